@@ -1,0 +1,36 @@
+from typing import Any, ClassVar, TypeVar
+
+from django.db.models import Model, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+from accounts.models import User
+from socialgraph.core.admin_base import LargeTableAdmin
+
+M = TypeVar("M", bound=Model)
+
+
+class AccountRowsAdmin(LargeTableAdmin[M]):
+    """For rows that belong to accounts. They are found by username, and never joined to `User`."""
+
+    raw_id_fields: ClassVar[Any]
+    """The columns that point at accounts."""
+    search_fields = ["pk"]  # Only turns the search box on.
+    search_help_text = _("An exact username.")
+    list_select_related = []
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
+        return super().get_queryset(request).prefetch_related(*self.raw_id_fields)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[M], search_term: str
+    ) -> tuple[QuerySet[M], bool]:
+        if not (name := search_term.strip().removeprefix("@")):
+            return queryset, False
+        if not (
+            names.is_valid(name) and (user := User.objects.filter(username__iexact=name).first())
+        ):
+            return queryset.none(), False
+        owned = Q(*[(field, user) for field in self.raw_id_fields], _connector=Q.OR)
+        return queryset.filter(owned), False

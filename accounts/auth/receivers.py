@@ -1,0 +1,21 @@
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+from oauth2_provider.models import AccessToken
+
+from accounts.auth.tokens import TOKENS
+from accounts.signals import account_changed
+from socialgraph.core import outbox
+
+
+@receiver([post_save, post_delete], sender=AccessToken)
+def forget_token(*, instance: AccessToken, created: bool = False, **kwargs: object) -> None:
+    if not created:
+        with outbox.atomic(instance.user_id or outbox.SITE):
+            outbox.takes_access_away()
+            TOKENS.forget([instance.token_checksum])
+
+
+@receiver(account_changed)
+def forget_tokens_of_account(*, account_id: int, **kwargs: object) -> None:
+    tokens = AccessToken.objects.filter(user_id=account_id)
+    TOKENS.forget(tokens.values_list("token_checksum", flat=True))

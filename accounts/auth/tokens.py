@@ -1,0 +1,45 @@
+"""Bearer tokens. django-oauth-toolkit stores only their SHA-256, and the cache is keyed by it."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from django.db.models import Q
+from django.utils import timezone
+from oauth2_provider.models import AccessToken, set_token_value
+
+from accounts.models import User
+from socialgraph.core.api.tokens import Token
+from socialgraph.core.cache.values import CachedValues
+
+USER_SCOPES = "read write follow push profile"
+# Mastodon's tokens last until they are revoked.
+NEVER = datetime(9999, 1, 1, tzinfo=UTC)
+
+
+def _load(checksums: Sequence[str]) -> dict[str, Token]:
+    rows = AccessToken.objects.filter(
+        Q(user=None) | Q(user__state=User.State.PRESENT), token_checksum__in=checksums
+    ).values_list("token_checksum", "user_id", "scope", "expires")
+    return {
+        checksum: Token(user_id, frozenset(scope.split()), expires)
+        for checksum, user_id, scope, expires in rows
+    }
+
+
+TOKENS = CachedValues(key=lambda checksum: f"token:{{{checksum}}}", load=_load, shape=Token)
+
+
+def issue_token(*, account_id: int, scopes: str = USER_SCOPES) -> str:
+    """A new token's secret, which cannot be had again."""
+    secret = secrets.token_hex(32)
+    row = AccessToken(user_id=account_id, scope=scopes, expires=NEVER)
+    set_token_value(row, secret)
+    row.save()
+    return secret
+
+
+def find_token(secret: bytes) -> Token | None:
+    token = TOKENS.get(hashlib.sha256(secret).hexdigest())
+    return token if token and token.expires_at > timezone.now() else None

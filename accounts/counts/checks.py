@@ -1,0 +1,35 @@
+"""Compares stored counts with the rows that they count."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, Literal
+
+from django.db.models import Count, QuerySet
+
+from accounts.cache import ACCOUNTS
+from accounts.counts import services
+from accounts.counts.selectors import Counts, read_counts
+from socialgraph.core.differences import Difference, wrong_values
+
+
+def wrong_counts(
+    account_ids: Sequence[int],
+    counter: Literal["followers", "following", "posts"],
+    rows: QuerySet[Any],
+    owner_column: str,
+) -> Iterator[Difference]:
+    owned = rows.filter(**{f"{owner_column}__in": account_ids})
+    actual = dict(owned.values_list(owner_column).annotate(rows=Count("*")))
+    stored = read_counts(account_ids)
+    for id in account_ids:
+        has, should = getattr(stored.get(id, Counts()), counter), actual.get(id, 0)
+        if has != should:
+            change = services.Change(id)._replace(**{counter: should - has})
+            detail = f"the count is {has}, and there are {should} rows"
+            yield Difference(
+                id, f"{counter} count of {id}", detail, partial(services.add, [change])
+            )
+
+
+def wrong_accounts(account_ids: Sequence[int]) -> Iterator[Difference]:
+    return wrong_values(ACCOUNTS, account_ids, account_id=lambda id: id)

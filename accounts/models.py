@@ -1,0 +1,145 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
+from django.db import models
+from django.db.models.functions import Now, Upper
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from accounts import names
+from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
+
+
+class UserQuerySet(RowByRowQuerySet["User"]):
+    def present(self) -> "UserQuerySet":
+        return self.filter(state=User.State.PRESENT)
+
+
+class UserManager(auth.UserManager["User"]):
+    def get_queryset(self) -> UserQuerySet:
+        return UserQuerySet(self.model, using=self._db)
+
+    def present(self) -> UserQuerySet:
+        return self.get_queryset().present()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(auth.AbstractBaseUser, auth.PermissionsMixin):
+    """An account. `save` and `delete` go through the services, so caches and counts keep in step.
+
+    Every column has a database default, so that a bulk load need give only a name.
+    """
+
+    class State(models.TextChoices):
+        PRESENT = "present", _("present")
+        DELETED = "deleted", _("being deleted")
+
+    username = models.CharField(
+        _("username"),
+        max_length=names.MAX_LENGTH,
+        unique=True,
+        validators=names.VALIDATORS,
+        help_text=names.RULE,
+    )
+    display_name = models.CharField(
+        _("display name"), max_length=50, blank=True, default="", db_default=""
+    )
+    bio = models.CharField(_("bio"), max_length=500, blank=True, default="", db_default="")
+    email = models.EmailField(_("email address"), blank=True, default="", db_default="")
+    is_staff = models.BooleanField(
+        _("staff status"),
+        default=False,
+        db_default=False,
+        help_text=_("Whether this person can sign in to the admin."),
+    )
+    state = models.CharField(
+        _("state"),
+        max_length=10,
+        choices=State,
+        default=State.PRESENT,
+        db_default=State.PRESENT,
+        editable=False,
+    )
+    date_joined = models.DateTimeField(_("date joined"), default=timezone.now, db_default=Now())
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+
+    class Meta:
+        db_table = "account"
+        verbose_name = _("account")
+        verbose_name_plural = _("accounts")
+        constraints = [
+            # UPPER, because that is what `iexact` compares: its look-ups use this index.
+            models.UniqueConstraint(
+                Upper("username"),
+                name="account_name_unique_in_any_case",
+                violation_error_message=_("That username is taken."),
+            ),
+        ]
+        indexes = [models.Index(fields=["email"], name="account_email")]
+
+    def save(self, **options: Any) -> None:
+        from accounts.profiles.services import saving
+
+        with saving(self):
+            super().save(**options)
+
+    def get_absolute_url(self) -> str:
+        return reverse("profile", args=[self.username])
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        from accounts.lifecycle.services import delete_account
+
+        return deletion_result(self, deleted=delete_account(account_id=self.pk))
+
+    @property
+    def is_active(self) -> bool:  # type: ignore[override]  # Django only reads it.
+        return self.state == self.State.PRESENT
+
+
+class UserStat(models.Model):
+    """An account's counts. Only `accounts.counts` touches this table."""
+
+    user = models.OneToOneField(
+        User, models.CASCADE, related_name="stat", verbose_name=_("account")
+    )
+    follower_count = models.PositiveBigIntegerField(_("followers"), default=0, db_default=0)
+    following_count = models.PositiveBigIntegerField(_("following"), default=0, db_default=0)
+    post_count = models.PositiveBigIntegerField(_("posts"), default=0, db_default=0)
+    last_post_at = models.DateTimeField(_("last post"), null=True, blank=True)
+    # Each rises with every change to its list, so Redis can tell the next change from a late one.
+    followers_version = models.BigIntegerField(default=0, db_default=0, editable=False)
+    following_version = models.BigIntegerField(default=0, db_default=0, editable=False)
+
+    class Meta:
+        db_table = "user_stat"
+        verbose_name = _("account's counts")
+        verbose_name_plural = _("accounts' counts")
+
+    def __str__(self) -> str:
+        return f"#{self.user_id}"
+
+
+def account_reference(
+    verbose_name: Any, related_name: str = "+"
+) -> "models.ForeignKey[User, User]":
+    """A column that points at an account from a table that may grow to billions of rows.
+
+    It has no constraint, whose check would lock a popular account's row for every new follower, and
+    no cascade, which would delete without counting. The services do both jobs, under the account's
+    lock. The table's own indexes cover it.
+    """
+    return models.ForeignKey(
+        User,
+        models.DO_NOTHING,
+        db_constraint=False,
+        db_index=False,
+        related_name=related_name,
+        verbose_name=verbose_name,
+    )

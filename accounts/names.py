@@ -1,0 +1,25 @@
+"""What an account may be called.
+
+Names are ASCII, so that none can pass for another through a look-alike letter, and so that Python
+and PostgreSQL agree on their case. Display names take any script.
+"""
+
+import re
+from collections.abc import Callable
+
+from django.core.validators import MaxLengthValidator, RegexValidator
+from django.utils.translation import gettext_lazy as _
+
+MAX_LENGTH = 30
+PATTERN = r"[A-Za-z0-9_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
+RULE = _("Use up to 30 letters (a to z), digits and underscores, with dots or hyphens inside.")
+VALIDATORS: list[Callable[[str], None]] = [
+    RegexValidator(rf"\A{PATTERN}\Z", RULE),
+    MaxLengthValidator(MAX_LENGTH),
+]
+
+_match = re.compile(PATTERN).fullmatch
+
+
+def is_valid(name: str) -> bool:
+    return len(name) <= MAX_LENGTH and _match(name) is not None

@@ -1,0 +1,91 @@
+"""Mastodon's Account: the function that writes it, and the serializer that describes it."""
+
+from functools import cache
+from typing import Any
+
+from django.templatetags.static import static
+from rest_framework import serializers
+
+from accounts.cache import Account
+from socialgraph.core.api.formats import Json, html, timestamp
+
+_static = cache(static)
+
+
+def account_json(account: Account, origin: str) -> Json:
+    url = f"{origin}/@{account.username}"
+    avatar, header = origin + _static("site/avatar.png"), origin + _static("site/header.png")
+    counts = account.counts
+    return {
+        "id": str(account.id),
+        "username": account.username,
+        "acct": account.username,
+        "url": url,
+        "uri": url,
+        "display_name": account.display_name,
+        "note": html(account.bio),
+        "avatar": avatar,
+        "avatar_static": avatar,
+        "header": header,
+        "header_static": header,
+        "locked": False,
+        "bot": False,
+        "group": False,
+        "discoverable": True,
+        "created_at": timestamp(account.created_at),
+        "last_status_at": counts.last_post_at and counts.last_post_at.date().isoformat(),
+        "statuses_count": counts.posts,
+        "followers_count": counts.followers,
+        "following_count": counts.following,
+        "fields": [],
+        "emojis": [],
+        "roles": [],
+    }
+
+
+def credential_account_json(account: Account, origin: str) -> Json:
+    return {
+        **account_json(account, origin),
+        "source": {
+            "note": account.bio,
+            "fields": [],
+            "privacy": "public",
+            "sensitive": False,
+            "language": "",
+            "follow_requests_count": 0,
+            "hide_collections": False,
+            "discoverable": True,
+        },
+        "role": {"id": "0", "name": "", "color": "", "permissions": "0", "highlighted": False},
+    }
+
+
+class AccountSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    username = serializers.CharField()
+    acct = serializers.CharField()
+    url = serializers.URLField()
+    uri = serializers.URLField()
+    display_name = serializers.CharField(allow_blank=True)
+    note = serializers.CharField(allow_blank=True, help_text="The bio, as HTML.")
+    avatar = serializers.URLField()
+    avatar_static = serializers.URLField()
+    header = serializers.URLField()
+    header_static = serializers.URLField()
+    locked = serializers.BooleanField()
+    bot = serializers.BooleanField()
+    group = serializers.BooleanField()
+    discoverable = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+    last_status_at = serializers.DateField(allow_null=True)
+    statuses_count = serializers.IntegerField()
+    followers_count = serializers.IntegerField()
+    following_count = serializers.IntegerField()
+    fields = serializers.ListField()  # type: ignore[assignment]  # The metaclass moves it aside.
+    emojis = serializers.ListField()
+    roles = serializers.ListField()
+
+
+class CredentialAccountSerializer(AccountSerializer):
+    source = serializers.DictField()  # type: ignore[assignment]  # The metaclass moves it aside.
+    role = serializers.DictField()

@@ -1,0 +1,35 @@
+"""Loads posts in bulk, on a site that may be live."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from accounts.counts import services as counts
+from accounts.models import User
+from feeds.models import Post
+from feeds.posts.cache import POSTS
+from feeds.timelines.inboxes import Inbox
+from socialgraph.core import locks, outbox, sql
+from socialgraph.core.batches import batched
+
+BATCH = 5_000
+
+
+def load_posts(posts: Iterable[Post]) -> None:
+    """Store new posts, oldest first, all or nothing. None is pushed: every inbox is rebuilt."""
+    with outbox.atomic(outbox.SITE):
+        locks.acquire(exclusive=range(locks.STRIPES))
+        for batch in batched(posts, BATCH):
+            _store(batch)
+        readers = User.objects.values_list("id", flat=True).iterator()
+        outbox.invalidate_many(Inbox(id).key for id in readers)
+    sql.execute("ANALYZE post")
+
+
+def _store(posts: Sequence[Post]) -> None:
+    for post in posts:
+        post.awaits_push = False
+    Post.objects.bulk_create(posts)
+    outbox.invalidate_many(POSTS.key(post.pk) for post in posts)
+    written = Counter(post.author_id for post in posts)
+    latest = {post.author_id: post.created_at for post in posts}
+    counts.add([counts.Change(id, posts=n, posted_at=latest[id]) for id, n in written.items()])

@@ -1,0 +1,30 @@
+"""Home feed candidates straight from SQL: what fills an inbox, and what lies below one."""
+
+from follows.index.sets import Following
+from socialgraph.core import sql
+from socialgraph.core.paging import Window
+
+# The ORM cannot write LATERAL, and without it the planner may walk the whole table backwards. The
+# first pass takes one post from each author. Only the `size` authors who lead it can be on the
+# page, so only their posts are merged.
+_MERGE = """
+    WITH leader AS (
+        SELECT author.id FROM unnest(%(author_ids)s::bigint[]) AS author (id), LATERAL (
+            SELECT id FROM post WHERE author_id = author.id AND id > %(above)s AND id < %(below)s
+            ORDER BY author_id {order}, id {order} LIMIT 1
+        ) AS head
+        ORDER BY head.id {order} LIMIT %(size)s
+    )
+    SELECT entry.id FROM leader, LATERAL (
+        SELECT id FROM post WHERE author_id = leader.id AND id > %(above)s AND id < %(below)s
+        ORDER BY author_id {order}, id {order} LIMIT %(size)s
+    ) AS entry
+    ORDER BY entry.id {order} LIMIT %(size)s
+"""
+
+
+def home_post_ids(reader_id: int, window: Window) -> list[int]:
+    followee_ids = Following(reader_id).rows().values_list("followee_id", flat=True)
+    parameters = {"author_ids": [reader_id, *followee_ids], **vars(window)}
+    statement = _MERGE.format(order="ASC" if window.ascending else "DESC")
+    return [id for (id,) in sql.rows(statement, parameters)]

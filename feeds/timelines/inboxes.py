@@ -1,0 +1,79 @@
+"""`feed:{id}`: the newest post ids of a recent reader's home feed, in a capped sorted set.
+
+The lowest member is the floor: every pushed post from there up is in the set. An inbox that holds
+a whole feed ends in the member 0. So trimming the set is all it takes to raise the floor.
+
+Scores are negated ids, since a small sorted set is a list that is quickest to add to at its head.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from django.conf import settings
+
+from feeds.timelines.history import home_post_ids
+from socialgraph.core.cache import client, sets
+from socialgraph.core.cache.client import Script
+from socialgraph.core.paging import Window
+
+_READ = sets.Query("""
+    local key, first, last, size = KEYS[1], '(-' .. ARGV[2], '(-' .. ARGV[1], ARGV[4]
+    redis.call('EXPIRE', key, ARGV[5])
+    local ids = ARGV[3] == '1'
+        and redis.call('ZREVRANGEBYSCORE', key, last, first, 'LIMIT', 0, size)
+        or redis.call('ZRANGEBYSCORE', key, first, last, 'LIMIT', 0, size)
+    return {ids, redis.call('ZRANGE', key, -1, -1)[1]}
+""")
+
+# A missing inbox stays missing, or it would look complete. A lease is cancelled, since its reader
+# may have missed this post. A post from below the floor is taken out again, or it would lower it.
+_PUSH = Script("""
+    local id, score, size = ARGV[1], '-' .. ARGV[1], ARGV[2]
+    for _, key in ipairs(KEYS) do
+        local kind = redis.call('TYPE', key).ok
+        if kind == 'zset' then
+            if redis.call('ZADD', key, score, id) == 1
+                and redis.call('ZREMRANGEBYRANK', key, size, -1) == 0
+                and redis.call('ZRANGE', key, -1, -1)[1] == id
+            then
+                redis.call('ZREM', key, id)
+            end
+        elseif kind ~= 'none' then
+            redis.call('UNLINK', key)
+        end
+    end
+""")
+
+
+class Stretch(NamedTuple):
+    post_ids: list[int]
+    floor: int
+
+
+@dataclass(frozen=True)
+class Inbox:
+    reader_id: int
+
+    # Each read starts it again, so only recent readers have an inbox.
+    TTL_SECONDS: ClassVar[int] = 7 * 24 * 60 * 60
+
+    @property
+    def key(self) -> str:
+        return f"feed:{{{self.reader_id}}}"
+
+    def load(self) -> dict[str, int]:
+        size = settings.SOCIALGRAPH_INBOX_SIZE
+        ids = [*home_post_ids(self.reader_id, Window(size)), 0][:size]
+        return {str(id): -id for id in ids}
+
+    def read(self, window: Window) -> Stretch | None:
+        """What it holds of the window, after building it if need be. `None` means: ask SQL."""
+        reply = sets.query(_READ, [self], *window.as_arguments(), self.TTL_SECONDS)
+        return None if reply is None else Stretch([int(id) for id in reply[0]], int(reply[1]))
+
+
+def push(post_id: int, reader_ids: Sequence[int]) -> None:
+    """Add a post to those of these inboxes that exist. Raises `Unavailable`."""
+    keys = [Inbox(id).key for id in reader_ids]
+    client.run(_PUSH(keys, post_id, settings.SOCIALGRAPH_INBOX_SIZE))

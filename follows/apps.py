@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class FollowsConfig(AppConfig):
+    name = "follows"
+    verbose_name = _("Relationships")
+
+    def ready(self) -> None:
+        from follows.relations import receivers  # noqa: F401

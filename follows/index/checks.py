@@ -1,0 +1,27 @@
+from collections.abc import Iterator, Mapping, Sequence
+
+from follows.index.sets import Followers, Following
+from socialgraph.core.cache import sets
+from socialgraph.core.differences import Difference, wrong_key
+
+NAMED_MEMBERS = 5
+
+
+def wrong_sets(account_ids: Sequence[int]) -> Iterator[Difference]:
+    both_sides = [side(id) for id in account_ids for side in (Following, Followers)]
+    for cached, held in sets.stored(both_sides):
+        if held != (true := cached.load() or {}):
+            yield wrong_key(cached.account_id, cached.key, _describe(held, true))
+
+
+def _describe(held: Mapping[str, float], true: Mapping[str, int]) -> str:
+    faults = {
+        "missing": true.keys() - held.keys(),
+        "stray": held.keys() - true.keys(),
+        "misplaced": {name for name in true.keys() & held.keys() if held[name] != true[name]},
+    }
+    return "; ".join(
+        f"{len(members)} {fault} ({', '.join(sorted(members)[:NAMED_MEMBERS])})"
+        for fault, members in faults.items()
+        if members
+    )

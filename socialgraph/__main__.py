@@ -1,0 +1,3 @@
+from socialgraph.cli import main
+
+main()

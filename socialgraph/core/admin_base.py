@@ -1,0 +1,64 @@
+"""Admin pages that stay quick at millions of rows, and that write through the services."""
+
+from typing import Any, TypeVar
+
+from django.contrib import admin, messages
+from django.core.paginator import Paginator
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.functional import cached_property
+
+from socialgraph.core import sql
+from socialgraph.core.errors import Refused
+
+M = TypeVar("M", bound=Model)
+
+COUNT_LIMIT = 10_000
+
+
+class EstimatingPaginator(Paginator[Any]):
+    """Counts to `COUNT_LIMIT` at most. Past that, a whole table's size is the planner's figure."""
+
+    object_list: QuerySet[Any]
+
+    @cached_property
+    def count(self) -> int:
+        rows = self.object_list
+        counted = rows.order_by().values("pk")[:COUNT_LIMIT].count()
+        if counted < COUNT_LIMIT or rows.query.has_filters():
+            return counted
+        table = rows.model._meta.db_table
+        [(estimate,)] = sql.rows("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
+        return max(counted, int(estimate))
+
+
+class LargeTableAdmin(admin.ModelAdmin[M]):
+    paginator = EstimatingPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    ordering = ["-pk"]
+    sortable_by = []
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Refused as refusal:
+            self.message_user(request, str(refusal), messages.ERROR)
+            return HttpResponseRedirect(request.get_full_path())
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[M]) -> None:
+        for row in queryset.iterator():
+            self.delete_model(request, row)
+
+
+class ReadOnlyAdmin(LargeTableAdmin[M]):
+    """For rows that the system keeps by itself."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False

@@ -1,0 +1,49 @@
+"""Every error of the API is `{"error": text}`, under the status that Mastodon gives it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import SuspiciousOperation
+from django.utils.translation import gettext_lazy as _
+from rest_framework import exceptions, serializers, views
+from rest_framework.response import Response
+
+from socialgraph.core.errors import Refused
+
+
+class ErrorSerializer(serializers.Serializer[Any]):
+    error = serializers.CharField()
+
+
+class BodyTooLarge(exceptions.APIException):
+    status_code = 413
+
+
+class UserRequired(exceptions.APIException):
+    status_code = 422
+    default_detail = _("This needs a token that belongs to an account.")
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, Refused):
+        return Response({"error": str(error)}, error.status)
+    if isinstance(error, SuspiciousOperation):
+        return Response({"error": str(error)}, 400)
+    if isinstance(error, exceptions.ValidationError):
+        name, detail = next(_faults(error.detail, ""))
+        return Response({"error": f"{name}: {detail}"}, 400 if detail.code == "required" else 422)
+    response = views.exception_handler(error, context)
+    if response is not None:
+        response.data = {"error": response.data["detail"]}
+    return response
+
+
+def _faults(detail: Any, name: str) -> Iterator[tuple[str, exceptions.ErrorDetail]]:
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _faults(inner, f"{name}[{key}]" if name else key)
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _faults(inner, name)
+    else:
+        yield name, detail

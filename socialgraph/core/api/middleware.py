@@ -1,0 +1,16 @@
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def ignore_trailing_slash(get_response: View) -> View:
+    """Mastodon's clients send API paths both ways, and do not follow a redirect with a body."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path_info.startswith("/api/v"):
+            request.path_info = request.path_info.removesuffix("/")
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,88 @@
+"""Mastodon's ways of spelling parameters, brought to one shape for the serializers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.conf import settings
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+from rest_framework.exceptions import ParseError
+from rest_framework.request import Request
+
+from socialgraph.core.api.errors import BodyTooLarge
+from socialgraph.core.paging import MAX_ID
+
+
+def gather(request: Request) -> dict[str, Any]:
+    """The query string and the body together, whatever the method."""
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    length = request.META.get("CONTENT_LENGTH", "")
+    if length.isdecimal() and int(length) > limit:
+        raise BodyTooLarge(_("The request's body is over %(limit)d bytes.") % {"limit": limit})
+    try:
+        body = request.data
+    except RecursionError:
+        raise ParseError(_("The JSON body is nested too deeply.")) from None
+    if not isinstance(body, Mapping):
+        raise ParseError(_("The JSON body must be an object."))
+    return {**_nest(request.query_params), **(_nest(body) if isinstance(body, QueryDict) else body)}
+
+
+def _nest(form: QueryDict) -> dict[str, Any]:
+    """Read `id[]=1` as a list, and `poll[expires_in]=1` as an object."""
+    result: dict[str, Any] = {}
+    for key, values in form.lists():
+        *parents, name = key.removesuffix("[]").replace("]", "").split("[")
+        target = result
+        for parent in parents:
+            if not isinstance(target.get(parent), dict):
+                target[parent] = {}
+            target = target[parent]
+        target[name] = values if key.endswith("[]") or len(values) > 1 else values[0]
+    return result
+
+
+class Parameters(serializers.Serializer[Any]):
+    """An operation's input. A null is not given, nor is an empty string, unless it is text."""
+
+    def to_internal_value(self, data: dict[str, Any]) -> Any:
+        given = {
+            name: value
+            for name, field in self.fields.items()
+            if (value := data.get(name)) is not None
+            and (value != "" or isinstance(field, serializers.CharField))
+        }
+        return super().to_internal_value(given)
+
+
+class Flag(serializers.BooleanField):
+    def to_internal_value(self, data: Any) -> bool:
+        return str(data).lower() not in {"0", "f", "false", "off"}
+
+
+class Id(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=0, max_value=MAX_ID, **options)
+
+
+class Ids(serializers.ListField):
+    child = Id()
+
+    def to_internal_value(self, data: Any) -> list[int]:
+        ids = data if isinstance(data, list) else [data]
+        # Ahead of DRF's own check, which first validates every member.
+        if self.max_length and len(ids) > self.max_length:
+            self.fail("max_length", max_length=self.max_length)
+        return list(dict.fromkeys(super().to_internal_value(ids)))
+
+
+class PageParameters(Parameters):
+    limit = serializers.IntegerField(
+        min_value=1,
+        required=False,
+        help_text="Statuses: 20 by default, 40 at most. Accounts: 40 and 80. More is clamped.",
+    )
+    max_id = Id(required=False, help_text="The newest entries below this cursor.")
+    since_id = Id(required=False, help_text="The newest entries above this cursor.")
+    min_id = Id(required=False, help_text="The entries directly above this cursor.")

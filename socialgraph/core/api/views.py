@@ -1,0 +1,132 @@
+"""The base of every API view."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+from rest_framework.views import APIView
+
+from socialgraph.core.api.errors import ErrorSerializer, UserRequired
+from socialgraph.core.api.formats import Json, JsonRenderer
+from socialgraph.core.api.parameters import Parameters, gather
+from socialgraph.core.api.tokens import Token
+from socialgraph.core.paging import Cursor, Page
+
+T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Response])
+
+CURSOR_NAMES = ("max_id", "since_id", "min_id")
+
+
+@dataclass(frozen=True)
+class Operation:
+    scopes: Sequence[str]
+    anonymous: bool
+    takes: type[Parameters] | None
+
+
+def operation(
+    *scopes: str,
+    gives: type[BaseSerializer[Any]] | BaseSerializer[Any],
+    takes: type[Parameters] | None = None,
+    anonymous: bool = False,
+) -> Callable[[Method], Method]:
+    """Declare a view method's callers, input and output, for the checks and for the schema.
+
+    A token needs one of `scopes`, if any are named. With `anonymous`, no token is needed.
+    """
+
+    def declare(method: Method) -> Method:
+        vars(method)["operation"] = Operation(scopes, anonymous, takes)
+        in_query = method.__name__ == "get"
+        auth: list[Any] = [{"bearer": []}, {}] if anonymous else [{"bearer": []}]
+        return extend_schema(
+            parameters=[takes] if takes and in_query else None,
+            request=None if in_query else takes,
+            responses={200: gives, "4XX": ErrorSerializer},
+            auth=auth,
+            extensions={"x-scopes": list(scopes)},
+        )(method)
+
+    return declare
+
+
+class AlwaysJson(DefaultContentNegotiation):
+    def select_renderer(self, *args: Any, **kwargs: Any) -> tuple[BaseRenderer, str]:
+        return JsonRenderer(), JsonRenderer.media_type
+
+
+class ApiView(APIView):
+    renderer_classes = [JsonRenderer]
+    content_negotiation_class = AlwaysJson
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+
+    viewer_id: int | None
+    """The token's account. `None` only in an anonymous operation."""
+    params: dict[str, Any]
+    """What the operation's `takes` validated."""
+
+    def check_permissions(self, request: Request) -> None:
+        declared = self._operation
+        token = request.user if isinstance(request.user, Token) else None
+        self.viewer_id = token.account_id if token else None
+        if token and declared.scopes and not any(map(token.allows, declared.scopes)):
+            message = _("This needs a token with the scope %(scope)s.")
+            raise exceptions.PermissionDenied(message % {"scope": declared.scopes[0]})
+        if self.viewer_id is None and not declared.anonymous:
+            raise UserRequired if token else exceptions.NotAuthenticated
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if takes := self._operation.takes:
+            serializer = takes(data=gather(request))
+            serializer.is_valid(raise_exception=True)
+            self.params = serializer.validated_data
+
+    @property
+    def user_id(self) -> int:
+        """`viewer_id`, in an operation that is not anonymous."""
+        assert self.viewer_id is not None
+        return self.viewer_id
+
+    @cached_property
+    def origin(self) -> str:
+        return f"{self.request.scheme}://{self.request.get_host()}"
+
+    def cursor(self, *, default_limit: int) -> Cursor:
+        limit = min(self.params.get("limit", default_limit), 2 * default_limit)
+        return Cursor(limit, **{name: self.params.get(name) for name in CURSOR_NAMES})
+
+    def paged(self, page: Page[T], present: Callable[[T, str], Json]) -> Response:
+        response = Response([present(item, self.origin) for item in page])
+        # Clients expect `next` first.
+        cursors = [("next", "max_id", page.next_id), ("prev", "min_id", page.previous_id)]
+        if links := [f'<{self._url(name, id)}>; rel="{rel}"' for rel, name, id in cursors if id]:
+            response["Link"] = ", ".join(links)
+        if page.total is not None:
+            response["X-Total-Count"] = page.total
+        return response
+
+    def _url(self, cursor_name: str, id: int) -> str:
+        query = self.request.query_params.copy()
+        for name in CURSOR_NAMES:
+            query.pop(name, None)
+        query[cursor_name] = str(id)
+        return f"{self.origin}{self.request.path}?{query.urlencode()}"
+
+    @property
+    def _operation(self) -> Operation:
+        name = (self.request.method or "").lower()
+        if name not in self.http_method_names or not hasattr(self, name):
+            raise exceptions.MethodNotAllowed(name.upper())
+        declared: Operation = getattr(self, name).operation
+        return declared

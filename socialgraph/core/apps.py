@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.urls import register_converter
+from django.utils.translation import gettext_lazy as _
+
+from socialgraph.core.converters import IdConverter
+
+
+class CoreConfig(AppConfig):
+    name = "socialgraph.core"
+    verbose_name = _("Background work")
+
+    def ready(self) -> None:
+        register_converter(IdConverter, "id")

@@ -1,0 +1,110 @@
+"""The one Redis client: batches of calls, under a key prefix that names the running server."""
+
+import logging
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from textwrap import dedent
+from typing import Any, NamedTuple
+
+import redis
+from django_redis import get_redis_connection
+
+from socialgraph.core.batches import batched
+
+logger = logging.getLogger(__name__)
+
+# Lua's `unpack` fails near 8,000 values, and one long command holds up every other client.
+COMMAND_SIZE = 1_000
+
+
+class Unavailable(Exception):
+    """The cache did not answer, so the calls may or may not have run."""
+
+
+class Call(NamedTuple):
+    """A command, split so that its keys can be given the prefix."""
+
+    head: Sequence[str | int]
+    keys: Sequence[str] = ()
+    arguments: Sequence[str | bytes | int] = ()
+
+
+class Script:
+    """Lua, for steps that must not be interleaved. Sent whole, so a new server needs no set-up."""
+
+    def __init__(self, source: str) -> None:
+        self.source = dedent(source).strip()
+
+    def __call__(self, keys: Sequence[str], *arguments: str | bytes | int) -> Call:
+        return Call(("EVAL", self.source, len(keys)), keys, arguments)
+
+
+@dataclass
+class _Server:
+    # A restarted server may have come back from an old snapshot. Its new run id hides those keys.
+    prefix: str = ""
+    failed_at: float = float("-inf")
+
+
+_server = _Server()
+
+
+def run(*calls: Call) -> list[Any]:
+    """Send calls, each safe to repeat, in one round trip. Raises `Unavailable`."""
+    try:
+        while True:
+            prefix = _server.prefix
+            pipeline = _client().pipeline(transaction=False)
+            for head, keys, arguments in calls:
+                pipeline.execute_command(*head, *[prefix + key for key in keys], *arguments)
+            replies: list[Any] = pipeline.execute()
+            if prefix == _server.prefix:
+                return replies
+    except redis.RedisError as error:
+        _server.failed_at = time.monotonic()
+        logger.warning("The cache failed: %.200s", error)
+        raise Unavailable(f"The cache is not available: {error}") from error
+
+
+def unlink(keys: Iterable[str]) -> list[Call]:
+    return [Call(["UNLINK"], batch) for batch in batched(keys, COMMAND_SIZE)]
+
+
+def scan(pattern: str, cursor: int) -> tuple[int, list[str]]:
+    """One step through the keys that match. The cursor starts at 0, and is 0 again at the end."""
+    [(cursor, keys)] = run(Call(["SCAN", cursor, "MATCH"], [pattern], ["COUNT", COMMAND_SIZE]))
+    return cursor, [key.decode().removeprefix(_server.prefix) for key in keys]
+
+
+def identify() -> None:
+    """Ask which server answers: behind a proxy, it can change under an open connection."""
+    [info] = run(Call(["EVAL", "return redis.call('INFO', 'server')", 0]))
+    _adopt(info)
+
+
+def has_failed_since(moment: float) -> bool:
+    return _server.failed_at >= moment
+
+
+class WatchfulPool(redis.ConnectionPool):
+    """Identifies the server on every new connection: the pool reconnects without telling."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, redis_connect_func=self._greet)
+
+    @staticmethod
+    def _greet(connection: Any) -> None:
+        connection.on_connect()
+        connection.send_command("INFO", "server")
+        _adopt(connection.read_response())
+
+
+def _adopt(info: bytes) -> None:
+    _server.prefix = info.partition(b"run_id:")[2][:8].decode() + ":"
+
+
+@cache
+def _client() -> Any:
+    return get_redis_connection("redis")

@@ -1,0 +1,13 @@
+from typing import Any
+
+from django import forms
+from django.utils.text import normalize_newlines
+
+
+class MultilineField(forms.CharField):
+    """Counts a line break as one character, as `maxlength` does, though a browser sends two."""
+
+    widget = forms.Textarea(attrs={"rows": 3})
+
+    def to_python(self, value: Any) -> str:
+        return normalize_newlines(super().to_python(value) or "")

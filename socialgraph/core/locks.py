@@ -1,0 +1,35 @@
+"""The advisory locks that put writes in order. Each lasts until its transaction ends."""
+
+from collections.abc import Iterable
+from zlib import crc32
+
+from socialgraph.core import sql
+
+ACCOUNTS, PAIRS = 1, 2
+# Accounts share this many locks, so that a batch over any number of them fits PostgreSQL's lock
+# table. Two accounts on one stripe delay each other only while one is held exclusively.
+STRIPES = 256
+
+_ACQUIRE = """
+    SELECT CASE WHEN alone THEN pg_advisory_xact_lock(space, key)
+                ELSE pg_advisory_xact_lock_shared(space, key) END
+    FROM unnest(%s::int[], %s::int[], %s::bool[]) AS wanted (space, key, alone)
+"""
+
+
+def acquire(
+    *,
+    shared: Iterable[int] = (),
+    exclusive: Iterable[int] = (),
+    pairs: Iterable[tuple[int, int]] = (),
+) -> None:
+    """Lock accounts by id, then pairs of accounts, in the one order that rules out a deadlock.
+
+    Every write holds at least a shared lock on each account whose data it changes, so an exclusive
+    lock holds an account still. Call this once in a transaction, before any row is locked.
+    """
+    wanted = {(ACCOUNTS, id % STRIPES): False for id in shared}
+    wanted |= {(ACCOUNTS, id % STRIPES): True for id in exclusive}
+    wanted |= {(PAIRS, crc32(b"%d:%d" % (min(pair), max(pair))) >> 1): True for pair in pairs}
+    if wanted:
+        sql.execute(_ACQUIRE, sql.columns((*lock, alone) for lock, alone in sorted(wanted.items())))

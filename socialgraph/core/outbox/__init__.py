@@ -1,0 +1,26 @@
+"""What a write owes to Redis and to the workers, stored in its own transaction.
+
+`writes` gathers it, `effects` replays what is owed to the cache, and `jobs` runs the rest.
+"""
+
+from socialgraph.core.outbox.jobs import Handler
+from socialgraph.core.outbox.writes import (
+    SITE,
+    atomic,
+    enqueue,
+    invalidate,
+    invalidate_many,
+    takes_access_away,
+    update,
+)
+
+__all__ = [
+    "SITE",
+    "Handler",
+    "atomic",
+    "enqueue",
+    "invalidate",
+    "invalidate_many",
+    "takes_access_away",
+    "update",
+]

@@ -1,0 +1,50 @@
+"""Cache effects in the outbox.
+
+A row lists keys and nothing else. Deleting a key is right whatever happened to it since, so anyone
+may replay any row, at any time, in any order.
+"""
+
+from collections.abc import Sequence
+
+from socialgraph.core import sql
+from socialgraph.core.cache import client
+from socialgraph.core.models import Outbox, Queue
+
+# How long a process reads the cache before it looks for unapplied effects again.
+TRUST_SECONDS = 1.0
+KEYS_PER_ROW = 200
+REPLAY_ROWS = 500
+
+# Whoever else holds one of these rows is deleting it too: waiting could only deadlock.
+_DELETE = """
+    DELETE FROM outbox WHERE account_id = ANY(%(account_ids)s) AND id IN (
+        SELECT id FROM outbox WHERE account_id = ANY(%(account_ids)s) AND id = ANY(%(ids)s)
+        FOR UPDATE SKIP LOCKED
+    )
+"""
+
+
+def pending_keys() -> set[str]:
+    """The keys that committed writes have outdated, and may not have reached yet."""
+    payloads = Outbox.objects.filter(queue=Queue.CACHE).values_list("payload", flat=True)
+    return {key for keys in payloads.iterator() for key in keys}
+
+
+def replay() -> bool:
+    """Apply one batch of pending effects, and say if that was all. Raises `Unavailable`."""
+    rows = list(Outbox.objects.filter(queue=Queue.CACHE).order_by("run_at")[:REPLAY_ROWS])
+    if rows:
+        apply(rows, client.unlink({key for row in rows for key in row.payload}))
+    return len(rows) < REPLAY_ROWS
+
+
+def replay_all() -> None:
+    while not replay():
+        pass
+
+
+def apply(rows: Sequence[Outbox], calls: Sequence[client.Call]) -> None:
+    """Make the calls that settle these rows, and only then delete them."""
+    client.run(*calls)
+    account_ids = list({row.account_id for row in rows})
+    sql.execute(_DELETE, {"ids": [row.pk for row in rows], "account_ids": account_ids})

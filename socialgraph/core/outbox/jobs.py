@@ -1,0 +1,98 @@
+"""Background work: named handlers that Celery runs, one batch to a transaction."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from socialgraph.celery import app
+from socialgraph.core.models import Outbox, Queue
+
+logger = logging.getLogger(__name__)
+
+# A task hands its worker back after this long, so that no queue starves another.
+DRAIN_SECONDS = 1
+LONGEST_BACKOFF_SECONDS = 600
+
+_handlers: dict[str, "Handler"] = {}
+
+
+@dataclass(frozen=True)
+class Handler:
+    """A kind of job. Rows store its name, so a name must outlive the release that wrote it.
+
+    `step(cursor, **payload)` does one batch and returns the next cursor, or `None` when the job is
+    done. The first cursor is `None`. Its SQL commits together with the cursor; whatever else it
+    does may happen again.
+    """
+
+    name: str
+    step: Callable[..., Any]
+    queue: Queue = Queue.DEFAULT
+    head_start: int = 0
+    """How many batches the writer runs itself, so that a small job is done before it answers."""
+
+    def register(self) -> None:
+        _handlers[self.name] = self
+
+
+def due() -> QuerySet[Outbox]:
+    return Outbox.objects.exclude(queue=Queue.CACHE).filter(run_at__lte=timezone.now())
+
+
+def drain(queue: str) -> bool:
+    """Work on a queue for a short while, and say if it ran dry."""
+    deadline = time.monotonic() + DRAIN_SECONDS
+    while run_next(due().filter(queue=queue)):
+        if time.monotonic() > deadline:
+            return False
+    return True
+
+
+@transaction.atomic
+def run_next(rows: QuerySet[Outbox]) -> bool:
+    """Run one batch of the free row that has waited longest, and say if there was one."""
+    # The row lock is the claim: it ends with the process, however that dies.
+    row = rows.select_for_update(skip_locked=True).order_by("run_at").first()
+    if row is None:
+        return False
+    stored = Outbox.objects.filter(account_id=row.account_id, pk=row.pk)
+    try:
+        with transaction.atomic():
+            cursor = _handlers[row.handler].step(row.cursor, **row.payload)
+    except Exception as error:  # One bad row must not hold up its queue.
+        logger.exception("Outbox row %s failed", row)
+        wait = timedelta(seconds=min(2**row.failures, LONGEST_BACKOFF_SECONDS))
+        stored.update(
+            failures=row.failures + 1, last_error=repr(error), run_at=timezone.now() + wait
+        )
+    else:
+        if cursor is None:
+            stored.delete()
+        else:
+            stored.update(cursor=cursor, failures=0, last_error="", run_at=timezone.now())
+    return True
+
+
+def start(row: Outbox) -> None:
+    """Set a newly committed job going."""
+    itself = Outbox.objects.filter(account_id=row.account_id, pk=row.pk, failures=0)
+    for _ in range(_handlers[row.handler].head_start):
+        if not run_next(itself):
+            return
+    nudge(row.queue)
+
+
+def nudge(queue: str) -> None:
+    """Ask a worker to drain a queue now. If the message is lost, the sweep sends another."""
+    try:
+        app.send_task("socialgraph.core.tasks.drain", [queue], queue=queue, ignore_result=True)
+    except OperationalError as error:
+        logger.warning("The broker failed: %s", error)

@@ -1,0 +1,105 @@
+"""The transaction of a write, and what follows its commit."""
+
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from socialgraph.core.batches import batched
+from socialgraph.core.cache import client
+from socialgraph.core.models import Outbox, Queue
+from socialgraph.core.outbox import effects, jobs
+
+# The owner of work that belongs to no one account.
+SITE = 0
+
+
+@dataclass
+class _Write:
+    account_id: int
+    stale_keys: set[str] = field(default_factory=set)
+    updates: list[client.Call] = field(default_factory=list)
+    jobs: list[Outbox] = field(default_factory=list)
+    takes_access_away: bool = False
+
+    def cache_rows(self, keys: Iterable[str]) -> Iterator[Outbox]:
+        for batch in batched(keys, effects.KEYS_PER_ROW):
+            yield Outbox(account_id=self.account_id, queue=Queue.CACHE, payload=batch)
+
+
+_current: ContextVar[_Write] = ContextVar("the write under way")
+
+
+@contextmanager
+def atomic(account_id: int) -> Iterator[None]:
+    """`transaction.atomic`, inside which the other functions of this module may be called.
+
+    What they record is stored by one INSERT at the end of the block, under `account_id`. After the
+    commit, and before the caller goes on, it is applied to the cache and Celery is nudged.
+    """
+    write = _Write(account_id)
+    token = _current.set(write)
+    try:
+        with transaction.atomic():
+            yield
+            keys = write.stale_keys.union(*(call.keys for call in write.updates))
+            cache_rows = list(write.cache_rows(keys))
+            Outbox.objects.bulk_create([*cache_rows, *write.jobs])
+            transaction.on_commit(lambda: _settle(write, cache_rows), robust=True)
+    finally:
+        _current.reset(token)
+
+
+def invalidate(keys: Iterable[str]) -> None:
+    _current.get().stale_keys.update(keys)
+
+
+def invalidate_many(keys: Iterable[str]) -> None:
+    """As `invalidate`, for more keys than memory should hold."""
+    for rows in batched(_current.get().cache_rows(keys), 100):
+        Outbox.objects.bulk_create(rows)
+
+    def replay() -> None:
+        with suppress(client.Unavailable):
+            effects.replay_all()
+
+    transaction.on_commit(replay, robust=True)
+
+
+def update(call: client.Call) -> None:
+    """Change keys in place. That is only a short cut: a replay deletes them instead."""
+    _current.get().updates.append(call)
+
+
+def enqueue(handler: jobs.Handler, **payload: object) -> None:
+    write = _current.get()
+    write.jobs.append(
+        Outbox(
+            account_id=write.account_id, queue=handler.queue, handler=handler.name, payload=payload
+        )
+    )
+
+
+def takes_access_away() -> None:
+    """Should this write not reach the cache, hold its answer until nobody trusts the cache."""
+    _current.get().takes_access_away = True
+
+
+def _settle(write: _Write, cache_rows: list[Outbox]) -> None:
+    try:
+        if cache_rows:
+            effects.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
+            settled = True
+        else:
+            # Nothing changed, perhaps because a twin of this write has just committed. Its answer
+            # waits for the cache, and so must this one.
+            settled = effects.replay()
+    except client.Unavailable:
+        settled = False
+    if write.takes_access_away and not settled:
+        time.sleep(effects.TRUST_SECONDS)
+    for job in write.jobs:
+        jobs.start(job)

@@ -1,0 +1,113 @@
+"""Paging by id, for every list and feed. A page runs from high ids to low; bounds are exclusive."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
+
+from django.db.models import Model, QuerySet
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Model)
+
+MAX_ID = 2**63 - 1
+# A page that has looked at this many candidates is sent short, with a cursor to go on from.
+CANDIDATE_BUDGET = 1_000
+LARGEST_ROUND = 200
+
+
+@dataclass(frozen=True)
+class Window:
+    """The first `size` ids between two bounds, from the top down or from the bottom up."""
+
+    size: int
+    above: int = 0
+    below: int = MAX_ID
+    ascending: bool = False
+
+    def after(self, id: int) -> Self:
+        return replace(self, above=id) if self.ascending else replace(self, below=id)
+
+    def as_arguments(self) -> tuple[int, int, int, int]:
+        """For a Lua script."""
+        return self.above, self.below, int(self.ascending), self.size
+
+    def of_ids(self, ids: Iterable[int]) -> list[int]:
+        inside = {id for id in ids if self.above < id < self.below}
+        return sorted(inside, reverse=not self.ascending)[: self.size]
+
+    def of_rows(self, rows: QuerySet[M, Any], column: str) -> dict[int, int]:
+        """The window on these rows, as candidates: each row's id, with its value in `column`."""
+        inside = rows.filter(id__gt=self.above, id__lt=self.below)
+        ordered = inside.order_by("id" if self.ascending else "-id")
+        return dict(ordered.values_list("id", column)[: self.size])
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """Which page is wanted, in Mastodon's terms."""
+
+    limit: int = 20
+    max_id: int | None = None
+    since_id: int | None = None
+    min_id: int | None = None
+
+    @property
+    def window(self) -> Window:
+        ascending = self.min_id is not None
+        return Window(
+            size=self.limit + 1,  # The extra one tells whether the list goes on.
+            above=(self.min_id if ascending else self.since_id) or 0,
+            below=MAX_ID if self.max_id is None else self.max_id,
+            ascending=ascending,
+        )
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: list[T]
+    next_id: int | None = None
+    """The `max_id` of the page below, unless the list is known to end."""
+    previous_id: int | None = None
+    """The `min_id` of the page above."""
+    total: int | None = None
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self.items)
+
+
+def fill_page(
+    cursor: Cursor,
+    candidates: Callable[[Window], Mapping[int, int]],
+    admit: Callable[[list[int]], Mapping[int, T]],
+) -> Page[T]:
+    """Draw candidates, round after round, until enough of them are admitted.
+
+    `candidates` maps the ids in a window, in its order, to the ids of what they stand for; fewer
+    than asked for means that the list has ended. `admit` loads those, and keeps what may be shown.
+    """
+    window = cursor.window
+    kept: dict[int, T] = {}
+    seen = 0
+    while True:
+        found = candidates(window)
+        admitted = admit(list(found.values()))
+        kept |= {id: admitted[item_id] for id, item_id in found.items() if item_id in admitted}
+        seen += len(found)
+        if len(kept) > cursor.limit:
+            return _page(cursor, kept, stopped_at=list(kept)[cursor.limit - 1])
+        if len(found) < window.size:
+            return _page(cursor, kept, stopped_at=None)
+        last = list(found)[-1]
+        if seen >= CANDIDATE_BUDGET:
+            return _page(cursor, kept, stopped_at=last)
+        window = replace(window.after(last), size=min(2 * window.size, LARGEST_ROUND))
+
+
+def _page(cursor: Cursor, kept: dict[int, T], *, stopped_at: int | None) -> Page[T]:
+    ids = sorted(list(kept)[: cursor.limit], reverse=True)
+    items = [kept[id] for id in ids]
+    top, bottom = (ids[0], ids[-1]) if ids else (None, None)
+    if cursor.min_id is not None:
+        return Page(items, next_id=bottom, previous_id=stopped_at or top)
+    # A page that ends at `since_id` has not reached the end of the list.
+    return Page(items, next_id=stopped_at or (bottom if cursor.since_id else None), previous_id=top)

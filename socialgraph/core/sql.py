@@ -1,0 +1,41 @@
+"""For the statements that the ORM cannot write."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from django.db import connection
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+
+def rows(statement: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return list(cursor.fetchall())
+
+
+def execute(statement: str, parameters: Parameters = None) -> int:
+    """Run a statement, and return how many rows it wrote."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return int(cursor.rowcount)
+
+
+def columns(table: Iterable[Sequence[object]]) -> list[list[Any]]:
+    """Rows as one array for each column: the parameters of an `unnest`."""
+    return [list(column) for column in zip(*table, strict=True)]
+
+
+def stream(statement: str) -> Iterator[tuple[Any, ...]]:
+    """As `rows`, in flat memory."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(statement)
+        while batch := cursor.fetchmany(5_000):
+            yield from batch
+
+
+def copy(target: str, source: Iterable[Sequence[object]]) -> None:
+    """Stream rows into `target`, a table and its columns."""
+    with connection.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as sink:
+        for row in source:
+            sink.write_row(row)

@@ -1,0 +1,91 @@
+"""`socialgraph dev`: the whole site on loopback, until it is told to stop."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from typing import NoReturn
+
+from socialgraph.embedded import StartError, services
+from socialgraph.embedded.home import Home
+from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, free_port, running
+
+DEFAULT_PORT = 8000
+PYTHON = [sys.executable, "-m"]
+CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
+WORKER = [*CELERY, "worker", "--concurrency=2", "--without-mingle", "--without-gossip"]
+
+
+def web_command(port: int) -> list[str]:
+    return [
+        *PYTHON,
+        "granian",
+        "--interface=wsgi",
+        f"--host={LOOPBACK}",
+        f"--port={port}",
+        "--workers=2",
+        "--blocking-threads=4",
+        "--respawn-failed-workers",
+        "--workers-kill-timeout=3",
+        "--log-level=error",
+        "socialgraph.wsgi:application",
+    ]
+
+
+def beat_command(schedule: Path) -> list[str]:
+    return [*CELERY, "beat", f"--schedule={schedule}"]
+
+
+def is_healthy(port: int) -> bool:
+    try:
+        with closing(HTTPConnection(LOOPBACK, port, timeout=10)) as connection:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == HTTPStatus.OK
+    except (OSError, HTTPException):
+        return False
+
+
+def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
+    exit_on_signals()
+    home = Home.from_environment()
+    with services.started(home, os.environ) as servers, ExitStack() as stack:
+        web_port = free_port(port or DEFAULT_PORT)
+        if port and port != web_port:
+            raise StartError(f"Port {port} is taken or not allowed. Choose another with --port.")
+        environment = {
+            **os.environ,
+            **servers.urls,
+            "SOCIALGRAPH_HOME": str(home.path),
+            "PYTHONUNBUFFERED": "1",
+            # Celery's warning about root concerns pickled messages, and ours are JSON.
+            "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
+        }
+        report = _manage(environment, "prepare_site", *(["--demo"] if demo else []))
+
+        def start(name: str, command: list[str]) -> None:
+            servers.processes.append(stack.enter_context(running(name, command, env=environment)))
+
+        start("The web server", web_command(web_port))
+        servers.processes[-1].wait_until(lambda: is_healthy(web_port))
+        if worker:
+            start("The Celery worker", WORKER)
+            start("Celery beat", beat_command(home.folder("beat") / "schedule"))
+
+        print(f"\nsocialgraph is running at http://{LOOPBACK}:{web_port}/\n")
+        print(f"{report}Its data is in {home.path}. Ctrl-C stops it.", flush=True)
+        while True:
+            for process in servers.processes:
+                process.check()
+            time.sleep(0.5)
+
+
+def _manage(environment: dict[str, str], *arguments: str) -> str:
+    command = [*PYTHON, "socialgraph", "manage", *arguments]
+    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
+    if result.returncode:
+        raise StartError("The site could not be prepared: the cause is above.")
+    return result.stdout

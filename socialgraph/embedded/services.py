@@ -1,0 +1,39 @@
+"""All the servers of one home, started and stopped together."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from urllib.parse import urlsplit
+
+from socialgraph.embedded import postgres, programs, valkey
+from socialgraph.embedded.home import Home
+from socialgraph.embedded.processes import Process, free_port
+
+
+@dataclass(frozen=True)
+class Services:
+    urls: dict[str, str]
+    processes: list[Process]
+
+
+@contextmanager
+def started(home: Home, own: Mapping[str, str], *, durable: bool = True) -> Iterator[Services]:
+    """Start each server that `own` has no URL for, and write all the URLs to the home's `env`."""
+    program = cache(programs.valkey_server)
+    servers: dict[str, Callable[[int], AbstractContextManager[tuple[str, Process]]]] = {
+        "DATABASE_URL": lambda port: postgres.serving(home, port, durable=durable),
+        "CACHE_URL": lambda port: valkey.serving(home, port, role="cache", program=program()),
+        "BROKER_URL": lambda port: valkey.serving(home, port, role="broker", program=program()),
+    }
+    with home.lock(), ExitStack() as stack:
+        services = Services({}, [])
+        last_time = home.read_env()
+        for name, serve in servers.items():
+            if not (url := own.get(name)):
+                port = free_port(urlsplit(last_time.get(name, "")).port or 0)
+                url, process = stack.enter_context(serve(port))
+                services.processes.append(process)
+            services.urls[name] = url
+        home.update_env(services.urls)
+        yield services

@@ -1,0 +1,46 @@
+"""The embedded Valkey instances. Eviction is set per instance, hence two."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Literal
+
+import redis
+
+from socialgraph.embedded.home import Home
+from socialgraph.embedded.processes import LOOPBACK, Process, running
+
+Role = Literal["cache", "broker"]
+
+MEMORY: dict[Role, list[str]] = {
+    "cache": ["maxmemory 1gb", "maxmemory-policy allkeys-lru", "lazyfree-lazy-expire yes"],
+    "broker": ["maxmemory-policy noeviction"],
+}
+
+
+@contextmanager
+def serving(home: Home, port: int, *, role: Role, program: Path) -> Iterator[tuple[str, Process]]:
+    """Run one instance, saving nothing: PostgreSQL holds the truth and the work still to do."""
+    password = home.secret(role)
+    lines = [
+        f"bind {LOOPBACK}",
+        f"port {port}",
+        f"requirepass {password}",
+        'save ""',
+        *MEMORY[role],
+    ]
+    # A file keeps the password out of the process list.
+    config = home.write(f"{role}.conf", "\n".join(lines) + "\n")
+    url = f"redis://:{password}@{LOOPBACK}:{port}/0"
+    log = home.folder("logs") / f"{role}.log"
+    with running(f"The {role}", [program, config], log=log, cwd=home.path) as process:
+        process.wait_until(lambda: _answers(url))
+        yield url, process
+
+
+def _answers(url: str) -> bool:
+    try:
+        with redis.Redis.from_url(url, socket_timeout=1) as client:
+            return bool(client.ping())
+    except redis.RedisError:
+        return False

@@ -1,0 +1,83 @@
+"""Generated communities of any size, for benchmarks and for trying things out."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from itertools import accumulate
+from random import Random
+
+from django.utils import timezone
+
+from accounts.models import User
+from feeds.models import Post
+from feeds.posts.loader import load_posts
+from follows.transfer.loader import NamedEdge, Summary, load_edges
+from socialgraph.core.errors import Refused
+
+MAX_FOLLOWING = 10_000
+# This share of an account's follows goes to its neighbours, who tend to follow back.
+NEIGHBOURLY = 0.3
+POSTS_SPAN = timedelta(days=30)
+OPENINGS = ["Today:", "Small win:", "Note to self:", "Still thinking about", "This week is all"]
+TOPICS = [
+    "bread",
+    "a long walk",
+    "old maps",
+    "the night train",
+    "tomatoes",
+    "a borrowed book",
+    "rain",
+]
+ENDINGS = ["and I would do it again.", "and more on that soon.", "in that order.", "as usual."]
+
+
+def add_community(users: int, follows: int, random: Random) -> Summary:
+    most = users * min(users - 1, MAX_FOLLOWING)
+    if follows > most:
+        raise Refused(f"{users:,} users can have {most:,} follows at most. Raise --users.")
+    return load_edges(power_law_edges([f"user{n + 1}" for n in range(users)], follows, random))
+
+
+def power_law_edges(names: list[str], follows: int, random: Random) -> Iterator[NamedEdge]:
+    """Exactly `follows` distinct follows. The earlier a name stands, the more followers it gets."""
+    size = len(names)
+    popularity = list(accumulate((rank + 1) ** -0.8 for rank in range(size)))
+    # A self loop makes an account and no follow.
+    yield from (NamedEdge(name, name) for name in names)
+    for follower, degree in enumerate(_degrees(size, follows, random)):
+        reach = int(degree * NEIGHBOURLY) // 2
+        chosen = {(follower + step) % size for step in range(-reach, reach + 1)}
+        chosen.update(
+            random.choices(range(size), cum_weights=popularity, k=degree + 1 - len(chosen))
+        )
+        while len(chosen) <= degree:
+            chosen.add(random.randrange(size))
+        followees = sorted(chosen - {follower})
+        random.shuffle(followees)
+        yield from (NamedEdge(names[follower], names[followee]) for followee in followees)
+
+
+def _degrees(size: int, follows: int, random: Random) -> list[int]:
+    """How many each account follows: a long tail that adds up to `follows`."""
+    weights = [random.paretovariate(1.5) for _ in range(size)]
+    most, scale = min(size - 1, MAX_FOLLOWING), follows / sum(weights)
+    degrees = [min(int(weight * scale), most) for weight in weights]
+    while short := follows - sum(degrees):
+        for account in [n for n, degree in enumerate(degrees) if degree < most][:short]:
+            degrees[account] += 1
+    return degrees
+
+
+def add_posts(count: int, random: Random) -> None:
+    author_ids = list(User.objects.present().order_by("pk").values_list("pk", flat=True))
+    if not author_ids:
+        raise Refused("There is no account to write the posts. Give --users too.")
+    start = timezone.now() - POSTS_SPAN
+    load_posts(
+        Post(
+            author_id=random.choice(author_ids),
+            text=f"{random.choice(OPENINGS)} {' and '.join(random.sample(TOPICS, 2))}, "
+            f"{random.choice(ENDINGS)}",
+            created_at=start + POSTS_SPAN * ((number + 1) / count),
+        )
+        for number in range(count)
+    )

@@ -1,0 +1,16 @@
+// htmx leaves the page as it was when a request fails. Say so, or the button would seem dead.
+for (const name of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(name, () => (document.getElementById("failed").hidden = false));
+}
+document.addEventListener("htmx:beforeRequest", () => {
+  document.getElementById("failed").hidden = true;
+});
+
+// Menus are <details>, which by themselves close only from their own button.
+function closeMenus(except) {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(except)) menu.open = false;
+  }
+}
+document.addEventListener("click", (event) => closeMenus(event.target));
+document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));

@@ -1,0 +1,10 @@
+from socialgraph.celery import app
+from socialgraph.site.models import ReconcileRun
+from socialgraph.site.reconcile import services
+
+
+@app.task
+def reconcile() -> None:
+    """The nightly run, unless one that repairs is still under way."""
+    if not ReconcileRun.objects.filter(repairs=True, finished_at=None).exists():
+        services.start(ReconcileRun())
