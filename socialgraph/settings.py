@@ -1,4 +1,4 @@
-"""Settings come from the environment, then from the home's `env` file. See docs/settings.md."""
+"""Settings come from the environment, then from the home's `env` file. See docs/running.md."""
 
 from pathlib import Path
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 from django.db.models import Count, QuerySet
 
@@ -14,7 +14,7 @@ from socialgraph.core.differences import Difference, wrong_values
 
 def wrong_counts(
     account_ids: Sequence[int],
-    counter: Literal["followers", "following", "posts"],
+    counter: services.CounterName,
     rows: QuerySet[Any],
     owner_column: str,
 ) -> Iterator[Difference]:
@@ -24,11 +24,9 @@ def wrong_counts(
     for id in account_ids:
         has, should = getattr(stored.get(id, Counts()), counter), actual.get(id, 0)
         if has != should:
-            change = services.Change(id)._replace(**{counter: should - has})
             detail = f"the count is {has}, and there are {should} rows"
-            yield Difference(
-                id, f"{counter} count of {id}", detail, partial(services.add, [change])
-            )
+            repair = partial(services.correct, id, counter, should)
+            yield Difference(id, f"{counter} count of {id}", detail, repair)
 
 
 def wrong_accounts(account_ids: Sequence[int]) -> Iterator[Difference]:

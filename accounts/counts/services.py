@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from accounts.cache import ACCOUNTS
 from accounts.models import UserStat
 from socialgraph.core import sql
+
+CounterName = Literal["followers", "following", "posts"]
+_COLUMNS = {"followers": "follower_count", "following": "following_count", "posts": "post_count"}
 
 
 class Change(NamedTuple):
@@ -68,6 +71,13 @@ def _add(changes: Collection[Change]) -> dict[int, Versions]:
     if not changes:
         return {}
     return {id: Versions(*versions) for id, *versions in sql.rows(_ADD, sql.columns(changes))}
+
+
+def correct(account_id: int, counter: CounterName, count: int) -> None:
+    """Overwrite a count, under the account's exclusive lock. The lists' versions stay."""
+    create([account_id])
+    UserStat.objects.filter(user_id=account_id).update(**{_COLUMNS[counter]: count})
+    ACCOUNTS.forget([account_id])
 
 
 def add_in_bulk(gains: str) -> None:

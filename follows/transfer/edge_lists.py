@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import chain, islice
 
 from accounts import names
-from follows.transfer.layout import SPACES, detect, split
-from follows.transfer.lines import BadLine
+from follows.transfer.layout import detect
+from follows.transfer.lines import SPACES, BadLine, split
 from follows.transfer.loader import NamedEdge
 
 SAMPLE_LINES = 1_000
@@ -17,7 +17,7 @@ MILLISECONDS_FROM = 10**11
 # A spreadsheet or a data frame may write node 42 as 42.0.
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:\.0{1,2})?")
 _OTHER_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*(?:E[-+][0-9]+)?")
-_UNIX_TIME = re.compile(r"[0-9]{1,13}(?:\.[0-9]+)?")
+_UNIX_TIME = re.compile(r"([0-9]{5,13}(?:\.[0-9]+)?|0)(?: |$)")
 _YEAR_FIRST = re.compile(r"^([0-9]{4})/([0-9]{2})/")
 # A weight, a time, networkx's attributes or a comment.
 _EXTRA_CELL = re.compile(r"[-+.0-9{#%]")
@@ -39,6 +39,10 @@ class EdgeList:
         width = max(layout.follower, layout.followee) + 1
         # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
         check_extra = layout.delimiter in (SPACES, "\t") and not layout.has_header
+        # Where spaces divide the cells, a date and its time of day are two.
+        time_columns = slice(
+            layout.time, (layout.time or 0) + (2 if layout.delimiter == SPACES else 1)
+        )
         for number, cells in split(self._lines, layout.delimiter):
             if number <= layout.heading_lines:
                 continue
@@ -49,11 +53,7 @@ class EdgeList:
                     raise ValueError(
                         f"after two accounts, {_quote(cells[2])} is no weight or time."
                     )
-                time = (
-                    cells[layout.time]
-                    if layout.time is not None and layout.time < len(cells)
-                    else ""
-                )
+                time = "" if layout.time is None else " ".join(cells[time_columns])
                 yield NamedEdge(
                     name(cells[layout.follower]), name(cells[layout.followee]), _time(time)
                 )
@@ -78,8 +78,8 @@ def _time(cell: str) -> datetime | None:
     if not cell:
         return None
     try:
-        if _UNIX_TIME.fullmatch(cell) and len(cell) != len("YYYYMMDD"):
-            seconds = float(cell) / (1000 if float(cell) >= MILLISECONDS_FROM else 1)
+        if (unix := _UNIX_TIME.match(cell)) and len(unix[1]) != len("YYYYMMDD"):
+            seconds = float(unix[1]) / (1000 if float(unix[1]) >= MILLISECONDS_FROM else 1)
             return datetime.fromtimestamp(seconds, UTC)
         moment = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-", cell).removesuffix(" UTC"))
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

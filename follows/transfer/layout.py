@@ -1,37 +1,30 @@
 """Works out, from its first lines, how an edge list is laid out."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from accounts import names
-from socialgraph.core.errors import Refused
+from follows.transfer.lines import SPACES, BadLine, Row, split
 
-SPACES = " "
 DELIMITERS = ("\t", ";", ",", "|", SPACES)
-COMMENT_MARKS = ("#", "%")
 # How far down a header may stand, and how many rows of numbers mark the words above them as one.
 HEADING_ROWS = 10
 NUMERIC_ROWS = 5
 
-_SUFFIX = "(node|user|account)?(id|name)?"
-_COLUMN_NAMES = [
-    re.compile(f"({words}){_SUFFIX}")
-    for words in (
-        "source|src|from|follower|u|start|sender|(node|user|id|account)[1a]|(numeric)?id1",
-        "target|tgt|dst|dest|destination|to|followee|followed|following|follows|v|end|receiver"
-        "|(node|user|id|account)[2b]|(numeric)?id2",
-    )
-]
-# Taken for the follower only beside a column that is plainly the followee.
-_ACCOUNT_COLUMN = re.compile("(user|account)(id|name)?")
-_TIME_COLUMN = re.compile("(unix|date)?(time(stamp)?)|ts|date|since|when|(created|followed)(at|on)")
+_ID = "(node|user|account)?(id|name)?"
+_FOLLOWER = re.compile(f"(source|src|from|follower|u|start|sender|(node|user|id|account)[1a]){_ID}")
+_FOLLOWEE = re.compile(
+    "(target|tgt|dst|dest|destination|to|followee|followed|following|follows|friend|v|end|receiver"
+    f"|(node|user|id|account)[2b]){_ID}"
+)
+# Whichever side the other column is not.
+_EITHER = re.compile("(user|account)(id|name)?")
+_TIME = re.compile(r".*(date|time|timestamp)(utc)?|ts|since|when|(created|followed)(at|on)?")
 # Smaller numbers are weights: as a Unix time, nine digits already reach back to 1973.
 _TIME_CELL = re.compile(r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$")
-
-Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
@@ -46,50 +39,43 @@ class Layout:
     undirected: bool = False
 
 
-def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """Each line's number and cells, leaving out comments and empty rows."""
-    for number, line in enumerate(lines, 1):
-        if '"' in line:
-            cells = next(csv.reader([line.rstrip()], delimiter=delimiter, skipinitialspace=True))
-        elif delimiter == SPACES or (delimiter == "\t" and "\t" not in line):
-            cells = line.split()
-        else:
-            cells = line.split(delimiter)
-        cells = [cell.strip() for cell in cells]
-        if any(cells) and not cells[0].startswith(COMMENT_MARKS):
-            yield number, cells
-
-
 def detect(sample: Sequence[str]) -> Layout:
     """Raises `Refused` for a graph that is not one of follows."""
     kind = re.match(r'"?%\s*(a?sym|bip)\b', sample[0] if sample else "")
     if kind and kind[1] == "bip":
-        raise Refused("Line 1: this is a bipartite graph, whose nodes are not all accounts.")
-    layout = _with_header(sample) or _without_header(sample)
+        raise BadLine(1, "this is a bipartite graph, whose nodes are not all accounts.")
+    readings = [_reading(sample, delimiter) for delimiter in DELIMITERS]
+    layout, _ = max(readings, key=lambda reading: reading[1])
     return replace(layout, undirected=bool(kind and kind[1] == "sym"))
 
 
-def _with_header(sample: Sequence[str]) -> Layout | None:
-    for delimiter in reversed(DELIMITERS):
-        for number, cells in list(split(sample, delimiter))[:HEADING_ROWS]:
-            words = [re.sub("[^a-z0-9]", "", cell.lower()) for cell in cells]
-            if delimiter == SPACES and any(mark in "".join(cells) for mark in ",;|"):
-                continue
-            follower, followee = (_find(name, words) for name in _COLUMN_NAMES)
-            if follower is None:
-                follower = _find(_ACCOUNT_COLUMN, words)
-            if follower is not None and followee is not None:
-                time = _find(_TIME_COLUMN, words)
-                return Layout(delimiter, number, follower, followee, time, has_header=True)
-            if _is_edge(cells):
-                break
+def _reading(sample: Sequence[str], delimiter: str) -> tuple[Layout, int]:
+    """The layout if this is the delimiter, and how many rows would then make sense."""
+    rows: list[Row] = []
+    with suppress(BadLine):  # The reading proper reports it, if it is one.
+        rows.extend(split(sample, delimiter))
+    layout = _with_header(rows, delimiter) or _without_header(rows, delimiter)
+    edges = [_is_edge(cells, layout) for number, cells in rows if number > layout.heading_lines]
+    return layout, sum(edges) + layout.has_header
+
+
+def _with_header(rows: list[Row], delimiter: str) -> Layout | None:
+    for number, cells in rows[:HEADING_ROWS]:
+        words = [re.sub("[^a-z0-9]", "", cell.lower()) for cell in cells]
+        follower, followee, either = (
+            _find(name, words) for name in (_FOLLOWER, _FOLLOWEE, _EITHER)
+        )
+        follower, followee = (either if side is None else side for side in (follower, followee))
+        if follower is not None and followee is not None and follower != followee:
+            return Layout(
+                delimiter, number, follower, followee, _find(_TIME, words), has_header=True
+            )
+        if _is_edge(cells, Layout(delimiter)):
+            break
     return None
 
 
-def _without_header(sample: Sequence[str]) -> Layout:
-    readings = {delimiter: list(split(sample, delimiter)) for delimiter in DELIMITERS}
-    delimiter = max(readings, key=lambda d: sum(_is_edge(cells) for _, cells in readings[d]))
-    rows = readings[delimiter]
+def _without_header(rows: list[Row], delimiter: str) -> Layout:
     heading = _heading(rows)
     times = (
         column
@@ -101,21 +87,25 @@ def _without_header(sample: Sequence[str]) -> Layout:
 
 
 def _heading(rows: list[Row]) -> list[Row]:
-    """The title, or the header in unknown words, that stands above the edges."""
-    words = list(takewhile(lambda row: not any(map(str.isdecimal, row[1][:2])), rows))
-    numbers = rows[len(words) :]
-    if (
-        len(words) <= HEADING_ROWS
-        and len(numbers) >= NUMERIC_ROWS
-        and all(cell.isdecimal() for _, cells in numbers[:NUMERIC_ROWS] for cell in cells[:2])
-    ):
-        return words
-    titles = takewhile(lambda row: " " in row[1][0] and not any(row[1][1:]), rows[:-1])
-    return list(titles)[:HEADING_ROWS]
+    """The titles above the edges, and a header in unknown words if numbers follow it."""
+    titles = list(takewhile(lambda row: _is_title(row[1]), rows[:-1][:HEADING_ROWS]))
+    first, *below = [cells[:2] for _, cells in rows[len(titles) :][: NUMERIC_ROWS + 1]] or [[]]
+    is_header = (
+        len(first) == 2
+        and not any(map(str.isdecimal, first))
+        and len(below) == NUMERIC_ROWS
+        and all(cell.isdecimal() for cells in below for cell in cells)
+    )
+    return rows[: len(titles) + is_header]
 
 
-def _is_edge(cells: list[str]) -> bool:
-    return len(cells) >= 2 and all(names.is_valid(cell.removeprefix("@")) for cell in cells[:2])
+def _is_title(cells: list[str]) -> bool:
+    return cells[0] == "sep=" or (" " in cells[0] and not any(cells[1:]))
+
+
+def _is_edge(cells: list[str], layout: Layout) -> bool:
+    columns = (layout.follower, layout.followee)
+    return all(c < len(cells) and names.is_valid(cells[c].removeprefix("@")) for c in columns)
 
 
 def _find(name: re.Pattern[str], words: list[str]) -> int | None:

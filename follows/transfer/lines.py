@@ -1,16 +1,20 @@
-"""Reads an uploaded or named file as numbered lines of text, however it was saved."""
+"""Reads a file as numbered rows of text, however it was saved."""
 
 import codecs
+import csv
 import gzip
 import io
 import zlib
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
 from typing import IO, cast
 
 from socialgraph.core.errors import Refused
 
+SPACES = " "
+COMMENT_MARKS = ("#", "%")
 MAX_LINE_LENGTH = 10_000
+MAX_CELL_LINES = 50
 GZIP = b"\x1f\x8b"
 OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or a workbook",
@@ -19,6 +23,8 @@ OTHER_FORMATS = {
     b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
 }
+
+Row = tuple[int, list[str]]
 
 
 class BadLine(Refused):
@@ -37,13 +43,45 @@ def read_lines(file: io.BufferedReader) -> Iterator[str]:
         for number in count(1):
             if not (line := text.readline(MAX_LINE_LENGTH + 1)):
                 return
-            if len(line.removesuffix("\n")) > MAX_LINE_LENGTH:
+            if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
                 raise BadLine(number, f"it is longer than {MAX_LINE_LENGTH:,} characters.")
             yield line
     except EOFError:
         raise BadLine(number, "the gzip file is truncated here.") from None
     except (gzip.BadGzipFile, zlib.error) as error:
         raise BadLine(number, f"the gzip file is damaged ({error}).") from None
+
+
+def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """Each row's line number and cells, leaving out comments and empty rows."""
+    numbered = enumerate(lines, 1)
+    for number, line in numbered:
+        if line.startswith(COMMENT_MARKS):
+            continue
+        if '"' in line:
+            cells = _quoted_cells(number, line, numbered, delimiter)
+        elif delimiter == SPACES or (delimiter == "\t" and "\t" not in line):
+            cells = line.split()
+        else:
+            cells = list(map(str.strip, line.split(delimiter)))
+        if any(cells) and not cells[0].startswith(COMMENT_MARKS):
+            yield number, cells
+
+
+def _quoted_cells(
+    number: int, line: str, rest: Iterator[tuple[int, str]], delimiter: str
+) -> list[str]:
+    def lines() -> Iterator[str]:
+        """The reader asks for a further line only from inside a quoted cell."""
+        yield line
+        yield from (more for _, more in islice(rest, MAX_CELL_LINES))
+        raise BadLine(number, "a quote is never closed.")
+
+    try:
+        cells = next(csv.reader(lines(), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error as error:
+        raise BadLine(number, f"{error}.") from None
+    return list(map(str.strip, cells))
 
 
 def _encoding(start: bytes) -> str:

@@ -16,6 +16,7 @@ from follows.index.sets import Followers, Following
 from follows.models import Follow
 from follows.relations.pairs import PAIRS, Pair
 from follows.signals import follows_imported
+from follows.transfer import indexes
 from socialgraph.core import locks, outbox, sql
 from socialgraph.core.errors import Refused
 
@@ -41,7 +42,8 @@ class Summary:
 _PREPARE = """
     SET LOCAL work_mem = '32MB';
     CREATE TEMP TABLE edge (
-        place bigint, follower text COLLATE "C", followee text COLLATE "C", created_at timestamptz
+        place bigint GENERATED ALWAYS AS IDENTITY (CACHE 10000),
+        follower text COLLATE "C", followee text COLLATE "C", created_at timestamptz
     );
     CREATE TEMP TABLE node (
         key text COLLATE "C", name text, place bigint, id bigint, is_new bool DEFAULT true
@@ -129,14 +131,15 @@ def load_edges(
     with outbox.atomic(outbox.SITE):
         on_step(reading)
         sql.execute(_PREPARE)
-        sql.copy("edge", ((place, *edge) for place, edge in enumerate(edges)))
+        sql.copy("edge (follower, followee, created_at)", edges)
         on_step(matching)
         _match_accounts(merge=merge)
         on_step(storing)
         follows = sql.execute(_WANTED, [undirected])
         sql.execute("ANALYZE wanted")
         new_follows = follows - sql.execute(_DROP_EXISTING)
-        sql.execute(_STORE)
+        with indexes.rebuilt_after(new_follows):
+            sql.execute(_STORE)
         on_step(counting)
         counts.add_in_bulk(_GAINS)
         outbox.invalidate_many(_outdated_keys())

@@ -47,7 +47,7 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
             return HttpResponseRedirect(request.get_full_path())
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[M]) -> None:
-        for row in queryset.iterator():
+        for row in queryset.iterator(chunk_size=1_000):
             self.delete_model(request, row)
 
 

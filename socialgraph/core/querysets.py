@@ -11,7 +11,7 @@ class RowByRowQuerySet(models.QuerySet[M]):
 
     def delete(self) -> tuple[int, dict[str, int]]:
         deleted: Counter[str] = Counter()
-        for row in self.iterator():
+        for row in self.iterator(chunk_size=1_000):
             deleted.update(row.delete()[1])
         return deleted.total(), dict(deleted)
 

@@ -87,14 +87,14 @@ def _when_orphaned(stop: signal.Signals) -> Callable[[], object] | None:
     return partial(ctypes.CDLL(None).prctl, PR_SET_PDEATHSIG, int(stop))
 
 
-def exit_on_signals() -> None:
+def exit_on_signals(status: int = 0) -> None:
     """Turn the first request to stop into `SystemExit`, so that every `running` block unwinds."""
     signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
     def leave(*_: object) -> None:
         for number in signals:
             signal.signal(number, signal.SIG_IGN)
-        sys.exit(0)
+        sys.exit(status)
 
     for number in signals:
         signal.signal(number, leave)

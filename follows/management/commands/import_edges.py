@@ -18,6 +18,7 @@ BAR = "{desc:18} {percentage:3.0f}%|{bar}| {elapsed}"
 
 class Command(BaseCommand):
     help = "Load an edge list, all or nothing. A row 'a b' means that a follows b."
+    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="text or CSV, plain or gzipped")

@@ -58,7 +58,7 @@ def query(script: Query, sets: list[CachedSet], *arguments: str | int) -> Any | 
     call = script([cached.key for cached in sets], *arguments)
     replies = trust.run(call)
     if replies == [None]:
-        tokens = leases.take(call.keys)
+        tokens = leases.take(call.keys, "zset")
         fills = [
             step
             for cached in sets

@@ -15,7 +15,7 @@ Value = TypeVar("Value")
 TTL_SECONDS = 60 * 60
 
 _STORE = Script("""
-    if redis.call('GET', KEYS[1]) == ARGV[1] then
+    if redis.pcall('GET', KEYS[1]) == ARGV[1] then
         redis.call('SET', KEYS[1], ARGV[2], 'EX', ARGV[3])
     end
 """)
@@ -81,7 +81,7 @@ class CachedValues(Generic[Id, Value]):
         return values, unreadable
 
     def _fill(self, keys: Mapping[Id, str]) -> Mapping[Id, Value]:
-        tokens = leases.take(list(keys.values()))
+        tokens = leases.take(list(keys.values()), "string")
         values = self.load(list(keys))
         stores = [
             _STORE([keys[id]], token, msgspec.json.encode(value), TTL_SECONDS)

@@ -1,0 +1,73 @@
+import logging
+import os
+from pathlib import Path
+
+import pytest
+from django.core.cache import cache
+from django.test import Client
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from tests.support import stores
+from tests.support.people import make_user
+
+pytest_plugins = ["tests.support.servers", "tests.support.browser"]
+
+_relaxed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+hypothesis_settings.register_profile("quick", derandomize=True, max_examples=30, **_relaxed)
+hypothesis_settings.load_profile("quick")
+
+SHARED = Path(__file__).parents[2] / "shared"
+
+
+@pytest.fixture(autouse=True)
+def _empty_stores(transactional_db):
+    """Every test commits for real, since the cache hears only of commits."""
+    stores.flush()
+    cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _no_hidden_failures(request, caplog):
+    """The product survives a broken script or handler by design, which must not hide one here."""
+    yield
+    if not request.node.get_closest_marker("faults"):
+        records = caplog.get_records("call")
+        ours = [r for r in records if r.levelno >= logging.ERROR or "failed" in r.getMessage()]
+        assert [r.getMessage() for r in ours if "Timeout" not in r.getMessage()] == []
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "faults: the test breaks something on purpose")
+
+
+@pytest.fixture
+def alice():
+    return make_user("alice")
+
+
+@pytest.fixture
+def bob():
+    return make_user("bob")
+
+
+@pytest.fixture
+def carol():
+    return make_user("carol")
+
+
+@pytest.fixture
+def admin():
+    """A browser in which an administrator is signed in."""
+    client = Client()
+    client.force_login(make_user("root", is_staff=True, is_superuser=True))
+    return client
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Public data sets that may lie beside the checkout."""
+    folder = Path(os.environ.get("TEST_DATA", SHARED))
+    if not folder.is_dir():
+        pytest.skip("no test data beside the checkout")
+    return folder

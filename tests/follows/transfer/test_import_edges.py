@@ -1,0 +1,212 @@
+import gzip
+from datetime import UTC, datetime
+
+import pytest
+from django.core.management import CommandError
+from django.db import connection
+
+from accounts.models import User
+from follows.models import Follow
+from socialgraph.core import sql
+from socialgraph.core.models import Outbox
+from tests.support import stores
+from tests.support.people import Api, follow, make_user
+from tests.support.races import paused_after
+
+TWO = {("ann", "bo"), ("cy", "bo")}
+NUMBERS = "".join(f"{n} 0\n" for n in range(1, 7))
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, *flags):
+        path = tmp_path / "edges"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return stores.manage("import_edges", path, *flags)
+
+    return load
+
+
+def follows():
+    return set(Follow.objects.values_list("follower__username", "followee__username"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ann bo\ncy bo",
+        "# a comment\r\n# From\tTo\r\nann\tbo\r\n\r\ncy\tbo \r\n\r\n",
+        "ann bo\rcy bo\r",
+        "ann\tbo\ncy   bo\n",
+        "% asym positive\n% 2 3 3\nann bo 1\ncy bo 1\n",
+        "ann bo {'weight': 0.5, 'kind': \"it's\"}\ncy bo {}\n",
+        "ann bo # the first\ncy bo\n",
+        "ann,bo\ncy,bo\n",
+        "ann, bo\n@cy, @bo\n",
+        "source,target\nann,bo\ncy,bo\n",
+        "u,v\nann,bo\ncy,bo\n",
+        "FROM TO\nann bo\ncy bo\n",
+        "Target,Weight,Source\nbo,1,ann\nbo,2,cy\n",
+        "user_id,follows\nann,bo\ncy,bo\n",
+        "user,follower\nbo,ann\nbo,cy\n",
+        ",source,target\n0,ann,bo\n1,cy,bo\n",
+        '\ufeff"Follower id";"Followee id"\r\n"ann";"bo"\r\n;\r\n"cy";"bo"\r\n',
+        "sep=;\nsource;target\nann;bo\ncy;bo\n",
+        "sep=;\nann;bo\ncy;bo\n",
+        "Club follows;\n;\nsource;target\nann;bo\ncy;bo\n",
+        "Club follows\nsource,target\nann,bo\ncy,bo\n",
+        "Follows from us to them\nann,bo\ncy,bo\n",
+        "Who follows whom, 2024\n\nsource,target\nann,bo\ncy,bo\n",
+        "Our club's follows,\nann,bo\ncy,bo\n",
+        'source,target,note\nann,bo,"two\nlines"\ncy,bo,\n',
+        "source\ttarget\nann\tbo\ncy\tbo\n".encode("utf-16"),
+        "# caf\xe9\nann bo\ncy bo\n".encode("latin-1"),
+        gzip.compress(b"ann bo\ncy bo\n", mtime=0),
+    ],
+    ids=repr,
+)
+def test_every_form_of_an_edge_list_gives_the_same_follows(load, content):
+    load(content)
+
+    assert follows() == TWO
+    assert User.objects.count() == 3
+
+
+def test_the_summary_accounts_for_every_row(load):
+    output = load("0 1\n0 1\n1 0\n2 2\nAnn 0\nANN 0\n3.0 0\n")
+
+    assert output.splitlines() == [
+        "accounts: 5 (5 new)",
+        "follows: 4 (4 new)",
+        "self loops: 1 (skipped)",
+        "duplicates: 2 (skipped)",
+    ]
+    assert follows() == {("u0", "u1"), ("u1", "u0"), ("Ann", "u0"), ("u3", "u0")}
+    assert not any(user.has_usable_password() for user in User.objects.all())
+
+
+def test_a_header_in_unknown_words_is_told_from_the_numbers_below(load):
+    load("Quelle Ziel\n" + NUMBERS, "--prefix", "node")
+
+    assert follows() == {(f"node{n}", "node0") for n in range(1, 7)}
+
+
+@pytest.mark.parametrize(
+    "arguments", [("ann bo\nbo ann\n", "--undirected"), ("% sym\nann bo\nbo ann\n",)]
+)
+def test_an_undirected_row_stands_for_both_ways(load, arguments):
+    assert "duplicates: 1" in load(*arguments)
+    assert follows() == {("ann", "bo"), ("bo", "ann")}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "% asym\nann bo 1 1700000100\ncy bo 1 1700000000\n",
+        "ann bo 1700000100\ncy bo 1700000000\n",
+        "ann,bo,1700000100000\ncy,bo,1700000000000\n",
+        "ann bo 2023-11-14 22:15:00\ncy bo 2023-11-14 22:13:20\n",
+        "created_at;from;to\n2023-11-14 22:15:00;ann;bo\n2023-11-15T00:13:20+02:00;cy;bo\n",
+        "source,target,Follow date\nann,bo,2023/11/14 22:15\ncy,bo,2023/11/14 22:13:20\n",
+    ],
+)
+def test_a_time_column_dates_and_orders_the_follows(load, content):
+    load(content)
+
+    bo = User.objects.get(username="bo")
+    assert [row["username"] for row in Api().get(f"accounts/{bo.id}/followers")] == ["ann", "cy"]
+    assert Follow.objects.earliest("id").created_at == datetime(
+        2023, 11, 14, 22, 13, 20, tzinfo=UTC
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("ann bo\n\n# note\nalone\n", "Line 4: expected two accounts"),
+        ("alone\nann bo\n", "Line 1: expected two accounts"),
+        ("alone\n" + NUMBERS, "Line 1: expected two accounts"),
+        ("ann,bo\ncy,\n", "Line 2: an account's name is missing"),
+        ("ann bo\ncy b#o\n", "Line 2: 'b#o' cannot be a username"),
+        ("ann bo\ncy b\0\n", "Line 2: .* cannot be a username"),
+        ("ann bo\nAnn Lee Bo Kim\n", "Line 2: after two accounts, 'Bo'"),
+        ("1 2\n1.5 2\n", "Line 2: '1.5' is neither"),
+        ("1,2\n9E+18,2\n", "Line 2: '9E\\+18' is neither"),
+        ("from,to,date\nann,bo,01/02/2024\n", "Line 2: cannot read '01/02/2024' as a time"),
+        ("ann bo 1 1700000000\ncy bo 1 soon\n", "Line 2: cannot read 'soon' as a time"),
+        ('from,to,note\nann,bo,"never closed\ncy,bo,\n', "Line 2: a quote is never closed"),
+        ("% bip unweighted\n1 1\n", "Line 1: this is a bipartite graph"),
+        ("ann bo\n" + "x" * 20_000, "Line 2: it is longer than"),
+        (NUMBERS * 2_000 + "oops\n", "Line 12001: expected two accounts"),
+        (gzip.compress(NUMBERS.encode() * 2_000)[:-8], "Line 12001: the gzip file is truncated"),
+        (b"\x1f\x8bnot a gzip", "Line 1: the gzip file is damaged"),
+        (b"PK\x03\x04workbook", "a zip archive or a workbook"),
+        ("# nothing\n", "holds no edges"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_bad_file_is_named_and_nothing_is_stored(load, content, message):
+    with pytest.raises(CommandError, match=message):
+        load(content)
+
+    assert (User.objects.count(), Follow.objects.count()) == (0, 0)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(CommandError, match="absent: No such file"):
+        stores.manage("import_edges", tmp_path / "absent")
+
+
+def test_a_second_run_changes_nothing(load):
+    def tables():
+        return [
+            sql.rows(f"SELECT * FROM {name} ORDER BY id")
+            for name in ("account", "user_stat", "follow")
+        ]
+
+    load(NUMBERS)
+    before = tables()
+
+    assert "accounts: 7 (0 new)\nfollows: 6 (0 new)" in load(NUMBERS)
+    assert tables() == before
+
+
+def test_a_person_who_signed_up_is_joined_only_with_merge(load):
+    make_user("Ann", password="her own")
+
+    with pytest.raises(CommandError, match=r"signed up under names in this list \(Ann\).*--merge"):
+        load("ann bo\n")
+    assert User.objects.count() == 1
+
+    load("ann bo\n", "--merge")
+    assert follows() == {("Ann", "bo")}
+    assert User.objects.get(username="Ann").check_password("her own")
+
+
+def test_on_a_live_site_every_cached_answer_is_right_when_it_ends(load, alice, bob, carol):
+    follow(carol, bob)
+    post, api = Api(bob).publish(), Api(alice)
+    stores.run_jobs()
+
+    def seen():
+        return api.status(bob), api.counts(bob), api.lists(bob), api.walk("timelines/home")
+
+    assert seen() == ("none", (1, 0), ([carol.id], []), [])
+    with paused_after("DROP TABLE", meanwhile=seen):
+        load("carol bob\nalice bob\nbob alice\n")
+
+    assert seen() == ("mutual", (2, 1), ([alice.id, carol.id], [alice.id]), [post])
+    assert not Outbox.objects.exists()
+
+
+def test_a_large_first_load_leaves_the_table_with_all_of_its_indexes(load):
+    def indexes():
+        with connection.cursor() as cursor:
+            return connection.introspection.get_constraints(cursor, "follow")
+
+    before = indexes()
+
+    load("".join(f"{a} {b}\n" for a in range(320) for b in range(320)))
+
+    assert Follow.objects.count() == 320 * 319
+    assert indexes() == before

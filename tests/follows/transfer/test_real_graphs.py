@@ -1,0 +1,93 @@
+"""Public graphs whose true figures were worked out elsewhere."""
+
+import json
+import re
+
+import pytest
+from django.db.models import Exists, OuterRef
+
+from accounts.models import User
+from feeds.timelines.inboxes import Inbox
+from feeds.timelines.selectors import home_feed
+from follows.models import Follow
+from socialgraph.core.models import Outbox
+from socialgraph.core.paging import Cursor
+from socialgraph.site.models import ReconcileRun
+from tests.support import stores
+from tests.support.people import Api
+
+
+def node(number):
+    return User.objects.get(username=f"u{number}")
+
+
+def load_and_compare(shared, name):
+    truth = json.loads((shared / "graphs" / "truth.json").read_text())["files"][name]
+
+    output = stores.manage("import_edges", shared / "graphs" / name)
+
+    summary = [int(number.replace(",", "")) for number in re.findall(r": ([\d,]+)", output)]
+    assert summary == [
+        truth[figure] for figure in ("accounts", "follows", "self_loops", "duplicates")
+    ]
+    back = Follow.objects.filter(follower=OuterRef("followee"), followee=OuterRef("follower"))
+    assert Follow.objects.filter(Exists(back)).count() == 2 * truth["mutual_pairs"]
+    for popular in truth["most_followed"]:
+        user = node(popular["account"])
+        followers = Api().walk(f"accounts/{user.id}/followers", limit=80)
+        assert (
+            Api().counts(user)[0] == len(followers) == len(set(followers)) == popular["followers"]
+        )
+    for pair in truth["sample_pairs"]:
+        api, other = Api(node(pair["a"])), node(pair["b"])
+        path = f"accounts/{other.id}/common_following"
+        assert api.status(other) == pair["status"]
+        assert (
+            len(api.walk(path))
+            == int(api.request("get", path)["X-Total-Count"])
+            == pair["both_follow"]
+        )
+
+
+@pytest.mark.parametrize("name", ["congress.edgelist", "email-Eu-core.txt"])
+def test_a_small_graph_equals_its_true_figures(shared, name):
+    load_and_compare(shared, name)
+
+
+def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(shared, start_celery):
+    load_and_compare(shared, "soc-Slashdot0902.txt.gz")
+    star = node(2494)
+    followers = Api().lists(star)[0]
+    readers = followers[:1_500]
+    for id in readers:
+        home_feed(id, Cursor())
+    damaged = f"followers:{{{star.id}}}"
+    assert stores.cache.zrem(stores.key(damaged), followers[0]) == 1
+    start_celery(beat=True, SOCIALGRAPH_RECONCILE_CRON="* * * * *")
+
+    post = Api(star).publish()
+
+    stores.eventually(lambda: not Outbox.objects.filter(queue="fanout").exists())
+    assert [id for id in followers if post in stores.members(Inbox(id).key)] == readers
+    assert sum(home_feed(id, Cursor()).items[0].post.id == post for id in followers) == 2_552
+
+    finished = ReconcileRun.objects.exclude(finished_at=None)
+    stores.eventually(finished.exists, seconds=240)
+    assert [finding.subject for finding in finished.earliest("id").findings.all()] == [damaged]
+    assert Api().lists(star)[0] == followers
+
+
+@pytest.mark.parametrize(
+    ("name", "accounts", "follows"),
+    [
+        ("edges-snap.txt", 2, 1),
+        ("edges-snap.txt.gz", 2, 1),
+        ("edges-konect.txt", 2, 2),
+        ("edges-header.csv", 3, 2),
+        ("edges-networkx.edgelist", 3, 3),
+    ],
+)
+def test_other_tools_edge_lists(shared, name, accounts, follows):
+    stores.manage("import_edges", shared / "import-samples" / name)
+
+    assert (User.objects.count(), Follow.objects.count()) == (accounts, follows)

@@ -1,0 +1,120 @@
+import pytest
+from django.apps import apps
+from django.contrib.admin import site as admin_site
+from django.urls import reverse
+
+from accounts.models import User
+from feeds.models import Post
+from follows.models import Follow
+from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.core import sql
+from tests.support import stores
+from tests.support.costs import measured
+from tests.support.people import Api, follow, make_users, signed_in
+
+OUR_APPS = ("core", "accounts", "follows", "feeds", "site")
+MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
+
+
+def url(model, page, *arguments):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=arguments)
+
+
+def populate(number):
+    for one, two in zip(make_users(number), make_users(number), strict=True):
+        follow(one, two)
+        Api(one).publish()
+    sql.execute("UPDATE user_stat SET post_count = 7")
+    stores.manage("reconcile")
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_has_pages_whose_queries_do_not_grow(admin, model):
+    assert admin_site.is_registered(model)
+    costs = []
+    for number in (1, 5):
+        populate(number)
+        with measured() as cost:
+            assert admin.get(url(model, "changelist")).status_code == 200
+        costs.append(len(cost.queries))
+
+    assert costs[0] == costs[1]
+    assert admin.get(url(model, "changelist"), {"q": "root"}).status_code == 200
+    assert admin.get(url(model, "change", model.objects.first().pk)).status_code == 200
+
+
+def test_a_large_table_is_estimated_and_searched_by_name(admin):
+    load_edges(NamedEdge(f"a{a}", f"b{b}") for a in range(110) for b in range(110))
+
+    with measured() as cost:
+        whole = admin.get(url(Follow, "changelist"))
+    found = admin.get(url(Follow, "changelist"), {"q": "@B7"})
+
+    assert any("reltuples" in query for query in cost.queries)
+    assert (whole.context["cl"].result_count, found.context["cl"].result_count) == (12_100, 110)
+
+
+def test_follows_are_written_through_the_services(admin, alice, bob, carol):
+    api = Api(alice)
+    api.lists(alice), api.status(bob)
+
+    for followee in (bob, carol):
+        admin.post(url(Follow, "add"), {"follower": alice.id, "followee": followee.id})
+    assert (api.status(bob), api.counts(alice)) == ("following", (0, 2))
+
+    first, second = Follow.objects.order_by("id")
+    admin.post(url(Follow, "delete", first.pk), {"post": "yes"})
+    assert (api.status(bob), api.lists(alice)) == ("none", ([], [carol.id]))
+    admin.post(
+        url(Follow, "changelist"),
+        {"action": "delete_selected", "_selected_action": second.pk, "post": "yes"},
+    )
+    assert (api.counts(alice), api.lists(alice)) == ((0, 0), ([], []))
+
+
+def test_a_bad_follow_is_refused_with_its_cause(admin, alice, bob):
+    follow(alice, bob)
+
+    itself = admin.post(url(Follow, "add"), {"follower": alice.id, "followee": alice.id})
+    again = admin.post(url(Follow, "add"), {"follower": alice.id, "followee": bob.id})
+
+    assert "cannot follow itself" in itself.text
+    assert "already exists" in again.text
+
+
+def test_posts_are_written_through_the_services(admin, alice, bob):
+    follow(alice, bob)
+    api = Api(alice)
+    api.get("timelines/home")
+
+    admin.post(url(Post, "add"), {"author": bob.id, "text": "Hello"})
+    [post] = api.walk("timelines/home")
+    admin.post(url(Post, "change", post), {"text": "Changed"})
+    assert api.get(f"statuses/{post}")["content"] == "<p>Changed</p>"
+    admin.post(url(Post, "delete", post), {"post": "yes"})
+
+    assert (api.walk("timelines/home"), api.get(f"accounts/{bob.id}")["statuses_count"]) == ([], 0)
+
+
+def test_an_account_is_added_and_deleted(admin, alice):
+    admin.post(
+        url(User, "add"),
+        {"username": "dave", "password1": "a long one 7", "password2": "a long one 7"},
+    )
+    dave = User.objects.get(username="dave")
+    follow(dave, alice)
+    assert Api().counts(alice) == (1, 0)
+
+    admin.post(url(User, "delete", dave.pk), {"post": "yes"})
+
+    assert (Api().counts(alice), Api().lists(alice)) == ((0, 0), ([], []))
+    assert not User.objects.filter(username="dave").exists()
+
+
+def test_the_admin_is_for_staff(alice, client):
+    assert client.get("/admin/", follow=True).request["PATH_INFO"] == "/accounts/login/"
+    assert signed_in(alice).get("/admin/", follow=True).status_code == 403
+
+
+def test_the_migrations_match_the_models():
+    assert stores.manage("makemigrations", "--check", "--dry-run") == ""

@@ -1,0 +1,134 @@
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from socialgraph.core import sql
+from socialgraph.site import tasks
+from socialgraph.site.models import Finding, ReconcileRun
+from tests.support import stores
+from tests.support.people import Api, follow
+from tests.support.races import paused_after, stalled_after_commit
+
+# What is done behind the site's back, and a part of what `reconcile` must say about it.
+DAMAGE = {
+    "wrong count": (
+        "UPDATE user_stat SET follower_count = 9 WHERE user_id = {bob}",
+        "is 9, and there are 1",
+    ),
+    "wrong post count": ("UPDATE user_stat SET post_count = 0", "posts count of {bob}"),
+    "no counts": ("DELETE FROM user_stat WHERE user_id = {bob}", "followers count of {bob}"),
+    "missing member": (
+        "ZREM followers:{{{bob}}} {alice}",
+        "followers:{{{bob}}}: 1 missing ({alice})",
+    ),
+    "stray member": (
+        "ZADD following:{{{alice}}} 7 {carol}",
+        "following:{{{alice}}}: 1 stray ({carol})",
+    ),
+    "wrong version": ("ZADD followers:{{{bob}}} -50 version", "1 misplaced (version)"),
+    "wrong pair": (
+        'SET follow_status:{{{alice}}}:{carol} [{{"follows":true}},{{}}]',
+        "follow_status:{{{alice}}}:{carol}",
+    ),
+    "missing post": ("ZREM feed:{{{alice}}} {post}", "feed:{{{alice}}}: 1 missing"),
+    "renamed": ("UPDATE account SET display_name = 'B' WHERE id = {bob}", "account:{{{bob}}}"),
+}
+
+
+@pytest.fixture
+def seen(alice, bob, carol):
+    """alice follows bob, who has posted. Gives a function that reads, and so caches, all of it."""
+    follow(alice, bob)
+    Api(bob).publish()
+    stores.run_jobs()
+    api = Api(alice)
+
+    def seen():
+        posts = api.get(f"accounts/{bob.id}")["statuses_count"], api.walk("timelines/home")
+        return (
+            posts,
+            api.status(bob),
+            api.status(carol),
+            api.counts(bob),
+            api.lists(bob),
+            api.lists(alice),
+        )
+
+    seen()
+    return seen
+
+
+def failed_check():
+    output = io.StringIO()
+    with pytest.raises(CommandError) as failure:
+        call_command("reconcile", "--check", stdout=output, verbosity=0)
+    assert failure.value.returncode == 1
+    return output.getvalue()
+
+
+def test_a_healthy_site_has_no_differences(seen):
+    assert stores.manage("reconcile", "--check") == "accounts checked: 3\ndifferences found: 0\n"
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_damage_is_named_and_then_repaired(seen, alice, bob, carol, kind):
+    before = seen()
+    ids = {"alice": alice.id, "bob": bob.id, "carol": carol.id, "post": before[0][1][0]}
+    damage, finding = (text.format(**ids) for text in DAMAGE[kind])
+    command, key, *arguments = damage.split()
+    if command in ("UPDATE", "DELETE"):
+        sql.execute(damage)
+    else:
+        stores.cache.execute_command(command, stores.key(key), *arguments)
+
+    assert finding in failed_check()
+    assert finding in stores.manage("reconcile")
+
+    assert seen() == before
+    assert "differences found: 0" in stores.manage("reconcile", "--check")
+
+
+def test_rows_written_by_raw_sql_reach_every_count_list_and_feed(seen, alice, bob, carol):
+    post = Api(carol).publish()
+    stores.run_jobs()
+    sql.execute("UPDATE follow SET followee_id = %s", [carol.id])
+
+    stores.manage("reconcile")
+
+    assert seen() == ((1, [post]), "none", "following", (0, 0), ([], []), ([], [carol.id]))
+    assert "differences found: 0" in stores.manage("reconcile", "--check")
+
+
+def test_work_that_waits_in_the_outbox_is_no_difference(seen, alice, bob, carol):
+    with stalled_after_commit():
+        follow(alice, carol)
+        Api(bob).publish()
+
+    assert "differences found: 0" in stores.manage("reconcile", "--check")
+
+
+def test_a_write_between_two_of_its_reads_is_no_difference(seen, alice, carol):
+    with paused_after('COUNT(*) AS "rows"', meanwhile=lambda: follow(alice, carol)):
+        assert "differences repaired: 0" in stores.manage("reconcile")
+
+    assert Api().counts(carol) == (1, 0)
+
+
+def test_the_nightly_task_starts_no_second_run_beside_the_first(alice):
+    tasks.reconcile()
+    tasks.reconcile()
+    stores.run_jobs()
+
+    assert ReconcileRun.objects.get().accounts_checked == 1
+
+
+def test_a_run_is_started_and_read_in_the_admin(admin, seen, bob):
+    sql.execute("UPDATE user_stat SET follower_count = 9 WHERE user_id = %s", [bob.id])
+
+    admin.post("/admin/site/reconcilerun/add/", {"repairs": "on"})
+    stores.run_jobs()
+
+    page = admin.get(f"/admin/site/reconcilerun/{Finding.objects.first().run_id}/change/")
+    assert "the count is 9, and there are 1 rows" in page.text
+    assert Api().counts(bob) == (1, 0)

@@ -1,0 +1,54 @@
+"""Counts what a block sends to PostgreSQL and to the cache, leaving out the trust check."""
+
+import inspect
+from contextlib import contextmanager
+from unittest import mock
+
+from django.db import connection
+from redis.connection import AbstractConnection
+
+from socialgraph.core.cache import trust
+from tests.support import stores
+
+
+class Cost:
+    def __init__(self):
+        self.queries = []
+        self.round_trips = 0
+
+    def __eq__(self, expected):
+        return (len(self.queries), self.round_trips) == expected
+
+    def __repr__(self):
+        return "\n".join([f"({len(self.queries)}, {self.round_trips})", *self.queries])
+
+
+@contextmanager
+def measured():
+    """Yields a `Cost`, equal to (queries, round trips) once the block ends."""
+    cost = Cost()
+    send = AbstractConnection.send_packed_command
+    cache_port = stores.cache.get_connection_kwargs()["port"]
+
+    def count_query(execute, statement, *arguments):
+        if not in_trust_check():
+            cost.queries.append(" ".join(statement.split())[:100])
+        return execute(statement, *arguments)
+
+    def count_trip(self, *arguments, **options):
+        cost.round_trips += self.port == cache_port and not in_trust_check()
+        return send(self, *arguments, **options)
+
+    trust.check()
+    with (
+        connection.execute_wrapper(count_query),
+        mock.patch.object(AbstractConnection, "send_packed_command", count_trip),
+    ):
+        yield cost
+
+
+def in_trust_check():
+    frame = inspect.currentframe()
+    while frame and frame.f_code is not trust.check.__code__:
+        frame = frame.f_back
+    return frame is not None

@@ -1,0 +1,93 @@
+"""Accounts, and the ways in which they reach the site."""
+
+import re
+from itertools import count
+
+from django.test import Client
+
+from accounts.auth.tokens import issue_token
+from accounts.models import User
+from follows.relations import services
+
+_numbers = count()
+
+
+def make_user(name=None, **fields):
+    return User.objects.create_user(name or f"person{next(_numbers)}", **fields)
+
+
+def make_users(number):
+    return [make_user() for _ in range(number)]
+
+
+def follow(follower, followee):
+    return services.follow(follower_id=follower.id, followee_id=followee.id)
+
+
+def unfollow(follower, followee):
+    return services.unfollow(follower_id=follower.id, followee_id=followee.id)
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def links(response):
+    header = response.headers.get("Link", "")
+    return {rel: url for url, rel in re.findall(r'<([^>]+)>; rel="(\w+)"', header)}
+
+
+class Api:
+    """The API, as one account or as nobody. `get` and `post` expect success."""
+
+    def __init__(self, user=None, **token):
+        self.token = user and issue_token(account_id=user.id, **token)
+        self.client = Client(headers={"Authorization": f"Bearer {self.token}"} if user else {})
+
+    def request(self, method, path, body=None, /, **query):
+        url = path if path.startswith(("/", "http")) else f"/api/v1/{path}"
+        if method == "get":
+            return self.client.get(url, query)
+        return getattr(self.client, method)(url, body or {}, content_type="application/json")
+
+    def get(self, path, **query):
+        return self._json(self.request("get", path, **query))
+
+    def post(self, path, **body):
+        return self._json(self.request("post", path, body))
+
+    def pages(self, path, rel="next", **query):
+        response = self.request("get", path, **query)
+        pages = [self._json(response)]
+        while url := links(response).get(rel):
+            response = self.request("get", url)
+            pages.append(self._json(response))
+        return pages
+
+    def walk(self, path, **query):
+        """The ids on every page."""
+        return [int(item["id"]) for page in self.pages(path, **query) for item in page]
+
+    def relationship(self, other):
+        [relationship] = self.get("accounts/relationships", id=other.id)
+        return relationship
+
+    def status(self, other):
+        return self.relationship(other)["status"]
+
+    def counts(self, user):
+        account = self.get(f"accounts/{user.id}")
+        return account["followers_count"], account["following_count"]
+
+    def lists(self, user):
+        return tuple(self.walk(f"accounts/{user.id}/{name}") for name in ("followers", "following"))
+
+    def publish(self, text="Hello"):
+        return int(self.post("statuses", status=text)["id"])
+
+    @staticmethod
+    def _json(response):
+        assert response.status_code == 200, response.content
+        return response.json()

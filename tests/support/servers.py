@@ -1,0 +1,44 @@
+"""The real web server, worker and beat, on the test database."""
+
+import os
+from contextlib import ExitStack, contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+from django.db import connection
+
+from socialgraph import dev
+from socialgraph.embedded.processes import free_port, running
+
+
+def environment(**settings):
+    url = urlsplit(os.environ["DATABASE_URL"])._replace(path=connection.settings_dict["NAME"])
+    return {**os.environ, "DATABASE_URL": url.geturl(), **settings}
+
+
+@contextmanager
+def web_server(**settings):
+    port = free_port()
+    with running("web", dev.web_command(port), env=environment(**settings)) as process:
+        process.wait_until(lambda: dev.is_healthy(port))
+        yield f"http://127.0.0.1:{port}"
+
+
+@pytest.fixture
+def site():
+    with web_server() as url:
+        yield url
+
+
+@pytest.fixture
+def start_celery(tmp_path):
+    """Starts a worker, and beat if asked, with these settings. Both stop with the test."""
+    with ExitStack() as stack:
+
+        def start(*, beat=False, **settings):
+            env = environment(**settings)
+            if beat:
+                stack.enter_context(running("beat", dev.beat_command(tmp_path / "beat"), env=env))
+            return stack.enter_context(running("worker", dev.WORKER, env=env))
+
+        yield start

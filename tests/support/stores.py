@@ -1,0 +1,60 @@
+"""Looks into Redis and the outbox from outside, as an operator would."""
+
+import io
+import time
+from contextlib import contextmanager
+
+import redis
+from django.conf import settings
+from django.core.management import call_command
+
+from socialgraph.core.cache import trust
+from socialgraph.core.models import Outbox
+from socialgraph.core.outbox import jobs
+
+cache = redis.Redis.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
+broker = redis.Redis.from_url(settings.CELERY_BROKER_URL)
+
+
+def key(name):
+    return f"{cache.info('server')['run_id'][:8]}:{name}"
+
+
+def members(name):
+    return {int(member) for member in cache.zrange(key(name), 0, -1) if member.isdigit()}
+
+
+def flush():
+    cache.flushall()
+    broker.flushall()
+    trust.check()
+
+
+def run_jobs():
+    """Run every job to its end, in this process."""
+    while jobs.run_next(jobs.due()):
+        pass
+    assert not Outbox.objects.filter(failures__gt=0).values_list("last_error")
+
+
+@contextmanager
+def cache_refusing():
+    """The cache keeps what it holds, and refuses every command."""
+    cache.execute_command("ACL", "SETUSER", "default", "-@all", "+acl")
+    try:
+        yield
+    finally:
+        cache.execute_command("ACL", "SETUSER", "default", "+@all")
+
+
+def manage(*arguments):
+    output = io.StringIO()
+    call_command(*map(str, arguments), stdout=output, stderr=io.StringIO(), verbosity=0)
+    return output.getvalue()
+
+
+def eventually(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
