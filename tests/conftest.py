@@ -3,7 +3,6 @@ import os
 from pathlib import Path
 
 import pytest
-from django.core.cache import cache
 from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -21,10 +20,14 @@ SHARED = Path(__file__).parents[2] / "shared"
 
 
 @pytest.fixture(autouse=True)
-def _empty_stores(transactional_db):
-    """Every test commits for real, since the cache hears only of commits."""
-    stores.flush()
-    cache.clear()
+def transactional_db(django_db_setup, django_db_blocker):
+    """Every test commits for real, since the cache hears only of commits.
+
+    This stands in for pytest-django's fixture, whose clean-up takes longer than most tests.
+    """
+    with django_db_blocker.unblock():
+        stores.empty_all()
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -18,6 +18,7 @@ MILLISECONDS_FROM = 10**11
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:\.0{1,2})?")
 _OTHER_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*(?:E[-+][0-9]+)?")
 _UNIX_TIME = re.compile(r"([0-9]{5,13}(?:\.[0-9]+)?|0)(?: |$)")
+_TIME_OF_DAY = re.compile(r"[0-9]{1,2}:[0-9]{2}")
 _YEAR_FIRST = re.compile(r"^([0-9]{4})/([0-9]{2})/")
 # A weight, a time, networkx's attributes or a comment.
 _EXTRA_CELL = re.compile(r"[-+.0-9{#%]")
@@ -39,10 +40,6 @@ class EdgeList:
         width = max(layout.follower, layout.followee) + 1
         # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
         check_extra = layout.delimiter in (SPACES, "\t") and not layout.has_header
-        # Where spaces divide the cells, a date and its time of day are two.
-        time_columns = slice(
-            layout.time, (layout.time or 0) + (2 if layout.delimiter == SPACES else 1)
-        )
         for number, cells in split(self._lines, layout.delimiter):
             if number <= layout.heading_lines:
                 continue
@@ -53,7 +50,7 @@ class EdgeList:
                     raise ValueError(
                         f"after two accounts, {_quote(cells[2])} is no weight or time."
                     )
-                time = "" if layout.time is None else " ".join(cells[time_columns])
+                time = "" if layout.time is None else _time_text(cells[layout.time :])
                 yield NamedEdge(
                     name(cells[layout.follower]), name(cells[layout.followee]), _time(time)
                 )
@@ -72,6 +69,11 @@ class EdgeList:
         if not names.is_valid(name):
             raise ValueError(f"{_quote(name)} cannot be a username. {names.RULE}")
         return name
+
+
+def _time_text(cells: list[str]) -> str:
+    """Where spaces divide the cells, a date and its time of day are two."""
+    return " ".join(cells[: 2 if len(cells) > 1 and _TIME_OF_DAY.match(cells[1]) else 1])
 
 
 def _time(cell: str) -> datetime | None:

@@ -8,6 +8,7 @@ import redis
 from django.conf import settings
 from django.core.management import call_command
 
+from socialgraph.core import sql
 from socialgraph.core.cache import trust
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
@@ -28,6 +29,23 @@ def flush():
     cache.flushall()
     broker.flushall()
     trust.check()
+
+
+def empty_all():
+    kept = ["django_migrations", "django_content_type", "auth_permission"]
+    tables = sql.rows(
+        "SELECT relname, pg_relation_size(oid) FROM pg_class WHERE relkind = 'r' "
+        "AND relnamespace = 'public'::regnamespace AND relname <> ALL(%s)",
+        [kept],
+    )
+    # DELETE is the quicker while a table is small.
+    statements = [
+        f"TRUNCATE {name} CASCADE" if size > 200_000 else f"DELETE FROM {name}"
+        for name, size in sorted(tables, key=lambda table: -table[1])
+        if size
+    ]
+    sql.execute(";".join(["SELECT", *statements]))
+    flush()
 
 
 def run_jobs():
