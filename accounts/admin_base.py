@@ -23,6 +23,11 @@ class AccountRowsAdmin(LargeTableAdmin[M]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
         return super().get_queryset(request).prefetch_related(*self.raw_id_fields)
 
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.related_model is User:
+            kwargs["help_text"] = _("An account's id. The magnifying glass finds one by name.")
+        return super().formfield_for_foreignkey(db_field, request, **kwargs)
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[M], search_term: str
     ) -> tuple[QuerySet[M], bool]:

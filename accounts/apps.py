@@ -8,6 +8,6 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.auth import receivers  # noqa: F401
-        from accounts.lifecycle.effects import PURGE
+        from accounts.lifecycle.effects import REMOVE_ROW
 
-        PURGE.register()
+        REMOVE_ROW.register()

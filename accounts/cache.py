@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
+from django.db.models import F
 from django.db.models.functions import Upper
 
 from accounts.counts.selectors import Counts, read_counts
@@ -18,6 +20,9 @@ class Account:
     display_name: str
     bio: str
     created_at: datetime
+    locked: bool
+    hides_lists: bool
+    suspended: bool
     counts: Counts
 
     @property
@@ -26,17 +31,28 @@ class Account:
 
 
 def _load_accounts(ids: Sequence[int]) -> dict[int, Account]:
-    users = User.objects.present().filter(pk__in=ids)
-    rows = users.values_list("id", "username", "display_name", "bio", "date_joined")
+    users = User.objects.filter(pk__in=ids).exclude(state=User.State.DELETED)
+    columns = ("id", "username", "display_name", "bio", "locked", "hides_lists")
+    # Before the counts: an import commits the two together, and invalidates no account it made.
+    rows: list[Any] = list(users.values(*columns, "state", created_at=F("date_joined")))
     counts = read_counts(ids)
-    return {row[0]: Account(*row, counts.get(row[0], Counts())) for row in rows}
+    return {
+        row["id"]: Account(
+            suspended=row.pop("state") == User.State.SUSPENDED,
+            counts=counts.get(row["id"], Counts()),
+            **row,
+        )
+        for row in rows
+    }
 
 
 def _load_ids(names: Sequence[str]) -> dict[str, int]:
     users = User.objects.annotate(upper=Upper("username"))
-    ids = dict(users.filter(upper__in=[name.upper() for name in names]).values_list("upper", "id"))
-    return {name: ids[name.upper()] for name in names if name.upper() in ids}
+    rows = users.filter(upper__in=[name.upper() for name in names]).values_list("username", "id")
+    return {name.lower(): id for name, id in rows}
 
 
-ACCOUNTS = CachedValues(key=lambda id: f"account:{{{id}}}", load=_load_accounts, shape=Account)
-IDS_BY_NAME = CachedValues(key=lambda name: f"name:{{{name.lower()}}}", load=_load_ids, shape=int)
+# Suspended accounts are here too. Read through `profiles.selectors`, which leave them out.
+ACCOUNTS = CachedValues("account", id_type=int, shape=Account, load=_load_accounts)
+# By the name in lower case.
+IDS_BY_NAME = CachedValues("name", id_type=str, shape=int, load=_load_ids)

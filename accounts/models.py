@@ -10,6 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts import names
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
+MAX_DISPLAY_NAME_LENGTH = 50
+MAX_BIO_LENGTH = 500
+
 
 class UserQuerySet(RowByRowQuerySet["User"]):
     def present(self) -> "UserQuerySet":
@@ -35,6 +38,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
 
     class State(models.TextChoices):
         PRESENT = "present", _("present")
+        SUSPENDED = "suspended", _("suspended")
         DELETED = "deleted", _("being deleted")
 
     username = models.CharField(
@@ -45,9 +49,23 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         help_text=names.RULE,
     )
     display_name = models.CharField(
-        _("display name"), max_length=50, blank=True, default="", db_default=""
+        _("display name"), max_length=MAX_DISPLAY_NAME_LENGTH, blank=True, default="", db_default=""
     )
-    bio = models.CharField(_("bio"), max_length=500, blank=True, default="", db_default="")
+    bio = models.CharField(
+        _("bio"), max_length=MAX_BIO_LENGTH, blank=True, default="", db_default=""
+    )
+    locked = models.BooleanField(
+        _("approve new followers"),
+        default=False,
+        db_default=False,
+        help_text=_("Follows start as requests. Turning this off approves all that are waiting."),
+    )
+    hides_lists = models.BooleanField(
+        _("hide my lists"),
+        default=False,
+        db_default=False,
+        help_text=_("Others see how many accounts you follow and are followed by, but not who."),
+    )
     email = models.EmailField(_("email address"), blank=True, default="", db_default="")
     is_staff = models.BooleanField(
         _("staff status"),
@@ -112,6 +130,12 @@ class UserStat(models.Model):
     follower_count = models.PositiveBigIntegerField(_("followers"), default=0, db_default=0)
     following_count = models.PositiveBigIntegerField(_("following"), default=0, db_default=0)
     post_count = models.PositiveBigIntegerField(_("posts"), default=0, db_default=0)
+    is_hot = models.BooleanField(
+        _("hot"),
+        default=False,
+        db_default=False,
+        help_text=_("Further changes to its followers are counted in buckets."),
+    )
     last_post_at = models.DateTimeField(_("last post"), null=True, blank=True)
     # Each rises with every change to its list, so Redis can tell the next change from a late one.
     followers_version = models.BigIntegerField(default=0, db_default=0, editable=False)
@@ -143,3 +167,20 @@ def account_reference(
         related_name=related_name,
         verbose_name=verbose_name,
     )
+
+
+class FollowerBucket(models.Model):
+    """A share of a hot account's follower count, so that new followers fight over no one row."""
+
+    user = models.ForeignKey(User, models.CASCADE, db_index=False, verbose_name=_("account"))
+    slot = models.PositiveSmallIntegerField(_("slot"))
+    followers = models.BigIntegerField(_("followers gained"))
+
+    class Meta:
+        db_table = "follower_bucket"
+        verbose_name = _("follower bucket")
+        verbose_name_plural = _("follower buckets")
+        constraints = [models.UniqueConstraint(fields=["user", "slot"], name="one_bucket_a_slot")]
+
+    def __str__(self) -> str:
+        return f"#{self.user_id}/{self.slot}"

@@ -1,10 +1,10 @@
-"""Each is sent inside the write's transaction."""
+"""Each is sent inside the write's transaction, which holds the account's lock exclusively."""
 
 from django.dispatch import Signal
 
-# account_id: its row was saved, or it was deleted.
+# account_id: its row changed.
 account_changed = Signal()
 
-# account_id: it is deleted, and what it owns must go. A receiver that still holds something returns
-# a function that removes one batch. One of them is called in each transaction, and takes its locks.
-account_purging = Signal()
+# account_id: it was suspended, restored, deleted or unlocked. A receiver queues a job that brings
+# its app's rows into line with whatever the account's state is when each batch runs.
+standing_changed = Signal()

@@ -9,6 +9,8 @@ class FeedsConfig(AppConfig):
     def ready(self) -> None:
         import feeds.posts.receivers
         import feeds.timelines.receivers  # noqa: F401
+        from feeds.posts.settling import SETTLE
         from feeds.timelines.effects import FAN_OUT
 
         FAN_OUT.register()
+        SETTLE.register()

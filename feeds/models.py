@@ -19,7 +19,7 @@ class Post(models.Model):
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     awaits_push = models.BooleanField(
         _("awaits push"),
-        default=True,
+        default=False,
         editable=False,
         help_text=_("Until it is in every inbox, readers take it from the pull list."),
     )

@@ -8,3 +8,6 @@ class FollowsConfig(AppConfig):
 
     def ready(self) -> None:
         from follows.relations import receivers  # noqa: F401
+        from follows.relations.settling import SETTLE
+
+        SETTLE.register()

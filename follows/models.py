@@ -1,64 +1,231 @@
-from typing import Any
+"""`save` and `delete` go through the services, so counts and caches keep in step."""
 
-from django.db import models
+from typing import Any, ClassVar
+
+from django.core.validators import MaxValueValidator
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import account_reference
+from accounts.models import User, account_reference
 from socialgraph.core.errors import Refused
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
 SELF_FOLLOW = _("An account cannot follow itself.")
+MAX_DAILY_CAP = 1_000
 
 
-class Follow(models.Model):
-    """One account follows another. `save` and `delete` go through the services.
+def _once_and_not_self(name: str, one: str, other: str, refusal: Any) -> list[Any]:
+    return [
+        models.UniqueConstraint(fields=[one, other], name=f"{name}_once"),
+        models.CheckConstraint(
+            condition=~models.Q(**{one: models.F(other)}),
+            name=f"{name}_not_self",
+            violation_error_message=refusal,
+        ),
+    ]
 
-    Every row counts, and its id orders the two lists that it is in.
-    """
+
+class Relation(models.Model):
+    """A row from one account to another, of which a pair has one at most in each direction."""
+
+    ENDS: ClassVar[tuple[str, str]]
+
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    objects = RowByRowQuerySet[Any].as_manager()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return "#{} → #{}".format(*self.ends.values())
+
+    @transaction.atomic
+    def save(self, **options: Any) -> None:
+        self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
+        if self.pk and not self._stored().filter(pk=self.pk).exists():
+            raise Refused(_("This cannot be moved or revived. Delete it and make another."))
+        self._write()
+        if not self._stored().update(created_at=self.created_at):
+            raise Refused(_("These two accounts cannot have such a row."))
+        self.pk = self._stored().get().pk
+        self._state.adding, self._state.db = False, self._stored().db
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        deleted = self._stored().filter(pk=self.pk).exists() and self._remove()
+        self.pk = None
+        return deletion_result(self, deleted=deleted)
+
+    @property
+    def ends(self) -> dict[str, int]:
+        return {column: getattr(self, column) for column in self.ENDS}
+
+    def _stored(self) -> models.QuerySet[Any]:
+        return type(self)._default_manager.filter(**self.ends)
+
+    def _write(self) -> None:
+        raise Refused(_("Only the site makes these."))
+
+    def _remove(self) -> bool:
+        raise Refused(_("Only the site removes these."))
+
+
+class Tie(Relation):
+    """A follow at some stage. It is in one of three tables, and keeps its options as it moves."""
+
+    ENDS = ("follower_id", "followee_id")
 
     follower = account_reference(_("follower"))
     followee = account_reference(_("followee"))
-    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    shows_reposts = models.BooleanField(_("shows reposts"), default=True, db_default=True)
+    notifies = models.BooleanField(_("notifies of posts"), default=False, db_default=False)
+    daily_cap = models.PositiveSmallIntegerField(
+        _("daily cap"),
+        default=0,
+        db_default=0,
+        validators=[MaxValueValidator(MAX_DAILY_CAP)],
+        help_text=_("How many of each day's posts reach the follower's home. 0 means all."),
+    )
 
-    objects = RowByRowQuerySet["Follow"].as_manager()
+    class Meta:
+        abstract = True
+
+    def _follow(self, *, approved: bool) -> None:
+        from follows.relations.services import follow
+
+        follow(
+            follower_id=self.follower_id,
+            followee_id=self.followee_id,
+            shows_reposts=self.shows_reposts,
+            notifies=self.notifies,
+            daily_cap=self.daily_cap,
+            approved=approved,
+            rationed=False,
+        )
+
+    def _remove(self) -> bool:
+        from follows.relations.services import unfollow
+
+        return unfollow(follower_id=self.follower_id, followee_id=self.followee_id)
+
+
+class Follow(Tie):
+    """One account follows another. Every row counts, and its id orders the two lists it is in.
+
+    Saving one is an operator's act: it needs no approval, and no part of the daily limit.
+    """
 
     class Meta:
         db_table = "follow"
         verbose_name = _("follow")
         verbose_name_plural = _("follows")
-        constraints = [
-            models.UniqueConstraint(fields=["follower", "followee"], name="follow_once"),
-            models.CheckConstraint(
-                condition=~models.Q(follower=models.F("followee")),
-                name="follow_not_self",
-                violation_error_message=SELF_FOLLOW,
-            ),
-        ]
+        constraints = _once_and_not_self("follow", "follower", "followee", SELF_FOLLOW)
         indexes = [
             models.Index(fields=["follower", "id"], include=["followee"], name="follow_following"),
             models.Index(fields=["followee", "id"], include=["follower"], name="follow_followers"),
         ]
 
+    def _write(self) -> None:
+        self._follow(approved=True)
+
+
+class FollowRequest(Tie):
+    """A follow that waits for a locked account's approval."""
+
+    class Meta:
+        db_table = "follow_request"
+        verbose_name = _("follow request")
+        verbose_name_plural = _("follow requests")
+        constraints = _once_and_not_self("request", "follower", "followee", SELF_FOLLOW)
+        indexes = [models.Index(fields=["followee", "id"], name="request_received")]
+
+    def _write(self) -> None:
+        self._follow(approved=False)
+
+
+class DormantFollow(Tie):
+    """A follow with a suspended account at either end. It keeps its id, and so its place."""
+
+    class Meta:
+        db_table = "dormant_follow"
+        verbose_name = _("dormant follow")
+        verbose_name_plural = _("dormant follows")
+        constraints = _once_and_not_self("dormant", "follower", "followee", SELF_FOLLOW)
+        indexes = [models.Index(fields=["followee", "id"], name="dormant_followers")]
+
+
+class Restriction(Relation):
+    ENDS = ("account_id", "target_id")
+
+    account = account_reference(_("account"))
+    target = account_reference(_("target"))
+
+    class Meta:
+        abstract = True
+
+
+class Block(Restriction):
+    class Meta:
+        db_table = "block"
+        verbose_name = _("block")
+        verbose_name_plural = _("blocks")
+        constraints = _once_and_not_self(
+            "block", "account", "target", _("An account cannot block itself.")
+        )
+        indexes = [models.Index(fields=["target", "id"], name="block_received")]
+
+    def _write(self) -> None:
+        from follows.restrictions.services import block
+
+        block(account_id=self.account_id, target_id=self.target_id)
+
+    def _remove(self) -> bool:
+        from follows.restrictions.services import unblock
+
+        return unblock(account_id=self.account_id, target_id=self.target_id)
+
+
+class Mute(Restriction):
+    hides_notifications = models.BooleanField(_("hides notifications"), default=True)
+    expires_at = models.DateTimeField(_("ends"), null=True, blank=True)
+
+    class Meta:
+        db_table = "mute"
+        verbose_name = _("mute")
+        verbose_name_plural = _("mutes")
+        constraints = _once_and_not_self(
+            "mute", "account", "target", _("An account cannot mute itself.")
+        )
+        indexes = [models.Index(fields=["target", "id"], name="mute_received")]
+
+    def _write(self) -> None:
+        from follows.restrictions.services import mute
+
+        mute(
+            account_id=self.account_id,
+            target_id=self.target_id,
+            hides_notifications=self.hides_notifications,
+            expires_at=self.expires_at,
+        )
+
+    def _remove(self) -> bool:
+        from follows.restrictions.services import unmute
+
+        return unmute(account_id=self.account_id, target_id=self.target_id)
+
+
+class FollowTally(models.Model):
+    """How many follows an account began on the last UTC day that it began any."""
+
+    user = models.OneToOneField(User, models.CASCADE, related_name="+", verbose_name=_("account"))
+    day = models.DateField(_("day"))
+    follows = models.PositiveIntegerField(_("follows begun"))
+
+    class Meta:
+        db_table = "follow_tally"
+        verbose_name = _("daily tally")
+        verbose_name_plural = _("daily tallies")
+
     def __str__(self) -> str:
-        return f"#{self.follower_id} → #{self.followee_id}"
-
-    def save(self, **options: Any) -> None:
-        from follows.relations.services import follow
-
-        self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
-        ends = {"follower_id": self.follower_id, "followee_id": self.followee_id}
-        stored = Follow.objects.filter(**ends)
-        if self.pk is None:
-            follow(**ends, created_at=self.created_at)
-            self.pk, self.created_at = stored.values_list("pk", "created_at").get()
-            self._state.adding, self._state.db = False, stored.db
-        elif not stored.filter(pk=self.pk).update(created_at=self.created_at):
-            raise Refused(_("A follow cannot be moved or revived. Delete it and make another."))
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        from follows.relations.services import unfollow
-
-        deleted = unfollow(follower_id=self.follower_id, followee_id=self.followee_id)
-        self.pk = None
-        return deletion_result(self, deleted=deleted)
+        return f"#{self.user_id}"

@@ -4,20 +4,30 @@ from typing import NamedTuple
 
 from django.dispatch import Signal
 
+# A follower's id, then the followee's.
+Ends = tuple[int, int]
+
 
 class Edge(NamedTuple):
-    """A row of `Follow`."""
+    """A row of `Follow`, or of one of its two waiting tables."""
 
     id: int
     follower_id: int
     followee_id: int
 
+    @property
+    def ends(self) -> Ends:
+        return self.follower_id, self.followee_id
 
-# edges: the follows that began.
+
+# edges: the rows that entered `follow`. revived: whether they only come back from a suspension.
 followed = Signal()
 
-# edges: the follows that ended.
+# edges: the rows that left `follow`, for good or for a suspension.
 unfollowed = Signal()
+
+# edges: the new requests.
+requested = Signal()
 
 # follower_ids: a function that streams the ids of the accounts, here before the import, that it
 # gave new follows. An import is too large to send its edges.

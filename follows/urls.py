@@ -1,21 +1,53 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from follows.index import api as index_api
 from follows.relations import api, views
+from follows.restrictions import api as restrictions_api
+from follows.restrictions import views as restrictions_views
 
 account_api = [
     path("follow", api.Follow.as_view()),
     path("unfollow", api.Unfollow.as_view()),
+    path("remove_from_followers", api.RemoveFollower.as_view()),
+    path("block", restrictions_api.Block.as_view()),
+    path("unblock", restrictions_api.Unblock.as_view()),
+    path("mute", restrictions_api.Mute.as_view()),
+    path("unmute", restrictions_api.Unmute.as_view()),
     path("followers", index_api.Followers.as_view()),
     path("following", index_api.Following.as_view()),
+    path("mutuals", index_api.Mutuals.as_view()),
     path("common_following", index_api.CommonFollowing.as_view()),
+    path("followers_you_know", index_api.FollowersYouKnow.as_view()),
+    path("new_to_you", index_api.NewToYou.as_view()),
+    path("all_following", index_api.AllFollowing.as_view()),
+]
+api_routes: list[URLPattern | URLResolver] = [
+    path("accounts/relationships", api.Relationships.as_view()),
+    path("accounts/<id:account_id>/", include(account_api)),
+    path("accounts/familiar_followers", index_api.FamiliarFollowers.as_view()),
+    path("accounts/unfollow", api.UnfollowMany.as_view()),
+    path("accounts/remove_from_followers", api.RemoveFollowers.as_view()),
+    path("follow_requests", api.ReceivedRequests.as_view()),
+    path("follow_requests/sent", api.SentRequests.as_view()),
+    path("follow_requests/<id:account_id>/authorize", api.Approve.as_view()),
+    path("follow_requests/<id:account_id>/reject", api.Reject.as_view()),
+    path("blocks", restrictions_api.Blocks.as_view()),
+    path("mutes", restrictions_api.Mutes.as_view()),
 ]
 buttons = [
     path("follow", views.follow, name="follow"),
     path("unfollow", views.unfollow, name="unfollow"),
+    path("remove", views.remove_followers, name="remove_follower"),
+    path("approve", views.approve, name="approve"),
+    path("reject", views.reject, name="reject"),
+    path("block", restrictions_views.block, name="block"),
+    path("unblock", restrictions_views.unblock, name="unblock"),
+    path("mute", restrictions_views.mute, name="mute"),
+    path("unmute", restrictions_views.unmute, name="unmute"),
 ]
 urlpatterns = [
+    path("api/v1/", include(api_routes)),
     path("people/<id:account_id>/", include(buttons)),
-    path("api/v1/accounts/relationships", api.Relationships.as_view()),
-    path("api/v1/accounts/<id:account_id>/", include(account_api)),
+    path("people/unfollow", views.unfollow_selected, name="unfollow_selected"),
+    path("people/remove", views.remove_followers, name="remove_selected"),
 ]

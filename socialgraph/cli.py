@@ -3,7 +3,9 @@
 import argparse
 import os
 import sys
+from importlib import import_module
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
@@ -36,7 +38,10 @@ def main() -> None:
 def manage(argv: list[str]) -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "socialgraph.settings")
     try:
+        import_module(os.environ["DJANGO_SETTINGS_MODULE"])  # Django would bury a bad setting.
         execute_from_command_line(argv)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
     except OperationalError as error:
         if "--traceback" in argv:
             raise

@@ -18,6 +18,8 @@ DEFAULT_PORT = 8000
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
 WORKER = [*CELERY, "worker", "--concurrency=2", "--without-mingle", "--without-gossip"]
+# Celery's warning about root concerns pickled messages, and ours are JSON.
+QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
 
 def web_command(port: int) -> list[str]:
@@ -61,8 +63,7 @@ def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
             **servers.urls,
             "SOCIALGRAPH_HOME": str(home.path),
             "PYTHONUNBUFFERED": "1",
-            # Celery's warning about root concerns pickled messages, and ours are JSON.
-            "PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges",
+            **QUIET,
         }
         report = _manage(environment, "prepare_site", *(["--demo"] if demo else []))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import django_stubs_ext
 import environ
-from celery.schedules import crontab
+from celery.schedules import ParseException, crontab
 from django.core.exceptions import ImproperlyConfigured
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -29,17 +29,29 @@ def _whole_number(name: str, default: int, *, low: int = 1, high: int = 10**9) -
     return int(text)
 
 
+def _cron(name: str, default: str) -> crontab:
+    text: str = env.str(name, default)
+    try:
+        return crontab.from_string(text)
+    except (ValueError, ParseException):
+        message = f"{name} is {text!r}; give five cron fields, such as {default!r}."
+        raise ImproperlyConfigured(message) from None
+
+
 # The product
 
 SOCIALGRAPH_HOT_FOLLOWERS = _whole_number("SOCIALGRAPH_HOT_FOLLOWERS", 10_000)
 SOCIALGRAPH_INBOX_SIZE = _whole_number("SOCIALGRAPH_INBOX_SIZE", 800, high=10_000)
+SOCIALGRAPH_MAX_FOLLOWS = _whole_number("SOCIALGRAPH_MAX_FOLLOWS", 10_000, high=100_000)
+SOCIALGRAPH_MAX_BLOCKS = _whole_number("SOCIALGRAPH_MAX_BLOCKS", 10_000, high=100_000)
+SOCIALGRAPH_DAILY_FOLLOWS = _whole_number("SOCIALGRAPH_DAILY_FOLLOWS", 400)
 SOCIALGRAPH_RATE_LIMITS = env.bool("SOCIALGRAPH_RATE_LIMITS", True)
 
 # Django
 
 SECRET_KEY = env.str("SECRET_KEY", "") or SOCIALGRAPH_HOME.secret("django")
 DEBUG = env.bool("DEBUG", False)
-ALLOWED_HOSTS = env.list("ALLOWED_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("ALLOWED_HOSTS", default=[])]
 
 INSTALLED_APPS = [
     "socialgraph.site",
@@ -145,7 +157,11 @@ CACHES = {
 
 CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"redis+socket://{_nowhere}"
 # A message only hurries the outbox along, so a write never waits or retries to send one.
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 0.25, "socket_timeout": 1}
+CELERY_BROKER_TRANSPORT_OPTIONS = {
+    "socket_connect_timeout": 0.25,
+    "socket_timeout": 1,
+    "max_retries": 0,
+}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
@@ -158,7 +174,7 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "socialgraph.core.tasks.sweep", "schedule": 2, "options": {"expires": 10}},
     "reconcile": {
         "task": "socialgraph.site.tasks.reconcile",
-        "schedule": crontab.from_string(env.str("SOCIALGRAPH_RECONCILE_CRON", "30 3 * * *")),
+        "schedule": _cron("SOCIALGRAPH_RECONCILE_CRON", "30 3 * * *"),
     },
 }
 

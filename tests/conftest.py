@@ -1,8 +1,10 @@
 import logging
 import os
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from django.db import transaction
 from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -57,6 +59,18 @@ def bob():
 @pytest.fixture
 def carol():
     return make_user("carol")
+
+
+@pytest.fixture
+def locked():
+    return make_user("locked", locked=True)
+
+
+@pytest.fixture(params=["redis", "sql"])
+def from_either_store(request):
+    """Inside a transaction, every read is answered by SQL."""
+    with transaction.atomic() if request.param == "sql" else nullcontext():
+        yield
 
 
 @pytest.fixture

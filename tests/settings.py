@@ -1,10 +1,21 @@
 import os
+from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 
-if "SOCIALGRAPH_TEST_SERVICES" not in os.environ:
+from socialgraph.embedded.home import Home
+
+if "TEST_HOMES" not in os.environ:
     raise ImproperlyConfigured("Run bin/test: the tests flush the services that they are given.")
 
-from socialgraph.settings import *  # noqa: F403
+# Each of pytest's processes has a cache and a broker of its own. A server that a test starts
+# inherits them, or is given others.
+_home = Home(Path(os.environ["TEST_HOMES"], os.environ.get("PYTEST_XDIST_WORKER", "gw0")))
+if os.environ.get("SOCIALGRAPH_HOME") != str(_home.path):
+    if not (_urls := _home.read_env()):
+        raise ImproperlyConfigured("bin/test has services for one process a core, 4 at most.")
+    os.environ |= _urls | {"SOCIALGRAPH_HOME": str(_home.path)}
+
+from socialgraph.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

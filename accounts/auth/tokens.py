@@ -14,6 +14,7 @@ from socialgraph.core.api.tokens import Token
 from socialgraph.core.cache.values import CachedValues
 
 USER_SCOPES = "read write follow push profile"
+ADMIN_SCOPES = "admin:read admin:write"
 # Mastodon's tokens last until they are revoked.
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
@@ -28,7 +29,7 @@ def _load(checksums: Sequence[str]) -> dict[str, Token]:
     }
 
 
-TOKENS = CachedValues(key=lambda checksum: f"token:{{{checksum}}}", load=_load, shape=Token)
+TOKENS = CachedValues("token", id_type=str, shape=Token, load=_load)
 
 
 def issue_token(*, account_id: int, scopes: str = USER_SCOPES) -> str:

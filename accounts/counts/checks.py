@@ -6,10 +6,9 @@ from typing import Any
 
 from django.db.models import Count, QuerySet
 
-from accounts.cache import ACCOUNTS
 from accounts.counts import services
 from accounts.counts.selectors import Counts, read_counts
-from socialgraph.core.differences import Difference, wrong_values
+from socialgraph.core.differences import Difference
 
 
 def wrong_counts(
@@ -27,7 +26,3 @@ def wrong_counts(
             detail = f"the count is {has}, and there are {should} rows"
             repair = partial(services.correct, id, counter, should)
             yield Difference(id, f"{counter} count of {id}", detail, repair)
-
-
-def wrong_accounts(account_ids: Sequence[int]) -> Iterator[Difference]:
-    return wrong_values(ACCOUNTS, account_ids, account_id=lambda id: id)

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from accounts.models import UserStat
+from socialgraph.core import sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,10 +11,17 @@ class Counts:
     following: int = 0
     posts: int = 0
     last_post_at: datetime | None = None
+    is_hot: bool = False
+
+
+# One statement, or a correction that folds the buckets into the row could be counted twice.
+_READ = """
+    SELECT user_id, GREATEST(follower_count + CASE WHEN is_hot THEN (
+        SELECT coalesce(sum(followers), 0) FROM follower_bucket WHERE user_id = stat.user_id
+    )::bigint ELSE 0 END, 0), following_count, post_count, last_post_at, is_hot
+    FROM user_stat AS stat WHERE user_id = ANY(%s::bigint[])
+"""
 
 
 def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
-    rows = UserStat.objects.filter(user_id__in=account_ids).values_list(
-        "user_id", "follower_count", "following_count", "post_count", "last_post_at"
-    )
-    return {row[0]: Counts(*row[1:]) for row in rows}
+    return {id: Counts(*counts) for id, *counts in sql.rows(_READ, [list(account_ids)])}

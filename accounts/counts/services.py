@@ -2,11 +2,16 @@
 
 from collections.abc import Collection, Iterable
 from datetime import datetime
+from random import randrange
 from typing import Literal, NamedTuple
 
+from django.conf import settings
+
 from accounts.cache import ACCOUNTS
-from accounts.models import UserStat
+from accounts.models import FollowerBucket, UserStat
 from socialgraph.core import sql
+
+BUCKETS = 32
 
 CounterName = Literal["followers", "following", "posts"]
 _COLUMNS = {"followers": "follower_count", "following": "following_count", "posts": "post_count"}
@@ -23,60 +28,87 @@ class Change(NamedTuple):
 
 
 class Versions(NamedTuple):
-    followers: int
-    following: int
+    followers: int | None
+    """A hot account's followers have none."""
+    following: int | None
 
 
 # One statement for any number of accounts. The rows are locked in id order, or A following B would
-# deadlock with B following A. GREATEST keeps a count that raw SQL has left too low from refusing an
-# unfollow.
+# deadlock with B following A. A hot account's row is left alone if only its followers change.
+# GREATEST keeps a count that raw SQL has left too low from refusing an unfollow.
 _ADD = """
     WITH change AS (
         SELECT * FROM unnest(
             %s::bigint[], %s::bigint[], %s::bigint[], %s::bigint[], %s::timestamptz[]
         ) AS change (account_id, followers, following, posts, posted_at)
     ), locked AS (
-        SELECT change.* FROM user_stat JOIN change ON user_id = account_id
+        SELECT change.*, is_hot AS was_hot FROM user_stat JOIN change ON user_id = account_id
+        WHERE NOT is_hot OR following <> 0 OR posts <> 0
         ORDER BY user_id FOR UPDATE OF user_stat
     )
     UPDATE user_stat SET
-        follower_count = GREATEST(follower_count + followers, 0),
+        follower_count = GREATEST(follower_count + followers * (NOT was_hot)::int, 0),
         following_count = GREATEST(following_count + following, 0),
         post_count = GREATEST(post_count + posts, 0),
         last_post_at = GREATEST(last_post_at, posted_at),
         followers_version = followers_version + (followers <> 0)::int,
-        following_version = following_version + (following <> 0)::int
+        following_version = following_version + (following <> 0)::int,
+        is_hot = was_hot OR follower_count + followers >= %s
     FROM locked WHERE user_id = account_id
-    RETURNING user_id, followers_version, following_version
+    RETURNING user_id, was_hot, CASE WHEN NOT is_hot THEN followers_version END, following_version
+"""
+_ADD_TO_BUCKETS = """
+    INSERT INTO follower_bucket AS bucket (user_id, slot, followers)
+    SELECT user_id, %s, followers
+    FROM user_stat JOIN unnest(%s::bigint[], %s::bigint[]) AS change (user_id, followers)
+    USING (user_id) WHERE is_hot ORDER BY user_id
+    ON CONFLICT (user_id, slot) DO UPDATE SET followers = bucket.followers + excluded.followers
+    RETURNING user_id
+"""
+# `User.objects.bulk_create` makes accounts without a row here.
+_CREATE = """
+    INSERT INTO user_stat (user_id) SELECT id FROM account WHERE id = ANY(%s::bigint[]) ORDER BY id
+    ON CONFLICT DO NOTHING
 """
 
 
 def create(account_ids: Iterable[int]) -> None:
-    rows = [UserStat(user_id=id) for id in sorted(account_ids)]
-    UserStat.objects.bulk_create(rows, ignore_conflicts=True)
+    sql.execute(_CREATE, [list(account_ids)])
 
 
 def add(changes: Collection[Change]) -> dict[int, Versions]:
-    """Apply one change to each account, and return the versions that its two lists now have."""
+    """Apply one change to each account, and return the versions that its two lists now have.
+
+    Call it once in a transaction: a second call would lock its rows out of order.
+    """
     ACCOUNTS.forget(change.account_id for change in changes)
     versions = _add(changes)
-    # `User.objects.bulk_create` makes accounts without a row here.
     if missed := [change for change in changes if change.account_id not in versions]:
         create(change.account_id for change in missed)
         versions |= _add(missed)
-    return versions
+    return {change.account_id: Versions(None, None) for change in changes} | versions
 
 
 def _add(changes: Collection[Change]) -> dict[int, Versions]:
     if not changes:
         return {}
-    return {id: Versions(*versions) for id, *versions in sql.rows(_ADD, sql.columns(changes))}
+    rows = sql.rows(_ADD, [*sql.columns(changes), settings.SOCIALGRAPH_HOT_FOLLOWERS])
+    versions = {id: Versions(*pair) for id, _, *pair in rows}
+    counted = {id for id, was_hot, *_ in rows if not was_hot}
+    if rest := [c[:2] for c in changes if c.followers and c.account_id not in counted]:
+        for (id,) in sql.rows(_ADD_TO_BUCKETS, [randrange(BUCKETS), *sql.columns(rest)]):
+            versions.setdefault(id, Versions(None, None))
+    return versions
 
 
 def correct(account_id: int, counter: CounterName, count: int) -> None:
     """Overwrite a count, under the account's exclusive lock. The lists' versions stay."""
     create([account_id])
-    UserStat.objects.filter(user_id=account_id).update(**{_COLUMNS[counter]: count})
+    stat = UserStat.objects.filter(user_id=account_id)
+    stat.update(**{_COLUMNS[counter]: count})
+    if counter == "followers":
+        FollowerBucket.objects.filter(user_id=account_id).delete()
+        stat.filter(follower_count__gte=settings.SOCIALGRAPH_HOT_FOLLOWERS).update(is_hot=True)
     ACCOUNTS.forget([account_id])
 
 
@@ -85,11 +117,14 @@ def add_in_bulk(gains: str) -> None:
 
     The caller holds these accounts exclusively, and invalidates them and their lists.
     """
-    sql.execute(f"""
-        INSERT INTO user_stat AS stat (user_id, follower_count, following_count) {gains}
+    statement = f"""
+        INSERT INTO user_stat AS stat (user_id, follower_count, following_count, is_hot)
+        SELECT *, followers >= %(hot)s FROM ({gains}) AS gain (id, followers, following)
         ON CONFLICT (user_id) DO UPDATE SET
             follower_count = stat.follower_count + excluded.follower_count,
             following_count = stat.following_count + excluded.following_count,
             followers_version = stat.followers_version + (excluded.follower_count > 0)::int,
-            following_version = stat.following_version + (excluded.following_count > 0)::int
-    """)
+            following_version = stat.following_version + (excluded.following_count > 0)::int,
+            is_hot = stat.is_hot OR stat.follower_count + excluded.follower_count >= %(hot)s
+    """
+    sql.execute(statement, {"hot": settings.SOCIALGRAPH_HOT_FOLLOWERS})

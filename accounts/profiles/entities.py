@@ -28,7 +28,9 @@ def account_json(account: Account, origin: str) -> Json:
         "avatar_static": avatar,
         "header": header,
         "header_static": header,
-        "locked": False,
+        "locked": account.locked,
+        "hide_collections": account.hides_lists,
+        "suspended": account.suspended,
         "bot": False,
         "group": False,
         "discoverable": True,
@@ -43,7 +45,7 @@ def account_json(account: Account, origin: str) -> Json:
     }
 
 
-def credential_account_json(account: Account, origin: str) -> Json:
+def credential_account_json(account: Account, origin: str, *, follow_requests: int) -> Json:
     return {
         **account_json(account, origin),
         "source": {
@@ -52,8 +54,8 @@ def credential_account_json(account: Account, origin: str) -> Json:
             "privacy": "public",
             "sensitive": False,
             "language": "",
-            "follow_requests_count": 0,
-            "hide_collections": False,
+            "follow_requests_count": follow_requests,
+            "hide_collections": account.hides_lists,
             "discoverable": True,
         },
         "role": {"id": "0", "name": "", "color": "", "permissions": "0", "highlighted": False},
@@ -73,6 +75,8 @@ class AccountSerializer(serializers.Serializer[Any]):
     header = serializers.URLField()
     header_static = serializers.URLField()
     locked = serializers.BooleanField()
+    hide_collections = serializers.BooleanField(help_text="Whether it hides its two lists.")
+    suspended = serializers.BooleanField()
     bot = serializers.BooleanField()
     group = serializers.BooleanField()
     discoverable = serializers.BooleanField()

@@ -1,19 +1,39 @@
+from collections.abc import Collection
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.cache import ACCOUNTS, IDS_BY_NAME, Account
+from accounts.counts.selectors import Counts
 from socialgraph.core.errors import NotFound
 
 
-def account_by_id(account_id: int) -> Account:
+def accounts_by_id(
+    account_ids: Collection[int], *, with_suspended: bool = False
+) -> dict[int, Account]:
+    """In the order given, less the ids of no account. A suspended one shows only its name."""
+    found = ACCOUNTS.get_many(account_ids)
+    return {
+        id: _blanked(account) if account.suspended else account
+        for id in account_ids
+        if (account := found.get(id)) and (with_suspended or not account.suspended)
+    }
+
+
+def account_by_id(account_id: int, *, with_suspended: bool = False) -> Account:
     """Raises `NotFound`."""
-    if account := ACCOUNTS.get(account_id):
+    if account := accounts_by_id([account_id], with_suspended=with_suspended).get(account_id):
         return account
     raise NotFound(_("There is no such account."))
 
 
-def account_by_name(name: str) -> Account:
+def account_by_name(name: str, *, with_suspended: bool = False) -> Account:
     """In any letter case. Raises `NotFound`."""
-    if names.is_valid(name) and (account_id := IDS_BY_NAME.get(name)):
-        return account_by_id(account_id)
+    if names.is_valid(name) and (account_id := IDS_BY_NAME.get(name.lower())):
+        return account_by_id(account_id, with_suspended=with_suspended)
     raise NotFound(_("There is no such account."))
+
+
+def _blanked(account: Account) -> Account:
+    return replace(account, display_name="", bio="", counts=Counts())

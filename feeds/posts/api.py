@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,23 +10,16 @@ from socialgraph.core.api.parameters import Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.errors import NotFound
 
-# Ignoring one of these would publish something other than what was asked for.
-UNSUPPORTED = ("in_reply_to_id", "media_ids", "poll", "scheduled_at", "spoiler_text")
-
 
 class NewStatus(Parameters):
+    UNSUPPORTED = ("in_reply_to_id", "media_ids", "poll", "scheduled_at", "spoiler_text")
+
     status = serializers.CharField(allow_blank=True, help_text="Up to 500 characters.")
     visibility = serializers.ChoiceField(
         ["public"],
         required=False,
         error_messages={"invalid_choice": "This site has only public posts."},
     )
-
-    def to_internal_value(self, data: dict[str, Any]) -> Any:
-        for name in UNSUPPORTED:
-            if data.get(name):
-                raise serializers.ValidationError({name: _("This site does not support it.")})
-        return super().to_internal_value(data)
 
 
 class Statuses(ApiView):

@@ -20,4 +20,4 @@ def _load(ids: Sequence[int]) -> dict[int, CachedPost | None]:
     return dict.fromkeys(ids) | {row[0]: CachedPost(*row) for row in rows}
 
 
-POSTS = CachedValues(key=lambda id: f"post:{{{id}}}", load=_load, shape=CachedPost | None)
+POSTS = CachedValues("post", id_type=int, shape=CachedPost | None, load=_load)

@@ -21,15 +21,13 @@ def load_posts(posts: Iterable[Post]) -> None:
         for batch in batched(posts, BATCH):
             _store(batch)
         readers = User.objects.values_list("id", flat=True).iterator()
-        outbox.invalidate_many(Inbox(id).key for id in readers)
+        outbox.invalidate_streamed(Inbox(id).key for id in readers)
     sql.execute("ANALYZE post")
 
 
 def _store(posts: Sequence[Post]) -> None:
-    for post in posts:
-        post.awaits_push = False
     Post.objects.bulk_create(posts)
-    outbox.invalidate_many(POSTS.key(post.pk) for post in posts)
+    outbox.invalidate_streamed(POSTS.key(post.pk) for post in posts)
     written = Counter(post.author_id for post in posts)
     latest = {post.author_id: post.created_at for post in posts}
     counts.add([counts.Change(id, posts=n, posted_at=latest[id]) for id, n in written.items()])

@@ -1,15 +1,13 @@
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from django.dispatch import receiver
 
 from accounts.counts import services as counts
-from accounts.signals import account_purging
+from accounts.signals import standing_changed
 from feeds.models import Post
-from feeds.posts.services import delete_posts
+from feeds.posts.settling import SETTLE
 from feeds.signals import post_published, posts_deleted
-
-PURGE_BATCH = 1_000
+from socialgraph.core import outbox
 
 
 @receiver(post_published)
@@ -22,7 +20,6 @@ def lower_post_count(*, author_id: int, post_ids: Sequence[int], **kwargs: objec
     counts.add([counts.Change(author_id, posts=-len(post_ids))])
 
 
-@receiver(account_purging)
-def purge_posts(*, account_id: int, **kwargs: object) -> Callable[[], object] | None:
-    ids = list(Post.objects.filter(author_id=account_id).values_list("id", flat=True)[:PURGE_BATCH])
-    return partial(delete_posts, author_id=account_id, post_ids=ids) if ids else None
+@receiver(standing_changed)
+def settle_posts(*, account_id: int, **kwargs: object) -> None:
+    outbox.enqueue(SETTLE, account_id=account_id)

@@ -27,7 +27,9 @@ def visible_entries(viewer_id: int | None, post_ids: Sequence[int]) -> dict[int,
     # After the posts: a relationship read earlier could admit a post written since it ended.
     authors = relationships_by_id(viewer_id, [post.author_id for post in posts])
     return {
-        post.id: Entry(post, authors[post.author_id]) for post in posts if post.author_id in authors
+        post.id: Entry(post, author)
+        for post in posts
+        if (author := authors.get(post.author_id)) and not author.is_blocked
     }
 
 

@@ -30,7 +30,7 @@ class AccountStatuses(ApiView):
     @operation("read:statuses", anonymous=True, takes=ProfileParameters, gives=STATUSES)
     def get(self, request: Request, account_id: int) -> Response:
         """An account's posts, newest first."""
-        author = account_by_id(account_id)
+        author = account_by_id(account_id, with_suspended=True)
         if any(map(self.params.get, ("pinned", "only_media", "tagged"))):
             return Response([])
         page = profile_feed(self.viewer_id, author.id, self.cursor(default_limit=20))

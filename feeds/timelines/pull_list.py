@@ -11,23 +11,24 @@ from socialgraph.core.cache.values import CachedValues
 
 # Past this the workers are far behind, and SQL serves a page for less than the list would cost.
 LONGEST = 200
+SCOPE = "site"
 
 AuthorsByPost = dict[int, int]
 
 
-def _load(_: Sequence[None]) -> dict[None, AuthorsByPost]:
+def _load(scopes: Sequence[str]) -> dict[str, AuthorsByPost]:
     rows = Post.objects.filter(awaits_push=True).order_by("id").values_list("id", "author_id")
-    return {None: dict(rows[: LONGEST + 1])}
+    return {SCOPE: dict(rows[: LONGEST + 1])}
 
 
-_LIST = CachedValues(key=lambda _: "pull_list", load=_load, shape=AuthorsByPost)
+PULL_LIST = CachedValues("pull_list", id_type=str, shape=AuthorsByPost, load=_load)
 
 
 def read() -> AuthorsByPost | None:
     """`None` if it is overlong."""
-    posts = _LIST.get_many([None])[None]
+    posts = PULL_LIST.get(SCOPE) or {}
     return posts if len(posts) <= LONGEST else None
 
 
 def forget() -> None:
-    _LIST.forget([None])
+    PULL_LIST.forget([SCOPE])

@@ -24,4 +24,4 @@ def drop_inboxes(*, edges: Sequence[Edge], **kwargs: object) -> None:
 
 @receiver(follows_imported)
 def drop_imported_inboxes(*, follower_ids: Callable[[], Iterable[int]], **kwargs: object) -> None:
-    outbox.invalidate_many(Inbox(id).key for id in follower_ids())
+    outbox.invalidate_streamed(Inbox(id).key for id in follower_ids())

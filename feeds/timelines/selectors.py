@@ -45,7 +45,8 @@ def recent_authors(viewer_id: int) -> list[Relationship]:
 
 
 def _belongs_in_home(reader_id: int, entry: Entry) -> bool:
-    return entry.author.id == reader_id or entry.relationship.mine.follows
+    mine = entry.relationship.mine
+    return entry.author.id == reader_id or (mine.follows and not mine.mutes)
 
 
 def _home_candidates(reader_id: int, window: Window) -> list[int]:

@@ -1,17 +1,17 @@
-"""Questions to the index. Redis answers them when it can, and SQL otherwise.
+"""Lists made from the index's sets. Redis answers when it can, and SQL otherwise.
 
-Candidates map follow ids, which are the cursors, to account ids.
+Every list maps its cursors, which are follow ids, to account ids. The work for any of them is
+bounded by a following list, or by the followers of an account that is not hot.
 """
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Protocol
 
-from django.db.models import QuerySet
-
-from follows.index.sets import Following, FollowSet
-from follows.models import Follow
+from follows.index.sets import FollowSet
 from socialgraph.core.cache import sets
-from socialgraph.core.paging import Window
+from socialgraph.core.paging import MAX_ID, Window
 
 # How many members one command looks up in another set, so that none holds the server for long.
 PROBE_SIZE = 500
@@ -26,16 +26,16 @@ _RANGE = """
     end
 """
 _MEMBERS = sets.Query(_RANGE + "return range(KEYS[1], unpack(ARGV))")
-# Walks one stretch of the first set. Returns the entries that are in the second set too, and the
-# score at which the stretch ended, unless the first set ended with it.
-_COMMON = sets.Query(
+# Walks one stretch of the first set. Returns the entries that are in the second set, or those that
+# are not, and the score at which the stretch ended, unless the first set ended with it.
+_SIFT = sets.Query(
     _RANGE
     + """
     local entries, members, kept = range(KEYS[1], unpack(ARGV)), {}, {}
     for i = 1, #entries, 2 do members[#members + 1] = entries[i] end
     if #members == 0 then return {kept} end
     for i, score in ipairs(redis.call('ZMSCORE', KEYS[2], unpack(members))) do
-        if score then
+        if (score ~= false) == (ARGV[5] == '1') then
             kept[#kept + 1] = entries[2 * i - 1]
             kept[#kept + 1] = entries[2 * i]
         end
@@ -43,53 +43,144 @@ _COMMON = sets.Query(
     return {kept, #members == tonumber(ARGV[4]) and entries[#entries] or nil}
     """
 )
-# Less one: both sets hold the version member.
-_COMMON_SIZE = sets.Query("return redis.call('ZINTERCARD', 2, KEYS[1], KEYS[2]) - 1")
+# The first set's size, and the intersection's. Less one each, for the version member.
+_SIZES = sets.Query("""
+    return {redis.call('ZCARD', KEYS[1]) - 1, redis.call('ZINTERCARD', 2, KEYS[1], KEYS[2]) - 1}
+""")
 _SCORES = sets.Query("return redis.call('ZMSCORE', KEYS[1], unpack(ARGV))")
 
 
+class Listing(Protocol):
+    def within(self, window: Window) -> dict[int, int]: ...
+
+    @property
+    def size(self) -> int: ...
+
+
+@dataclass(frozen=True)
+class Whole:
+    """A set as it is."""
+
+    of: FollowSet
+    size: int
+
+    def within(self, window: Window) -> dict[int, int]:
+        return members(self.of, window)
+
+
+@dataclass(frozen=True)
+class Held:
+    """A list that is already in memory."""
+
+    entries: dict[int, int]
+
+    def within(self, window: Window) -> dict[int, int]:
+        return {id: self.entries[id] for id in window.of_ids(self.entries)}
+
+    @property
+    def size(self) -> int:
+        return len(self.entries)
+
+
+@dataclass(frozen=True)
+class Reversed:
+    listing: Listing
+
+    def within(self, window: Window) -> dict[int, int]:
+        found = self.listing.within(window.mirrored())
+        return {MAX_ID - id: account_id for id, account_id in found.items()}
+
+    @property
+    def size(self) -> int:
+        return self.listing.size
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Two lists that have no account in common, as one."""
+
+    one: Listing
+    other: Listing
+
+    def within(self, window: Window) -> dict[int, int]:
+        return Held(self.one.within(window) | self.other.within(window)).within(window)
+
+    @property
+    def size(self) -> int:
+        return self.one.size + self.other.size
+
+
+@dataclass(frozen=True)
+class Sifted:
+    """The members of one set, in its order, that are in another, or that are not."""
+
+    of: FollowSet
+    by: FollowSet
+    inside: bool = True
+
+    def within(self, window: Window) -> dict[int, int]:
+        found: dict[int, int] = {}
+        stretch = replace(window, size=PROBE_SIZE)
+        while len(found) < window.size:
+            reply = _ask(_SIFT, [self.of, self.by], *stretch.as_arguments(), int(self.inside))
+            if reply is None:
+                return self._by_sql.within(window)
+            entries, *ended_at = reply
+            found |= _candidates(entries)
+            if not ended_at:
+                break
+            stretch = stretch.after(int(float(ended_at[0])))
+        return Held(found).within(window)
+
+    @property
+    def size(self) -> int:
+        if (reply := _ask(_SIZES, [self.of, self.by])) is None:
+            return self._by_sql.size
+        whole, common = map(int, reply)
+        return common if self.inside else whole - common
+
+    @cached_property
+    def _by_sql(self) -> Held:
+        """In two steps, since the two lists may be on different shards."""
+        if not self.of.in_redis:
+            assert self.inside, "the rest of a hot account's followers has no bound"
+            return Held(self.of.probe(all_members(self.by).values()))
+        entries = all_members(self.of)
+        common = set(self.by.probe(entries.values()).values())
+        return Held({id: each for id, each in entries.items() if (each in common) == self.inside})
+
+
 def members(of: FollowSet, window: Window) -> dict[int, int]:
-    entries = sets.query(_MEMBERS, [of], *window.as_arguments())
+    entries = _ask(_MEMBERS, [of], *window.as_arguments())
     return window.of_rows(of.rows(), of.MEMBER) if entries is None else _candidates(entries)
+
+
+def all_members(of: FollowSet) -> dict[int, int]:
+    """Never for a hot account's followers."""
+    return dict(entries_of(Whole(of, size=0)))
+
+
+def entries_of(listing: Listing) -> Iterator[tuple[int, int]]:
+    window = Window(2 * PROBE_SIZE)
+    while True:
+        found = listing.within(window)
+        yield from found.items()
+        if len(found) < window.size:
+            return
+        window = window.after(min(found))
 
 
 def among(of: FollowSet, account_ids: Collection[int]) -> set[int]:
     """Which of these accounts, `PROBE_SIZE` at most, are in the set."""
     if not account_ids:
         return set()
-    scores = sets.query(_SCORES, [of], *account_ids)
-    if scores is None:
-        rows = of.rows().filter(**{f"{of.MEMBER}__in": account_ids})
-        return set(rows.values_list(of.MEMBER, flat=True))
+    if (scores := _ask(_SCORES, [of], *account_ids)) is None:
+        return set(of.probe(account_ids).values())
     return {id for id, score in zip(account_ids, scores, strict=True) if score}
 
 
-def common(ordered: Following, other: FollowSet, window: Window) -> dict[int, int]:
-    """The members of both sets, in the order of the first, whose size bounds the work."""
-    found: dict[int, int] = {}
-    stretch = replace(window, size=PROBE_SIZE)
-    while len(found) < window.size:
-        reply = sets.query(_COMMON, [ordered, other], *stretch.as_arguments())
-        if reply is None:
-            return window.of_rows(_common_rows(ordered, other), ordered.MEMBER)
-        entries, *ended_at = reply
-        found |= _candidates(entries)
-        if not ended_at:
-            break
-        stretch = stretch.after(int(float(ended_at[0])))
-    return {id: found[id] for id in window.of_ids(found)}
-
-
-def common_size(ordered: Following, other: FollowSet) -> int:
-    size: int | None = sets.query(_COMMON_SIZE, [ordered, other])
-    return _common_rows(ordered, other).count() if size is None else size
-
-
-def _common_rows(ordered: Following, other: FollowSet) -> QuerySet[Follow]:
-    """In two steps, since the two lists may be on different shards."""
-    followee_ids = list(ordered.rows().values_list(ordered.MEMBER, flat=True))
-    both = other.rows().filter(**{f"{other.MEMBER}__in": followee_ids})
-    return ordered.rows().filter(followee_id__in=list(both.values_list(other.MEMBER, flat=True)))
+def _ask(script: sets.Query, of: Sequence[FollowSet], *arguments: int) -> Any | None:
+    return sets.query(script, list(of), *arguments) if all(each.in_redis for each in of) else None
 
 
 def _candidates(entries: Sequence[bytes]) -> dict[int, int]:

@@ -30,4 +30,7 @@ def update(edges: Sequence[Edge], versions: Mapping[int, Versions], *, added: bo
         entries[Followers(followee_id)] += [id, follower_id] if added else [follower_id]
     for changed, arguments in entries.items():
         version = getattr(versions[changed.account_id], changed.NAME)
-        outbox.update(_CHANGE([changed.key], version, "ZADD" if added else "ZREM", *arguments))
+        if version is None:
+            outbox.invalidate([changed.key])
+        else:
+            outbox.update(_CHANGE([changed.key], version, "ZADD" if added else "ZREM", *arguments))

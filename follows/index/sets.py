@@ -4,11 +4,13 @@ Each is a sorted set of account ids, scored by follow id. One more member holds,
 score, the version of the list at which the set was true. It also lets an empty list be cached.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.db.models import QuerySet
 
+from accounts.cache import Account
 from follows.models import Follow
 from socialgraph.core import sql
 
@@ -16,19 +18,32 @@ VERSION_MEMBER = "version"
 
 # The version and the members must come from one snapshot, hence one statement.
 _LOAD = """
-    SELECT '{version}', -1 - {name}_version FROM user_stat WHERE user_id = %(id)s
+    WITH stat (version) AS (
+        SELECT {name}_version FROM user_stat WHERE user_id = %(id)s AND {cached}
+    )
+    SELECT '{version}', -1 - version FROM stat
     UNION ALL
-    SELECT {member}::text, id FROM follow WHERE {owner} = %(id)s
+    SELECT {member}::text, id FROM follow WHERE {owner} = %(id)s AND EXISTS (SELECT FROM stat)
+"""
+# LATERAL with a LIMIT holds the planner to one index look-up for each id. Left to itself, it may
+# read a million followers to find ten.
+_PROBE = """
+    SELECT found.id, asked.id FROM unnest(%s::bigint[]) AS asked (id), LATERAL (
+        SELECT id FROM follow WHERE {member} = asked.id AND {owner} = %s LIMIT 1
+    ) AS found
 """
 
 
 @dataclass(frozen=True)
 class FollowSet:
     account_id: int
+    in_redis: bool = True
+    """False for a list that may be of any length: it is only ever paged and probed, in SQL."""
 
     NAME: ClassVar[str]
     OWNER: ClassVar[str]
     MEMBER: ClassVar[str]
+    CACHED_IF: ClassVar[str] = "true"
     TTL_SECONDS: ClassVar[int] = 24 * 60 * 60
 
     @property
@@ -40,9 +55,13 @@ class FollowSet:
 
     def load(self) -> dict[str, int] | None:
         names = {"name": self.NAME, "owner": self.OWNER, "member": self.MEMBER}
-        statement = _LOAD.format(version=VERSION_MEMBER, **names)
-        scores = dict(sql.rows(statement, {"id": self.account_id}))
-        return scores if VERSION_MEMBER in scores else None
+        statement = _LOAD.format(version=VERSION_MEMBER, cached=self.CACHED_IF, **names)
+        return dict(sql.rows(statement, {"id": self.account_id})) or None
+
+    def probe(self, account_ids: Iterable[int]) -> dict[int, int]:
+        """Those of these accounts that are members, by follow id, from SQL."""
+        statement = _PROBE.format(owner=self.OWNER, member=self.MEMBER)
+        return dict(sql.rows(statement, [sql.id_array(account_ids), self.account_id]))
 
 
 class Following(FollowSet):
@@ -51,3 +70,8 @@ class Following(FollowSet):
 
 class Followers(FollowSet):
     NAME, OWNER, MEMBER = "followers", "followee_id", "follower_id"
+    CACHED_IF = "NOT is_hot"
+
+    @classmethod
+    def of(cls, account: Account) -> Self:
+        return cls(account.id, in_redis=not account.counts.is_hot)

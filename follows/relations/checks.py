@@ -1,11 +1,17 @@
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import partial
+from itertools import chain
 
 from accounts.counts.checks import wrong_counts
-from follows.models import Follow
-from follows.relations.pairs import KEY_PATTERN, PAIRS, Pair, pair_in_key
-from socialgraph.core.cache import client
-from socialgraph.core.differences import Difference, wrong_values
+from accounts.profiles.services import standings
+from follows.models import Follow, Tie
+from follows.relations.settling import SETTLE, SOURCES, Source, table_for
+from socialgraph.core import outbox
+from socialgraph.core.differences import Difference
+from socialgraph.core.outbox import jobs
+
+# Of an account's dormant follows, most are rightly so. This many of them are looked at.
+SAMPLE = 10_000
 
 
 def wrong_follow_counts(account_ids: Sequence[int]) -> Iterator[Difference]:
@@ -13,15 +19,31 @@ def wrong_follow_counts(account_ids: Sequence[int]) -> Iterator[Difference]:
     yield from wrong_counts(account_ids, "following", Follow.objects.all(), "follower_id")
 
 
-def cached_pairs(cursor: int) -> tuple[int, list[Pair]]:
-    """One step through the pair keys. SQL could not list them: most stand for no row at all."""
-    cursor, keys = client.scan(KEY_PATTERN, cursor)
-    pairs = []
-    for key in keys:
-        with suppress(ValueError):  # No reader would ask for a key of another form.
-            pairs.append(pair_in_key(key))
-    return cursor, pairs
+def unsettled_accounts(account_ids: Sequence[int]) -> Iterator[Difference]:
+    """Rows that an account's state rules out, as after raw SQL, and that no job will come to."""
+    standing = standings(account_ids)
+    found: dict[int, str] = {}
+    for source in SOURCES:
+        ids = [id for id in account_ids if source.may_be_misplaced(standing[id])]
+        found |= dict.fromkeys(_with_misplaced_rows(source, ids), source.model._meta.db_table)
+    for id, table in found.items():
+        detail = f"{table} has rows that its state ({standing[id].state}) rules out"
+        repair = partial(outbox.enqueue, SETTLE, account_id=id)
+        yield Difference(id, f"relationships of {id}", detail, repair)
 
 
-def wrong_pairs(pairs: Sequence[Pair]) -> Iterator[Difference]:
-    return wrong_values(PAIRS, pairs, account_id=lambda pair: pair.low)
+def _with_misplaced_rows(source: Source, account_ids: Sequence[int]) -> set[int]:
+    model, side = source.model, source.model.ENDS.index(source.column)
+    ends = list(source.rows(account_ids).values_list(*model.ENDS)[:SAMPLE])
+    if not ends:
+        return set()
+    standing = standings(chain(*ends))
+    busy = set(jobs.waiting(standing).values_list("account_id", flat=True))
+    return {
+        two[side]
+        for two in ends
+        if busy.isdisjoint(two)
+        and not (
+            issubclass(model, Tie) and table_for(model, standing[two[0]], standing[two[1]]) is model
+        )
+    }

@@ -4,25 +4,28 @@ from typing import Any
 
 from rest_framework import serializers
 
+from accounts.profiles.entities import AccountSerializer
 from follows.relations.selectors import Relationship, Status
 from socialgraph.core.api.formats import Json
 
 
 def relationship_json(relationship: Relationship) -> Json:
     mine, theirs = relationship.mine, relationship.theirs
+    is_tied = mine.follows or mine.requests
     return {
         "id": str(relationship.account.id),
         "status": relationship.status,
         "following": mine.follows,
         "followed_by": theirs.follows,
-        "showing_reblogs": mine.follows,
-        "notifying": False,
-        "blocking": False,
-        "blocked_by": False,
-        "muting": False,
-        "muting_notifications": False,
-        "requested": False,
-        "requested_by": False,
+        "showing_reblogs": is_tied and mine.shows_reposts,
+        "notifying": is_tied and mine.notifies,
+        "daily_cap": mine.daily_cap,
+        "blocking": mine.blocks,
+        "blocked_by": theirs.blocks,
+        "muting": mine.mutes,
+        "muting_notifications": mine.mutes_notifications,
+        "requested": mine.requests,
+        "requested_by": theirs.requests,
         "domain_blocking": False,
         "endorsed": False,
         "languages": None,
@@ -37,6 +40,7 @@ class RelationshipSerializer(serializers.Serializer[Any]):
     followed_by = serializers.BooleanField()
     showing_reblogs = serializers.BooleanField()
     notifying = serializers.BooleanField()
+    daily_cap = serializers.IntegerField(help_text="0 if there is none.")
     blocking = serializers.BooleanField()
     blocked_by = serializers.BooleanField()
     muting = serializers.BooleanField()
@@ -47,3 +51,9 @@ class RelationshipSerializer(serializers.Serializer[Any]):
     endorsed = serializers.BooleanField()
     languages = serializers.ListField(child=serializers.CharField(), allow_null=True)
     note = serializers.CharField(allow_blank=True)
+
+
+class ListedAccountSerializer(AccountSerializer):
+    status = serializers.ChoiceField(
+        [status.value for status in Status], required=False, help_text="With a token."
+    )

@@ -1,8 +1,12 @@
 """The pair key: the whole relationship of two accounts, both ways, in one cached value."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple, Self
+
+import msgspec
+from django.utils import timezone
 
 from socialgraph.core import sql
 from socialgraph.core.cache.values import CachedValues
@@ -17,38 +21,78 @@ class Pair(NamedTuple):
         return cls(min(one_id, other_id), max(one_id, other_id))
 
 
-@dataclass(frozen=True, slots=True)
-class Stance:
-    """What one account has chosen about the other."""
+class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What one account has chosen about the other. Most are empty, and are cached as `{}`."""
 
     follows: bool = False
+    requests: bool = False
+    dormant: bool = False
+    shows_reposts: bool = True
+    notifies: bool = False
+    daily_cap: int = 0
+    blocks: bool = False
+    has_mute: bool = False
+    mute_hides_notifications: bool = False
+    mute_expires_at: datetime | None = None
+
+    @property
+    def is_tied(self) -> bool:
+        return self.follows or self.requests or self.dormant
+
+    @property
+    def mutes(self) -> bool:
+        """Judged at each reading, so a timed mute ends with no write."""
+        return self.has_mute and not (
+            self.mute_expires_at and self.mute_expires_at <= timezone.now()
+        )
+
+    @property
+    def mutes_notifications(self) -> bool:
+        return self.mutes and self.mute_hides_notifications
 
 
-KEY_PATTERN = "follow_status:*"
-
-# The ORM would need an OR for each pair, which plans far more slowly than this join.
-_FOLLOWS = """
-    SELECT follower_id, followee_id
-    FROM follow JOIN unnest(%s::bigint[], %s::bigint[]) AS asked (follower_id, followee_id)
-    USING (follower_id, followee_id)
+# One statement, so that a tie on its way between two tables is seen in exactly one. The ORM would
+# need an OR for each pair, which plans far more slowly than these joins.
+_TIE = """
+    SELECT one, other, jsonb_build_object(
+        '{stage}', true,
+        'shows_reposts', shows_reposts, 'notifies', notifies, 'daily_cap', daily_cap
+    ) FROM asked JOIN {table} ON (follower_id, followee_id) = (one, other)
+"""
+_LOAD = f"""
+    WITH asked AS (SELECT * FROM unnest(%s::bigint[], %s::bigint[]) AS asked (one, other))
+    {_TIE.format(stage="follows", table="follow")} UNION ALL
+    {_TIE.format(stage="requests", table="follow_request")} UNION ALL
+    {_TIE.format(stage="dormant", table="dormant_follow")} UNION ALL
+    SELECT one, other, jsonb_build_object('blocks', true)
+    FROM asked JOIN block ON (account_id, target_id) = (one, other) UNION ALL
+    SELECT one, other, jsonb_build_object(
+        'has_mute', true,
+        'mute_hides_notifications', hides_notifications, 'mute_expires_at', expires_at
+    ) FROM asked JOIN mute ON (account_id, target_id) = (one, other)
 """
 
 
-def _key(pair: Pair) -> str:
-    return f"follow_status:{{{pair.low}}}:{pair.high}"
-
-
-def pair_in_key(key: str) -> Pair:
-    _, low, high = key.split(":")
-    return Pair(int(low.strip("{}")), int(high))
-
-
 def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[Stance, Stance]]:
-    lows, highs = [pair.low for pair in pairs], [pair.high for pair in pairs]
-    follows = set(sql.rows(_FOLLOWS, [lows + highs, highs + lows]))
-    return {pair: (Stance(pair in follows), Stance(pair[::-1] in follows)) for pair in pairs}
+    lows, highs = sql.columns(pairs)
+    facts: defaultdict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
+    for one, other, row in sql.rows(_LOAD, [lows + highs, highs + lows]):
+        facts[one, other] |= msgspec.json.decode(row)
+    return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), _BOTH) for pair in pairs}
 
 
 # The lower id's stance, then the higher's. Ask only about accounts that exist: an import does not
 # invalidate the pairs of the accounts that it makes.
-PAIRS = CachedValues(key=_key, load=_load, shape=tuple[Stance, Stance])
+_BOTH = tuple[Stance, Stance]
+PAIRS = CachedValues("follow_status", id_type=Pair, shape=_BOTH, load=_load)
+
+
+def stances(viewer_id: int, other_ids: Iterable[int]) -> dict[int, tuple[Stance, Stance]]:
+    """For each other account, the viewer's stance and then theirs."""
+    pairs = {id: Pair.of(viewer_id, id) for id in other_ids if id != viewer_id}
+    found = PAIRS.get_many(pairs.values())
+    return {id: found[pair] if viewer_id < id else found[pair][::-1] for id, pair in pairs.items()}
+
+
+def forget_pairs(ends: Iterable[tuple[int, int]]) -> None:
+    PAIRS.forget(Pair.of(*two) for two in ends)

@@ -1,19 +1,14 @@
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 
 from django.dispatch import Signal, receiver
 
 from accounts.counts import services as counts
-from accounts.signals import account_purging
+from accounts.signals import standing_changed
 from follows.index import effects as index
-from follows.models import Follow
-from follows.relations import edges as edge_rows
-from follows.relations.pairs import PAIRS, Pair
+from follows.relations.settling import SETTLE
 from follows.signals import Edge, followed, unfollowed
-from socialgraph.core import locks
-
-PURGE_BATCH = 500
+from socialgraph.core import outbox
 
 
 @receiver([followed, unfollowed])
@@ -28,21 +23,6 @@ def update_counts_and_index(*, signal: Signal, edges: Sequence[Edge], **kwargs: 
     index.update(edges, counts.add(changes), added=signal is followed)
 
 
-@receiver([followed, unfollowed])
-def forget_pairs(*, edges: Sequence[Edge], **kwargs: object) -> None:
-    PAIRS.forget(Pair.of(edge.follower_id, edge.followee_id) for edge in edges)
-
-
-@receiver(account_purging)
-def purge_follows(*, account_id: int, **kwargs: object) -> Callable[[], None] | None:
-    rows = Follow.objects.values_list("follower_id", "followee_id")
-    ends = [
-        *rows.filter(follower_id=account_id)[:PURGE_BATCH],
-        *rows.filter(followee_id=account_id)[:PURGE_BATCH],
-    ]
-
-    def remove_batch() -> None:
-        locks.acquire(exclusive=[account_id], shared=chain(*ends))
-        edge_rows.delete(ends)
-
-    return remove_batch if ends else None
+@receiver(standing_changed)
+def settle_relationships(*, account_id: int, **kwargs: object) -> None:
+    outbox.enqueue(SETTLE, account_id=account_id)

@@ -1,11 +1,19 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
+from typing import Any
 
-from accounts.cache import ACCOUNTS, Account
-from follows.relations.pairs import PAIRS, Pair, Stance
+from django.db.models import QuerySet
+
+from accounts.cache import Account
+from accounts.profiles.selectors import accounts_by_id
+from follows.models import FollowRequest
+from follows.relations.pairs import Stance, stances
+from socialgraph.core.paging import Cursor, Page, fill_page
 
 NO_STANCE = Stance()
+REQUESTS_COUNTED = 100
 
 
 class Status(StrEnum):
@@ -29,19 +37,16 @@ class Relationship:
             return Status.MUTUAL if self.theirs.follows else Status.FOLLOWING
         return Status.FOLLOWER if self.theirs.follows else Status.NONE
 
+    @property
+    def is_blocked(self) -> bool:
+        """In either direction."""
+        return self.mine.blocks or self.theirs.blocks
 
-def relationships(viewer_id: int | None, accounts: Iterable[Account]) -> dict[int, Relationship]:
+
+def relationships(viewer_id: int | None, accounts: Collection[Account]) -> dict[int, Relationship]:
     """By account id, in the order given. An anonymous viewer is unrelated to everyone."""
-    result = {account.id: Relationship(account) for account in accounts}
-    if viewer_id is None:
-        return result
-    pairs = {id: Pair.of(viewer_id, id) for id in result if id != viewer_id}
-    stances = PAIRS.get_many(pairs.values())
-    for id, pair in pairs.items():
-        low, high = stances[pair]
-        mine, theirs = (low, high) if viewer_id == pair.low else (high, low)
-        result[id] = Relationship(result[id].account, mine, theirs)
-    return result
+    found = {} if viewer_id is None else stances(viewer_id, (account.id for account in accounts))
+    return {account.id: Relationship(account, *found.get(account.id, ())) for account in accounts}
 
 
 def relationship(viewer_id: int | None, account: Account) -> Relationship:
@@ -49,8 +54,33 @@ def relationship(viewer_id: int | None, account: Account) -> Relationship:
 
 
 def relationships_by_id(
-    viewer_id: int | None, account_ids: Sequence[int]
+    viewer_id: int | None, account_ids: Collection[int], *, with_suspended: bool = False
 ) -> dict[int, Relationship]:
     """As `relationships`. Ids of no account are left out."""
-    accounts = ACCOUNTS.get_many(account_ids)
-    return relationships(viewer_id, (accounts[id] for id in account_ids if id in accounts))
+    accounts = accounts_by_id(account_ids, with_suspended=with_suspended)
+    return relationships(viewer_id, accounts.values())
+
+
+def page_of_rows(
+    viewer_id: int | None, cursor: Cursor, rows: QuerySet[Any], column: str
+) -> Page[Relationship]:
+    """The accounts that these rows name in `column`, latest row first."""
+    admit = partial(relationships_by_id, viewer_id)
+    return fill_page(cursor, lambda window: window.of_rows(rows, column), admit)
+
+
+def received_requests(account_id: int, cursor: Cursor) -> Page[Relationship]:
+    rows = FollowRequest.objects.filter(followee_id=account_id)
+    return page_of_rows(account_id, cursor, rows, "follower_id")
+
+
+def sent_requests(account_id: int, cursor: Cursor) -> Page[Relationship]:
+    rows = FollowRequest.objects.filter(follower_id=account_id)
+    return page_of_rows(account_id, cursor, rows, "followee_id")
+
+
+def request_count(account: Account) -> int:
+    """How many are waiting, up to `REQUESTS_COUNTED`: there is no limit to how many may ask."""
+    return (
+        len(received_requests(account.id, Cursor(REQUESTS_COUNTED)).items) if account.locked else 0
+    )

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import chain, islice
+from typing import NamedTuple
 
 from accounts import names
-from follows.transfer.layout import detect
+from follows.transfer.layout import HEADER_HINT, detect
 from follows.transfer.lines import SPACES, BadLine, split
 from follows.transfer.loader import NamedEdge
 
@@ -24,6 +25,14 @@ _YEAR_FIRST = re.compile(r"^([0-9]{4})/([0-9]{2})/")
 _EXTRA_CELL = re.compile(r"[-+.0-9{#%]")
 
 
+class FirstRow(NamedTuple):
+    """How the file was read, so that a person can see if it was misread."""
+
+    line: int
+    edge: NamedEdge
+    ignored_cells: int
+
+
 class EdgeList:
     """Iterating raises `Refused` at the first line that is not an edge."""
 
@@ -33,15 +42,18 @@ class EdgeList:
         self.layout = detect(sample)
         self._lines = chain(sample, lines)
         self._prefix = prefix
+        self.first: FirstRow | None = None
 
     def __iter__(self) -> Iterator[NamedEdge]:
         layout = self.layout
         name = lru_cache(maxsize=100_000)(self._name)
+        header = list(layout.header)
         width = max(layout.follower, layout.followee) + 1
         # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
-        check_extra = layout.delimiter in (SPACES, "\t") and not layout.has_header
+        check_extra = layout.delimiter in (SPACES, "\t") and not layout.header
         for number, cells in split(self._lines, layout.delimiter):
-            if number <= layout.heading_lines:
+            # Two files joined end to end repeat their header.
+            if number <= layout.heading_lines or cells == header:
                 continue
             try:
                 if len(cells) < width:
@@ -51,11 +63,15 @@ class EdgeList:
                         f"after two accounts, {_quote(cells[2])} is no weight or time."
                     )
                 time = "" if layout.time is None else _time_text(cells[layout.time :])
-                yield NamedEdge(
+                edge = NamedEdge(
                     name(cells[layout.follower]), name(cells[layout.followee]), _time(time)
                 )
             except ValueError as error:
-                raise BadLine(number, str(error)) from None
+                hint = f" {HEADER_HINT}" if not self.first and not header else ""
+                raise BadLine(number, f"{error}{hint}") from None
+            if self.first is None:
+                self.first = FirstRow(number, edge, len(cells) - 2 - (layout.time is not None))
+            yield edge
 
     def _name(self, cell: str) -> str:
         if not cell:

@@ -13,15 +13,19 @@ DELIMITERS = ("\t", ";", ",", "|", SPACES)
 # How far down a header may stand, and how many rows of numbers mark the words above them as one.
 HEADING_ROWS = 10
 NUMERIC_ROWS = 5
+HEADER_HINT = "A header should call the accounts source and target."
 
 _ID = "(node|user|account)?(id|name)?"
-_FOLLOWER = re.compile(f"(source|src|from|follower|u|start|sender|(node|user|id|account)[1a]){_ID}")
+_FOLLOWER = re.compile(
+    f"(source|src|from|follower|who|u|start|sender|(node|user|id|account)[1a]){_ID}"
+)
 _FOLLOWEE = re.compile(
-    "(target|tgt|dst|dest|destination|to|followee|followed|following|follows|friend|v|end|receiver"
+    "(target|tgt|dst|dest|destination|to|followee|followed|following|follows|friend|whom|v|end|receiver"
     f"|(node|user|id|account)[2b]){_ID}"
 )
 # Whichever side the other column is not.
-_EITHER = re.compile("(user|account)(id|name)?")
+_EITHER = re.compile("(user|account)(id|name)?|name")
+_ROW_NUMBER = re.compile("|id|index|n|no|row", re.IGNORECASE)
 _TIME = re.compile(r".*(date|time|timestamp)(utc)?|ts|since|when|(created|followed)(at|on)?")
 # Smaller numbers are weights: as a Unix time, nine digits already reach back to 1973.
 _TIME_CELL = re.compile(r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$")
@@ -35,7 +39,7 @@ class Layout:
     follower: int = 0
     followee: int = 1
     time: int | None = None
-    has_header: bool = False
+    header: tuple[str, ...] = ()
     undirected: bool = False
 
 
@@ -44,8 +48,9 @@ def detect(sample: Sequence[str]) -> Layout:
     kind = re.match(r'"?%\s*(a?sym|bip)\b', sample[0] if sample else "")
     if kind and kind[1] == "bip":
         raise BadLine(1, "this is a bipartite graph, whose nodes are not all accounts.")
+    last_line = "".join(sample[-1:])  # Breaks a tie, as between a title and one row.
     readings = [_reading(sample, delimiter) for delimiter in DELIMITERS]
-    layout, _ = max(readings, key=lambda reading: reading[1])
+    layout, _ = max(readings, key=lambda each: (each[1], each[0].delimiter in last_line))
     return replace(layout, undirected=bool(kind and kind[1] == "sym"))
 
 
@@ -56,7 +61,7 @@ def _reading(sample: Sequence[str], delimiter: str) -> tuple[Layout, int]:
         rows.extend(split(sample, delimiter))
     layout = _with_header(rows, delimiter) or _without_header(rows, delimiter)
     edges = [_is_edge(cells, layout) for number, cells in rows if number > layout.heading_lines]
-    return layout, sum(edges) + layout.has_header
+    return layout, sum(edges) + bool(layout.header)
 
 
 def _with_header(rows: list[Row], delimiter: str) -> Layout | None:
@@ -68,7 +73,7 @@ def _with_header(rows: list[Row], delimiter: str) -> Layout | None:
         follower, followee = (either if side is None else side for side in (follower, followee))
         if follower is not None and followee is not None and follower != followee:
             return Layout(
-                delimiter, number, follower, followee, _find(_TIME, words), has_header=True
+                delimiter, number, follower, followee, _find(_TIME, words), header=tuple(cells)
             )
         if _is_edge(cells, Layout(delimiter)):
             break
@@ -77,6 +82,8 @@ def _with_header(rows: list[Row], delimiter: str) -> Layout | None:
 
 def _without_header(rows: list[Row], delimiter: str) -> Layout:
     heading = _heading(rows)
+    if heading and _ROW_NUMBER.fullmatch(heading[-1][1][0]) and len(heading[-1][1]) > 2:
+        raise BadLine(heading[-1][0], f"which two columns are the accounts? {HEADER_HINT}")
     times = (
         column
         for _, cells in rows[len(heading) :]
@@ -93,7 +100,7 @@ def _heading(rows: list[Row]) -> list[Row]:
     is_header = (
         len(first) == 2
         and not any(map(str.isdecimal, first))
-        and len(below) == NUMERIC_ROWS
+        and bool(below)
         and all(cell.isdecimal() for cells in below for cell in cells)
     )
     return rows[: len(titles) + is_header]

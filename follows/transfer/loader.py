@@ -17,6 +17,7 @@ from follows.models import Follow
 from follows.relations.pairs import PAIRS, Pair
 from follows.signals import follows_imported
 from follows.transfer import indexes
+from follows.transfer.obstacles import Obstacle, drop_obstructed
 from socialgraph.core import locks, outbox, sql
 from socialgraph.core.errors import Refused
 
@@ -37,6 +38,7 @@ class Summary:
     new_follows: int
     self_loops: int
     duplicates: int
+    skipped: dict[Obstacle, int]
 
 
 _PREPARE = """
@@ -78,6 +80,10 @@ _MAKE_ACCOUNTS = """
     UPDATE node SET id = made.id FROM made WHERE name = username;
     ANALYZE node;
 """
+_UNMATCHED = """
+    SELECT name FROM node LEFT JOIN account USING (id)
+    WHERE state IS NULL OR state = 'deleted' LIMIT 1
+"""
 _WANTED = """
     WITH directed AS (
         SELECT follower.id AS follower_id, followee.id AS followee_id, created_at, edge.place
@@ -97,9 +103,10 @@ _STORE = """
     INSERT INTO follow (follower_id, followee_id, created_at)
     SELECT follower_id, followee_id, created_at FROM wanted ORDER BY created_at, place
 """
+_FOLLOW_TABLES = ("follow", "dormant_follow")
 _DROP_EXISTING = """
-    DELETE FROM wanted USING follow
-    WHERE (wanted.follower_id, wanted.followee_id) = (follow.follower_id, follow.followee_id)
+    DELETE FROM wanted USING {} AS tie
+    WHERE (wanted.follower_id, wanted.followee_id) = (tie.follower_id, tie.followee_id)
 """
 _GAINS = """
     SELECT id, coalesce(followers, 0), coalesce(following, 0) FROM node
@@ -135,16 +142,18 @@ def load_edges(
         on_step(matching)
         _match_accounts(merge=merge)
         on_step(storing)
-        follows = sql.execute(_WANTED, [undirected])
+        wanted = sql.execute(_WANTED, [undirected])
         sql.execute("ANALYZE wanted")
-        new_follows = follows - sql.execute(_DROP_EXISTING)
+        existing = sum(sql.execute(_DROP_EXISTING.format(table)) for table in _FOLLOW_TABLES)
+        skipped = drop_obstructed()
+        new_follows = wanted - existing - sum(skipped.values())
         with indexes.rebuilt_after(new_follows):
             sql.execute(_STORE)
         on_step(counting)
         counts.add_in_bulk(_GAINS)
-        outbox.invalidate_many(_outdated_keys())
+        outbox.invalidate_streamed(_outdated_keys())
         follows_imported.send(Follow, follower_ids=lambda: _ids(_OLD_FOLLOWERS))
-        summary = _summarise(follows, new_follows, undirected=undirected)
+        summary = _summarise(wanted, new_follows, skipped, undirected=undirected)
         sql.execute("DROP TABLE edge, node, wanted")
         on_step(committing)
     # The planner must know the tables' new sizes before the next read, not a minute later.
@@ -161,10 +170,7 @@ def _match_accounts(*, merge: bool) -> None:
             "Give --merge to add these follows to their accounts."
         )
     sql.execute(_MAKE_ACCOUNTS)
-    unmatched = (
-        "SELECT name FROM node LEFT JOIN account USING (id) WHERE state IS DISTINCT FROM 'present'"
-    )
-    if changed := sql.rows(f"{unmatched} LIMIT 1"):
+    if changed := sql.rows(_UNMATCHED):
         raise Refused(f"The account {changed[0][0]} is being made or deleted. Try again shortly.")
 
 
@@ -177,15 +183,18 @@ def _outdated_keys() -> Iterator[str]:
         yield PAIRS.key(Pair(*ids))
 
 
-def _summarise(follows: int, new_follows: int, *, undirected: bool) -> Summary:
+def _summarise(
+    wanted: int, new_follows: int, skipped: dict[Obstacle, int], *, undirected: bool
+) -> Summary:
     [(accounts, new_accounts)] = sql.rows(
         "SELECT count(*), count(*) FILTER (WHERE is_new) FROM node"
     )
     [(rows, self_loops)] = sql.rows(
         "SELECT count(*), count(*) FILTER (WHERE upper(follower) = upper(followee)) FROM edge"
     )
-    duplicates = rows - self_loops - (follows // 2 if undirected else follows)
-    return Summary(accounts, new_accounts, follows, new_follows, self_loops, duplicates)
+    duplicates = rows - self_loops - (wanted // 2 if undirected else wanted)
+    follows = wanted - sum(skipped.values())
+    return Summary(accounts, new_accounts, follows, new_follows, self_loops, duplicates, skipped)
 
 
 def _ids(statement: str) -> Iterator[int]:

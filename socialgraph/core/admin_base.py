@@ -1,5 +1,6 @@
 """Admin pages that stay quick at millions of rows, and that write through the services."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
@@ -7,6 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.functional import cached_property
+from django.utils.translation import gettext as _
 
 from socialgraph.core import sql
 from socialgraph.core.errors import Refused
@@ -14,6 +16,7 @@ from socialgraph.core.errors import Refused
 M = TypeVar("M", bound=Model)
 
 COUNT_LIMIT = 10_000
+SELECTION_LIMIT = 1_000
 
 
 class EstimatingPaginator(Paginator[Any]):
@@ -40,11 +43,26 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
     sortable_by = []
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._showing_refusal(super().changeform_view, request, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return self._showing_refusal(super().changelist_view, request, *args, **kwargs)
+
+    def _showing_refusal(
+        self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
         try:
-            return super().changeform_view(request, *args, **kwargs)
+            return view(request, *args, **kwargs)
         except Refused as refusal:
             self.message_user(request, str(refusal), messages.ERROR)
             return HttpResponseRedirect(request.get_full_path())
+
+    def response_action(
+        self, request: HttpRequest, queryset: QuerySet[M], *args: Any, **kwargs: Any
+    ) -> HttpResponse | None:
+        if request.POST.get("select_across") == "1" and queryset[SELECTION_LIMIT:].exists():
+            raise Refused(_("Select %(limit)d rows at most.") % {"limit": SELECTION_LIMIT})
+        return super().response_action(request, queryset, *args, **kwargs)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[M]) -> None:
         for row in queryset.iterator(chunk_size=1_000):

@@ -9,6 +9,18 @@ class Refused(Exception):
     status = 422
 
 
+class Forbidden(Refused):
+    """It is not this viewer's to do or to see."""
+
+    status = 403
+
+
+class TooMany(Refused):
+    """A limit that time will lift."""
+
+    status = 429
+
+
 class NotFound(Refused, Http404):
     """It does not exist, or this viewer may not know that it does."""
 

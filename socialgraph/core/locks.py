@@ -5,7 +5,7 @@ from zlib import crc32
 
 from socialgraph.core import sql
 
-ACCOUNTS, PAIRS = 1, 2
+_ACCOUNT, _QUOTA, _PAIR = 1, 2, 3
 # Accounts share this many locks, so that a batch over any number of them fits PostgreSQL's lock
 # table. Two accounts on one stripe delay each other only while one is held exclusively.
 STRIPES = 256
@@ -21,15 +21,18 @@ def acquire(
     *,
     shared: Iterable[int] = (),
     exclusive: Iterable[int] = (),
+    quotas: Iterable[int] = (),
     pairs: Iterable[tuple[int, int]] = (),
 ) -> None:
-    """Lock accounts by id, then pairs of accounts, in the one order that rules out a deadlock.
+    """Lock accounts, their quotas and pairs of them, in the one order that rules out a deadlock.
 
-    Every write holds at least a shared lock on each account whose data it changes, so an exclusive
-    lock holds an account still. Call this once in a transaction, before any row is locked.
+    Every write holds at least a shared lock on each account whose rows it adds or removes, so an
+    exclusive lock holds an account still. One that counts towards a limit also holds that account's
+    quota. Call this once in a transaction, before any row is locked.
     """
-    wanted = {(ACCOUNTS, id % STRIPES): False for id in shared}
-    wanted |= {(ACCOUNTS, id % STRIPES): True for id in exclusive}
-    wanted |= {(PAIRS, crc32(b"%d:%d" % (min(pair), max(pair))) >> 1): True for pair in pairs}
+    wanted = {(_ACCOUNT, id % STRIPES): False for id in shared}
+    wanted |= {(_ACCOUNT, id % STRIPES): True for id in exclusive}
+    wanted |= {(_QUOTA, id % 2**31): True for id in quotas}
+    wanted |= {(_PAIR, crc32(b"%d:%d" % (min(pair), max(pair))) >> 1): True for pair in pairs}
     if wanted:
         sql.execute(_ACQUIRE, sql.columns((*lock, alone) for lock, alone in sorted(wanted.items())))

@@ -8,13 +8,28 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
+from socialgraph.core.api.errors import first_fault
+from socialgraph.core.api.parameters import Parameters, nest
 from socialgraph.core.errors import Refused
 from socialgraph.core.paging import MAX_ID, Cursor
+
+
+def signed_in_id(request: HttpRequest) -> int:
+    """In a view under `login_required`."""
+    assert request.user.pk is not None
+    return request.user.pk
+
+
+def to_sign_in(request: HttpRequest, back: str) -> HttpResponse:
+    """As a whole page: htmx would put the form under a bar that still says one is signed in."""
+    redirect = redirect_to_login(back)
+    return HttpResponseClientRedirect(redirect.url) if "HX-Request" in request.headers else redirect
 
 
 def page_cursor(request: HttpRequest, *, limit: int = 20) -> Cursor:
@@ -23,6 +38,14 @@ def page_cursor(request: HttpRequest, *, limit: int = 20) -> Cursor:
         return Cursor(limit, max_id=field.clean(request.GET.get("max_id")))
     except forms.ValidationError:
         raise BadRequest(_("The max_id in this address is not an id.")) from None
+
+
+def checked(parameters: type[Parameters], form: QueryDict) -> dict[str, Any]:
+    """A form's fields, checked as the API checks the same input. Raises `Refused`."""
+    serializer = parameters(data=nest(form))
+    if not serializer.is_valid():
+        raise Refused(first_fault(serializer.errors)[0])
+    return dict(serializer.validated_data)
 
 
 def action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
@@ -38,7 +61,7 @@ def action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
         if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
             back = "/"
         if request.user.pk is None:
-            return redirect_to_login(back)
+            return to_sign_in(request, back)
         try:
             view(request, request.user.pk, **arguments)
         except Refused as refusal:

@@ -27,6 +27,10 @@ class Window:
     def after(self, id: int) -> Self:
         return replace(self, above=id) if self.ascending else replace(self, below=id)
 
+    def mirrored(self) -> Self:
+        """The same window on a list whose every id `n` is `MAX_ID - n`."""
+        return type(self)(self.size, MAX_ID - self.below, MAX_ID - self.above, not self.ascending)
+
     def as_arguments(self) -> tuple[int, int, int, int]:
         """For a Lua script."""
         return self.above, self.below, int(self.ascending), self.size

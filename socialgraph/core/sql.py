@@ -26,6 +26,11 @@ def columns(table: Iterable[Sequence[object]]) -> list[list[Any]]:
     return [list(column) for column in zip(*table, strict=True)]
 
 
+def id_array(ids: Iterable[int]) -> str:
+    """A `bigint[]` parameter. For thousands of ids, psycopg's own costs more than the query."""
+    return f"{{{','.join(map(str, ids))}}}"
+
+
 def stream(statement: str) -> Iterator[tuple[Any, ...]]:
     """As `rows`, in flat memory."""
     with connection.chunked_cursor() as cursor:

@@ -54,12 +54,12 @@ def test_a_deleted_account_leaves_every_count_list_and_feed(alice, bob, carol, d
 
 
 def test_a_large_account_goes_at_once_and_its_rows_in_batches(alice):
-    load_edges(NamedEdge(f"n{n}", "alice") for n in range(3_000))
+    load_edges(NamedEdge(f"n{n}", "alice") for n in range(5_000))
 
     alice.delete()
 
     assert Api().request("get", f"accounts/{alice.id}").status_code == 404
-    assert 0 < Follow.objects.count() < 3_000
+    assert 0 < Follow.objects.count() < 5_000
     alice.save()
     assert Api().request("get", f"accounts/{alice.id}").status_code == 404
     stores.run_jobs()

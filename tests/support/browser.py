@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from django.db import connection
 from playwright.sync_api import sync_playwright
 
 PASSWORD = "correct horse battery"
@@ -23,6 +24,7 @@ def browser(monkeypatch):
         )
         yield chromium
         chromium.close()
+        connection.close()  # Under that loop, Django keeps a connection of its own.
 
 
 def sign_up(browser, site, name, **context):

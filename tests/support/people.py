@@ -6,8 +6,11 @@ from itertools import count
 from django.test import Client
 
 from accounts.auth.tokens import issue_token
+from accounts.lifecycle import services as lifecycle
 from accounts.models import User
+from accounts.profiles.services import update_profile
 from follows.relations import services
+from follows.restrictions import services as restrictions
 
 _numbers = count()
 
@@ -16,16 +19,45 @@ def make_user(name=None, **fields):
     return User.objects.create_user(name or f"person{next(_numbers)}", **fields)
 
 
-def make_users(number):
-    return [make_user() for _ in range(number)]
+def make_users(number, **fields):
+    return [make_user(**fields) for _ in range(number)]
 
 
-def follow(follower, followee):
-    return services.follow(follower_id=follower.id, followee_id=followee.id)
+def follow(follower, followee, **options):
+    return services.follow(follower_id=follower.id, followee_id=followee.id, **options)
 
 
 def unfollow(follower, followee):
     return services.unfollow(follower_id=follower.id, followee_id=followee.id)
+
+
+def befriend(one, other):
+    follow(one, other)
+    follow(other, one)
+
+
+def block(user, target):
+    return restrictions.block(account_id=user.id, target_id=target.id)
+
+
+def mute(user, target, **terms):
+    return restrictions.mute(account_id=user.id, target_id=target.id, **terms)
+
+
+def suspend(user):
+    return lifecycle.suspend(account_id=user.id)
+
+
+def restore(user):
+    return lifecycle.restore(account_id=user.id)
+
+
+def change(user, **fields):
+    update_profile(account_id=user.id, **fields)
+
+
+def ids(users):
+    return [user.id for user in users]
 
 
 def signed_in(user):
@@ -58,6 +90,16 @@ class Api:
     def post(self, path, **body):
         return self._json(self.request("post", path, body))
 
+    def act(self, verb, other, **body):
+        return self.post(f"accounts/{other.id}/{verb}", **body)
+
+    def refusal(self, method, path, body=None, /, **query):
+        response = self.request(method, path, body, **query)
+        return response.status_code, response.json()["error"]
+
+    def total(self, path, **query):
+        return int(self.request("get", path, **query).headers["X-Total-Count"])
+
     def pages(self, path, rel="next", **query):
         response = self.request("get", path, **query)
         pages = [self._json(response)]
@@ -84,8 +126,8 @@ class Api:
     def lists(self, user):
         return tuple(self.walk(f"accounts/{user.id}/{name}") for name in ("followers", "following"))
 
-    def publish(self, text="Hello"):
-        return int(self.post("statuses", status=text)["id"])
+    def publish(self, text="Hello", **options):
+        return int(self.post("statuses", status=text, **options)["id"])
 
     @staticmethod
     def _json(response):

@@ -2,11 +2,19 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import Barrier
+from functools import partial
+from threading import Barrier, Event
 
 from django.db import connection, transaction
 
+from socialgraph.core import sql
+from socialgraph.core.errors import Refused
 from tests.support.costs import in_trust_check
+from tests.support.stores import eventually
+
+WAITING_FOR_ME = (
+    "SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+)
 
 
 def in_parallel(actions):
@@ -25,19 +33,25 @@ def in_parallel(actions):
 
 
 @contextmanager
-def paused_after(fragment, meanwhile):
+def paused_after(fragment, meanwhile, *, before=False):
     """Pause this thread after its first query that holds `fragment`, while another acts."""
     waiting = [meanwhile]
 
     def pause(execute, statement, *arguments):
+        is_due = waiting and fragment in statement and not in_trust_check()
+        if is_due and before:
+            in_parallel([waiting.pop()])
         result = execute(statement, *arguments)
-        if waiting and fragment in statement and not in_trust_check():
+        if is_due and not before:
             in_parallel([waiting.pop()])
         return result
 
     with connection.execute_wrapper(pause):
         yield
     assert not waiting, f"no query held {fragment!r}"
+
+
+paused_before = partial(paused_after, before=True)
 
 
 @contextmanager
@@ -51,3 +65,37 @@ def stalled_after_commit():
         yield steps
         steps += [step for _, step, _ in connection.run_on_commit]
         connection.run_on_commit.clear()
+
+
+@contextmanager
+def uncommitted(write):
+    """Hold `write`'s transaction open in another thread until the block is made to wait for it."""
+    written = Event()
+
+    def hold():
+        try:
+            with transaction.atomic():
+                write()
+                written.set()
+                eventually(lambda: sql.rows(WAITING_FOR_ME), seconds=10)
+        finally:
+            written.set()
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        holder = pool.submit(hold)
+        written.wait()
+        yield
+        holder.result()
+
+
+def refusals(actions):
+    """Run all at once, and return the messages of those that were refused."""
+
+    def attempt(action):
+        try:
+            action()
+        except Refused as refusal:
+            return str(refusal)
+
+    return [message for message in in_parallel([partial(attempt, a) for a in actions]) if message]

@@ -50,7 +50,7 @@ def empty_all():
 
 def run_jobs():
     """Run every job to its end, in this process."""
-    while jobs.run_next(jobs.due()):
+    while jobs.run_next(Outbox.objects.exclude(queue="cache").filter(failures=0)):
         pass
     assert not Outbox.objects.filter(failures__gt=0).values_list("last_error")
 
@@ -63,6 +63,10 @@ def cache_refusing():
         yield
     finally:
         cache.execute_command("ACL", "SETUSER", "default", "+@all")
+
+
+def assert_reconciled():
+    assert manage("reconcile", "--check").endswith("differences found: 0\n")
 
 
 def manage(*arguments):

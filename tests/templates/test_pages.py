@@ -9,7 +9,7 @@ from feeds.models import Post
 from feeds.posts.services import publish
 from follows.models import Follow
 from tests.support.costs import measured
-from tests.support.people import follow, make_user, make_users, signed_in
+from tests.support.people import follow, make_user, make_users, signed_in, suspend
 
 MARKUP = "<script>alert(1)</script>"
 SIGN_UP = {"email": "new@example.com", "password1": "long enough 42", "password2": "long enough 42"}
@@ -24,6 +24,13 @@ SIGN_UP = {"email": "new@example.com", "password1": "long enough 42", "password2
         "/@alice/followers",
         "/@alice/following",
         "/@carol/common_following",
+        "/@carol/new_to_you",
+        "/@bob/mutuals",
+        "/@alice/following?q=%22%3E%3Cscript%3E&order=%3Cscript%3E",
+        "/@bob/",
+        "/requests",
+        "/mutes",
+        "/settings/delete",
         "/settings/profile",
         "/accounts/password/set/",
         "/api/docs/",
@@ -50,6 +57,44 @@ def test_a_profile_shows_counts_status_and_common_follows(alice, bob, carol):
     assert "Follows you" in page
     assert "You both follow 1 account: <bdi>carol</bdi>" in page
     assert '<strong id="following-count">2</strong>' in page
+
+
+def test_a_profile_that_hides_its_lists_shows_nothing_from_them(alice, bob, carol):
+    for two in [(alice, carol), (bob, carol), (carol, bob)]:
+        follow(*two)
+    client = signed_in(alice)
+    assert "carol" in client.get("/@bob").text
+
+    signed_in(bob).post("/settings/profile", {"hides_lists": "on"})
+
+    for path in (
+        "",
+        "/followers",
+        "/following",
+        "/mutuals",
+        "/followers_you_know",
+        "/all_following",
+    ):
+        assert "carol" not in client.get(f"/@bob{path}").text
+
+
+def test_a_suspended_profile_shows_only_its_name_and_what_one_can_undo(alice):
+    follow(bob := make_user("bob", bio="My secret"), alice)
+    suspend(bob)
+
+    page = signed_in(alice).get("/@bob").text
+
+    assert ("is suspended" in page, "Remove from followers" in page, "secret" in page) == (
+        True,
+        True,
+        False,
+    )
+
+
+def test_a_button_pressed_after_signing_out_loads_the_whole_sign_in_page(bob, client):
+    response = client.post(f"/people/{bob.id}/follow", headers={"HX-Request": "true"})
+
+    assert response.headers["HX-Redirect"] == "/accounts/login/?next=/"
 
 
 def test_a_list_pages_to_its_end(alice, client):

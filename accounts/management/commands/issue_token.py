@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
-from accounts.auth.tokens import issue_token
+from accounts.auth.tokens import ADMIN_SCOPES, USER_SCOPES, issue_token
 from accounts.models import User
 from accounts.profiles.selectors import account_by_name
 from socialgraph.core.errors import NotFound, Refused
@@ -16,11 +16,18 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("names", nargs="+", metavar="NAME")
         parser.add_argument("--create", action="store_true", help="make the missing accounts")
+        parser.add_argument("--admin", action="store_true", help="add the admin scopes, for staff")
 
-    def handle(self, *, names: list[str], create: bool, **options: Any) -> None:
+    def handle(self, *, names: list[str], create: bool, admin: bool, **options: Any) -> None:
+        scopes = f"{USER_SCOPES} {ADMIN_SCOPES}" if admin else USER_SCOPES
         try:
             with transaction.atomic():
-                tokens = [issue_token(account_id=_account_id(name, create)) for name in names]
+                tokens = [
+                    issue_token(
+                        account_id=_account_id(name.removeprefix("@"), create), scopes=scopes
+                    )
+                    for name in names
+                ]
         except Refused as refusal:
             raise CommandError(refusal) from None
         for name, token in zip(names, tokens, strict=True):

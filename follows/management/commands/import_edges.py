@@ -53,12 +53,11 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except Refused as refusal:
             raise CommandError(f"{refusal} Nothing was stored.") from None
-        if not summary.accounts:
+        if edges.first is None:
             raise CommandError(f"{file} holds no edges.")
-        if edges.layout.heading_lines:
-            self.stderr.write(
-                f"Read line {edges.layout.heading_lines} and above as a heading.", str
-            )
+        line, edge, ignored = edges.first
+        note = f"The first edge is on line {line}: @{edge.follower} follows @{edge.followee}."
+        self.stderr.write(f"{note} Its other cells were ignored." if ignored > 0 else note, str)
         self._report(summary)
 
     def _report(self, summary: Summary) -> None:
@@ -68,6 +67,8 @@ class Command(BaseCommand):
             f"self loops: {summary.self_loops:,} (skipped)\n"
             f"duplicates: {summary.duplicates:,} (skipped)"
         )
+        for obstacle, count in summary.skipped.items():
+            self.stdout.write(f"{obstacle}: {count:,} (skipped)")
 
 
 def _tracked(source: BufferedReader, size: int, bar: "tqdm[Any]") -> Iterator[str]:

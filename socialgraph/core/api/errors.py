@@ -30,12 +30,18 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, SuspiciousOperation):
         return Response({"error": str(error)}, 400)
     if isinstance(error, exceptions.ValidationError):
-        name, detail = next(_faults(error.detail, ""))
-        return Response({"error": f"{name}: {detail}"}, 400 if detail.code == "required" else 422)
+        message, code = first_fault(error.detail)
+        return Response({"error": message}, 400 if code == "required" else 422)
     response = views.exception_handler(error, context)
     if response is not None:
         response.data = {"error": response.data["detail"]}
     return response
+
+
+def first_fault(errors: Any) -> tuple[str, str | None]:
+    """A message that names the parameter, and DRF's code for it."""
+    name, detail = next(_faults(errors, ""))
+    return f"{name}: {detail}", detail.code
 
 
 def _faults(detail: Any, name: str) -> Iterator[tuple[str, exceptions.ErrorDetail]]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from django.template.defaultfilters import linebreaks_filter
+from rest_framework import serializers
 from rest_framework.renderers import BaseRenderer
 
 Json = dict[str, Any]
@@ -25,6 +26,10 @@ class JsonRenderer(BaseRenderer):
         renderer_context: Mapping[str, Any] | None = None,
     ) -> bytes:
         return self._encode(data)
+
+
+class EmptySerializer(serializers.Serializer[Any]):
+    """`{}`, the answer to a write that has nothing to tell."""
 
 
 def timestamp(moment: datetime) -> str:

@@ -6,10 +6,10 @@ View = Callable[[HttpRequest], HttpResponse]
 
 
 def ignore_trailing_slash(get_response: View) -> View:
-    """Mastodon's clients send API paths both ways, and do not follow a redirect with a body."""
+    """People type profiles both ways, as Mastodon's clients do API paths, with no redirect."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path_info.startswith("/api/v"):
+        if request.path_info.startswith(("/api/v", "/@")):
             request.path_info = request.path_info.removesuffix("/")
         return get_response(request)
 

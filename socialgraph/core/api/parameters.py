@@ -1,6 +1,6 @@
 """Mastodon's ways of spelling parameters, brought to one shape for the serializers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -26,10 +26,10 @@ def gather(request: Request) -> dict[str, Any]:
         raise ParseError(_("The JSON body is nested too deeply.")) from None
     if not isinstance(body, Mapping):
         raise ParseError(_("The JSON body must be an object."))
-    return {**_nest(request.query_params), **(_nest(body) if isinstance(body, QueryDict) else body)}
+    return {**nest(request.query_params), **(nest(body) if isinstance(body, QueryDict) else body)}
 
 
-def _nest(form: QueryDict) -> dict[str, Any]:
+def nest(form: QueryDict) -> dict[str, Any]:
     """Read `id[]=1` as a list, and `poll[expires_in]=1` as an object."""
     result: dict[str, Any] = {}
     for key, values in form.lists():
@@ -46,7 +46,13 @@ def _nest(form: QueryDict) -> dict[str, Any]:
 class Parameters(serializers.Serializer[Any]):
     """An operation's input. A null is not given, nor is an empty string, unless it is text."""
 
+    UNSUPPORTED: Sequence[str] = ()
+    """Mastodon's parameters that cannot be ignored without doing something else than was asked."""
+
     def to_internal_value(self, data: dict[str, Any]) -> Any:
+        for name in self.UNSUPPORTED:
+            if data.get(name):
+                raise serializers.ValidationError({name: _("This site does not support it.")})
         given = {
             name: value
             for name, field in self.fields.items()

@@ -17,7 +17,7 @@ class Token:
         return True
 
     def allows(self, scope: str) -> bool:
-        """`read` covers every `read:...`, `write` likewise, and `follow` covers relationships."""
-        verb, _, area = scope.partition(":")
-        covering = {scope, verb, "follow"} if area in RELATIONSHIP_AREAS else {scope, verb}
+        """`read` covers every `read:...`, and so on down. `follow` covers relationships."""
+        wider, _, area = scope.rpartition(":")
+        covering = {scope, wider, "follow"} if area in RELATIONSHIP_AREAS else {scope, wider}
         return not covering.isdisjoint(self.scopes)

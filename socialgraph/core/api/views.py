@@ -1,5 +1,6 @@
 """The base of every API view."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -50,6 +51,7 @@ def operation(
         in_query = method.__name__ == "get"
         auth: list[Any] = [{"bearer": []}, {}] if anonymous else [{"bearer": []}]
         return extend_schema(
+            operation_id=re.sub(r"(?<=[a-z])(?=[A-Z])|\.", "_", method.__qualname__).lower(),
             parameters=[takes] if takes and in_query else None,
             request=None if in_query else takes,
             responses={200: gives, "4XX": ErrorSerializer},

@@ -72,16 +72,10 @@ def unlink(keys: Iterable[str]) -> list[Call]:
     return [Call(["UNLINK"], batch) for batch in batched(keys, COMMAND_SIZE)]
 
 
-def scan(pattern: str, cursor: int) -> tuple[int, list[str]]:
-    """One step through the keys that match. The cursor starts at 0, and is 0 again at the end."""
-    [(cursor, keys)] = run(Call(["SCAN", cursor, "MATCH"], [pattern], ["COUNT", COMMAND_SIZE]))
-    return cursor, [key.decode().removeprefix(_server.prefix) for key in keys]
-
-
-def identify() -> None:
-    """Ask which server answers: behind a proxy, it can change under an open connection."""
-    [info] = run(Call(["EVAL", "return redis.call('INFO', 'server')", 0]))
-    _adopt(info)
+def scan(cursor: int) -> tuple[int, list[str]]:
+    """One step through all keys. The cursor starts at 0, and is 0 again at the end."""
+    [(cursor, keys)] = run(Call(["SCAN", cursor, "MATCH"], ["*"], ["COUNT", COMMAND_SIZE]))
+    return cursor, [key.decode(errors="replace").removeprefix(_server.prefix) for key in keys]
 
 
 def has_failed_since(moment: float) -> bool:
@@ -98,11 +92,7 @@ class WatchfulPool(redis.ConnectionPool):
     def _greet(connection: Any) -> None:
         connection.on_connect()
         connection.send_command("INFO", "server")
-        _adopt(connection.read_response())
-
-
-def _adopt(info: bytes) -> None:
-    _server.prefix = info.partition(b"run_id:")[2][:8].decode() + ":"
+        _server.prefix = connection.read_response().partition(b"run_id:")[2][:8].decode() + ":"
 
 
 @cache

@@ -37,7 +37,7 @@ def check() -> bool:
     global _last
     started_at = time.monotonic()
     try:
-        client.identify()
+        client.run(client.Call(["PING"]))
         passed = replay()
     except client.Unavailable:
         passed = False

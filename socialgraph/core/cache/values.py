@@ -8,6 +8,7 @@ import msgspec
 from socialgraph.core import outbox
 from socialgraph.core.cache import client, leases, trust
 from socialgraph.core.cache.client import Call, Script
+from socialgraph.core.outbox.effects import pending_keys
 
 Id = TypeVar("Id")
 Value = TypeVar("Value")
@@ -22,21 +23,29 @@ _STORE = Script("""
 
 
 class CachedValues(Generic[Id, Value]):
-    """One kind of value: `key` names it, `load` reads it from SQL, and `shape` is its type.
+    """One kind of value. `load` reads it from SQL, and `id_type` and `shape` are the two types.
 
     An id that `load` leaves out is left out of the result too, and is not cached.
     """
 
     def __init__(
         self,
+        name: str,
         *,
-        key: Callable[[Id], str],
-        load: Callable[[Sequence[Id]], Mapping[Id, Value]],
+        id_type: type[Id],
         shape: Any,
+        load: Callable[[Sequence[Id]], Mapping[Id, Value]],
     ) -> None:
-        self.key = key
+        self.name = name
         self.load = load
+        self._id_type = id_type
         self._decode: Callable[[bytes], Value] = msgspec.json.Decoder(shape).decode
+
+    def key(self, id: Id) -> str:
+        """The braces are a Redis Cluster hash tag."""
+        if isinstance(id, tuple):
+            return f"{self.name}:{{{id[0]}}}:{id[1]}"
+        return f"{self.name}:{{{id}}}"
 
     def get(self, id: Id) -> Value | None:
         return self.get_many([id]).get(id)
@@ -59,14 +68,35 @@ class CachedValues(Generic[Id, Value]):
         """Drop these values once the write under way commits."""
         outbox.invalidate(map(self.key, ids))
 
-    def find_wrong(self, ids: Sequence[Id]) -> list[Id]:
-        """The ids whose cached value is not what SQL holds. Raises `Unavailable`."""
-        keys = {id: self.key(id) for id in ids}
-        if not keys:
+    def find_wrong(self, keys: Iterable[str]) -> list[str]:
+        """Those keys of this kind whose value is not what SQL holds. Raises `Unavailable`.
+
+        It takes no lock, and is exact all the same. A write that SQL showed has either still got
+        its key in the outbox, or has deleted it, and a later fill has a later expiry.
+        """
+        own = {id: key for key in keys if (id := self._id_in(key)) is not None}
+        if not own:
             return []
-        cached, unreadable = self._read(keys, client.run(Call(["MGET"], list(keys.values())))[0])
+        *expiries, stored = client.run(*_expiries(own.values()), Call(["MGET"], list(own.values())))
+        cached, unreadable = self._read(own, stored)
         true = self.load(list(cached)) if cached else {}
-        return [*unreadable, *(id for id, value in cached.items() if true.get(id) != value)]
+        differing = {*unreadable, *(id for id, value in cached.items() if true.get(id) != value)}
+        suspects = {own[id]: at for id, at in zip(own, expiries, strict=True) if id in differing}
+        if not suspects:
+            return []
+        on_their_way = pending_keys()
+        later = zip(suspects, client.run(*_expiries(suspects)), strict=True)
+        return [key for key, at in later if at == suspects[key] and key not in on_their_way]
+
+    def _id_in(self, key: str) -> Id | None:
+        name, *parts = key.replace("{", "").replace("}", "").split(":")
+        if name != self.name or not parts:
+            return None
+        try:
+            id = msgspec.convert(parts if parts[1:] else parts[0], self._id_type, strict=False)
+        except msgspec.ValidationError:
+            return None
+        return id if self.key(id) == key else None
 
     def _read(
         self, ids: Iterable[Id], stored: Sequence[bytes | None]
@@ -91,3 +121,7 @@ class CachedValues(Generic[Id, Value]):
         if stores:
             trust.run(*stores)
         return values
+
+
+def _expiries(keys: Iterable[str]) -> list[Call]:
+    return [Call(["PEXPIRETIME"], [key]) for key in keys]

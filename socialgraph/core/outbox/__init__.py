@@ -9,7 +9,7 @@ from socialgraph.core.outbox.writes import (
     atomic,
     enqueue,
     invalidate,
-    invalidate_many,
+    invalidate_streamed,
     takes_access_away,
     update,
 )
@@ -20,7 +20,7 @@ __all__ = [
     "atomic",
     "enqueue",
     "invalidate",
-    "invalidate_many",
+    "invalidate_streamed",
     "takes_access_away",
     "update",
 ]

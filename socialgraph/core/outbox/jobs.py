@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -38,6 +38,8 @@ class Handler:
     queue: Queue = Queue.DEFAULT
     head_start: int = 0
     """How many batches the writer runs itself, so that a small job is done before it answers."""
+    goes_last: bool = False
+    """Whether it waits until its account has no job of another kind."""
 
     def register(self) -> None:
         _handlers[self.name] = self
@@ -45,6 +47,11 @@ class Handler:
 
 def due() -> QuerySet[Outbox]:
     return Outbox.objects.exclude(queue=Queue.CACHE).filter(run_at__lte=timezone.now())
+
+
+def waiting(account_ids: Iterable[int]) -> QuerySet[Outbox]:
+    """These accounts' unfinished jobs, fan-out aside."""
+    return Outbox.objects.filter(account_id__in=account_ids, queue=Queue.DEFAULT)
 
 
 def drain(queue: str) -> bool:
@@ -56,36 +63,43 @@ def drain(queue: str) -> bool:
     return True
 
 
-@transaction.atomic
 def run_next(rows: QuerySet[Outbox]) -> bool:
     """Run one batch of the free row that has waited longest, and say if there was one."""
-    # The row lock is the claim: it ends with the process, however that dies.
-    row = rows.select_for_update(skip_locked=True).order_by("run_at").first()
-    if row is None:
-        return False
-    stored = Outbox.objects.filter(account_id=row.account_id, pk=row.pk)
+    row = None
     try:
         with transaction.atomic():
-            cursor = _handlers[row.handler].step(row.cursor, **row.payload)
+            # The row lock is the claim: it ends with the process, however that dies.
+            if row := rows.select_for_update(skip_locked=True).order_by("run_at").first():
+                _run_batch(row)
     except Exception as error:  # One bad row must not hold up its queue.
+        if row is None:
+            raise
         logger.exception("Outbox row %s failed", row)
         wait = timedelta(seconds=min(2**row.failures, LONGEST_BACKOFF_SECONDS))
-        stored.update(
+        _stored(row).update(
             failures=row.failures + 1, last_error=repr(error), run_at=timezone.now() + wait
         )
+    return row is not None
+
+
+def _run_batch(row: Outbox) -> None:
+    handler = _handlers[row.handler]
+    if handler.goes_last and waiting([row.account_id]).exclude(handler=row.handler).exists():
+        _stored(row).update(run_at=timezone.now() + timedelta(seconds=DRAIN_SECONDS))
+    elif (cursor := handler.step(row.cursor, **row.payload)) is None:
+        _stored(row).delete()
     else:
-        if cursor is None:
-            stored.delete()
-        else:
-            stored.update(cursor=cursor, failures=0, last_error="", run_at=timezone.now())
-    return True
+        _stored(row).update(cursor=cursor, failures=0, last_error="", run_at=timezone.now())
+
+
+def _stored(row: Outbox) -> QuerySet[Outbox]:
+    return Outbox.objects.filter(account_id=row.account_id, pk=row.pk)
 
 
 def start(row: Outbox) -> None:
     """Set a newly committed job going."""
-    itself = Outbox.objects.filter(account_id=row.account_id, pk=row.pk, failures=0)
     for _ in range(_handlers[row.handler].head_start):
-        if not run_next(itself):
+        if not run_next(due() & _stored(row)):
             return
     nudge(row.queue)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db import transaction
 
@@ -57,7 +58,7 @@ def invalidate(keys: Iterable[str]) -> None:
     _current.get().stale_keys.update(keys)
 
 
-def invalidate_many(keys: Iterable[str]) -> None:
+def invalidate_streamed(keys: Iterable[str]) -> None:
     """As `invalidate`, for more keys than memory should hold."""
     for rows in batched(_current.get().cache_rows(keys), 100):
         Outbox.objects.bulk_create(rows)
@@ -74,12 +75,12 @@ def update(call: client.Call) -> None:
     _current.get().updates.append(call)
 
 
-def enqueue(handler: jobs.Handler, **payload: object) -> None:
+def enqueue(handler: jobs.Handler, **payload: Any) -> None:
+    """A job belongs to the `account_id` in its payload, or else to the write's account."""
     write = _current.get()
+    owner_id = payload.get("account_id", write.account_id)
     write.jobs.append(
-        Outbox(
-            account_id=write.account_id, queue=handler.queue, handler=handler.name, payload=payload
-        )
+        Outbox(account_id=owner_id, queue=handler.queue, handler=handler.name, payload=payload)
     )
 
 

@@ -1,32 +1,55 @@
 """The safety net: compares all that is derived with the rows, in batches, beside live writes."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import TypedDict
+from collections.abc import Sequence
+from typing import Any, TypedDict
 
 from django.utils import timezone
 
-from accounts.counts.checks import wrong_accounts
+from accounts.auth.tokens import TOKENS
+from accounts.cache import ACCOUNTS, IDS_BY_NAME
 from accounts.models import User
+from feeds.posts.cache import POSTS
 from feeds.posts.checks import wrong_post_counts
 from feeds.timelines.checks import wrong_inboxes
+from feeds.timelines.pull_list import PULL_LIST
 from follows.index.checks import wrong_sets
-from follows.relations.checks import cached_pairs, wrong_follow_counts, wrong_pairs
+from follows.relations.checks import unsettled_accounts, wrong_follow_counts
+from follows.relations.pairs import PAIRS
 from socialgraph.core import locks, outbox
-from socialgraph.core.differences import Difference
+from socialgraph.core.cache import client
+from socialgraph.core.cache.values import CachedValues
+from socialgraph.core.differences import Difference, wrong_key
 from socialgraph.core.outbox.effects import pending_keys
 from socialgraph.site.models import Finding, ReconcileRun
 
-ACCOUNT_CHECKS = [wrong_follow_counts, wrong_post_counts, wrong_accounts, wrong_sets, wrong_inboxes]
+ACCOUNT_CHECKS = [
+    wrong_follow_counts,
+    wrong_post_counts,
+    unsettled_accounts,
+    wrong_sets,
+    wrong_inboxes,
+]
+CACHED_VALUES: list[CachedValues[Any, Any]] = [
+    ACCOUNTS,
+    IDS_BY_NAME,
+    TOKENS,
+    PAIRS,
+    POSTS,
+    PULL_LIST,
+]
 BATCH = 500
+# How many accounts one transaction locks for a second look, which holds up their writes.
+SUSPECTS_AT_ONCE = 20
 # A run counts every difference, and describes this many.
 MAX_FINDINGS = 1_000
 
 
 class Position(TypedDict, total=False):
-    """A run goes through the accounts, and then through the pair keys."""
+    """A run goes through the accounts, stopping for each batch's suspects, and then the keys."""
 
     after_account: int
-    pair_scan: int
+    suspects: list[int]
+    key_scan: int
 
 
 def start(run: ReconcileRun) -> ReconcileRun:
@@ -42,54 +65,53 @@ def step(cursor: Position | None, *, run_id: int) -> Position | None:
         return None
     cursor = cursor or Position(after_account=0)
     with outbox.atomic(outbox.SITE):
-        if "pair_scan" in cursor:
-            position = _check_pairs(run, cursor["pair_scan"])
+        position: Position | None
+        if "key_scan" in cursor:
+            position = _check_values(run, cursor["key_scan"])
+        elif suspects := cursor.get("suspects"):
+            _settle(run, _look_again(suspects[:SUSPECTS_AT_ONCE]))
+            position = {**cursor, "suspects": suspects[SUSPECTS_AT_ONCE:]}
         else:
-            position = _check_accounts(run, cursor["after_account"])
+            position = _find_suspects(run, cursor["after_account"])
         if position is None:
             run.finished_at = timezone.now()
         run.save()
     return position
 
 
-def _check_accounts(run: ReconcileRun, after: int) -> Position:
-    ids = list(
-        User.objects.filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)[:BATCH]
-    )
-    if not ids:
-        return Position(pair_scan=0)
-
-    def look(account_ids: Collection[int]) -> list[Difference]:
-        return [found for check in ACCOUNT_CHECKS for found in check(list(account_ids))]
-
-    _settle(run, _look_twice(look, ids))
+def _find_suspects(run: ReconcileRun, after: int) -> Position:
+    """The first look takes no lock, and so may catch a write halfway."""
+    users = User.objects.filter(pk__gt=after).order_by("pk")
+    if not (ids := list(users.values_list("pk", flat=True)[:BATCH])):
+        return Position(key_scan=0)
     run.accounts_checked += len(ids)
-    return Position(after_account=ids[-1])
+    suspects = {difference.account_id for difference in _look(ids)}
+    return Position(after_account=ids[-1], suspects=sorted(suspects))
 
 
-def _check_pairs(run: ReconcileRun, scan: int) -> Position | None:
-    scan, pairs = cached_pairs(scan)
-
-    def look(account_ids: Collection[int]) -> list[Difference]:
-        return list(wrong_pairs([pair for pair in pairs if pair.low in account_ids]))
-
-    _settle(run, _look_twice(look, {pair.low for pair in pairs}))
-    return Position(pair_scan=scan) if scan else None
-
-
-def _look_twice(
-    look: Callable[[Collection[int]], list[Difference]], account_ids: Collection[int]
-) -> list[Difference]:
-    """The first look may catch a write halfway. The second is exact, and only at the suspects.
+def _look_again(suspects: Sequence[int]) -> list[Difference]:
+    """The second look is exact.
 
     Under their locks, no write to them is open. One that has committed and not reached the cache
     still has its keys in the outbox, which is therefore read before the cache is.
     """
-    if not (suspects := {difference.account_id for difference in look(account_ids)}):
-        return []
     locks.acquire(exclusive=suspects)
     on_their_way = pending_keys()
-    return [difference for difference in look(suspects) if difference.subject not in on_their_way]
+    return [difference for difference in _look(suspects) if difference.subject not in on_their_way]
+
+
+def _look(account_ids: Sequence[int]) -> list[Difference]:
+    return [difference for check in ACCOUNT_CHECKS for difference in check(account_ids)]
+
+
+def _check_values(run: ReconcileRun, scan: int) -> Position | None:
+    """By Redis's keys. SQL could not list them: a wrong one may stand for no row at all."""
+    scan, keys = client.scan(scan)
+    wrong = [key for values in CACHED_VALUES for key in values.find_wrong(keys)]
+    _settle(
+        run, [wrong_key(outbox.SITE, key, "the cached value differs from SQL") for key in wrong]
+    )
+    return Position(key_scan=scan) if scan else None
 
 
 def _settle(run: ReconcileRun, differences: Sequence[Difference]) -> None:

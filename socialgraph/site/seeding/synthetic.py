@@ -5,6 +5,7 @@ from datetime import timedelta
 from itertools import accumulate
 from random import Random
 
+from django.conf import settings
 from django.utils import timezone
 
 from accounts.models import User
@@ -13,7 +14,6 @@ from feeds.posts.loader import load_posts
 from follows.transfer.loader import NamedEdge, Summary, load_edges
 from socialgraph.core.errors import Refused
 
-MAX_FOLLOWING = 10_000
 # This share of an account's follows goes to its neighbours, who tend to follow back.
 NEIGHBOURLY = 0.3
 POSTS_SPAN = timedelta(days=30)
@@ -31,7 +31,7 @@ ENDINGS = ["and I would do it again.", "and more on that soon.", "in that order.
 
 
 def add_community(users: int, follows: int, random: Random) -> Summary:
-    most = users * min(users - 1, MAX_FOLLOWING)
+    most = users * min(users - 1, settings.SOCIALGRAPH_MAX_FOLLOWS)
     if follows > most:
         raise Refused(f"{users:,} users can have {most:,} follows at most. Raise --users.")
     return load_edges(power_law_edges([f"user{n + 1}" for n in range(users)], follows, random))
@@ -59,7 +59,7 @@ def power_law_edges(names: list[str], follows: int, random: Random) -> Iterator[
 def _degrees(size: int, follows: int, random: Random) -> list[int]:
     """How many each account follows: a long tail that adds up to `follows`."""
     weights = [random.paretovariate(1.5) for _ in range(size)]
-    most, scale = min(size - 1, MAX_FOLLOWING), follows / sum(weights)
+    most, scale = min(size - 1, settings.SOCIALGRAPH_MAX_FOLLOWS), follows / sum(weights)
     degrees = [min(int(weight * scale), most) for weight in weights]
     while short := follows - sum(degrees):
         for account in [n for n, degree in enumerate(degrees) if degree < most][:short]:
@@ -71,13 +71,16 @@ def add_posts(count: int, random: Random) -> None:
     author_ids = list(User.objects.present().order_by("pk").values_list("pk", flat=True))
     if not author_ids:
         raise Refused("There is no account to write the posts. Give --users too.")
-    start = timezone.now() - POSTS_SPAN
+    # Feeds are in id order, so these must not be dated before the posts that they will stand above.
+    now = timezone.now()
+    latest = Post.objects.order_by("-pk").values_list("created_at", flat=True)[:1]
+    start = max([now - POSTS_SPAN, *latest])
     load_posts(
         Post(
             author_id=random.choice(author_ids),
             text=f"{random.choice(OPENINGS)} {' and '.join(random.sample(TOPICS, 2))}, "
             f"{random.choice(ENDINGS)}",
-            created_at=start + POSTS_SPAN * ((number + 1) / count),
+            created_at=start + (now - start) * ((number + 1) / count),
         )
         for number in range(count)
     )

@@ -178,7 +178,7 @@ def test_fan_out_goes_a_thousand_followers_at_a_time(alice):
     with measured() as cost:
         jobs.run_next(jobs.due())
 
-    assert cost == (6, 1)
+    assert cost == (4, 1)
     assert (post in inbox(first), post in inbox(last)) == (True, False)
     assert [entry.post.id for entry in home_feed(last.id, Cursor())] == [post]
     assert [jobs.run_next(jobs.due()) for _ in range(3)] == [True, True, False]
@@ -241,7 +241,7 @@ def test_any_window_on_the_feed_equals_a_plain_model(steps):
         elif step == "work":
             jobs.run_next(jobs.due().filter(pk__in=jobs.due().order_by("-pk")[:limit]))
         elif step == "evict":
-            stores.cache.delete(stores.key([f"feed:{{{reader.id}}}", "pull_list"][who % 2]))
+            stores.cache.delete(stores.key([f"feed:{{{reader.id}}}", "pull_list:{site}"][who % 2]))
         elif step in ("follow", "unfollow") and person != reader:
             (follow if step == "follow" else unfollow)(reader, person)
             (followed.add if step == "follow" else followed.discard)(person)

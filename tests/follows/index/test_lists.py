@@ -1,20 +1,10 @@
-from contextlib import nullcontext
-
 import pytest
-from django.db import transaction
 
 from accounts.models import User
 from follows.transfer.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.people import Api, follow, links, make_users, unfollow
-
-
-@pytest.fixture(params=["redis", "sql"])
-def _from_either_store(request):
-    """Inside a transaction, every read is answered by SQL."""
-    with transaction.atomic() if request.param == "sql" else nullcontext():
-        yield
 
 
 @pytest.fixture
@@ -26,7 +16,7 @@ def fans(alice):
     return users
 
 
-@pytest.mark.usefixtures("_from_either_store")
+@pytest.mark.usefixtures("from_either_store")
 @pytest.mark.parametrize(("limit", "sizes"), [(1, [1] * 7), (3, [3, 3, 1]), (7, [7]), (80, [7])])
 def test_a_walk_gives_each_follower_once_and_no_empty_page(alice, fans, limit, sizes):
     pages = Api().pages(f"accounts/{alice.id}/followers", limit=limit)
@@ -35,7 +25,7 @@ def test_a_walk_gives_each_follower_once_and_no_empty_page(alice, fans, limit, s
     assert [int(row["id"]) for page in pages for row in page] == [fan.id for fan in fans]
 
 
-@pytest.mark.usefixtures("_from_either_store")
+@pytest.mark.usefixtures("from_either_store")
 def test_changes_between_two_pages_shift_nothing(alice, bob, fans):
     api = Api()
     first = api.request("get", f"accounts/{alice.id}/followers", limit=3)
@@ -64,7 +54,7 @@ def test_a_write_never_makes_a_partial_set(alice, bob, fans):
     assert stores.cache.keys("*follow[ei]*") == []
 
 
-@pytest.mark.usefixtures("_from_either_store")
+@pytest.mark.usefixtures("from_either_store")
 def test_common_follows_of_large_lists_are_whole_and_in_my_order(alice, bob):
     load_edges(
         [NamedEdge("alice", f"n{n}") for n in range(1_600)]
@@ -88,7 +78,7 @@ def test_two_empty_lists_have_nothing_in_common(alice, bob):
 
 @pytest.mark.parametrize("size", [1, 40])
 @pytest.mark.parametrize(
-    ("name", "round_trips"), [("followers", 5), ("following", 5), ("common_following", 6)]
+    ("name", "round_trips"), [("followers", 6), ("following", 6), ("common_following", 7)]
 )
 def test_a_warm_list_runs_no_sql(alice, bob, size, name, round_trips):
     for user in make_users(size):

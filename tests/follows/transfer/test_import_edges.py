@@ -2,7 +2,7 @@ import gzip
 from datetime import UTC, datetime
 
 import pytest
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from accounts.models import User
@@ -10,7 +10,7 @@ from follows.models import Follow
 from socialgraph.core import sql
 from socialgraph.core.models import Outbox
 from tests.support import stores
-from tests.support.people import Api, follow, make_user
+from tests.support.people import Api, block, follow, make_user, suspend
 from tests.support.races import paused_after
 
 TWO = {("ann", "bo"), ("cy", "bo")}
@@ -44,6 +44,9 @@ def follows():
         "ann,bo\ncy,bo\n",
         "ann, bo\n@cy, @bo\n",
         "source,target\nann,bo\ncy,bo\n",
+        "name,friend\nann,bo\ncy,bo\n",
+        "source,target\nann,bo\nsource,target\ncy,bo\n",
+        "Follows export\nann,bo\ncy,bo\n",
         "u,v\nann,bo\ncy,bo\n",
         "FROM TO\nann bo\ncy bo\n",
         "Target,Weight,Source\nbo,1,ann\nbo,2,cy\n",
@@ -83,6 +86,53 @@ def test_the_summary_accounts_for_every_row(load):
     ]
     assert follows() == {("u0", "u1"), ("u1", "u0"), ("Ann", "u0"), ("u3", "u0")}
     assert not any(user.has_usable_password() for user in User.objects.all())
+
+
+def test_a_title_above_a_single_row_is_no_edge(load):
+    load("Follows export\nann,bo\n")
+
+    assert follows() == {("ann", "bo")}
+
+
+def test_the_command_says_how_it_read_the_first_edge(tmp_path, capsys):
+    (tmp_path / "edges").write_text("Quelle Ziel Gewicht\n1 2 3\n")
+
+    call_command("import_edges", tmp_path / "edges", verbosity=0)
+
+    note = "The first edge is on line 2: @u1 follows @u2. Its other cells were ignored.\n"
+    assert capsys.readouterr().err == note
+
+
+def test_rows_that_meet_an_obstacle_are_skipped_and_counted(load, settings, alice, bob, carol):
+    settings.SOCIALGRAPH_MAX_FOLLOWS = 3
+    locked, gone = make_user("locked", locked=True), make_user("gone")
+    follow(alice, locked)
+    follow(alice, carol)
+    block(bob, carol)
+    suspend(gone)
+    rows = ["bob carol", "carol bob", "bob locked", "bob gone", "gone bob", "alice carol"]
+    rows += ["alice bob", "alice a", "new a", "new b", "new c", "new d"]
+
+    assert load("\n".join(rows)).splitlines()[1:] == [
+        "follows: 5 (4 new)",
+        "self loops: 0 (skipped)",
+        "duplicates: 0 (skipped)",
+        "suspended: 2 (skipped)",
+        "blocked: 2 (skipped)",
+        "locked: 1 (skipped)",
+        "over the follow limit: 2 (skipped)",
+    ]
+    assert follows() == {("alice", "carol"), ("alice", "bob"), *(("new", name) for name in "abc")}
+    assert "differences found: 0" in stores.manage("reconcile", "--check")
+
+
+def test_a_reader_beside_an_import_caches_no_account_without_its_counts(load):
+    upcoming = make_user().id + 2
+
+    with paused_after('FROM "account"', meanwhile=lambda: load("ann bo\n")):
+        Api().request("get", f"accounts/{upcoming}")
+
+    assert Api().get(f"accounts/{upcoming}")["followers_count"] == 1
 
 
 def test_a_header_in_unknown_words_is_told_from_the_numbers_below(load):
@@ -126,6 +176,8 @@ def test_a_time_column_dates_and_orders_the_follows(load, content):
         ("ann bo\n\n# note\nalone\n", "Line 4: expected two accounts"),
         ("alone\nann bo\n", "Line 1: expected two accounts"),
         ("alone\n" + NUMBERS, "Line 1: expected two accounts"),
+        ("id,a,b\n1,801,802\n2,802,803\n", "Line 1: which two columns are the accounts"),
+        ("Person A,Person B\nann,bo\n", "Line 1: .* call the accounts source and target"),
         ("ann,bo\ncy,\n", "Line 2: an account's name is missing"),
         ("ann bo\ncy b#o\n", "Line 2: 'b#o' cannot be a username"),
         ("ann bo\ncy b\0\n", "Line 2: .* cannot be a username"),

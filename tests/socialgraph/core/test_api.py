@@ -131,6 +131,7 @@ def test_answers_hold_exactly_the_fields_of_the_schema(alice, bob):
     answers = {
         "Status": api.request("delete", f"statuses/{api.publish()}").json(),
         "Account": api.get(f"accounts/{alice.id}"),
+        "MutedAccount": api.act("mute", bob) and api.get("mutes")[0],
         "CredentialAccount": api.get("accounts/verify_credentials"),
         "Relationship": api.relationship(bob),
     }

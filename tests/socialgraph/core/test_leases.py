@@ -14,7 +14,7 @@ def test_a_paused_reader_cannot_store_a_stale_status(alice, bob):
     follow(alice, bob)
     api = Api(alice)
 
-    with paused_after("FROM follow", meanwhile=lambda: unfollow(alice, bob)):
+    with paused_after("JOIN follow", meanwhile=lambda: unfollow(alice, bob)):
         assert api.status(bob) == "following"
 
     assert api.status(bob) == "none"
@@ -55,7 +55,7 @@ def test_a_paused_reader_cannot_overwrite_a_newer_fill(alice, bob):
         follow(alice, bob)
         assert Api(bob).status(alice) == "follower"
 
-    with paused_after("FROM follow", meanwhile):
+    with paused_after("JOIN follow", meanwhile):
         assert api.status(bob) == "none"
 
     assert api.status(bob) == "following"
@@ -79,7 +79,7 @@ def test_a_paused_reader_cannot_store_a_stale_pull_list(alice, bob):
     follow(alice, bob)
     api, posts = Api(alice), []
     api.get("timelines/home")
-    stores.cache.delete(stores.key("pull_list"))
+    stores.cache.delete(stores.key("pull_list:{site}"))
 
     with paused_after("awaits_push", lambda: posts.append(publish(author_id=bob.id, text="Hello"))):
         assert api.walk("timelines/home") == []
@@ -142,6 +142,7 @@ def test_every_key_expires(alice, bob):
     api = Api(alice)
     api.walk("timelines/home"), api.lists(bob), api.get("accounts/lookup", acct="bob")
 
-    kinds = {key.split(":")[1] for key in stores.cache.keys("*") if stores.cache.ttl(key) > 0}
-    assert kinds == {key.split(":")[1] for key in stores.cache.keys("*")}
+    keys = stores.cache.keys("*")
+    assert [key for key in keys if stores.cache.ttl(key) < 0] == []
+    kinds = {key.split(":")[1] for key in keys}
     assert {"feed", "followers", "following", "follow_status", "pull_list", "token"} <= kinds

@@ -1,14 +1,21 @@
+import socketserver
+import time
 from datetime import timedelta
+from threading import Thread
 
 import pytest
+import requests
 
+from accounts.models import UserStat
 from feeds.models import Post
 from feeds.posts.services import publish
 from socialgraph.core.models import Outbox, Queue
 from socialgraph.core.outbox import jobs
+from socialgraph.core.outbox.effects import TRUST_SECONDS
 from tests.support import stores
 from tests.support.people import Api, follow
 from tests.support.races import stalled_after_commit
+from tests.support.servers import web_server
 
 
 def test_a_writer_that_died_after_its_commit_is_made_good_by_readers(alice, bob):
@@ -18,7 +25,8 @@ def test_a_writer_that_died_after_its_commit_is_made_good_by_readers(alice, bob)
     with stalled_after_commit():
         follow(alice, bob)
 
-    stores.eventually(lambda: api.status(bob) == "following")
+    time.sleep(TRUST_SECONDS)
+    assert api.status(bob) == "following"
     assert (api.counts(bob), api.lists(bob)) == ((1, 0), ([alice.id], []))
     assert not Outbox.objects.exists()
 
@@ -50,11 +58,35 @@ def test_a_failing_row_backs_off_and_holds_up_nothing(alice):
 
 
 @pytest.mark.faults
-def test_a_post_is_answered_while_the_broker_refuses(alice):
-    stores.broker.execute_command("ACL", "SETUSER", "default", "-@all", "+acl")
-    try:
-        post = Api(alice).publish()
-    finally:
-        stores.broker.execute_command("ACL", "SETUSER", "default", "+@all")
+def test_a_post_tries_a_dead_broker_once_and_is_answered(alice):
+    attempts = []
 
-    assert Outbox.objects.get().payload["post_id"] == post
+    class HangUp(socketserver.BaseRequestHandler):
+        def handle(self):
+            attempts.append(self.client_address)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), HangUp) as broker:
+        Thread(target=broker.serve_forever, daemon=True).start()
+        with web_server(BROKER_URL=f"redis://127.0.0.1:{broker.server_address[1]}/0") as site:
+            headers = {"Authorization": f"Bearer {Api(alice).token}"}
+            post = requests.post(f"{site}/api/v1/statuses", {"status": "a"}, headers=headers).json()
+        broker.shutdown()
+
+    assert len(attempts) == 1
+    assert Outbox.objects.get().payload["post_id"] == int(post["id"])
+
+
+@pytest.mark.faults
+def test_a_job_whose_commit_fails_backs_off():
+    def orphan(cursor):
+        UserStat.objects.create(user_id=999_999)
+
+    jobs.Handler("tests.orphan", orphan).register()
+    row = Outbox.objects.create(
+        account_id=0, queue=Queue.DEFAULT, handler="tests.orphan", payload={}
+    )
+
+    assert jobs.drain(Queue.DEFAULT)
+
+    row.refresh_from_db()
+    assert (row.failures, "foreign key" in row.last_error) == (1, True)

@@ -108,6 +108,15 @@ def test_a_command_without_a_running_site_says_what_to_start(home):
     assert "Traceback" not in result.stderr
 
 
+@pytest.mark.parametrize("name", ["SOCIALGRAPH_RECONCILE_CRON", "SOCIALGRAPH_INBOX_SIZE"])
+def test_a_bad_setting_is_named_in_one_line(home, monkeypatch, name):
+    monkeypatch.setenv(name, "nightly")
+
+    [line] = run(home, "manage", "reconcile").stderr.splitlines()
+
+    assert line.startswith(f"{name} is 'nightly'; give ")
+
+
 def test_the_defaults_are_safe(home, tmp_path):
     code = "from django.conf import settings as s; print(s.DEBUG, *s.ALLOWED_HOSTS, s.SECRET_KEY)"
 

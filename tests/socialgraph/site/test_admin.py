@@ -3,14 +3,24 @@ from django.apps import apps
 from django.contrib.admin import site as admin_site
 from django.urls import reverse
 
-from accounts.models import User
+from accounts.models import FollowerBucket, User
 from feeds.models import Post
-from follows.models import Follow
+from follows.models import Follow, FollowRequest
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
 from tests.support import stores
 from tests.support.costs import measured
-from tests.support.people import Api, follow, make_users, signed_in
+from tests.support.people import (
+    Api,
+    block,
+    change,
+    follow,
+    make_user,
+    make_users,
+    mute,
+    signed_in,
+    suspend,
+)
 
 OUR_APPS = ("core", "accounts", "follows", "feeds", "site")
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
@@ -24,6 +34,12 @@ def populate(number):
     for one, two in zip(make_users(number), make_users(number), strict=True):
         follow(one, two)
         Api(one).publish()
+        follow(one, make_user(locked=True))
+        block(two, make_user())
+        mute(two, one)
+        follow(gone := make_user(), one)
+        suspend(gone)
+        FollowerBucket.objects.create(user=two, slot=0, followers=0)
     sql.execute("UPDATE user_stat SET post_count = 7")
     stores.manage("reconcile")
 
@@ -59,7 +75,9 @@ def test_follows_are_written_through_the_services(admin, alice, bob, carol):
     api.lists(alice), api.status(bob)
 
     for followee in (bob, carol):
-        admin.post(url(Follow, "add"), {"follower": alice.id, "followee": followee.id})
+        admin.post(
+            url(Follow, "add"), {"follower": alice.id, "followee": followee.id, "daily_cap": 0}
+        )
     assert (api.status(bob), api.counts(alice)) == ("following", (0, 2))
 
     first, second = Follow.objects.order_by("id")
@@ -109,6 +127,44 @@ def test_an_account_is_added_and_deleted(admin, alice):
 
     assert (Api().counts(alice), Api().lists(alice)) == ((0, 0), ([], []))
     assert not User.objects.filter(username="dave").exists()
+
+
+def act(admin, model, action, *pks):
+    data = {"action": action, "_selected_action": pks}
+    return admin.post(url(model, "changelist"), data, follow=True)
+
+
+def test_accounts_are_suspended_and_restored_but_not_ones_own(admin, alice, bob):
+    follow(alice, bob)
+    root = User.objects.get(username="root")
+
+    assert "your own account" in act(admin, User, "suspend", alice.id, root.id).text
+    assert Api().counts(bob) == (1, 0)
+    act(admin, User, "suspend", alice.id)
+    assert Api().counts(bob) == (0, 0)
+    act(admin, User, "restore", alice.id)
+    assert Api().counts(bob) == (1, 0)
+
+
+def test_requests_are_approved(admin, alice, locked):
+    follow(alice, locked)
+
+    act(admin, FollowRequest, "approve_selected", FollowRequest.objects.get().pk)
+
+    assert Api(alice).status(locked) == "following"
+
+
+def test_a_follow_across_a_block_is_refused_with_its_cause(admin, alice, bob):
+    block(bob, alice)
+    data = {"follower": alice.id, "followee": bob.id, "daily_cap": 0}
+
+    assert "blocks you" in admin.post(url(Follow, "add"), data, follow=True).text
+
+
+def test_a_bio_keeps_its_lines(admin, alice):
+    change(alice, bio="one\ntwo")
+
+    assert ">\none\ntwo</textarea>" in admin.get(url(User, "change", alice.id)).text
 
 
 def test_the_admin_is_for_staff(alice, client):

@@ -3,12 +3,16 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
+from feeds.models import Post
+from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
+from socialgraph.core.outbox import jobs
 from socialgraph.site import tasks
 from socialgraph.site.models import Finding, ReconcileRun
+from socialgraph.site.reconcile.services import start
 from tests.support import stores
-from tests.support.people import Api, follow
-from tests.support.races import paused_after, stalled_after_commit
+from tests.support.people import Api, follow, unfollow
+from tests.support.races import paused_after, paused_before, stalled_after_commit
 
 # What is done behind the site's back, and a part of what `reconcile` must say about it.
 DAMAGE = {
@@ -32,6 +36,8 @@ DAMAGE = {
         "follow_status:{{{alice}}}:{carol}",
     ),
     "missing post": ("ZREM feed:{{{alice}}} {post}", "feed:{{{alice}}}: 1 missing"),
+    "unknown key": ("SET name:{{nobody}} {bob}", "name:{{nobody}}"),
+    "wrong post": ("SET post:{{{post}}} null", "post:{{{post}}}"),
     "renamed": ("UPDATE account SET display_name = 'B' WHERE id = {bob}", "account:{{{bob}}}"),
 }
 
@@ -98,6 +104,55 @@ def test_rows_written_by_raw_sql_reach_every_count_list_and_feed(seen, alice, bo
 
     assert seen() == ((1, [post]), "none", "following", (0, 0), ([], []), ([], [carol.id]))
     assert "differences found: 0" in stores.manage("reconcile", "--check")
+
+
+@pytest.mark.parametrize("change", ["state = 'suspended'", "locked = false"])
+def test_a_state_changed_by_raw_sql_reaches_the_lists(alice, bob, locked, change):
+    follow(alice, locked)
+    follow(locked, bob)
+    sql.execute(f"UPDATE account SET {change} WHERE id = %s", [locked.id])
+
+    assert f"relationships of {locked.id}" in stores.manage("reconcile")
+    stores.run_jobs()
+
+    counts = [Api().counts(user) for user in (alice, bob)]
+    assert counts == ([(0, 0), (0, 0)] if "state" in change else [(0, 1), (1, 0)])
+    stores.assert_reconciled()
+
+
+def test_posts_made_in_bulk_reach_a_cached_feed(seen, bob):
+    Post.objects.bulk_create(Post(author=bob, text="Hello") for _ in range(3))
+
+    stores.manage("reconcile")
+
+    assert (seen()[0][0], len(seen()[0][1])) == (4, 4)
+
+
+def test_a_run_resumes_where_it_stopped_and_locks_few_accounts_at_once():
+    load_edges(NamedEdge(f"n{n}", f"n{n + 1}") for n in range(699))
+    sql.execute("UPDATE user_stat SET post_count = 1")
+    run = start(ReconcileRun())
+
+    for _ in range(2):
+        jobs.run_next(jobs.due())
+    run.refresh_from_db()
+    assert (run.accounts_checked, run.differences) == (500, 20)
+
+    stores.run_jobs()
+    run.refresh_from_db()
+    assert (run.accounts_checked, run.differences, bool(run.finished_at)) == (700, 700, True)
+
+
+def test_a_write_and_a_refill_between_its_reads_of_a_value_are_no_difference(seen, alice, bob):
+    def undo():
+        follow(alice, bob)
+        seen()
+
+    with (
+        paused_before("JOIN follow ON", lambda: unfollow(alice, bob)),
+        paused_after("JOIN follow ON", undo),
+    ):
+        stores.assert_reconciled()
 
 
 def test_work_that_waits_in_the_outbox_is_no_difference(seen, alice, bob, carol):

@@ -14,3 +14,11 @@ function closeMenus(except) {
 }
 document.addEventListener("click", (event) => closeMenus(event.target));
 document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
+
+document.documentElement.classList.add("scripted");
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-ticks-all]")) return;
+  for (const field of target.form.elements) {
+    if (field.type === "checkbox") field.checked = target.checked;
+  }
+});

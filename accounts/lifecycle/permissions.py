@@ -1,0 +1,33 @@
+"""Who may suspend, restore or delete an account. Each function raises `Refused` if they may not."""
+
+from allauth.core import ratelimit
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from socialgraph.core.errors import Forbidden, NotFound, TooMany
+
+
+def require_moderator(*, moderator_id: int, account_id: int) -> None:
+    users = User.objects.exclude(state=User.State.DELETED).in_bulk([moderator_id, account_id])
+    moderator = users.get(moderator_id)
+    if not (moderator and moderator.is_staff and moderator.has_perm("accounts.change_user")):
+        raise Forbidden(_("Only staff who may change accounts can do this."))
+    if (account := users.get(account_id)) is None:
+        raise NotFound(_("There is no such account."))
+    if account == moderator:
+        raise Forbidden(_("You cannot suspend or restore your own account."))
+    if account.is_staff and not moderator.is_superuser:
+        raise Forbidden(_("Only a superuser can suspend or restore a member of staff."))
+
+
+def require_owner(request: HttpRequest, *, account_id: int, confirmation: str) -> None:
+    """`confirmation` is the password or, for an account that has none, the username."""
+    user = User.objects.get(pk=account_id)
+    if not ratelimit.consume(request, action="reauthenticate", user=user):
+        raise TooMany(_("Too many tries. Wait a minute."))
+    if not user.has_usable_password():
+        if confirmation.lower() != user.username.lower():
+            raise Forbidden(_("That is not your username."))
+    elif not user.check_password(confirmation):
+        raise Forbidden(_("That is not your password."))

@@ -1,0 +1,57 @@
+"""What `bin/bench` runs: one benchmark, on services that live as long as it does."""
+
+import argparse
+import os
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+
+from socialgraph.embedded import StartError, services
+from socialgraph.embedded.home import Home
+from socialgraph.embedded.processes import exit_on_signals
+
+BENCHMARKS = {
+    "freshness": "clients write at once, and read each write from the other side",
+    "hot": "reads at 1,000 and at 1,000,000 followers, and the slowest Redis command",
+    "buckets": "follows a second of one account, with one counter row and with buckets",
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="bin/bench",
+        epilog="\n".join(f"{name:10} {purpose}" for name, purpose in BENCHMARKS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("name", choices=BENCHMARKS)
+    parser.add_argument("--scale", type=float, default=1, help="0.1 does a tenth of the work")
+    options = parser.parse_args()
+    if not 0 < options.scale <= 10:
+        parser.error("--scale is above 0, and 10 at most")
+
+    exit_on_signals(status=130)
+    with (
+        tempfile.TemporaryDirectory(prefix="socialgraph-bench-") as folder,
+        services.started(Home(Path(folder)), {}) as started,
+    ):
+        os.environ |= started.urls | {
+            "SOCIALGRAPH_HOME": folder,
+            "SOCIALGRAPH_RATE_LIMITS": "off",
+            "DJANGO_SETTINGS_MODULE": "socialgraph.settings",
+        }
+        django.setup()
+        call_command("migrate", verbosity=0)
+        passed: bool = import_module(f"bench.{options.name}").run(options.scale)
+    print("passed" if passed else "FAILED")
+    return 0 if passed else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except StartError as error:
+        sys.exit(str(error))

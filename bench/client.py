@@ -1,0 +1,26 @@
+"""One kept-alive connection to the site on loopback. It imports nothing of the product."""
+
+import json
+from http.client import HTTPConnection
+from typing import Any, NamedTuple
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+class Client:
+    def __init__(self, port: int) -> None:
+        self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
+
+    def call(self, method: str, path: str, token: str = "", cookie: str = "") -> Answer:
+        headers = {"Authorization": f"Bearer {token}"} if token else {"Cookie": cookie}
+        self._connection.request(
+            method, path if path[0] == "/" else f"/api/v1/{path}", None, headers
+        )
+        response = self._connection.getresponse()
+        return Answer(response.status, response.read())

@@ -1,0 +1,79 @@
+"""Search, filter and order for one's own two lists."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from accounts.counts.selectors import read_counts
+from accounts.models import User
+from follows.index.algebra import Held, Listing, Reversed, Sifted, Whole, entries_of
+from follows.index.sets import Following, FollowSet
+from follows.relations.selectors import Status
+from socialgraph.core.errors import Refused
+
+# A cursor by last post is that post's millisecond, and then this many bits of the account's id.
+TIE_BITS = 21
+LAST_MILLISECOND = 2 ** (63 - TIE_BITS) - 2
+
+
+class Order(StrEnum):
+    NEWEST = "newest"
+    OLDEST = "oldest"
+    LAST_POST = "last_post"
+    QUIETEST = "quietest"
+
+
+@dataclass(frozen=True)
+class Tidy:
+    q: str = ""
+    status: str = ""
+    order: str = Order.NEWEST
+
+    def apply(self, whole: Whole, other_side: FollowSet) -> Listing:
+        """Raises `Refused` for what makes no sense for this list, or has no bound."""
+        by_post = self.order in (Order.LAST_POST, Order.QUIETEST)
+        one_way = Status.FOLLOWING if isinstance(whole.of, Following) else Status.FOLLOWER
+        if self.status not in ("", Status.MUTUAL, one_way):
+            message = _("status: in this list it is either mutual or %(status)s.")
+            raise Refused(message % {"status": one_way})
+        if not whole.of.in_redis and (self.q or by_post or self.status == one_way):
+            raise Refused(_("So many followers can be listed only by newest, oldest or mutual."))
+
+        listing: Listing = whole
+        if self.status:
+            listing = Sifted(whole.of, other_side, inside=self.status == Status.MUTUAL)
+        if self.q:
+            listing = _matching(listing, self.q)
+        if by_post:
+            listing = _by_last_post(listing)
+        return Reversed(listing) if self.order in (Order.OLDEST, Order.QUIETEST) else listing
+
+
+def _matching(listing: Listing, text: str) -> Held:
+    entries = dict(entries_of(listing))
+    named = Q(username__icontains=text.removeprefix("@")) | Q(display_name__icontains=text)
+    matches = set(User.objects.filter(named, pk__in=entries.values()).values_list("pk", flat=True))
+    return Held({id: account_id for id, account_id in entries.items() if account_id in matches})
+
+
+def _by_last_post(listing: Listing) -> Held:
+    """Those who never posted come last."""
+    account_ids = sorted(account_id for _, account_id in entries_of(listing))
+    counts = read_counts(account_ids)
+    entries: dict[int, int] = {}
+    for id in account_ids:
+        cursor = _post_cursor(id, counts[id].last_post_at if id in counts else None)
+        while cursor in entries:
+            cursor += 1
+        entries[cursor] = id
+    return Held(entries)
+
+
+def _post_cursor(account_id: int, posted_at: datetime | None) -> int:
+    if posted_at is None:
+        return account_id
+    millisecond = min(max(int(posted_at.timestamp() * 1000), 1), LAST_MILLISECOND)
+    return millisecond << TIE_BITS | account_id % (1 << TIE_BITS)

@@ -1,0 +1,83 @@
+from functools import partial
+
+import pytest
+
+from accounts.models import FollowerBucket, UserStat
+from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.core import sql
+from tests.support import stores
+from tests.support.costs import measured
+from tests.support.people import Api, befriend, block, follow, ids, make_users, unfollow
+from tests.support.races import in_parallel
+
+
+@pytest.fixture(autouse=True)
+def _hot_at_three(settings):
+    settings.SOCIALGRAPH_HOT_FOLLOWERS = 3
+
+
+def stat(user):
+    return sql.rows(
+        "SELECT xmin::text, follower_count, is_hot FROM user_stat WHERE user_id = %s", [user.id]
+    )[0]
+
+
+def test_an_account_turns_hot_for_good_and_its_count_stays_exact(alice):
+    fans, api = make_users(6), Api()
+
+    for number, fan in enumerate(fans, 1):
+        follow(fan, alice)
+        assert (api.counts(alice)[0], api.lists(alice)[0]) == (number, ids(fans[:number])[::-1])
+        assert stat(alice)[1:] == (min(number, 3), number >= 3)
+    assert not stores.cache.exists(stores.key(f"followers:{{{alice.id}}}"))
+    for fan in fans:
+        unfollow(fan, alice)
+
+    assert (api.counts(alice), api.lists(alice), stat(alice)[2]) == ((0, 0), ([], []), True)
+    stores.assert_reconciled()
+
+
+def test_a_follow_of_a_hot_account_does_not_touch_its_row(alice, bob):
+    load_edges(NamedEdge(f"n{n}", "alice") for n in range(3))
+    before = stat(alice)
+
+    follow(bob, alice)
+
+    assert (stat(alice), FollowerBucket.objects.get().followers) == (before, 1)
+
+
+def test_followers_racing_across_the_threshold_are_all_counted(alice, bob):
+    fans = make_users(30)
+    befriend(alice, bob)
+
+    in_parallel([partial(block, alice, bob), *(partial(befriend, fan, alice) for fan in fans)])
+
+    assert Api().counts(alice) == (30, 30)
+    stores.assert_reconciled()
+
+
+def test_reconcile_corrects_a_wrong_bucket(alice):
+    for fan in make_users(5):
+        follow(fan, alice)
+    FollowerBucket.objects.update(followers=-40)
+    stores.flush()
+    assert Api().counts(alice) == (0, 0)
+
+    stores.manage("reconcile")
+
+    assert (Api().counts(alice), UserStat.objects.get(user=alice).is_hot) == ((5, 0), True)
+
+
+@pytest.mark.parametrize("followers", [50, 3_000])
+@pytest.mark.parametrize(
+    ("name", "expected"), [("followers", (1, 5)), ("followers_you_know", (1, 6))]
+)
+def test_a_hot_list_costs_one_query_at_any_size(alice, bob, followers, name, expected):
+    load_edges([NamedEdge("bob", "n7"), *(NamedEdge(f"n{n}", "alice") for n in range(followers))])
+    api = Api(bob)
+    api.get(f"accounts/{alice.id}/{name}")
+
+    with measured() as cost:
+        assert api.get(f"accounts/{alice.id}/{name}")
+
+    assert cost == expected
