@@ -20,6 +20,8 @@ DELAY_SECONDS = 0.02
 ROUNDS = 3
 HOT_FROM = {"one row": 10**9, "buckets": 1}
 
+_ready = multiprocessing.Barrier(CLIENTS)
+
 
 def run(scale: float) -> bool:
     fans = CLIENTS * max(round(FOLLOWS_EACH * scale), 1)
@@ -46,14 +48,17 @@ def run(scale: float) -> bool:
 def _seconds_to_follow(star_id: int, fan_ids: list[int]) -> float:
     connection.close()  # Before the fork.
     with ProcessPoolExecutor(CLIENTS, multiprocessing.get_context("fork")) as pool:
-        started = time.monotonic()
         shares = [fan_ids[n::CLIENTS] for n in range(CLIENTS)]
-        list(pool.map(_follow_slowly, [star_id] * CLIENTS, shares))
-        return time.monotonic() - started
+        starts, ends = zip(*pool.map(_follow_slowly, [star_id] * CLIENTS, shares), strict=True)
+    return float(max(ends) - min(starts))
 
 
-def _follow_slowly(star_id: int, fan_ids: list[int]) -> None:
+def _follow_slowly(star_id: int, fan_ids: list[int]) -> tuple[float, float]:
+    connection.ensure_connection()  # Starting up is not what is measured.
+    _ready.wait()
+    started = time.monotonic()
     for fan_id in fan_ids:
         with transaction.atomic():
             follow(follower_id=fan_id, followee_id=star_id)
             time.sleep(DELAY_SECONDS)
+    return started, time.monotonic()

@@ -91,14 +91,15 @@ def _time_redis(client: Client) -> bool:
     print(f"\nRedis commands, in ms, for a viewer who follows {MOST_FOLLOWS:,}:")
     for name in ("wide", "large"):
         id = User.objects.get(username=name).pk
-        taken = [0.0]
+        taken = [(0.0, b"")]
         for _ in range(10):
             cache.flushall()
             cache.slowlog_reset()
             for path in (f"accounts/{id}/{each}" for each in SETS * 2):
                 assert client.call("GET", path, token).status == 200
-            taken += [entry["duration"] / 1000 for entry in cache.slowlog_get(1_000_000)]
-        over = sum(ms > LONGEST_MS for ms in taken)
-        print(f"  against @{name}: longest {max(taken):.2f}, and {over} over {LONGEST_MS}")
+            taken += [(e["duration"] / 1000, e["command"]) for e in cache.slowlog_get(1_000_000)]
+        over, (longest, command) = sum(ms > LONGEST_MS for ms, _ in taken), max(taken)
+        kind = command.split()[0].decode()
+        print(f"  against @{name}: longest {longest:.2f} ({kind}), and {over} over {LONGEST_MS}")
         passed &= not over
     return passed

@@ -26,6 +26,10 @@ def _once_and_not_self(name: str, one: str, other: str, refusal: Any) -> list[An
     ]
 
 
+def _paged_by(name: str, *ends: str) -> list[models.Index]:
+    return [models.Index(fields=[end, "id"], name=f"{name}_by_{end}") for end in ends]
+
+
 class Relation(models.Model):
     """A row from one account to another, of which a pair has one at most in each direction."""
 
@@ -138,7 +142,7 @@ class FollowRequest(Tie):
         verbose_name = _("follow request")
         verbose_name_plural = _("follow requests")
         constraints = _once_and_not_self("request", "follower", "followee", SELF_FOLLOW)
-        indexes = [models.Index(fields=["followee", "id"], name="request_received")]
+        indexes = _paged_by("request", "follower", "followee")
 
     def _write(self) -> None:
         self._follow(approved=False)
@@ -152,7 +156,7 @@ class DormantFollow(Tie):
         verbose_name = _("dormant follow")
         verbose_name_plural = _("dormant follows")
         constraints = _once_and_not_self("dormant", "follower", "followee", SELF_FOLLOW)
-        indexes = [models.Index(fields=["followee", "id"], name="dormant_followers")]
+        indexes = _paged_by("dormant", "follower", "followee")
 
 
 class Restriction(Relation):
@@ -173,7 +177,7 @@ class Block(Restriction):
         constraints = _once_and_not_self(
             "block", "account", "target", _("An account cannot block itself.")
         )
-        indexes = [models.Index(fields=["target", "id"], name="block_received")]
+        indexes = _paged_by("block", "account", "target")
 
     def _write(self) -> None:
         from follows.restrictions.services import block
@@ -197,7 +201,7 @@ class Mute(Restriction):
         constraints = _once_and_not_self(
             "mute", "account", "target", _("An account cannot mute itself.")
         )
-        indexes = [models.Index(fields=["target", "id"], name="mute_received")]
+        indexes = _paged_by("mute", "account", "target")
 
     def _write(self) -> None:
         from follows.restrictions.services import mute

@@ -13,10 +13,7 @@ def fan_out(cursor: int | None, *, post_id: int, author_id: int) -> int | None:
     post = Post.objects.filter(pk=post_id)
     if not post.exists():
         return None
-    followers = Followers(author_id)
-    batch = Window(BATCH, above=cursor or 0, ascending=True).of_rows(
-        followers.rows(), followers.MEMBER
-    )
+    batch = Followers(author_id).window(Window(BATCH, above=cursor or 0, ascending=True))
     inboxes.push(post_id, [*batch.values(), *([] if cursor else [author_id])])
     if len(batch) == BATCH:
         return max(batch)

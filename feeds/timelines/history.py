@@ -10,13 +10,15 @@ from socialgraph.core.paging import Window
 _MERGE = """
     WITH leader AS (
         SELECT author.id FROM unnest(%(author_ids)s::bigint[]) AS author (id), LATERAL (
-            SELECT id FROM post WHERE author_id = author.id AND id > %(above)s AND id < %(below)s
+            SELECT id FROM post WHERE author_id = ANY(ARRAY[author.id])
+            AND id > %(above)s AND id < %(below)s
             ORDER BY author_id {order}, id {order} LIMIT 1
         ) AS head
         ORDER BY head.id {order} LIMIT %(size)s
     )
     SELECT entry.id FROM leader, LATERAL (
-        SELECT id FROM post WHERE author_id = leader.id AND id > %(above)s AND id < %(below)s
+        SELECT id FROM post WHERE author_id = ANY(ARRAY[leader.id])
+        AND id > %(above)s AND id < %(below)s
         ORDER BY author_id {order}, id {order} LIMIT %(size)s
     ) AS entry
     ORDER BY entry.id {order} LIMIT %(size)s
@@ -24,7 +26,7 @@ _MERGE = """
 
 
 def home_post_ids(reader_id: int, window: Window) -> list[int]:
-    followee_ids = Following(reader_id).rows().values_list("followee_id", flat=True)
+    followee_ids = Following(reader_id).everyone().values()
     parameters = {"author_ids": [reader_id, *followee_ids], **vars(window)}
     statement = _MERGE.format(order="ASC" if window.ascending else "DESC")
     return [id for (id,) in sql.rows(statement, parameters)]

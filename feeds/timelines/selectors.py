@@ -30,9 +30,11 @@ def home_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
 
 
 def profile_feed(viewer_id: int | None, author_id: int, cursor: Cursor) -> Page[Entry]:
-    posts = Post.objects.filter(author_id=author_id)
+    posts = Post.objects.all()
     return fill_page(
-        cursor, lambda window: window.of_rows(posts, "id"), partial(visible_entries, viewer_id)
+        cursor,
+        lambda window: window.of_rows(posts, "id", author_id=author_id),
+        partial(visible_entries, viewer_id),
     )
 
 

@@ -144,24 +144,19 @@ class Sifted:
         """In two steps, since the two lists may be on different shards."""
         if not self.of.in_redis:
             assert self.inside, "the rest of a hot account's followers has no bound"
-            return Held(self.of.probe(all_members(self.by).values()))
-        entries = all_members(self.of)
+            return Held(self.of.probe(self.by.everyone().values()))
+        entries = self.of.everyone()
         common = set(self.by.probe(entries.values()).values())
         return Held({id: each for id, each in entries.items() if (each in common) == self.inside})
 
 
 def members(of: FollowSet, window: Window) -> dict[int, int]:
     entries = _ask(_MEMBERS, [of], *window.as_arguments())
-    return window.of_rows(of.rows(), of.MEMBER) if entries is None else _candidates(entries)
-
-
-def all_members(of: FollowSet) -> dict[int, int]:
-    """Never for a hot account's followers."""
-    return dict(entries_of(Whole(of, size=0)))
+    return of.window(window) if entries is None else _candidates(entries)
 
 
 def entries_of(listing: Listing) -> Iterator[tuple[int, int]]:
-    window = Window(2 * PROBE_SIZE)
+    window = Window(PROBE_SIZE)
     while True:
         found = listing.within(window)
         yield from found.items()

@@ -8,11 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from django.db.models import QuerySet
-
 from accounts.cache import Account
 from follows.models import Follow
 from socialgraph.core import sql
+from socialgraph.core.paging import Window
 
 VERSION_MEMBER = "version"
 
@@ -25,6 +24,8 @@ _LOAD = """
     UNION ALL
     SELECT {member}::text, id FROM follow WHERE {owner} = %(id)s AND EXISTS (SELECT FROM stat)
 """
+# Two arrays are read several times faster than 10,000 rows.
+_EVERYONE = "SELECT array_agg(id), array_agg({member}) FROM follow WHERE {owner} = %s"
 # LATERAL with a LIMIT holds the planner to one index look-up for each id. Left to itself, it may
 # read a million followers to find ten.
 _PROBE = """
@@ -50,8 +51,15 @@ class FollowSet:
     def key(self) -> str:
         return f"{self.NAME}:{{{self.account_id}}}"
 
-    def rows(self) -> QuerySet[Follow]:
-        return Follow.objects.filter(**{self.OWNER: self.account_id})
+    def window(self, window: Window) -> dict[int, int]:
+        """From SQL."""
+        return window.of_rows(Follow.objects.all(), self.MEMBER, **{self.OWNER: self.account_id})
+
+    def everyone(self) -> dict[int, int]:
+        """From SQL, by follow id. Never for a hot account's followers."""
+        statement = _EVERYONE.format(owner=self.OWNER, member=self.MEMBER)
+        [(ids, members)] = sql.rows(statement, [self.account_id])
+        return dict(zip(ids or [], members or [], strict=True))
 
     def load(self) -> dict[str, int] | None:
         names = {"name": self.NAME, "owner": self.OWNER, "member": self.MEMBER}

@@ -82,7 +82,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "block",
                 "verbose_name_plural": "blocks",
                 "db_table": "block",
-                "indexes": [models.Index(fields=["target", "id"], name="block_received")],
+                "indexes": [
+                    models.Index(fields=["account", "id"], name="block_by_account"),
+                    models.Index(fields=["target", "id"], name="block_by_target"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("account", "target"), name="block_once"),
                     models.CheckConstraint(
@@ -157,7 +160,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "dormant follow",
                 "verbose_name_plural": "dormant follows",
                 "db_table": "dormant_follow",
-                "indexes": [models.Index(fields=["followee", "id"], name="dormant_followers")],
+                "indexes": [
+                    models.Index(fields=["follower", "id"], name="dormant_by_follower"),
+                    models.Index(fields=["followee", "id"], name="dormant_by_followee"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("follower", "followee"), name="dormant_once"),
                     models.CheckConstraint(
@@ -314,7 +320,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "follow request",
                 "verbose_name_plural": "follow requests",
                 "db_table": "follow_request",
-                "indexes": [models.Index(fields=["followee", "id"], name="request_received")],
+                "indexes": [
+                    models.Index(fields=["follower", "id"], name="request_by_follower"),
+                    models.Index(fields=["followee", "id"], name="request_by_followee"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("follower", "followee"), name="request_once"),
                     models.CheckConstraint(
@@ -372,7 +381,10 @@ class Migration(migrations.Migration):
                 "verbose_name": "mute",
                 "verbose_name_plural": "mutes",
                 "db_table": "mute",
-                "indexes": [models.Index(fields=["target", "id"], name="mute_received")],
+                "indexes": [
+                    models.Index(fields=["account", "id"], name="mute_by_account"),
+                    models.Index(fields=["target", "id"], name="mute_by_target"),
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("account", "target"), name="mute_once"),
                     models.CheckConstraint(

@@ -34,7 +34,8 @@ def unsettled_accounts(account_ids: Sequence[int]) -> Iterator[Difference]:
 
 def _with_misplaced_rows(source: Source, account_ids: Sequence[int]) -> set[int]:
     model, side = source.model, source.model.ENDS.index(source.column)
-    ends = list(source.rows(account_ids).values_list(*model.ENDS)[:SAMPLE])
+    rows = model._default_manager.filter(**{f"{source.column}__in": account_ids})
+    ends = list(rows.values_list(*model.ENDS)[:SAMPLE])
     if not ends:
         return set()
     standing = standings(chain(*ends))

@@ -62,21 +62,21 @@ def relationships_by_id(
 
 
 def page_of_rows(
-    viewer_id: int | None, cursor: Cursor, rows: QuerySet[Any], column: str
+    viewer_id: int | None, cursor: Cursor, rows: QuerySet[Any], column: str, **owner: int
 ) -> Page[Relationship]:
     """The accounts that these rows name in `column`, latest row first."""
     admit = partial(relationships_by_id, viewer_id)
-    return fill_page(cursor, lambda window: window.of_rows(rows, column), admit)
+    return fill_page(cursor, lambda window: window.of_rows(rows, column, **owner), admit)
 
 
 def received_requests(account_id: int, cursor: Cursor) -> Page[Relationship]:
-    rows = FollowRequest.objects.filter(followee_id=account_id)
-    return page_of_rows(account_id, cursor, rows, "follower_id")
+    rows = FollowRequest.objects.all()
+    return page_of_rows(account_id, cursor, rows, "follower_id", followee_id=account_id)
 
 
 def sent_requests(account_id: int, cursor: Cursor) -> Page[Relationship]:
-    rows = FollowRequest.objects.filter(follower_id=account_id)
-    return page_of_rows(account_id, cursor, rows, "followee_id")
+    rows = FollowRequest.objects.all()
+    return page_of_rows(account_id, cursor, rows, "followee_id", follower_id=account_id)
 
 
 def request_count(account: Account) -> int:

@@ -6,9 +6,7 @@ these jobs may overlap, repeat and run in any order.
 
 from collections.abc import Collection, Mapping
 from itertools import chain
-from typing import Any, NamedTuple
-
-from django.db.models import QuerySet
+from typing import NamedTuple
 
 from accounts.models import User
 from accounts.profiles.services import Standing, standings
@@ -17,6 +15,7 @@ from follows.relations import ties
 from follows.restrictions import rows as restrictions
 from follows.signals import Ends
 from socialgraph.core import locks, outbox
+from socialgraph.core.paging import Window
 
 BATCH = 500
 State = User.State
@@ -27,9 +26,6 @@ class Source(NamedTuple):
 
     model: type[Relation]
     column: str
-
-    def rows(self, account_ids: Collection[int]) -> QuerySet[Any]:
-        return self.model._default_manager.filter(**{f"{self.column}__in": account_ids})
 
     def may_be_misplaced(self, standing: Standing) -> bool:
         if standing.state == State.DELETED:
@@ -50,8 +46,9 @@ def settle(cursor: tuple[int, int] | None, *, account_id: int) -> tuple[int, int
     for number, source in enumerate(SOURCES[start:], start):
         if not source.may_be_misplaced(standing):
             continue
-        rows = source.rows([account_id]).filter(id__gt=after if number == start else 0)
-        if batch := list(rows.order_by("id").values_list("id", *source.model.ENDS)[:BATCH]):
+        window = Window(BATCH, above=after if number == start else 0, ascending=True)
+        rows = source.model._default_manager.values_list("id", *source.model.ENDS)
+        if batch := list(window.select(rows, **{source.column: account_id})):
             _settle_batch(account_id, source.model, [row[1:] for row in batch])
             return (number, batch[-1][0]) if len(batch) == BATCH else (number + 1, 0)
     return None

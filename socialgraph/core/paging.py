@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
-from django.db.models import Model, QuerySet
+from django.db.models import F, Lookup, Model, QuerySet
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -13,6 +13,14 @@ MAX_ID = 2**63 - 1
 # A page that has looked at this many candidates is sent short, with a cursor to go on from.
 CANDIDATE_BUDGET = 1_000
 LARGEST_ROUND = 200
+
+
+class _AnyOf(Lookup[Any]):
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s)", [*parameters, self.rhs]
 
 
 @dataclass(frozen=True)
@@ -39,11 +47,20 @@ class Window:
         inside = {id for id in ids if self.above < id < self.below}
         return sorted(inside, reverse=not self.ascending)[: self.size]
 
-    def of_rows(self, rows: QuerySet[M, Any], column: str) -> dict[int, int]:
-        """The window on these rows, as candidates: each row's id, with its value in `column`."""
-        inside = rows.filter(id__gt=self.above, id__lt=self.below)
-        ordered = inside.order_by("id" if self.ascending else "-id")
-        return dict(ordered.values_list("id", column)[: self.size])
+    def select(self, rows: QuerySet[M, Any], **owner: int | str) -> QuerySet[M, Any]:
+        """The window on the rows of one owner, such as `author_id=7`, or on all of them.
+
+        The table needs an index on that column and `id`. Given a plain `=`, the planner may walk
+        the primary key instead, past any number of other owners' rows. `ANY` rules that out.
+        """
+        owned = rows.filter(*(_AnyOf(F(column), [value]) for column, value in owner.items()))
+        inside = owned.filter(id__gt=self.above, id__lt=self.below)
+        sign = "" if self.ascending else "-"
+        return inside.order_by(*(sign + column for column in (*owner, "id")))[: self.size]
+
+    def of_rows(self, rows: QuerySet[M, Any], column: str, **owner: int | str) -> dict[int, int]:
+        """As `select`, as candidates: each row's id, with its value in `column`."""
+        return dict(self.select(rows.values_list("id", column), **owner))
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,10 @@ from functools import partial
 import pytest
 
 from accounts.models import FollowerBucket, UserStat
+from follows.models import Follow
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
+from socialgraph.core.paging import Window
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.people import Api, befriend, block, follow, ids, make_users, unfollow
@@ -70,9 +72,9 @@ def test_reconcile_corrects_a_wrong_bucket(alice):
 
 @pytest.mark.parametrize("followers", [50, 3_000])
 @pytest.mark.parametrize(
-    ("name", "expected"), [("followers", (1, 5)), ("followers_you_know", (1, 6))]
+    ("name", "expected"), [("followers", (1, 5)), ("followers_you_know", (2, 5))]
 )
-def test_a_hot_list_costs_one_query_at_any_size(alice, bob, followers, name, expected):
+def test_a_hot_list_costs_the_same_at_any_size(alice, bob, followers, name, expected):
     load_edges([NamedEdge("bob", "n7"), *(NamedEdge(f"n{n}", "alice") for n in range(followers))])
     api = Api(bob)
     api.get(f"accounts/{alice.id}/{name}")
@@ -81,3 +83,14 @@ def test_a_hot_list_costs_one_query_at_any_size(alice, bob, followers, name, exp
         assert api.get(f"accounts/{alice.id}/{name}")
 
     assert cost == expected
+
+
+def test_a_page_of_followers_reads_no_other_accounts_rows(alice):
+    """With most of the table hers, the primary key looks the cheaper way."""
+    load_edges(NamedEdge(f"n{n}", "alice" if n < 9_000 else "bob") for n in range(10_000))
+
+    plan = Window(41).select(Follow.objects.all(), followee_id=alice.id).explain(analyze=True)
+
+    assert "follow_followers" in plan
+    assert "Rows Removed" not in plan
+    assert "Sort" not in plan

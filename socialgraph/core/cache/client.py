@@ -16,7 +16,7 @@ from socialgraph.core.batches import batched
 logger = logging.getLogger(__name__)
 
 # Lua's `unpack` fails near 8,000 values, and one long command holds up every other client.
-COMMAND_SIZE = 1_000
+COMMAND_SIZE = 500
 
 
 class Unavailable(Exception):
