@@ -11,7 +11,7 @@ x-app: &app
     CACHE_URL: redis://cache/0
     BROKER_URL: redis://broker/0
   volumes:
-    - home:/data # The generated secret key, which all four must share.
+    - home:/data # The images and the generated secret key, which all four must share.
   depends_on:
     prepare: { condition: service_completed_successfully }
 

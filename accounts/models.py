@@ -145,14 +145,13 @@ class UserStat(models.Model):
         db_table = "user_stat"
         verbose_name = _("account's counts")
         verbose_name_plural = _("accounts' counts")
+        indexes = [models.Index(fields=["user"], condition=models.Q(is_hot=True), name="stat_hot")]
 
     def __str__(self) -> str:
         return f"#{self.user_id}"
 
 
-def account_reference(
-    verbose_name: Any, related_name: str = "+"
-) -> "models.ForeignKey[User, User]":
+def account_reference(verbose_name: Any) -> "models.ForeignKey[User, User]":
     """A column that points at an account from a table that may grow to billions of rows.
 
     It has no constraint, whose check would lock a popular account's row for every new follower, and
@@ -164,7 +163,7 @@ def account_reference(
         models.DO_NOTHING,
         db_constraint=False,
         db_index=False,
-        related_name=related_name,
+        related_name="+",
         verbose_name=verbose_name,
     )
 

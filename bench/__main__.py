@@ -17,6 +17,7 @@ from socialgraph.embedded.processes import exit_on_signals
 BENCHMARKS = {
     "freshness": "clients write at once, and read each write from the other side",
     "hot": "reads at 1,000 and at 1,000,000 followers, and the slowest Redis command",
+    "posting": "a post at 5, 5,000 and 1,000,000 followers, with no worker",
     "buckets": "follows a second of one account, with one counter row and with buckets",
 }
 

@@ -1,20 +1,64 @@
-from typing import Any
-
 from django.contrib import admin
-from django.forms import ModelForm, Textarea
 from django.http import HttpRequest
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin
-from feeds.models import Post
+from feeds.models import Hashtag, Image, Like, Marker, Notification, Post, PostTally
+from socialgraph.core.admin_base import ReadOnlyAdmin
 
 
 @admin.register(Post)
 class PostAdmin(AccountRowsAdmin[Post]):
-    list_display = ["id", "author", "text", "created_at"]
+    list_display = ["id", "author", "opening", "visibility", "created_at"]
     raw_id_fields = ["author"]
 
-    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> type[ModelForm[Post]]:
-        return super().get_form(request, *args, widgets={"text": Textarea}, **kwargs)
+    @admin.display(description=_("text"))
+    def opening(self, post: Post) -> str:
+        if post.original_id:
+            return _("Repost of #%(id)d") % {"id": post.original_id}
+        return Truncator(post.text).chars(80)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Post | None = None) -> list[str]:
-        return ["author", "created_at", "awaits_push"] if obj else []
+        fixed = ["author", "visibility", "parent_id", "original_id", "created_at", "edited_at"]
+        return [*fixed, "reply_count", "repost_count", "like_count", "awaits_push"] if obj else []
+
+
+@admin.register(Like)
+class LikeAdmin(AccountRowsAdmin[Like]):
+    list_display = ["id", "account", "post_id"]
+    raw_id_fields = ["account"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Like | None = None) -> bool:
+        return False
+
+
+@admin.register(Image)
+class ImageAdmin(AccountRowsAdmin[Image], ReadOnlyAdmin[Image]):
+    """An image goes with its post."""
+
+    list_display = ["id", "owner", "post_id", "width", "height", "created_at"]
+    raw_id_fields = ["owner"]
+
+
+@admin.register(Notification)
+class NotificationAdmin(AccountRowsAdmin[Notification], ReadOnlyAdmin[Notification]):
+    list_display = ["id", "recipient", "kind", "actor", "post_id", "created_at"]
+    raw_id_fields = ["recipient", "actor"]
+
+
+@admin.register(Marker)
+class MarkerAdmin(AccountRowsAdmin[Marker], ReadOnlyAdmin[Marker]):
+    list_display = ["account", "timeline", "last_read_id", "updated_at"]
+    raw_id_fields = ["account"]
+
+
+@admin.register(PostTally)
+class PostTallyAdmin(AccountRowsAdmin[PostTally], ReadOnlyAdmin[PostTally]):
+    list_display = ["author", "day", "entries"]
+    raw_id_fields = ["author"]
+
+
+@admin.register(Hashtag)
+class HashtagAdmin(ReadOnlyAdmin[Hashtag]):
+    list_display = ["name", "post_id"]

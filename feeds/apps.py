@@ -7,10 +7,22 @@ class FeedsConfig(AppConfig):
     verbose_name = _("Feeds")
 
     def ready(self) -> None:
+        import feeds.notifications.receivers
         import feeds.posts.receivers
         import feeds.timelines.receivers  # noqa: F401
+        from feeds.media.services import DELETE_FILES
+        from feeds.notifications.effects import FORGET_ACCOUNT, FORGET_POSTS, TELL_SUBSCRIBERS
+        from feeds.posts.deletion import CLEAR_AWAY
         from feeds.posts.settling import SETTLE
         from feeds.timelines.effects import FAN_OUT
 
-        FAN_OUT.register()
-        SETTLE.register()
+        for handler in (
+            CLEAR_AWAY,
+            DELETE_FILES,
+            FAN_OUT,
+            FORGET_ACCOUNT,
+            FORGET_POSTS,
+            SETTLE,
+            TELL_SUBSCRIBERS,
+        ):
+            handler.register()

@@ -1,25 +1,89 @@
+"""`save` and `delete` of posts and likes go through the services.
+
+Rows point at posts by plain id: a reply outlives its parent, and reposts and likes go in batches.
+"""
+
 from typing import Any
 
-from django.db import models
+from django.contrib.postgres.fields import ArrayField
+from django.db import models, transaction
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import account_reference
+from accounts.models import User, account_reference
+from socialgraph.core.errors import Refused
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
 MAX_POST_LENGTH = 500
+MAX_IMAGES = 4
+MAX_DESCRIPTION_LENGTH = 1_500
+MAX_TAG_LENGTH = 100
+
+
+class Visibility(models.TextChoices):
+    PUBLIC = "public", _("Public")
+    UNLISTED = "unlisted", _("Unlisted")
+    FOLLOWERS = "private", _("Followers only")
+    MUTUALS = "mutuals", _("Mutuals only")
+
+
+# What anyone may read, and repost.
+OPEN = frozenset({Visibility.PUBLIC, Visibility.UNLISTED})
+IN_PUBLIC_FEED = Q(visibility=Visibility.PUBLIC, original_id=None) & (
+    Q(parent_author_id=None) | Q(parent_author_id=F("author"))
+)
+
+
+def _count(name: Any) -> "models.PositiveBigIntegerField[int, int]":
+    return models.PositiveBigIntegerField(name, default=0, db_default=0, editable=False)
+
+
+def _is_counted() -> "models.BooleanField[bool, bool]":
+    return models.BooleanField(
+        _("counted"),
+        default=True,
+        db_default=True,
+        editable=False,
+        help_text=_("While its account is suspended, it is left out of other posts' counts."),
+    )
 
 
 class Post(models.Model):
-    """Feeds are ordered by id, never by time. `save` and `delete` go through the services."""
+    """An entry: a post, a reply or a repost. Feeds are ordered by id, never by time."""
 
     author = account_reference(_("author"))
-    text = models.CharField(_("text"), max_length=MAX_POST_LENGTH)
+    text = models.TextField(_("text"), blank=True, default="", db_default="")
+    warning = models.TextField(_("content warning"), blank=True, default="", db_default="")
+    sensitive = models.BooleanField(_("hide the images"), default=False, db_default=False)
+    language = models.CharField(_("language"), max_length=8, blank=True, default="", db_default="")
+    visibility = models.CharField(
+        _("visibility"),
+        max_length=10,
+        choices=Visibility,
+        default=Visibility.PUBLIC,
+        db_default=Visibility.PUBLIC,
+    )
+    parent_id = models.BigIntegerField(_("in reply to post"), null=True, blank=True)
+    parent_author_id = models.BigIntegerField(_("in reply to account"), null=True, editable=False)
+    original_id = models.BigIntegerField(_("repost of post"), null=True, blank=True)
+    # By the name as it was written, in lower case, so that a mention survives a change of name.
+    mentions = models.JSONField(default=dict, db_default={}, editable=False)
+    image_ids = ArrayField(models.BigIntegerField(), default=list, db_default=[], editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    edited_at = models.DateTimeField(_("edited"), null=True, editable=False)
+    place_in_day = models.PositiveIntegerField(default=1, db_default=1, editable=False)
+    request_key = models.UUIDField(null=True, editable=False)
+
+    reply_count = _count(_("replies"))
+    repost_count = _count(_("reposts"))
+    like_count = _count(_("likes"))
+    is_counted = _is_counted()
     awaits_push = models.BooleanField(
         _("awaits push"),
         default=False,
+        db_default=False,
         editable=False,
         help_text=_("Until it is in every inbox, readers take it from the pull list."),
     )
@@ -30,10 +94,26 @@ class Post(models.Model):
         db_table = "post"
         verbose_name = _("post")
         verbose_name_plural = _("posts")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["author", "original_id"], condition=~Q(original_id=None), name="repost_once"
+            ),
+        ]
         indexes = [
             models.Index(fields=["author", "id"], name="post_by_author"),
+            models.Index(fields=["id"], condition=Q(awaits_push=True), name="post_pull_list"),
+            models.Index(fields=["id"], condition=IN_PUBLIC_FEED, name="post_public"),
+            models.Index(fields=["parent_id", "id"], condition=~Q(parent_id=None), name="replies"),
             models.Index(
-                fields=["id"], condition=models.Q(awaits_push=True), name="post_pull_list"
+                fields=["original_id", "id"], condition=~Q(original_id=None), name="reposts"
+            ),
+            models.Index(
+                fields=["author", "id"], condition=Q(is_counted=False), name="post_uncounted"
+            ),
+            models.Index(
+                fields=["author", "request_key"],
+                condition=~Q(request_key=None),
+                name="post_retried",
             ),
         ]
 
@@ -41,18 +121,195 @@ class Post(models.Model):
         return f"#{self.pk}"
 
     def save(self, **options: Any) -> None:
-        from feeds.posts.services import saving
+        from feeds.posts import services
 
         self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
-        with saving(self):
-            super().save(**options)
+        content: dict[str, Any] = {name: getattr(self, name) for name in services.CONTENT_FIELDS}
+        origin: dict[str, Any] = {"visibility": self.visibility, "created_at": self.created_at}
+        if self.pk is not None:
+            fixed = {
+                name: getattr(self, name) for name in ("author_id", "parent_id", "original_id")
+            }
+            if not Post.objects.filter(pk=self.pk, **fixed, **origin).exists():
+                raise Refused(
+                    _("A post cannot be moved, revived or shown to others. Write another.")
+                )
+            services.edit(author_id=self.author_id, post_id=self.pk, **content)
+        elif self.original_id is not None:
+            self.pk = services.repost(author_id=self.author_id, post_id=self.original_id, **origin)
+        else:
+            self.pk = services.publish(
+                author_id=self.author_id, parent_id=self.parent_id, **origin, **content
+            )
+        self.refresh_from_db()
+        self._state.adding = False
 
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.author.username, self.pk])
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        from feeds.posts.services import delete_posts
+        from feeds.posts.deletion import delete_posts
 
         deleted = delete_posts(author_id=self.author_id, post_ids=[self.pk])
         self.pk = None
         return deletion_result(self, deleted=bool(deleted))
+
+
+class PostTally(models.Model):
+    """How many entries an account made on a UTC day, deleted ones included."""
+
+    author = models.ForeignKey(
+        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("author")
+    )
+    day = models.DateField(_("day"))
+    entries = models.PositiveIntegerField(_("entries"))
+
+    class Meta:
+        db_table = "post_tally"
+        verbose_name = _("daily tally")
+        verbose_name_plural = _("daily tallies")
+        constraints = [models.UniqueConstraint(fields=["author", "day"], name="one_tally_a_day")]
+
+    def __str__(self) -> str:
+        return f"#{self.author_id}, {self.day}"
+
+
+class Hashtag(models.Model):
+    """A tag in a public post."""
+
+    name = models.CharField(_("name"), max_length=MAX_TAG_LENGTH)
+    post_id = models.BigIntegerField(_("post"), db_index=True)
+
+    class Meta:
+        db_table = "hashtag"
+        verbose_name = _("hashtag")
+        verbose_name_plural = _("hashtags")
+        constraints = [models.UniqueConstraint(fields=["name", "post_id"], name="tagged_once")]
+
+    def __str__(self) -> str:
+        return f"#{self.name}"
+
+
+class Like(models.Model):
+    account = account_reference(_("account"))
+    post_id = models.BigIntegerField(_("post"))
+    is_counted = _is_counted()
+
+    objects = RowByRowQuerySet["Like"].as_manager()
+
+    class Meta:
+        db_table = "post_like"
+        verbose_name = _("like")
+        verbose_name_plural = _("likes")
+        constraints = [models.UniqueConstraint(fields=["account", "post_id"], name="like_once")]
+        indexes = [
+            models.Index(fields=["account", "id"], name="like_by_account"),
+            models.Index(fields=["post_id", "id"], name="like_by_post"),
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.account_id} → post #{self.post_id}"
+
+    def save(self, **options: Any) -> None:
+        from feeds.posts.likes import like
+
+        self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
+        stored = Like.objects.filter(account_id=self.account_id, post_id=self.post_id)
+        if self.pk is None:
+            with transaction.atomic():
+                like(account_id=self.account_id, post_id=self.post_id)
+                self.pk, self._state.adding = stored.get().pk, False
+        elif not stored.filter(pk=self.pk).exists():
+            raise Refused(_("This cannot be moved or revived. Delete it and make another."))
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        from feeds.posts.likes import unlike
+
+        deleted = unlike(account_id=self.account_id, post_id=self.post_id)
+        self.pk = None
+        return deletion_result(self, deleted=deleted)
+
+
+class Image(models.Model):
+    """An upload. Its two files are in Django's storage, under `name`."""
+
+    owner = account_reference(_("owner"))
+    post_id = models.BigIntegerField(_("post"), null=True, editable=False, db_index=True)
+    name = models.CharField(_("file name"), max_length=40, unique=True, editable=False)
+    width = models.PositiveIntegerField(_("width"), editable=False)
+    height = models.PositiveIntegerField(_("height"), editable=False)
+    description = models.CharField(_("alt text"), max_length=MAX_DESCRIPTION_LENGTH, blank=True)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    class Meta:
+        db_table = "image"
+        verbose_name = _("image")
+        verbose_name_plural = _("images")
+        indexes = [models.Index(fields=["owner"], condition=Q(post_id=None), name="image_unused")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Notification(models.Model):
+    """Stored whatever the relationship is. What its recipient may see is judged at each reading."""
+
+    class Kind(models.TextChoices):
+        FOLLOW = "follow", _("follow")
+        REQUEST = "follow_request", _("follow request")
+        MENTION = "mention", _("mention or reply")
+        REPOST = "reblog", _("repost")
+        LIKE = "favourite", _("like")
+        POST = "status", _("new post")
+
+    recipient = account_reference(_("recipient"))
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
+    actor = account_reference(_("actor"))
+    post_id = models.BigIntegerField(_("post"), default=0, help_text=_("0 if it concerns none."))
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    # Either way the row stays, so that doing the same again does not notify again.
+    is_dismissed = models.BooleanField(_("dismissed"), default=False, db_default=False)
+    is_undone = models.BooleanField(_("undone"), default=False, db_default=False)
+
+    class Meta:
+        db_table = "notification"
+        verbose_name = _("notification")
+        verbose_name_plural = _("notifications")
+        constraints = [
+            models.UniqueConstraint(
+                fields=["actor", "recipient", "kind", "post_id"], name="notified_once"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["recipient", "id"], name="notification_received"),
+            models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+
+class Marker(models.Model):
+    """How far an account has read."""
+
+    class Timeline(models.TextChoices):
+        HOME = "home", _("home")
+        NOTIFICATIONS = "notifications", _("notifications")
+        CLEARED = "cleared", _("notifications cleared")
+
+    account = models.ForeignKey(
+        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")
+    )
+    timeline = models.CharField(_("timeline"), max_length=20, choices=Timeline)
+    last_read_id = models.BigIntegerField(_("last read"))
+    version = models.BigIntegerField(_("version"), default=1)
+    updated_at = models.DateTimeField(_("updated"), default=timezone.now)
+
+    class Meta:
+        db_table = "marker"
+        verbose_name = _("marker")
+        verbose_name_plural = _("markers")
+        constraints = [models.UniqueConstraint(fields=["account", "timeline"], name="one_marker")]
+
+    def __str__(self) -> str:
+        return f"#{self.account_id}, {self.timeline}"

@@ -2,8 +2,17 @@
 
 from django.dispatch import Signal
 
-# post: the new row.
+# post: the new row, which may be a reply or a repost.
 post_published = Signal()
 
-# author_id, post_ids
+# post: the row as it now is.
+post_edited = Signal()
+
+# posts: the rows as they were.
 posts_deleted = Signal()
+
+# account_id, post_id, author_id: whose post it is.
+liked = Signal()
+
+# account_id, post_id
+unliked = Signal()

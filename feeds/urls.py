@@ -1,13 +1,68 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
-from feeds.posts import api, views
+from feeds.media import api as media_api
+from feeds.media.views import image_file
+from feeds.notifications import api as notifications_api
+from feeds.notifications import views as notifications_views
+from feeds.posts import api, composer, threads, views
 from feeds.timelines import api as timelines_api
+from feeds.timelines import views as timelines_views
 
+status_api = [
+    path("source", api.Source.as_view()),
+    path("context", api.Context.as_view()),
+    path("replies", timelines_api.Replies.as_view()),
+    path("reblog", api.Repost.as_view()),
+    path("unreblog", api.UndoRepost.as_view()),
+    path("reblogged_by", api.Reposters.as_view()),
+    path("favourite", api.Like.as_view()),
+    path("unfavourite", api.Unlike.as_view()),
+    path("favourited_by", api.Likers.as_view()),
+]
+api_routes: list[URLPattern | URLResolver] = [
+    path("timelines/home", timelines_api.Home.as_view()),
+    path("timelines/mutuals", timelines_api.MutualsFeed.as_view()),
+    path("timelines/public", timelines_api.PublicFeed.as_view()),
+    path("timelines/tag/<str:tag>", timelines_api.TagFeed.as_view()),
+    path("timelines/list/<id:list_id>", timelines_api.ListFeed.as_view()),
+    path("accounts/<id:account_id>/statuses", timelines_api.AccountStatuses.as_view()),
+    path("favourites", timelines_api.Favourites.as_view()),
+    path("markers", timelines_api.Markers.as_view()),
+    path("statuses", api.Statuses.as_view()),
+    path("statuses/<id:post_id>", api.StatusDetail.as_view()),
+    path("statuses/<id:post_id>/", include(status_api)),
+    path("media", media_api.Media.as_view()),
+    path("media/<id:image_id>", media_api.MediaDetail.as_view()),
+    path("notifications", notifications_api.Notifications.as_view()),
+    path("notifications/unread_count", notifications_api.UnreadCount.as_view()),
+    path("notifications/clear", notifications_api.Clear.as_view()),
+    path("notifications/<id:notification_id>", notifications_api.NotificationDetail.as_view()),
+    path("notifications/<id:notification_id>/dismiss", notifications_api.Dismiss.as_view()),
+]
+post_pages = [
+    path("edit", composer.edit, name="edit_post"),
+    path("delete", views.delete, name="delete_post"),
+    path("like", views.like, name="like"),
+    path("unlike", views.unlike, name="unlike"),
+    path("repost", views.repost, name="repost"),
+    path("undo_repost", views.undo_repost, name="undo_repost"),
+    path("mark_read", timelines_views.mark_read, name="mark_read"),
+    path("likes", views.people, {"select": threads.likers}, name="likers"),
+    path("reposts", views.people, {"select": threads.reposters}, name="reposters"),
+    path("replies", timelines_views.replies, name="replies"),
+]
 urlpatterns = [
+    path("api/v1/", include(api_routes)),
+    path("api/v2/media", media_api.MediaV2.as_view()),
     path("@<str:username>/<id:post_id>", views.post_page, name="post"),
-    path("posts/<id:post_id>/delete", views.delete, name="delete_post"),
-    path("api/v1/statuses", api.Statuses.as_view()),
-    path("api/v1/statuses/<id:post_id>", api.StatusDetail.as_view()),
-    path("api/v1/accounts/<id:account_id>/statuses", timelines_api.AccountStatuses.as_view()),
-    path("api/v1/timelines/home", timelines_api.Home.as_view()),
+    path("posts/<id:post_id>/", include(post_pages)),
+    path("compose", composer.compose, name="compose"),
+    path("mutuals", timelines_views.mutuals, name="mutuals_feed"),
+    path("public", timelines_views.public, name="public_feed"),
+    path("likes", timelines_views.likes, name="likes_feed"),
+    path("tags/<str:name>", timelines_views.tag, name="tag_feed"),
+    path("lists/<id:list_id>", timelines_views.follow_list, name="list_feed"),
+    path("notifications", notifications_views.notifications, name="notifications"),
+    path("notifications/clear", notifications_views.clear, name="clear_notifications"),
+    re_path(r"^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\.(?:jpeg|png))$", image_file),
 ]

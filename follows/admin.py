@@ -6,7 +6,17 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin
-from follows.models import Block, DormantFollow, Follow, FollowRequest, FollowTally, Mute, Relation
+from follows.models import (
+    Block,
+    DormantFollow,
+    Follow,
+    FollowList,
+    FollowRequest,
+    FollowTally,
+    ListMember,
+    Mute,
+    Relation,
+)
 from follows.relations.services import approve
 from socialgraph.core.admin_base import ReadOnlyAdmin
 
@@ -63,3 +73,23 @@ class MuteAdmin(RelationAdmin[Mute]):
 class FollowTallyAdmin(AccountRowsAdmin[FollowTally], ReadOnlyAdmin[FollowTally]):
     list_display = ["user", "day", "follows"]
     raw_id_fields = ["user"]
+
+
+@admin.register(FollowList)
+class FollowListAdmin(AccountRowsAdmin[FollowList]):
+    list_display = ["id", "owner", "title"]
+    raw_id_fields = ["owner"]
+    readonly_fields = ["owner"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+
+@admin.register(ListMember)
+class ListMemberAdmin(AccountRowsAdmin[ListMember]):
+    list_display = ["id", "follow_list_id", "account"]
+    raw_id_fields = ["account"]
+    readonly_fields = ["follow_list", "account"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False

@@ -7,7 +7,8 @@ class FollowsConfig(AppConfig):
     verbose_name = _("Relationships")
 
     def ready(self) -> None:
-        from follows.relations import receivers  # noqa: F401
+        import follows.lists.receivers
+        import follows.relations.receivers  # noqa: F401
         from follows.relations.settling import SETTLE
 
         SETTLE.register()

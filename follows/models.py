@@ -13,6 +13,7 @@ from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
 SELF_FOLLOW = _("An account cannot follow itself.")
 MAX_DAILY_CAP = 1_000
+MAX_TITLE_LENGTH = 100
 
 
 def _once_and_not_self(name: str, one: str, other: str, refusal: Any) -> list[Any]:
@@ -128,6 +129,9 @@ class Follow(Tie):
         indexes = [
             models.Index(fields=["follower", "id"], include=["followee"], name="follow_following"),
             models.Index(fields=["followee", "id"], include=["follower"], name="follow_followers"),
+            models.Index(
+                fields=["followee", "id"], condition=models.Q(notifies=True), name="follow_notifies"
+            ),
         ]
 
     def _write(self) -> None:
@@ -233,3 +237,45 @@ class FollowTally(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.user_id}"
+
+
+class FollowList(models.Model):
+    """A named group of its owner's follows, with a feed of its own."""
+
+    class Replies(models.TextChoices):
+        FOLLOWED = "followed", _("to anyone I follow")
+        LIST = "list", _("to members of the list")
+        NONE = "none", _("none")
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("owner"))
+    title = models.CharField(_("title"), max_length=MAX_TITLE_LENGTH)
+    replies_policy = models.CharField(
+        _("replies shown"), max_length=10, choices=Replies, default=Replies.LIST
+    )
+
+    class Meta:
+        db_table = "follow_list"
+        verbose_name = _("list")
+        verbose_name_plural = _("lists")
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class ListMember(models.Model):
+    follow_list = models.ForeignKey(
+        FollowList, models.CASCADE, db_index=False, related_name="members", verbose_name=_("list")
+    )
+    account = account_reference(_("account"))
+
+    class Meta:
+        db_table = "list_member"
+        verbose_name = _("list member")
+        verbose_name_plural = _("list members")
+        constraints = [
+            models.UniqueConstraint(fields=["follow_list", "account"], name="listed_once")
+        ]
+        indexes = _paged_by("member", "follow_list")
+
+    def __str__(self) -> str:
+        return f"#{self.account_id}"

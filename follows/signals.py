@@ -26,6 +26,9 @@ followed = Signal()
 # edges: the rows that left `follow`, for good or for a suspension.
 unfollowed = Signal()
 
+# edges: the follows, dormant or not, that ended for good.
+ties_ended = Signal()
+
 # edges: the new requests.
 requested = Signal()
 

@@ -1,6 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from follows.index import api as index_api
+from follows.lists import api as lists_api
+from follows.lists import views as lists_views
 from follows.relations import api, views
 from follows.restrictions import api as restrictions_api
 from follows.restrictions import views as restrictions_views
@@ -19,6 +21,7 @@ account_api = [
     path("common_following", index_api.CommonFollowing.as_view()),
     path("followers_you_know", index_api.FollowersYouKnow.as_view()),
     path("new_to_you", index_api.NewToYou.as_view()),
+    path("lists", lists_api.ListsHolding.as_view()),
     path("all_following", index_api.AllFollowing.as_view()),
 ]
 api_routes: list[URLPattern | URLResolver] = [
@@ -31,6 +34,9 @@ api_routes: list[URLPattern | URLResolver] = [
     path("follow_requests/sent", api.SentRequests.as_view()),
     path("follow_requests/<id:account_id>/authorize", api.Approve.as_view()),
     path("follow_requests/<id:account_id>/reject", api.Reject.as_view()),
+    path("lists", lists_api.Lists.as_view()),
+    path("lists/<id:list_id>", lists_api.ListDetail.as_view()),
+    path("lists/<id:list_id>/accounts", lists_api.Members.as_view()),
     path("blocks", restrictions_api.Blocks.as_view()),
     path("mutes", restrictions_api.Mutes.as_view()),
 ]
@@ -45,7 +51,18 @@ buttons = [
     path("mute", restrictions_views.mute, name="mute"),
     path("unmute", restrictions_views.unmute, name="unmute"),
 ]
+list_pages = [
+    path("members", lists_views.members, name="list_members"),
+    path("change", lists_views.change, name="change_list"),
+    path("delete", lists_views.delete, name="delete_list"),
+    path("add", lists_views.add, name="add_member"),
+    path("remove", lists_views.remove, name="remove_member"),
+]
 urlpatterns = [
+    path("lists", lists_views.overview, name="lists"),
+    path("lists/new", lists_views.create, name="create_list"),
+    path("lists/<id:list_id>/", include(list_pages)),
+    path("people/<id:account_id>/lists", lists_views.overview, name="lists_holding"),
     path("api/v1/", include(api_routes)),
     path("people/<id:account_id>/", include(buttons)),
     path("people/unfollow", views.unfollow_selected, name="unfollow_selected"),

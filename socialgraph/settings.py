@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
+    "django.contrib.postgres",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
 ]
@@ -79,6 +80,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "socialgraph.site.errors.refuse_oversized",
     "socialgraph.core.api.middleware.ignore_trailing_slash",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -107,10 +109,13 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "feeds.notifications.views.unread",
             ],
         },
     },
 ]
+MEDIA_ROOT = SOCIALGRAPH_HOME.path / "media"
+DATA_UPLOAD_MAX_NUMBER_FILES = 8
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
@@ -172,6 +177,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "socialgraph.core.tasks.sweep", "schedule": 2, "options": {"expires": 10}},
+    "images": {"task": "feeds.tasks.discard_unused_images", "schedule": 60 * 60},
     "reconcile": {
         "task": "socialgraph.site.tasks.reconcile",
         "schedule": _cron("SOCIALGRAPH_RECONCILE_CRON", "30 3 * * *"),

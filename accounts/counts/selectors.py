@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from accounts.models import UserStat
 from socialgraph.core import sql
 
 
@@ -25,3 +26,7 @@ _READ = """
 
 def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
     return {id: Counts(*counts) for id, *counts in sql.rows(_READ, [list(account_ids)])}
+
+
+def hot_account_ids() -> list[int]:
+    return list(UserStat.objects.filter(is_hot=True).values_list("user_id", flat=True))

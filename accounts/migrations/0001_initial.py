@@ -268,4 +268,10 @@ class Migration(migrations.Migration):
             model_name="followerbucket",
             constraint=models.UniqueConstraint(fields=("user", "slot"), name="one_bucket_a_slot"),
         ),
+        migrations.AddIndex(
+            model_name="userstat",
+            index=models.Index(
+                condition=models.Q(("is_hot", True)), fields=["user"], name="stat_hot"
+            ),
+        ),
     ]

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
@@ -33,6 +33,11 @@ def account_by_name(name: str, *, with_suspended: bool = False) -> Account:
     if names.is_valid(name) and (account_id := IDS_BY_NAME.get(name.lower())):
         return account_by_id(account_id, with_suspended=with_suspended)
     raise NotFound(_("There is no such account."))
+
+
+def ids_by_name(usernames: Iterable[str]) -> dict[str, int]:
+    """By the name in lower case. Some may be suspended, or being deleted."""
+    return IDS_BY_NAME.get_many({name.lower() for name in usernames if names.is_valid(name)})
 
 
 def _blanked(account: Account) -> Account:

@@ -1,45 +1,143 @@
+from typing import Any
+
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from feeds.posts import deletion, likes, services, threads
 from feeds.posts.entities import StatusSerializer, status_json
-from feeds.posts.selectors import visible_entry
-from feeds.posts.services import delete_posts, publish
-from socialgraph.core.api.parameters import Parameters
+from feeds.posts.marks import marked_entry
+from feeds.posts.parameters import MAX_KEY_LENGTH, NewRepost, NewStatus, StatusChanges
+from feeds.posts.selectors import entry_or_husk, no_such_post, original_id, visible_entry
+from follows.relations.api import ACCOUNT_LIST, AccountListView
+from socialgraph.core.api.parameters import PageParameters
 from socialgraph.core.api.views import ApiView, operation
-from socialgraph.core.errors import NotFound
+from socialgraph.core.errors import NotFound, Refused
 
 
-class NewStatus(Parameters):
-    UNSUPPORTED = ("in_reply_to_id", "media_ids", "poll", "scheduled_at", "spoiler_text")
+class StatusView(ApiView):
+    def status(self, post_id: int) -> Response:
+        return Response(status_json(marked_entry(self.viewer_id, post_id), self.origin))
 
-    status = serializers.CharField(allow_blank=True, help_text="Up to 500 characters.")
-    visibility = serializers.ChoiceField(
-        ["public"],
-        required=False,
-        error_messages={"invalid_choice": "This site has only public posts."},
-    )
+    def undone(self, post_id: int, *, changed: bool) -> Response:
+        """One can always undo, but the answer must not show what is now out of sight."""
+        try:
+            return self.status(post_id)
+        except NotFound:
+            if not changed:
+                raise
+            return Response(status_json(entry_or_husk(self.user_id, post_id), self.origin))
 
 
-class Statuses(ApiView):
+class Statuses(StatusView):
     @operation("write:statuses", takes=NewStatus, gives=StatusSerializer)
     def post(self, request: Request) -> Response:
-        """Publish a post."""
-        post_id = publish(author_id=self.user_id, text=self.params["status"])
-        return Response(status_json(visible_entry(self.user_id, post_id), self.origin))
+        """Publish a post. For an hour, a repeat with the same `Idempotency-Key` gives the first."""
+        if len(key := request.headers.get("Idempotency-Key", "")) > MAX_KEY_LENGTH:
+            message = _("Idempotency-Key can have %(limit)d characters at most.")
+            raise Refused(message % {"limit": MAX_KEY_LENGTH})
+        return self.status(services.publish(author_id=self.user_id, request_key=key, **self.params))
 
 
-class StatusDetail(ApiView):
+class StatusDetail(StatusView):
     @operation("read:statuses", anonymous=True, gives=StatusSerializer)
     def get(self, request: Request, post_id: int) -> Response:
         """A post."""
-        return Response(status_json(visible_entry(self.viewer_id, post_id), self.origin))
+        return self.status(post_id)
+
+    @operation("write:statuses", takes=StatusChanges, gives=StatusSerializer)
+    def put(self, request: Request, post_id: int) -> Response:
+        """Edit a post of mine. What is not sent stays, as do its visibility and its parent."""
+        services.edit(author_id=self.user_id, post_id=post_id, **self.params)
+        return self.status(post_id)
 
     @operation("write:statuses", gives=StatusSerializer)
     def delete(self, request: Request, post_id: int) -> Response:
-        """Delete a post of mine. The answer holds its source, for a new draft."""
-        entry = visible_entry(self.user_id, post_id)
-        if not delete_posts(author_id=self.user_id, post_ids=[post_id]):
-            raise NotFound(_("You have no such post."))
+        """Delete a post of mine, with its images. The answer holds its text, for a new draft."""
+        entry = entry_or_husk(self.user_id, post_id)
+        if not deletion.delete_posts(author_id=self.user_id, post_ids=[post_id]):
+            raise no_such_post()
         return Response({**status_json(entry, self.origin), "text": entry.post.text})
+
+
+class StatusSourceSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    text = serializers.CharField(allow_blank=True)
+    spoiler_text = serializers.CharField(allow_blank=True)
+
+
+class Source(ApiView):
+    @operation("read:statuses", gives=StatusSourceSerializer)
+    def get(self, request: Request, post_id: int) -> Response:
+        """A post's plain text, for an edit."""
+        post = visible_entry(self.user_id, post_id).shown.post
+        return Response({"id": str(post.id), "text": post.text, "spoiler_text": post.warning})
+
+
+class ContextSerializer(serializers.Serializer[Any]):
+    ancestors = StatusSerializer(many=True)
+    descendants = StatusSerializer(many=True)
+
+
+class Context(ApiView):
+    @operation("read:statuses", anonymous=True, gives=ContextSerializer)
+    def get(self, request: Request, post_id: int) -> Response:
+        """A post's thread: up to 100 posts above it and 500 below. `replies` pages any number."""
+        thread = threads.thread(self.viewer_id, visible_entry(self.viewer_id, post_id))
+        return Response(
+            {
+                "ancestors": [status_json(each, self.origin) for each in thread.ancestors],
+                "descendants": [status_json(each, self.origin) for each in thread.descendants],
+            }
+        )
+
+
+class Repost(StatusView):
+    @operation("write:statuses", takes=NewRepost, gives=StatusSerializer)
+    def post(self, request: Request, post_id: int) -> Response:
+        """Repost a public or unlisted post. The answer is the repost."""
+        return self.status(services.repost(author_id=self.user_id, post_id=post_id, **self.params))
+
+
+class UndoRepost(StatusView):
+    @operation("write:statuses", gives=StatusSerializer)
+    def post(self, request: Request, post_id: int) -> Response:
+        """Take back my repost. The answer is the original."""
+        post_id = original_id(post_id)
+        changed = deletion.undo_repost(author_id=self.user_id, post_id=post_id)
+        return self.undone(post_id, changed=changed)
+
+
+class Like(StatusView):
+    @operation("write:favourites", gives=StatusSerializer)
+    def post(self, request: Request, post_id: int) -> Response:
+        """Like a post."""
+        likes.like(account_id=self.user_id, post_id=post_id)
+        return self.status(original_id(post_id))
+
+
+class Unlike(StatusView):
+    @operation("write:favourites", gives=StatusSerializer)
+    def post(self, request: Request, post_id: int) -> Response:
+        """Take back my like."""
+        changed = likes.unlike(account_id=self.user_id, post_id=post_id)
+        return self.undone(original_id(post_id), changed=changed)
+
+
+class Likers(AccountListView):
+    @operation(
+        "read:statuses", "read:accounts", anonymous=True, takes=PageParameters, gives=ACCOUNT_LIST
+    )
+    def get(self, request: Request, post_id: int) -> Response:
+        """Who liked a post, latest first."""
+        return self.listed(threads.likers(self.viewer_id, post_id, self.page))
+
+
+class Reposters(AccountListView):
+    @operation(
+        "read:statuses", "read:accounts", anonymous=True, takes=PageParameters, gives=ACCOUNT_LIST
+    )
+    def get(self, request: Request, post_id: int) -> Response:
+        """Who reposted a post, latest first."""
+        return self.listed(threads.reposters(self.viewer_id, post_id, self.page))

@@ -4,9 +4,13 @@ from typing import Any
 
 from rest_framework import serializers
 
+from accounts.cache import Account
 from accounts.profiles.entities import AccountSerializer, account_json
+from feeds.media.entities import MediaAttachmentSerializer, attachment_json
+from feeds.models import Visibility
+from feeds.posts import text
 from feeds.posts.selectors import Entry
-from socialgraph.core.api.formats import Json, html, timestamp
+from socialgraph.core.api.formats import Json, timestamp
 
 
 def status_json(entry: Entry, origin: str) -> Json:
@@ -17,32 +21,42 @@ def status_json(entry: Entry, origin: str) -> Json:
         "uri": url,
         "url": url,
         "created_at": timestamp(post.created_at),
-        "edited_at": None,
+        "edited_at": post.edited_at and timestamp(post.edited_at),
         "account": account,
-        "content": html(post.text),
-        "visibility": "public",
-        "sensitive": False,
-        "spoiler_text": "",
-        "language": None,
-        "in_reply_to_id": None,
-        "in_reply_to_account_id": None,
-        "reblog": None,
-        "media_attachments": [],
-        "mentions": [],
-        "tags": [],
+        "content": text.as_html(post.text, entry.mentions, origin),
+        # Apps refuse a visibility that they do not know.
+        "visibility": "private" if post.visibility == Visibility.MUTUALS else post.visibility,
+        "audience": post.visibility,
+        "sensitive": post.sensitive or bool(post.warning),
+        "spoiler_text": post.warning,
+        "language": post.language or None,
+        "in_reply_to_id": post.parent_id and str(post.parent_id),
+        "in_reply_to_account_id": post.parent_author_id and str(post.parent_author_id),
+        "reblog": entry.original and status_json(entry.original, origin),
+        "media_attachments": [attachment_json(picture, origin) for picture in post.pictures],
+        "mentions": [_mention_json(each, origin) for each in entry.mentions.values()],
+        "tags": [
+            {"name": name, "url": origin + text.tag_address(name)}
+            for name in text.hashtags(post.text)
+        ],
         "emojis": [],
-        "replies_count": 0,
-        "reblogs_count": 0,
-        "favourites_count": 0,
+        "replies_count": post.reply_count,
+        "reblogs_count": post.repost_count,
+        "favourites_count": post.like_count,
         "poll": None,
         "card": None,
-        "favourited": False,
-        "reblogged": False,
+        "favourited": entry.liked,
+        "reblogged": entry.reposted,
         "bookmarked": False,
         "muted": False,
         "pinned": False,
         "filtered": [],
     }
+
+
+def _mention_json(account: Account, origin: str) -> Json:
+    name = account.username
+    return {"id": str(account.id), "username": name, "acct": name, "url": f"{origin}/@{name}"}
 
 
 class StatusSerializer(serializers.Serializer[Any]):
@@ -52,15 +66,16 @@ class StatusSerializer(serializers.Serializer[Any]):
     created_at = serializers.DateTimeField()
     edited_at = serializers.DateTimeField(allow_null=True)
     account = AccountSerializer()
-    content = serializers.CharField(help_text="HTML.")
+    content = serializers.CharField(allow_blank=True, help_text="HTML.")
     visibility = serializers.CharField()
+    audience = serializers.CharField(help_text="As `visibility`, but it can be `mutuals`.")
     sensitive = serializers.BooleanField()
     spoiler_text = serializers.CharField(allow_blank=True)
     language = serializers.CharField(allow_null=True)
     in_reply_to_id = serializers.CharField(allow_null=True)
     in_reply_to_account_id = serializers.CharField(allow_null=True)
     reblog = serializers.DictField(allow_null=True)
-    media_attachments = serializers.ListField()
+    media_attachments = MediaAttachmentSerializer(many=True)
     mentions = serializers.ListField()
     tags = serializers.ListField()
     emojis = serializers.ListField()

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from accounts.counts import services as counts
 from accounts.models import User
 from feeds.models import Post
+from feeds.posts import rows
 from feeds.posts.cache import POSTS
+from feeds.timelines.hot_posts import RECENT
 from feeds.timelines.inboxes import Inbox
 from socialgraph.core import locks, outbox, sql
 from socialgraph.core.batches import batched
@@ -15,7 +17,7 @@ BATCH = 5_000
 
 
 def load_posts(posts: Iterable[Post]) -> None:
-    """Store new posts, oldest first, all or nothing. None is pushed: every inbox is rebuilt."""
+    """Store plain posts, oldest first, all or nothing. None is pushed: every inbox is rebuilt."""
     with outbox.atomic(outbox.SITE):
         locks.acquire(exclusive=range(locks.STRIPES))
         for batch in batched(posts, BATCH):
@@ -26,8 +28,9 @@ def load_posts(posts: Iterable[Post]) -> None:
 
 
 def _store(posts: Sequence[Post]) -> None:
-    Post.objects.bulk_create(posts)
+    rows.insert(posts)
     outbox.invalidate_streamed(POSTS.key(post.pk) for post in posts)
     written = Counter(post.author_id for post in posts)
+    RECENT.forget(written)
     latest = {post.author_id: post.created_at for post in posts}
     counts.add([counts.Change(id, posts=n, posted_at=latest[id]) for id, n in written.items()])

@@ -1,9 +1,12 @@
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""Posts as one viewer sees them. Every way to a post leads through `may_see`."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
 
 from accounts.cache import Account
+from feeds.models import Visibility
 from feeds.posts.cache import POSTS, CachedPost
 from follows.relations.selectors import Relationship, relationships_by_id
 from socialgraph.core.errors import NotFound
@@ -11,30 +14,101 @@ from socialgraph.core.errors import NotFound
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A post, with its author as the viewer stands to them."""
+    """A post, a reply or a repost, with each account in it as the viewer stands to it."""
 
     post: CachedPost
     relationship: Relationship
+    answered: Relationship | None = None
+    mentions: Mapping[str, Account] = field(default_factory=dict)
+    original: "Entry | None" = None
+    liked: bool = False
+    reposted: bool = False
 
     @property
     def author(self) -> Account:
         return self.relationship.account
 
+    @property
+    def shown(self) -> "Entry":
+        """What a repost repeats, and otherwise itself."""
+        return self.original or self
 
-def visible_entries(viewer_id: int | None, post_ids: Sequence[int]) -> dict[int, Entry]:
-    """Those of these posts that the viewer may see. Every way to a post leads through here."""
-    posts = [post for post in POSTS.get_many(post_ids).values() if post]
-    # After the posts: a relationship read earlier could admit a post written since it ended.
-    authors = relationships_by_id(viewer_id, [post.author_id for post in posts])
-    return {
-        post.id: Entry(post, author)
-        for post in posts
-        if (author := authors.get(post.author_id)) and not author.is_blocked
-    }
+
+def may_see(viewer_id: int | None, entry: Entry) -> bool:
+    """By the relationship as it is now. A mention widens nothing."""
+    author, visibility = entry.relationship, entry.post.visibility
+    if author.account.suspended or author.is_blocked:
+        return False
+    if entry.original and not may_see(viewer_id, entry.original):
+        return False
+    if entry.post.is_open or author.account.id == viewer_id:
+        return True
+    return author.mine.follows and (visibility == Visibility.FOLLOWERS or author.theirs.follows)
+
+
+def visible_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int, Entry]:
+    loaded = _load_entries(viewer_id, post_ids)
+    return {id: entry for id, entry in loaded.items() if may_see(viewer_id, entry)}
 
 
 def visible_entry(viewer_id: int | None, post_id: int) -> Entry:
     """Raises `NotFound`."""
     if entry := visible_entries(viewer_id, [post_id]).get(post_id):
         return entry
-    raise NotFound(_("There is no such post."))
+    raise no_such_post()
+
+
+def entry_or_husk(viewer_id: int, post_id: int) -> Entry:
+    """To answer an undo. Of what the viewer may no longer see, only ids and the author are left."""
+    if entry := _load_entries(viewer_id, [post_id]).get(post_id):
+        return _censored(viewer_id, entry)
+    raise no_such_post()
+
+
+def original_id(post_id: int) -> int:
+    """For a repost, the id of what it repeats. Any other id stands for itself."""
+    post = POSTS.get(post_id)
+    return (post and post.original_id) or post_id
+
+
+def no_such_post() -> NotFound:
+    return NotFound(_("There is no such post."))
+
+
+def _censored(viewer_id: int, entry: Entry) -> Entry:
+    if entry.original:
+        return replace(entry, original=_censored(viewer_id, entry.original))
+    if may_see(viewer_id, entry):
+        return entry
+    post = entry.post
+    husk = CachedPost(post.id, post.author_id, post.visibility, post.created_at)
+    return Entry(husk, entry.relationship)
+
+
+def _load_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int, Entry]:
+    posts = {id: post for id, post in POSTS.get_many(post_ids).items() if post}
+    original_ids = {post.original_id for post in posts.values() if post.original_id} - posts.keys()
+    posts |= {id: post for id, post in POSTS.get_many(original_ids).items() if post}
+    # After the posts: a relationship read earlier could admit a post written since it ended.
+    account_ids = {id for post in posts.values() for id in _account_ids(post)}
+    people = relationships_by_id(viewer_id, account_ids, with_suspended=True)
+
+    def entry_of(id: int) -> Entry | None:
+        post = posts.get(id)
+        if post is None or post.author_id not in people:
+            return None
+        original = entry_of(post.original_id) if post.original_id else None
+        if post.original_id and original is None:
+            return None
+        mentions = {name: people[id].account for name, id in post.mentions.items() if id in people}
+        answered = people.get(post.parent_author_id or 0)
+        return Entry(post, people[post.author_id], answered, mentions, original)
+
+    return {id: entry for id in post_ids if (entry := entry_of(id))}
+
+
+def _account_ids(post: CachedPost) -> Iterator[int]:
+    yield post.author_id
+    yield from post.mentions.values()
+    if post.parent_author_id:
+        yield post.parent_author_id

@@ -1,63 +1,154 @@
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+"""Posting, reposting and editing. Each raises `Refused`, and `NotFound` for a post out of sight."""
 
-from django.utils.text import normalize_newlines
+from collections.abc import Mapping, Sequence
+from datetime import datetime, timedelta
+from typing import TypedDict, Unpack
+from uuid import NAMESPACE_OID, uuid5
+
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.counts.selectors import read_counts
+from accounts.profiles.selectors import ids_by_name
 from accounts.profiles.services import require_present
-from feeds.models import MAX_POST_LENGTH, Post
+from feeds.media import services as media
+from feeds.models import MAX_IMAGES, OPEN, Hashtag, Image, Post, Visibility
+from feeds.posts import counts, rows, text
 from feeds.posts.cache import POSTS
-from feeds.signals import post_published, posts_deleted
-from socialgraph.core import locks, outbox, sql
-from socialgraph.core.errors import Refused
+from feeds.signals import post_edited, post_published
+from socialgraph.core import locks, outbox
+from socialgraph.core.errors import Forbidden, NotFound, Refused
 
-# The database says which rows went, so two racing deletes lower the count once.
-_DELETE = "DELETE FROM post WHERE author_id = %s AND id = ANY(%s) RETURNING id"
-
-
-def publish(*, author_id: int, text: str) -> int:
-    """Post, and return the post's id. Raises `Refused` for text that is blank or too long."""
-    return Post.objects.create(author_id=author_id, text=text).pk
+RETRY_WINDOW = timedelta(hours=1)
 
 
-@contextmanager
-def saving(post: Post) -> Iterator[None]:
-    """All that goes with writing a post's row, which the block itself does."""
-    post.text = _checked(post.text)
-    with outbox.atomic(post.author_id):
-        locks.acquire(shared=[post.author_id])
-        if post.pk is None:
-            require_present([post.author_id])
-            post.awaits_push = True
-            yield
-            post_published.send(Post, post=post)
-        else:
-            own = Post.objects.select_for_update().filter(author_id=post.author_id)
-            if (stored := own.filter(pk=post.pk).first()) is None:
-                raise Refused(_("A post cannot be moved or revived. Write another."))
-            post.awaits_push = stored.awaits_push
-            yield
-        POSTS.forget([post.pk])
+class Content(TypedDict, total=False):
+    """What an edit can change."""
+
+    text: str
+    warning: str
+    sensitive: bool
+    language: str
+    image_ids: Sequence[int]
 
 
-def delete_posts(*, author_id: int, post_ids: Sequence[int]) -> list[int]:
-    """Delete those of these posts that are the author's, and return their ids."""
+CONTENT_FIELDS = tuple(Content.__annotations__)
+
+
+def publish(
+    *,
+    author_id: int,
+    visibility: str | None = None,
+    parent_id: int | None = None,
+    request_key: str = "",
+    created_at: datetime | None = None,
+    **content: Unpack[Content],
+) -> int:
+    """Return the new post's id or, for an hour, that of the first with this `request_key`.
+
+    Given no visibility, a post is public, and a reply is as visible as its parent.
+    """
+    post = _draft(author_id, visibility or Visibility.PUBLIC, created_at)
+    post.request_key = uuid5(NAMESPACE_OID, request_key) if request_key else None
+    with outbox.atomic(author_id):
+        locks.acquire(shared=[author_id], quotas=[author_id])
+        require_present([author_id])
+        if request_key and (first_id := retried(author_id, request_key)):
+            return first_id
+        _fill(post, content)
+        if parent_id is not None:
+            parent = counts.lock_visible(author_id, parent_id)
+            post.parent_id, post.parent_author_id = parent.pk, parent.author_id
+            post.visibility = visibility or parent.visibility
+        _store(post)
+        media.attach(owner_id=author_id, post_id=post.pk, image_ids=post.image_ids)
+        return post.pk
+
+
+def retried(author_id: int, request_key: str) -> int | None:
+    """The id of the post that an earlier try made."""
+    recent = Post.objects.filter(author_id=author_id, created_at__gt=timezone.now() - RETRY_WINDOW)
+    same = recent.filter(request_key=uuid5(NAMESPACE_OID, request_key))
+    return next(iter(same.values_list("pk", flat=True)), None)
+
+
+def repost(
+    *,
+    author_id: int,
+    post_id: int,
+    visibility: str | None = None,
+    created_at: datetime | None = None,
+) -> int:
+    """Return the repost's id, on a repeat too. By default it is as visible as the original."""
+    with outbox.atomic(author_id):
+        locks.acquire(shared=[author_id], quotas=[author_id])
+        require_present([author_id])
+        original = counts.lock_visible(author_id, post_id)
+        if original.visibility not in OPEN:
+            raise Forbidden(_("Only public and unlisted posts can be reposted."))
+        if earlier := Post.objects.filter(author_id=author_id, original_id=original.pk).first():
+            return earlier.pk
+        post = _draft(author_id, visibility or original.visibility, created_at)
+        post.original_id = original.pk
+        _store(post)
+        return post.pk
+
+
+def edit(
+    *,
+    author_id: int,
+    post_id: int,
+    descriptions: Mapping[int, str] | None = None,
+    **content: Unpack[Content],
+) -> bool:
+    """Change what is given, and the alt text of images by id. Says whether anything changed."""
     with outbox.atomic(author_id):
         outbox.takes_access_away()
         locks.acquire(shared=[author_id])
-        if deleted := [id for (id,) in sql.rows(_DELETE, [author_id, list(post_ids)])]:
-            POSTS.forget(deleted)
-            posts_deleted.send(Post, author_id=author_id, post_ids=deleted)
-        return deleted
+        post = counts.lock([post_id]).get(post_id)
+        if post is None or post.author_id != author_id or post.original_id:
+            raise NotFound(_("You have no such post."))
+        before = {name: getattr(post, name) for name in CONTENT_FIELDS}
+        _fill(post, content)
+        images = Image.objects.filter(post_id=post_id)
+        added = [id for id in post.image_ids if id not in before["image_ids"]]
+        media.attach(owner_id=author_id, post_id=post_id, image_ids=added)
+        media.discard(images.exclude(pk__in=post.image_ids))
+        after = {name: getattr(post, name) for name in CONTENT_FIELDS}
+        if not media.describe(images, descriptions or {}) and after == before:
+            return False
+        Post.objects.filter(pk=post_id).update(
+            **after, mentions=post.mentions, edited_at=timezone.now()
+        )
+        Hashtag.objects.filter(post_id=post_id).delete()
+        rows.index_hashtags([post])
+        POSTS.forget([post_id])
+        post_edited.send(Post, post=post)
+        return True
 
 
-def _checked(text: str) -> str:
-    text = normalize_newlines(text).strip()
-    if not text:
-        raise Refused(_("A post cannot be blank."))
-    if len(text) > MAX_POST_LENGTH:
-        message = _("A post can have %(limit)d characters at most, and this has %(length)d.")
-        raise Refused(message % {"limit": MAX_POST_LENGTH, "length": len(text)})
-    if "\0" in text:
-        raise Refused(_("A post cannot hold a null character."))
-    return text
+def _draft(author_id: int, visibility: str, created_at: datetime | None) -> Post:
+    if visibility not in Visibility.values:
+        raise Refused(_("Visibility is public, unlisted, private or mutuals."))
+    return Post(author_id=author_id, visibility=visibility, created_at=created_at or timezone.now())
+
+
+def _fill(post: Post, content: Content) -> None:
+    vars(post).update(content)
+    post.image_ids = list(dict.fromkeys(post.image_ids))
+    if len(post.image_ids) > MAX_IMAGES:
+        raise Refused(_("A post can have %(limit)d images at most.") % {"limit": MAX_IMAGES})
+    post.text, post.warning = text.checked(post.text, post.warning, has_images=bool(post.image_ids))
+    # A name keeps the account that it first meant.
+    names = text.mentioned_names(post.text)
+    known = ids_by_name(name for name in names if name not in post.mentions) | post.mentions
+    post.mentions = {name: known[name] for name in names if name in known}
+
+
+def _store(post: Post) -> None:
+    # The post's own transaction decides between push and pull, and once hot is always hot.
+    author = read_counts([post.author_id]).get(post.author_id)
+    post.awaits_push = not (author and author.is_hot)
+    rows.insert([post])
+    POSTS.forget([post.pk])
+    post_published.send(Post, post=post)

@@ -1,19 +1,73 @@
+"""Brings an account's posts and likes into line after it is suspended, restored or deleted.
+
+As for follows, each batch goes by the state that it finds, so these jobs may overlap and repeat.
+"""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
 from accounts.models import User
 from accounts.profiles.services import standings
-from feeds.models import Post
-from feeds.posts.services import delete_posts
-from socialgraph.core import outbox
+from feeds.media import services as media
+from feeds.models import Like, Post
+from feeds.posts import counts
+from feeds.posts.deletion import delete_posts
+from feeds.posts.likes import remove_likes
+from socialgraph.core import locks, outbox
+from socialgraph.core.paging import Window
 
-BATCH = 1_000
+BATCH = 500
 
 
-def settle(cursor: int | None, *, account_id: int) -> int | None:
-    """Remove a batch of a deleted account's posts."""
-    if standings([account_id])[account_id].state != User.State.DELETED:
+def settle(cursor: tuple[int, int] | None, *, account_id: int) -> tuple[int, int] | None:
+    """The cursor is the last post id, and the last like id, that is done."""
+    last_post, last_like = cursor or (0, 0)
+    with outbox.atomic(account_id):
+        locks.acquire(exclusive=[account_id])
+        state = standings([account_id])[account_id].state
+        if posts := _batch(Post.objects.all(), state, last_post, author_id=account_id):
+            _settle_posts(account_id, state, posts)
+            return posts[-1].pk, last_like
+        if likes := _batch(Like.objects.all(), state, last_like, account_id=account_id):
+            _settle_likes(account_id, state, likes)
+            return last_post, likes[-1].pk
+        if state == User.State.DELETED:
+            media.discard(media.unused(account_id))
         return None
-    ids = list(Post.objects.filter(author_id=account_id).values_list("id", flat=True)[:BATCH])
-    delete_posts(author_id=account_id, post_ids=ids)
-    return (cursor or 0) + 1 if len(ids) == BATCH else None
+
+
+def out_of_line(rows: QuerySet[Any], state: str) -> QuerySet[Any]:
+    """Those of an account's posts or likes that do not agree with its state."""
+    return (
+        rows if state == User.State.DELETED else rows.filter(is_counted=state != User.State.PRESENT)
+    )
+
+
+def _batch(rows: QuerySet[Any], state: str, after: int, **owner: int) -> list[Any]:
+    window = Window(BATCH, above=after, ascending=True)
+    return list(window.select(out_of_line(rows, state), by="id", **owner))
+
+
+def _settle_posts(account_id: int, state: str, posts: list[Post]) -> None:
+    if state == User.State.DELETED:
+        delete_posts(author_id=account_id, post_ids=[post.pk for post in posts])
+        return
+    is_counted = state == User.State.PRESENT
+    locked = counts.lock_with_targets(posts)
+    Post.objects.filter(pk__in=locked).update(is_counted=is_counted)
+    counts.add_to_targets(locked.values(), 1 if is_counted else -1)
+
+
+def _settle_likes(account_id: int, state: str, likes: list[Like]) -> None:
+    post_ids = [like.post_id for like in likes]
+    if state == User.State.DELETED:
+        remove_likes(account_id, post_ids)
+        return
+    is_counted = state == User.State.PRESENT
+    counts.lock(post_ids)
+    Like.objects.filter(pk__in=[like.pk for like in likes]).update(is_counted=is_counted)
+    counts.add_each("like_count", post_ids, 1 if is_counted else -1)
 
 
 SETTLE = outbox.Handler("feeds.settle", settle, head_start=8)

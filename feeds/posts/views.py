@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -5,23 +7,69 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from feeds.posts.selectors import visible_entry
-from feeds.posts.services import delete_posts
+from feeds.posts import deletion, likes, services, threads
+from feeds.posts.marks import marked_entry
+from feeds.posts.selectors import Entry
+from follows.relations.selectors import Relationship
 from socialgraph.core.errors import NotFound
-from socialgraph.core.pages import action
+from socialgraph.core.pages import action, page_cursor
+from socialgraph.core.paging import Page
 
 
 @require_safe
 @never_cache
 def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse:
-    entry = visible_entry(request.user.pk, post_id)
-    if username != entry.author.username:
-        return redirect("post", entry.author.username, post_id)
-    return render(request, "feeds/posts/post.html", {"entry": entry})
+    entry = marked_entry(request.user.pk, post_id).shown
+    if (username, post_id) != (entry.author.username, entry.post.id):
+        return redirect("post", entry.author.username, entry.post.id)
+    thread = threads.thread(request.user.pk, entry)
+    context = {"entry": entry, "thread": thread, "draft": _reply_draft(request.user.pk, entry)}
+    return render(request, "feeds/posts/post.html", context)
+
+
+def _reply_draft(viewer_id: int | None, entry: Entry) -> dict[str, object]:
+    """A reply starts no wider than its parent, and under the same warning."""
+    post, author = entry.post, entry.author
+    return {
+        "status": "" if author.id == viewer_id else f"@{author.username} ",
+        "spoiler_text": post.warning,
+        "visibility": post.visibility,
+        "in_reply_to_id": post.id,
+    }
+
+
+@require_safe
+@never_cache
+def people(
+    request: HttpRequest, post_id: int, *, select: Callable[..., Page[Relationship]]
+) -> HttpResponse:
+    """Who liked a post, or reposted it."""
+    page = select(request.user.pk, post_id, page_cursor(request, limit=40))
+    return render(request, "feeds/posts/people.html", {"page": page})
 
 
 @action
 def delete(request: HttpRequest, user_id: int, post_id: int) -> None:
-    if not delete_posts(author_id=user_id, post_ids=[post_id]):
+    if not deletion.delete_posts(author_id=user_id, post_ids=[post_id]):
         raise NotFound(_("You have no such post."))
     messages.success(request, _("Your post is deleted."))
+
+
+@action
+def like(request: HttpRequest, user_id: int, post_id: int) -> None:
+    likes.like(account_id=user_id, post_id=post_id)
+
+
+@action
+def unlike(request: HttpRequest, user_id: int, post_id: int) -> None:
+    likes.unlike(account_id=user_id, post_id=post_id)
+
+
+@action
+def repost(request: HttpRequest, user_id: int, post_id: int) -> None:
+    services.repost(author_id=user_id, post_id=post_id)
+
+
+@action
+def undo_repost(request: HttpRequest, user_id: int, post_id: int) -> None:
+    deletion.undo_repost(author_id=user_id, post_id=post_id)

@@ -1,19 +1,51 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 
+from accounts.counts.selectors import read_counts
 from feeds.models import Post
+from feeds.timelines.effects import FAN_OUT
+from feeds.timelines.hot_posts import HotAuthors
 from feeds.timelines.inboxes import Inbox
+from socialgraph.core import outbox
 from socialgraph.core.cache import sets
 from socialgraph.core.differences import Difference, wrong_key
+from socialgraph.core.models import Outbox
+from socialgraph.core.outbox.effects import pending_keys
 
 
 def wrong_inboxes(account_ids: Sequence[int]) -> Iterator[Difference]:
     """Only a missing post is a fault: the rules keep a stray one off the page."""
     for inbox, _ in sets.stored([Inbox(id) for id in account_ids]):
         newest = Post.objects.filter(pk__in=list(inbox.load()), awaits_push=False)
-        pushed = set(newest.values_list("id", flat=True))
+        authors = dict(newest.values_list("id", "author_id"))
+        pulled = _pulled(set(authors.values()))
+        pushed = {id for id, author_id in authors.items() if author_id not in pulled}
         # Read again, after SQL, so that a push which ended in between is in it.
         for _, held in sets.stored([inbox]):
             floor = -max(held.values())
             if missing := sorted(id for id in pushed if id >= floor and held.get(str(id)) != -id):
                 detail = f"{len(missing)} missing, up to post {missing[-1]}"
                 yield wrong_key(inbox.reader_id, inbox.key, detail)
+
+
+def _pulled(author_ids: Collection[int]) -> set[int]:
+    """Those of these authors whose posts readers fetch for themselves."""
+    hot = {id for id, counts in read_counts(list(author_ids)).items() if counts.is_hot}
+    if hot and HotAuthors.key not in pending_keys():
+        for _, known in sets.stored([HotAuthors()]):
+            return {id for id in hot if str(id) in known}
+    return hot
+
+
+def stranded_posts(first_id: int, last_id: int) -> Iterator[Difference]:
+    """Posts that would stay on the pull list for good, since their job is gone."""
+    waiting = Post.objects.filter(pk__range=(first_id, last_id), awaits_push=True)
+    if not (suspects := set(waiting.values_list("id", flat=True))):
+        return
+    # The jobs between two looks at the rows: a job ends together with its post's wait.
+    pushing = Outbox.objects.filter(handler=FAN_OUT.name).values_list("payload__post_id", flat=True)
+    for id, author_id in waiting.filter(pk__in=suspects - set(pushing)).values_list(
+        "id", "author_id"
+    ):
+        repair = partial(outbox.enqueue, FAN_OUT, post_id=id, author_id=author_id)
+        yield Difference(author_id, f"post {id}", "it awaits a push that no job will make", repair)

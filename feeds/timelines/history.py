@@ -1,6 +1,7 @@
-"""Home feed candidates straight from SQL: what fills an inbox, and what lies below one."""
+"""Several authors' entries straight from SQL: what fills an inbox, and what lies below one."""
 
-from follows.index.sets import Following
+from collections.abc import Iterable
+
 from socialgraph.core import sql
 from socialgraph.core.paging import Window
 
@@ -25,8 +26,7 @@ _MERGE = """
 """
 
 
-def home_post_ids(reader_id: int, window: Window) -> list[int]:
-    followee_ids = Following(reader_id).everyone().values()
-    parameters = {"author_ids": [reader_id, *followee_ids], **vars(window)}
+def post_ids_by(author_ids: Iterable[int], window: Window) -> list[int]:
+    parameters = {"author_ids": sql.id_array(author_ids), **vars(window)}
     statement = _MERGE.format(order="ASC" if window.ascending else "DESC")
     return [id for (id,) in sql.rows(statement, parameters)]

@@ -1,7 +1,8 @@
 """`feed:{id}`: the newest post ids of a recent reader's home feed, in a capped sorted set.
 
 The lowest member is the floor: every pushed post from there up is in the set. An inbox that holds
-a whole feed ends in the member 0. So trimming the set is all it takes to raise the floor.
+a whole feed ends in the member 0. So trimming the set is all it takes to raise the floor. It is
+built unfiltered, so that a mute which ends needs no repair.
 
 Scores are negated ids, since a small sorted set is a list that is quickest to add to at its head.
 """
@@ -12,7 +13,8 @@ from typing import ClassVar, NamedTuple
 
 from django.conf import settings
 
-from feeds.timelines.history import home_post_ids
+from feeds.timelines.history import post_ids_by
+from follows.index.sets import Following
 from socialgraph.core.cache import client, sets
 from socialgraph.core.cache.client import Script
 from socialgraph.core.paging import Window
@@ -64,7 +66,8 @@ class Inbox:
 
     def load(self) -> dict[str, int]:
         size = settings.SOCIALGRAPH_INBOX_SIZE
-        ids = [*home_post_ids(self.reader_id, Window(size)), 0][:size]
+        author_ids = [self.reader_id, *Following(self.reader_id).everyone().values()]
+        ids = [*post_ids_by(author_ids, Window(size)), 0][:size]
         return {str(id): -id for id in ids}
 
     def read(self, window: Window) -> Stretch | None:

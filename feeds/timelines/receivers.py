@@ -3,8 +3,8 @@ from collections.abc import Callable, Iterable, Sequence
 from django.dispatch import receiver
 
 from feeds.models import Post
-from feeds.signals import post_published
-from feeds.timelines import pull_list
+from feeds.signals import post_published, posts_deleted
+from feeds.timelines import hot_posts, pull_list
 from feeds.timelines.effects import FAN_OUT
 from feeds.timelines.inboxes import Inbox
 from follows.signals import Edge, followed, follows_imported, unfollowed
@@ -13,8 +13,20 @@ from socialgraph.core import outbox
 
 @receiver(post_published)
 def deliver(*, post: Post, **kwargs: object) -> None:
-    pull_list.forget()
-    outbox.enqueue(FAN_OUT, post_id=post.pk, author_id=post.author_id)
+    hot_posts.RECENT.forget([post.author_id])
+    if post.awaits_push:
+        pull_list.forget()
+        outbox.enqueue(FAN_OUT, post_id=post.pk, author_id=post.author_id)
+    else:
+        hot_posts.announce(post.author_id)
+
+
+@receiver(posts_deleted)
+def withdraw(*, posts: Sequence[Post], **kwargs: object) -> None:
+    """Their ids stay in the inboxes, where the rules pass over them."""
+    hot_posts.RECENT.forget(post.author_id for post in posts)
+    if any(post.awaits_push for post in posts):
+        pull_list.forget()
 
 
 @receiver([followed, unfollowed])

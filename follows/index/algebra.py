@@ -4,7 +4,7 @@ Every list maps its cursors, which are follow ids, to account ids. The work for 
 bounded by a following list, or by the followers of an account that is not hot.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Protocol
@@ -47,7 +47,6 @@ _SIFT = sets.Query(
 _SIZES = sets.Query("""
     return {redis.call('ZCARD', KEYS[1]) - 1, redis.call('ZINTERCARD', 2, KEYS[1], KEYS[2]) - 1}
 """)
-_SCORES = sets.Query("return redis.call('ZMSCORE', KEYS[1], unpack(ARGV))")
 
 
 class Listing(Protocol):
@@ -163,15 +162,6 @@ def entries_of(listing: Listing) -> Iterator[tuple[int, int]]:
         if len(found) < window.size:
             return
         window = window.after(min(found))
-
-
-def among(of: FollowSet, account_ids: Collection[int]) -> set[int]:
-    """Which of these accounts, `PROBE_SIZE` at most, are in the set."""
-    if not account_ids:
-        return set()
-    if (scores := _ask(_SCORES, [of], *account_ids)) is None:
-        return set(of.probe(account_ids).values())
-    return {id for id, score in zip(account_ids, scores, strict=True) if score}
 
 
 def _ask(script: sets.Query, of: Sequence[FollowSet], *arguments: int) -> Any | None:

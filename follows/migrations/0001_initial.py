@@ -14,6 +14,45 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="FollowList",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=100, verbose_name="title")),
+                (
+                    "replies_policy",
+                    models.CharField(
+                        choices=[
+                            ("followed", "to anyone I follow"),
+                            ("list", "to members of the list"),
+                            ("none", "none"),
+                        ],
+                        default="list",
+                        max_length=10,
+                        verbose_name="replies shown",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owner",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "list",
+                "verbose_name_plural": "lists",
+                "db_table": "follow_list",
+            },
+        ),
+        migrations.CreateModel(
             name="FollowTally",
             fields=[
                 (
@@ -245,6 +284,11 @@ class Migration(migrations.Migration):
                     models.Index(
                         fields=["followee", "id"], include=("follower",), name="follow_followers"
                     ),
+                    models.Index(
+                        condition=models.Q(("notifies", True)),
+                        fields=["followee", "id"],
+                        name="follow_notifies",
+                    ),
                 ],
                 "constraints": [
                     models.UniqueConstraint(fields=("follower", "followee"), name="follow_once"),
@@ -331,6 +375,49 @@ class Migration(migrations.Migration):
                         name="request_not_self",
                         violation_error_message="An account cannot follow itself.",
                     ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ListMember",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "account",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="account",
+                    ),
+                ),
+                (
+                    "follow_list",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="follows.followlist",
+                        verbose_name="list",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "list member",
+                "verbose_name_plural": "list members",
+                "db_table": "list_member",
+                "indexes": [
+                    models.Index(fields=["follow_list", "id"], name="member_by_follow_list")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("follow_list", "account"), name="listed_once")
                 ],
             },
         ),

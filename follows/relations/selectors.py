@@ -42,6 +42,11 @@ class Relationship:
         """In either direction."""
         return self.mine.blocks or self.theirs.blocks
 
+    @property
+    def is_silenced(self) -> bool:
+        """Whether it is kept out of the viewer's feeds."""
+        return self.is_blocked or self.mine.mutes
+
 
 def relationships(viewer_id: int | None, accounts: Collection[Account]) -> dict[int, Relationship]:
     """By account id, in the order given. An anonymous viewer is unrelated to everyone."""

@@ -48,7 +48,7 @@ def settle(cursor: tuple[int, int] | None, *, account_id: int) -> tuple[int, int
             continue
         window = Window(BATCH, above=after if number == start else 0, ascending=True)
         rows = source.model._default_manager.values_list("id", *source.model.ENDS)
-        if batch := list(window.select(rows, **{source.column: account_id})):
+        if batch := list(window.select(rows, by="id", **{source.column: account_id})):
             _settle_batch(account_id, source.model, [row[1:] for row in batch])
             return (number, batch[-1][0]) if len(batch) == BATCH else (number + 1, 0)
     return None

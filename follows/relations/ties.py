@@ -9,7 +9,7 @@ from typing import Any
 
 from follows.models import DormantFollow, Follow, FollowRequest, Tie
 from follows.relations.pairs import forget_pairs
-from follows.signals import Edge, Ends, followed, requested, unfollowed
+from follows.signals import Edge, Ends, followed, requested, ties_ended, unfollowed
 from socialgraph.core import sql
 
 TABLES: tuple[type[Tie], ...] = (Follow, FollowRequest, DormantFollow)
@@ -58,6 +58,8 @@ def delete(model: type[Tie], ends: Collection[Ends]) -> list[Ends]:
     edges = _changed(_DELETE.format(table=model._meta.db_table), sql.columns(ends))
     if edges and model is Follow:
         unfollowed.send(Follow, edges=edges)
+    if edges and model is not FollowRequest:
+        ties_ended.send(model, edges=edges)
     return [edge.ends for edge in edges]
 
 

@@ -1,6 +1,7 @@
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from follows.models import Block, Mute
+from follows.models import Block, Follow, Mute
 from follows.relations.selectors import Relationship, page_of_rows
 from socialgraph.core.paging import Cursor, Page
 
@@ -10,5 +11,14 @@ def blocked_accounts(account_id: int, cursor: Cursor) -> Page[Relationship]:
 
 
 def muted_accounts(account_id: int, cursor: Cursor) -> Page[Relationship]:
-    lasting = Mute.objects.exclude(expires_at__lte=timezone.now())
-    return page_of_rows(account_id, cursor, lasting, "target_id", account_id=account_id)
+    return page_of_rows(account_id, cursor, _lasting_mutes(), "target_id", account_id=account_id)
+
+
+def unmuted_followee_ids(account_id: int) -> list[int]:
+    muted = _lasting_mutes().filter(account_id=account_id).values("target_id")
+    follows = Follow.objects.filter(follower_id=account_id).exclude(followee_id__in=muted)
+    return list(follows.values_list("followee_id", flat=True))
+
+
+def _lasting_mutes() -> QuerySet[Mute]:
+    return Mute.objects.exclude(expires_at__lte=timezone.now())

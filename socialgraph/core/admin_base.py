@@ -30,9 +30,7 @@ class EstimatingPaginator(Paginator[Any]):
         counted = rows.order_by().values("pk")[:COUNT_LIMIT].count()
         if counted < COUNT_LIMIT or rows.query.has_filters():
             return counted
-        table = rows.model._meta.db_table
-        [(estimate,)] = sql.rows("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
-        return max(counted, int(estimate))
+        return max(counted, sql.estimated_rows(rows.model._meta.db_table))
 
 
 class LargeTableAdmin(admin.ModelAdmin[M]):

@@ -1,6 +1,6 @@
 """What the server-rendered views share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -26,6 +26,13 @@ def signed_in_id(request: HttpRequest) -> int:
     return request.user.pk
 
 
+def way_back(request: HttpRequest) -> str:
+    """The form's `next`, if that is a page of this site."""
+    back = request.POST.get("next", "")
+    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
+    return back if is_ours else "/"
+
+
 def to_sign_in(request: HttpRequest, back: str) -> HttpResponse:
     """As a whole page: htmx would put the form under a bar that still says one is signed in."""
     redirect = redirect_to_login(back)
@@ -35,14 +42,15 @@ def to_sign_in(request: HttpRequest, back: str) -> HttpResponse:
 def page_cursor(request: HttpRequest, *, limit: int = 20) -> Cursor:
     field = forms.IntegerField(min_value=0, max_value=MAX_ID, required=False)
     try:
-        return Cursor(limit, max_id=field.clean(request.GET.get("max_id")))
+        max_id, min_id = (field.clean(request.GET.get(name)) for name in ("max_id", "min_id"))
     except forms.ValidationError:
-        raise BadRequest(_("The max_id in this address is not an id.")) from None
+        raise BadRequest(_("The cursor in this address is not an id.")) from None
+    return Cursor(limit, max_id=max_id, min_id=min_id)
 
 
-def checked(parameters: type[Parameters], form: QueryDict) -> dict[str, Any]:
+def checked(parameters: type[Parameters], form: Mapping[str, Any]) -> dict[str, Any]:
     """A form's fields, checked as the API checks the same input. Raises `Refused`."""
-    serializer = parameters(data=nest(form))
+    serializer = parameters(data=nest(form) if isinstance(form, QueryDict) else form)
     if not serializer.is_valid():
         raise Refused(first_fault(serializer.errors)[0])
     return dict(serializer.validated_data)
@@ -57,9 +65,7 @@ def action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
     @require_POST
     @wraps(view)
     def act(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        back = request.POST.get("next", "")
-        if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)):
-            back = "/"
+        back = way_back(request)
         if request.user.pk is None:
             return to_sign_in(request, back)
         try:

@@ -47,20 +47,22 @@ class Window:
         inside = {id for id in ids if self.above < id < self.below}
         return sorted(inside, reverse=not self.ascending)[: self.size]
 
-    def select(self, rows: QuerySet[M, Any], **owner: int | str) -> QuerySet[M, Any]:
+    def select(
+        self, rows: QuerySet[M, Any], *, by: str = "id", **owner: int | str
+    ) -> QuerySet[M, Any]:
         """The window on the rows of one owner, such as `author_id=7`, or on all of them.
 
-        The table needs an index on that column and `id`. Given a plain `=`, the planner may walk
+        The table needs an index on that column and `by`. Given a plain `=`, the planner may walk
         the primary key instead, past any number of other owners' rows. `ANY` rules that out.
         """
         owned = rows.filter(*(_AnyOf(F(column), [value]) for column, value in owner.items()))
-        inside = owned.filter(id__gt=self.above, id__lt=self.below)
+        inside = owned.filter(**{f"{by}__gt": self.above, f"{by}__lt": self.below})
         sign = "" if self.ascending else "-"
-        return inside.order_by(*(sign + column for column in (*owner, "id")))[: self.size]
+        return inside.order_by(*(sign + column for column in (*owner, by)))[: self.size]
 
     def of_rows(self, rows: QuerySet[M, Any], column: str, **owner: int | str) -> dict[int, int]:
         """As `select`, as candidates: each row's id, with its value in `column`."""
-        return dict(self.select(rows.values_list("id", column), **owner))
+        return dict(self.select(rows.values_list("id", column), by="id", **owner))
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,12 @@ def execute(statement: str, parameters: Parameters = None) -> int:
         return int(cursor.rowcount)
 
 
+def estimated_rows(table: str) -> int:
+    """The planner's figure, which costs the same at any size."""
+    [(estimate,)] = rows("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
+    return max(int(estimate), 0)
+
+
 def columns(table: Iterable[Sequence[object]]) -> list[list[Any]]:
     """Rows as one array for each column: the parameters of an `unnest`."""
     return [list(column) for column in zip(*table, strict=True)]

@@ -1,9 +1,32 @@
 """Errors from outside any view: JSON under `/api/`, and a page elsewhere."""
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
+
+from feeds.media.processing import MAX_BYTES
+from feeds.models import MAX_IMAGES
+from socialgraph.core.api.middleware import View
+
+# A post's images, and the rest of its form.
+LARGEST_BODY = MAX_IMAGES * MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
+def refuse_oversized(get_response: View) -> View:
+    """Django limits a body's fields, but would write files of any size to disk."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if not (length.isdecimal() and int(length) > LARGEST_BODY):
+            return get_response(request)
+        response = bad_request(request, RequestDataTooBig())
+        response.status_code = 413
+        return response
+
+    return middleware
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

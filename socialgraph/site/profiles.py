@@ -32,7 +32,7 @@ Selector = Callable[..., Page[Relationship]]
 @never_cache
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     account = account_by_name(username, with_suspended=True)
-    page = profile_feed(request.user.pk, account.id, page_cursor(request))
+    page = profile_feed(request.user.pk, account, page_cursor(request))
     return _render(request, "site/profile_posts.html", account, page=page)
 
 

@@ -3,7 +3,7 @@ from django.urls import URLPattern, include, path
 from follows.index import selectors as lists
 from follows.relations.selectors import received_requests, sent_requests
 from follows.restrictions.selectors import blocked_accounts, muted_accounts
-from socialgraph.site import credentials, health, profiles, views
+from socialgraph.site import credentials, health, instance, profiles, views
 
 
 def _list(select: profiles.Selector, **options: bool) -> URLPattern:
@@ -23,6 +23,7 @@ profile_lists = [
 urlpatterns = [
     path("api/v1/accounts/verify_credentials", credentials.VerifyCredentials.as_view()),
     path("api/v1/accounts/update_credentials", credentials.UpdateCredentials.as_view()),
+    path("api/v1/instance", instance.Instance.as_view()),
     path("", views.home, name="home"),
     path("@<str:username>", profiles.profile, name="profile"),
     path("@<str:username>/", include(profile_lists)),

@@ -94,9 +94,10 @@ class GraphMachine(RuleBasedStateMachine):
         return Graph(settings.SOCIALGRAPH_MAX_FOLLOWS, settings.SOCIALGRAPH_MAX_BLOCKS)
 
     def newcomer(self):
-        id = make_user().id
-        self.graph.people[id] = Person()
-        return id
+        user = make_user()
+        self.ways["api"].meet(user)
+        self.graph.people[user.id] = Person()
+        return user.id
 
     @property
     def present(self):
@@ -213,7 +214,7 @@ class GraphMachine(RuleBasedStateMachine):
         tally["steps"] += 1
         for viewer in self.present:
             self.check_relationships(viewer)
-            self.check_lists(viewer)
+            self.check_reads(viewer)
 
     def check_relationships(self, viewer):
         graph = self.graph
@@ -236,7 +237,7 @@ class GraphMachine(RuleBasedStateMachine):
                 options = graph.ties[ends].options if ends in graph.ties else DEFAULT_OPTIONS
                 assert {name: getattr(stance, name) for name in options} == options
 
-    def check_lists(self, viewer):
+    def check_reads(self, viewer):
         for name, expected in self.graph.own_lists(viewer).items():
             self.check_list(viewer, name, partial(OWN_LISTS[name], viewer), expected)
         for id in self.present:

@@ -66,43 +66,45 @@ class ByApi(Services):
     def __init__(self, root):
         self.apis, self.root = {}, Api(root, scopes="admin:write")
 
-    def _call(self, a, path, method="post", **body):
-        if a not in self.apis:
-            self.apis[a] = Api(User.objects.get(pk=a))
+    def meet(self, user):
+        self.apis[user.id] = Api(user)
+
+    def call(self, a, path, method="post", **body):
         response = self.apis[a].request(method, path, body)
         if response.status_code != 200:
             assert response.status_code in (401, 403, 404, 422)
             raise Refused(response.json()["error"])
+        return response.json()
 
     def follow(self, a, b, options):
-        self._call(a, f"accounts/{b}/follow", **{API_OPTIONS[k]: v for k, v in options.items()})
+        self.call(a, f"accounts/{b}/follow", **{API_OPTIONS[k]: v for k, v in options.items()})
 
     def unfollow(self, a, b):
-        self._call(a, f"accounts/{b}/unfollow" if a < b else "accounts/unfollow", id=[b])
+        self.call(a, f"accounts/{b}/unfollow" if a < b else "accounts/unfollow", id=[b])
 
     def remove(self, a, b):
-        self._call(a, f"accounts/{f'{b}/' if a < b else ''}remove_from_followers", id=[b])
+        self.call(a, f"accounts/{f'{b}/' if a < b else ''}remove_from_followers", id=[b])
 
     def approve(self, a, b):
-        self._call(a, f"follow_requests/{b}/authorize")
+        self.call(a, f"follow_requests/{b}/authorize")
 
     def reject(self, a, b):
-        self._call(a, f"follow_requests/{b}/reject")
+        self.call(a, f"follow_requests/{b}/reject")
 
     def block(self, a, b):
-        self._call(a, f"accounts/{b}/block")
+        self.call(a, f"accounts/{b}/block")
 
     def unblock(self, a, b):
-        self._call(a, f"accounts/{b}/unblock")
+        self.call(a, f"accounts/{b}/unblock")
 
     def mute(self, a, b, hides_notifications):
-        self._call(a, f"accounts/{b}/mute", notifications=hides_notifications, duration=a % 2 * 999)
+        self.call(a, f"accounts/{b}/mute", notifications=hides_notifications, duration=a % 2 * 999)
 
     def unmute(self, a, b):
-        self._call(a, f"accounts/{b}/unmute")
+        self.call(a, f"accounts/{b}/unmute")
 
     def configure(self, a, locked, hides_lists):
-        self._call(
+        self.call(
             a, "accounts/update_credentials", "patch", locked=locked, hide_collections=hides_lists
         )
 
@@ -113,7 +115,7 @@ class ByApi(Services):
         self.root.post(f"admin/accounts/{a}/unsuspend")
 
     def delete(self, a):
-        self._call(a, "accounts/delete", confirmation=User.objects.get(pk=a).username)
+        self.call(a, "accounts/delete", confirmation=User.objects.get(pk=a).username)
 
 
 class ByOrm(Services):

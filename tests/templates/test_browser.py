@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from accounts.models import User
 from tests.support.browser import PASSWORD, press, sign_up
+from tests.support.images import picture
 from tests.support.people import follow, make_user
 
 
@@ -14,6 +15,7 @@ def test_a_newcomers_story(site, start_celery, browser, javascript):
     )
     errors = []
     ann.on("pageerror", errors.append)
+    ann.on("dialog", lambda dialog: dialog.accept())
     ann_badge, bo_badge = (page.locator(".profile .badge") for page in (ann, bo))
 
     ann.goto("/@bo")
@@ -116,3 +118,50 @@ def test_requests_mutes_blocks_tidying_and_leaving(site, browser, javascript):
     press(ann, "Delete my account")
     expect(ann.get_by_text("Your account is deleted.")).to_be_visible()
     assert bo.goto("/@ann").status == 404
+
+
+@pytest.mark.parametrize("javascript", [True, False])
+def test_images_replies_likes_reposts_edits_lists_and_notifications(site, browser, javascript):
+    ann, bo = (
+        sign_up(browser, site, name, java_script_enabled=javascript) for name in ("ann", "bo")
+    )
+    ann.get_by_label("New post").fill("A flag #flags")
+    ann.get_by_text("Images and content warning").click()
+    ann.get_by_label("Image 1").set_input_files(
+        {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": picture()}
+    )
+    ann.get_by_label("Alt text 1").fill("Red on blue")
+    press(ann, "Post")
+    expect(ann.get_by_alt_text("Red on blue")).to_be_visible()
+
+    bo.goto("/tags/flags")
+    for name in ("Like", "Repost"):
+        press(bo, name)
+        expect(bo.get_by_role("button", name=f"{name} 1")).to_have_attribute("aria-pressed", "true")
+    bo.get_by_role("link", name="Reply").click()
+    bo.get_by_label("Your reply").fill("@ann Fine")
+    press(bo, "Send reply")
+    expect(bo.locator("article .text")).to_have_text(["A flag #flags", "@ann Fine"])
+
+    ann.reload()
+    ann.get_by_role("link", name="Notifications 3").click()
+    expect(ann.locator(".notification > p")).to_contain_text(["replied", "reposted", "liked"])
+    expect(ann.locator("#bell .count")).to_have_count(0)
+    ann.goto("/@ann")
+    ann.get_by_label("Options for this post").click()
+    ann.get_by_role("link", name="Edit post").click()
+    ann.get_by_label("Alt text").fill("A corner")
+    press(ann, "Save")
+    expect(ann.get_by_alt_text("A corner")).to_be_visible()
+
+    bo.goto("/@ann")
+    press(bo, "Follow")
+    expect(bo.locator("#followers-count")).to_have_text("1")
+    bo.get_by_label("Options for this account").click()
+    bo.get_by_role("link", name="Add to a list").click()
+    bo.get_by_label("Title of a new list").fill("Flags")
+    press(bo, "Make list")
+    press(bo, "Add")
+    expect(bo.get_by_role("button", name="Remove")).to_be_visible()
+    bo.get_by_role("link", name="Flags").click()
+    expect(bo.locator("article .text")).to_have_text("A flag #flags")

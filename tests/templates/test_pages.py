@@ -2,14 +2,17 @@ import re
 
 import pytest
 from django.core import mail
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from accounts.models import User
 from feeds.models import Post
-from feeds.posts.services import publish
+from feeds.posts.services import publish, repost
+from follows.lists.services import create_list
 from follows.models import Follow
 from tests.support.costs import measured
-from tests.support.people import follow, make_user, make_users, signed_in, suspend
+from tests.support.images import picture
+from tests.support.people import Api, follow, make_user, make_users, signed_in, suspend
 
 MARKUP = "<script>alert(1)</script>"
 SIGN_UP = {"email": "new@example.com", "password1": "long enough 42", "password2": "long enough 42"}
@@ -28,6 +31,13 @@ SIGN_UP = {"email": "new@example.com", "password1": "long enough 42", "password2
         "/@bob/mutuals",
         "/@alice/following?q=%22%3E%3Cscript%3E&order=%3Cscript%3E",
         "/@bob/",
+        "/public",
+        "/mutuals",
+        "/notifications",
+        "/tags/%3Cscript%3E",
+        "/posts/{post}/likes",
+        "/compose",
+        "/lists",
         "/requests",
         "/mutes",
         "/settings/delete",
@@ -40,7 +50,9 @@ def test_pages_keep_text_as_text_and_have_nothing_inline(alice, carol, path):
     bob = make_user("bob", display_name=MARKUP, bio=MARKUP)
     for two in [(alice, bob), (bob, alice), (carol, bob)]:
         follow(*two)
-    post = publish(author_id=bob.id, text=MARKUP)
+    post = publish(author_id=bob.id, text=f"{MARKUP} @alice", warning=MARKUP)
+    repost(author_id=bob.id, post_id=post)
+    create_list(owner_id=alice.id, title=MARKUP)
 
     response = signed_in(alice).get(path.format(post=post))
 
@@ -112,7 +124,7 @@ def test_a_list_pages_to_its_end(alice, client):
 
 
 @pytest.mark.parametrize("authors", [1, 20])
-def test_a_warm_home_page_queries_only_for_the_sign_in(alice, authors):
+def test_a_warm_home_page_queries_only_for_the_sign_in_the_marker_and_the_bell(alice, authors):
     for author in make_users(authors):
         follow(alice, author)
         publish(author_id=author.id, text="Hello")
@@ -122,7 +134,7 @@ def test_a_warm_home_page_queries_only_for_the_sign_in(alice, authors):
     with measured() as cost:
         assert len(client.get("/").context["page"].items) == authors
 
-    assert cost == (2, 7)
+    assert cost == (4, 7)
 
 
 def test_someone_who_follows_nobody_is_shown_who_posted(alice, bob):
@@ -131,12 +143,43 @@ def test_someone_who_follows_nobody_is_shown_who_posted(alice, bob):
     assert "@bob" in signed_in(alice).get("/").text
 
 
-def test_a_refused_post_keeps_its_text(alice):
-    response = signed_in(alice).post("/", {"text": "x" * 501})
+def test_a_refused_post_keeps_its_text_and_its_images(alice):
+    client, image = signed_in(alice), SimpleUploadedFile("a.jpg", picture())
+
+    response = client.post(
+        "/compose", {"status": "x" * 501, "image0": image, "description0": "Flag"}
+    )
 
     assert "500 characters at most, and this has 501" in response.text
     assert "x" * 501 in response.text
     assert not Post.objects.exists()
+    [kept] = re.findall(r'name="media_ids\[]" value="(\d+)"', response.text)
+    for _ in range(2):
+        assert client.post("/compose", {"status": "x", "media_ids[]": kept, "key": "k"}).url == "/"
+    assert Post.objects.get().image_ids == [int(kept)]
+
+
+def test_home_keeps_my_place_and_leads_back_to_it(alice, bob):
+    follow(alice, bob)
+    client, api = signed_in(alice), Api(alice)
+
+    def write(number):
+        return [publish(author_id=bob.id, text="Hello") for _ in range(number)][-1]
+
+    def place():
+        return int(api.get("markers", timeline="home")["home"]["last_read_id"])
+
+    first = write(1)
+    client.get("/")
+    second = write(2)
+    assert (place(), "You stopped here" in client.get("/").text, place()) == (first, True, second)
+
+    newest = write(45)
+    assert (f'href="?min_id={second}"' in client.get("/").text, place()) == (True, second)
+    client.get(f"/?min_id={second}")
+    assert place() == second + 20
+    client.post(f"/posts/{newest}/mark_read")
+    assert "Resume" not in client.get("/").text
 
 
 def test_nobody_else_can_delete_a_post(alice, bob):

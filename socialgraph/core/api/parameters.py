@@ -14,9 +14,10 @@ from socialgraph.core.api.errors import BodyTooLarge
 from socialgraph.core.paging import MAX_ID
 
 
-def gather(request: Request) -> dict[str, Any]:
+def gather(request: Request, *, file_bytes: int) -> dict[str, Any]:
     """The query string and the body together, whatever the method."""
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    is_upload = request.content_type.startswith("multipart/")
+    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + (file_bytes if is_upload else 0)
     length = request.META.get("CONTENT_LENGTH", "")
     if length.isdecimal() and int(length) > limit:
         raise BodyTooLarge(_("The request's body is over %(limit)d bytes.") % {"limit": limit})
@@ -30,10 +31,18 @@ def gather(request: Request) -> dict[str, Any]:
 
 
 def nest(form: QueryDict) -> dict[str, Any]:
-    """Read `id[]=1` as a list, and `poll[expires_in]=1` as an object."""
+    """Read `id[]=1` as a list, `poll[expires_in]=1` as an object, and `a[][id]=1` as objects."""
     result: dict[str, Any] = {}
     for key, values in form.lists():
         *parents, name = key.removesuffix("[]").replace("]", "").split("[")
+        if len(parents) == 2 and not parents[1]:
+            if not isinstance(rows := result.get(parents[0]), list):
+                rows = result[parents[0]] = []
+            rows += [{} for _value in values[len(rows) :]]
+            for row, value in zip(rows, values, strict=False):
+                if isinstance(row, dict):
+                    row[name] = value
+            continue
         target = result
         for parent in parents:
             if not isinstance(target.get(parent), dict):
@@ -46,10 +55,14 @@ def nest(form: QueryDict) -> dict[str, Any]:
 class Parameters(serializers.Serializer[Any]):
     """An operation's input. A null is not given, nor is an empty string, unless it is text."""
 
+    FILE_BYTES = 0
+    """How much a multipart body may hold in files."""
     UNSUPPORTED: Sequence[str] = ()
     """Mastodon's parameters that cannot be ignored without doing something else than was asked."""
 
     def to_internal_value(self, data: dict[str, Any]) -> Any:
+        if not isinstance(data, Mapping):
+            self.fail("invalid", datatype=type(data).__name__)
         for name in self.UNSUPPORTED:
             if data.get(name):
                 raise serializers.ValidationError({name: _("This site does not support it.")})
@@ -72,15 +85,19 @@ class Id(serializers.IntegerField):
         super().__init__(min_value=0, max_value=MAX_ID, **options)
 
 
-class Ids(serializers.ListField):
-    child = Id()
+class Distinct(serializers.ListField):
+    """A list, or a lone member, without repeats."""
 
-    def to_internal_value(self, data: Any) -> list[int]:
-        ids = data if isinstance(data, list) else [data]
+    def to_internal_value(self, data: Any) -> list[Any]:
+        members = data if isinstance(data, list) else [data]
         # Ahead of DRF's own check, which first validates every member.
-        if self.max_length and len(ids) > self.max_length:
+        if self.max_length and len(members) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
-        return list(dict.fromkeys(super().to_internal_value(ids)))
+        return list(dict.fromkeys(super().to_internal_value(members)))
+
+
+class Ids(Distinct):
+    child = Id()
 
 
 class PageParameters(Parameters):

@@ -90,7 +90,7 @@ class ApiView(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if takes := self._operation.takes:
-            serializer = takes(data=gather(request))
+            serializer = takes(data=gather(request, file_bytes=takes.FILE_BYTES))
             serializer.is_valid(raise_exception=True)
             self.params = serializer.validated_data
 

@@ -8,9 +8,11 @@ from django.utils import timezone
 from accounts.auth.tokens import TOKENS
 from accounts.cache import ACCOUNTS, IDS_BY_NAME
 from accounts.models import User
+from feeds.models import Post
 from feeds.posts.cache import POSTS
-from feeds.posts.checks import wrong_post_counts
-from feeds.timelines.checks import wrong_inboxes
+from feeds.posts.checks import orphaned_reposts, unsettled_authors, wrong_post_counts, wrong_posts
+from feeds.timelines.checks import stranded_posts, wrong_inboxes
+from feeds.timelines.hot_posts import RECENT
 from feeds.timelines.pull_list import PULL_LIST
 from follows.index.checks import wrong_sets
 from follows.relations.checks import unsettled_accounts, wrong_follow_counts
@@ -26,9 +28,11 @@ ACCOUNT_CHECKS = [
     wrong_follow_counts,
     wrong_post_counts,
     unsettled_accounts,
+    unsettled_authors,
     wrong_sets,
     wrong_inboxes,
 ]
+POST_CHECKS = [wrong_posts, orphaned_reposts, stranded_posts]
 CACHED_VALUES: list[CachedValues[Any, Any]] = [
     ACCOUNTS,
     IDS_BY_NAME,
@@ -36,8 +40,10 @@ CACHED_VALUES: list[CachedValues[Any, Any]] = [
     PAIRS,
     POSTS,
     PULL_LIST,
+    RECENT,
 ]
 BATCH = 500
+POST_BATCH = 5_000
 # How many accounts one transaction locks for a second look, which holds up their writes.
 SUSPECTS_AT_ONCE = 20
 # A run counts every difference, and describes this many.
@@ -45,10 +51,11 @@ MAX_FINDINGS = 1_000
 
 
 class Position(TypedDict, total=False):
-    """A run goes through the accounts, stopping for each batch's suspects, and then the keys."""
+    """A run goes through the accounts, with their suspects, then the posts, then the keys."""
 
     after_account: int
     suspects: list[int]
+    after_post: int
     key_scan: int
 
 
@@ -68,6 +75,8 @@ def step(cursor: Position | None, *, run_id: int) -> Position | None:
         position: Position | None
         if "key_scan" in cursor:
             position = _check_values(run, cursor["key_scan"])
+        elif "after_post" in cursor:
+            position = _check_posts(run, cursor["after_post"])
         elif suspects := cursor.get("suspects"):
             _settle(run, _look_again(suspects[:SUSPECTS_AT_ONCE]))
             position = {**cursor, "suspects": suspects[SUSPECTS_AT_ONCE:]}
@@ -83,7 +92,7 @@ def _find_suspects(run: ReconcileRun, after: int) -> Position:
     """The first look takes no lock, and so may catch a write halfway."""
     users = User.objects.filter(pk__gt=after).order_by("pk")
     if not (ids := list(users.values_list("pk", flat=True)[:BATCH])):
-        return Position(key_scan=0)
+        return Position(after_post=0)
     run.accounts_checked += len(ids)
     suspects = {difference.account_id for difference in _look(ids)}
     return Position(after_account=ids[-1], suspects=sorted(suspects))
@@ -102,6 +111,14 @@ def _look_again(suspects: Sequence[int]) -> list[Difference]:
 
 def _look(account_ids: Sequence[int]) -> list[Difference]:
     return [difference for check in ACCOUNT_CHECKS for difference in check(account_ids)]
+
+
+def _check_posts(run: ReconcileRun, after: int) -> Position:
+    posts = Post.objects.filter(pk__gt=after).order_by("pk")
+    if not (ids := list(posts.values_list("pk", flat=True)[:POST_BATCH])):
+        return Position(key_scan=0)
+    _settle(run, [difference for check in POST_CHECKS for difference in check(ids[0], ids[-1])])
+    return Position(after_post=ids[-1])
 
 
 def _check_values(run: ReconcileRun, scan: int) -> Position | None:

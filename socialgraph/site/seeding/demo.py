@@ -13,12 +13,15 @@ from django.utils import timezone
 
 from accounts.models import User
 from feeds.models import Post
+from feeds.posts.likes import like
 from feeds.posts.loader import load_posts
+from feeds.posts.services import publish, repost
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.site.seeding.synthetic import power_law_edges
 
 ADMIN, MEMBER = "ada", "ben"
 FOLLOWS_EACH = 14
+LIKES = 30
 
 
 @transaction.atomic
@@ -51,6 +54,17 @@ def create() -> None:
         Post(author=author, text=text, created_at=now - age)
         for (author, text), age in zip(written, ages, strict=True)
     )
+    _add_reactions([users[name] for name in people], cast["replies"], random)
+
+
+def _add_reactions(people: list[User], replies: list[dict[str, str]], random: Random) -> None:
+    posts, ids = list(Post.objects.order_by("pk")), {user.username: user.pk for user in people}
+    for reply in replies:
+        [parent] = [post for post in posts if post.text.startswith(reply["to"])]
+        publish(author_id=ids[reply["by"]], parent_id=parent.pk, text=reply["text"])
+        repost(author_id=ids[reply["by"]], post_id=parent.pk)
+    for _ in range(LIKES):
+        like(account_id=random.choice(people).pk, post_id=random.choice(posts[-20:]).pk)
 
 
 def sign_ins() -> list[tuple[User, str]]:

@@ -1,12 +1,18 @@
 import re
+from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.db.models import F
 
-from feeds.models import Post
+from accounts.models import User
+from feeds.models import Like, Notification, Post
+from feeds.posts.services import repost
+from socialgraph.core import sql
 from socialgraph.core.errors import Refused
-from tests.support.people import Api
-from tests.support.races import in_parallel
+from tests.support import stores
+from tests.support.people import Api, block, follow, make_users, restore, suspend
+from tests.support.races import in_parallel, uncommitted
 
 
 def test_a_post_is_published_read_and_deleted(alice):
@@ -35,8 +41,12 @@ def test_a_post_is_published_read_and_deleted(alice):
     [
         ({"status": " \n"}, "blank"),
         ({"status": "x" * 501}, "500"),
-        ({"visibility": "private"}, "visibility"),
-        ({"visibility": "direct"}, "visibility"),
+        ({"status": "x" * 400, "spoiler_text": "y" * 101}, "has 501"),
+        ({"status": "e" + "\u0301" * 6_000}, "500"),
+        ({"status": " ".join(f"@n{n}" for n in range(31))}, "30 accounts"),
+        ({"media_ids": [1, 2, 3, 4, 5]}, "media_ids"),
+        ({"media_ids": [1]}, "media_ids"),
+        ({"visibility": "direct"}, 'no "direct" posts'),
         ({"poll": {"options": ["a"]}}, "poll"),
         ({"scheduled_at": "2040-01-01T00:00:00Z"}, "scheduled_at"),
     ],
@@ -85,3 +95,164 @@ def test_an_id_asked_for_too_early_is_found_once_it_exists(alice):
     assert api.request("get", f"statuses/{upcoming}").status_code == 404
 
     assert api.publish() == upcoming
+
+
+def counts(post_id):
+    status = Api().get(f"statuses/{post_id}")
+    lists = [
+        Api().walk(f"statuses/{post_id}/{name}")
+        for name in ("replies", "reblogged_by", "favourited_by")
+    ]
+    found = [status[f"{name}_count"] for name in ("replies", "reblogs", "favourites")]
+    assert found == [len(each) for each in lists]
+    return found
+
+
+def react(api, post_id):
+    for verb in ("reblog", "favourite") * 2:
+        api.post(f"statuses/{post_id}/{verb}")
+    return api.publish(in_reply_to_id=post_id)
+
+
+def test_a_retried_post_is_one_post_for_an_hour(alice, bob):
+    def send(api):
+        headers = {"Idempotency-Key": "once"}
+        return api.client.post("/api/v1/statuses", {"status": "Hello"}, headers=headers).json()[
+            "id"
+        ]
+
+    [first] = set(in_parallel([partial(send, Api(alice)) for _ in range(8)]))
+    assert Post.objects.count() == 1
+
+    assert send(Api(bob)) != first
+    Post.objects.update(created_at=F("created_at") - timedelta(hours=1))
+    assert send(Api(alice)) != first
+
+
+def test_an_edit_changes_what_is_sent_everywhere_at_once(alice, bob):
+    api = Api(alice)
+    path = f"statuses/{api.publish('#old', spoiler_text='Careful')}"
+    assert api.request("put", path, {"status": "#old"}).json()["edited_at"] is None
+    assert Api(bob).refusal("put", path, {"status": "Mine"})[0] == 404
+
+    edited = api.request("put", path, {"status": "#new @bob", "visibility": "private"}).json()
+
+    assert (edited["spoiler_text"], edited["sensitive"], edited["visibility"]) == (
+        "Careful",
+        True,
+        "public",
+    )
+    assert edited["edited_at"]
+    assert [Api().get(f"timelines/tag/{tag}") for tag in ("old", "new")] == [[], [edited]]
+    assert api.get(f"{path}/source")["text"] == "#new @bob"
+    assert [each["type"] for each in Api(bob).get("notifications")] == ["mention"]
+
+
+def test_parallel_reactions_and_their_undoing_are_counted_exactly(alice):
+    post, apis = Api(alice).publish(), [Api(user) for user in make_users(12)]
+
+    replies = in_parallel([partial(react, api, post) for api in apis])
+    assert counts(post) == [12, 12, 12]
+    mine = apis[0].get(f"statuses/{post}")
+    assert (mine["reblogged"], mine["favourited"], apis[0].walk("favourites")) == (
+        True,
+        True,
+        [post],
+    )
+
+    def undo(api, reply):
+        for verb in ("unreblog", "unfavourite") * 2:
+            api.post(f"statuses/{post}/{verb}")
+        api.request("delete", f"statuses/{reply}")
+
+    in_parallel([partial(undo, *each) for each in zip(apis[1:], replies[1:], strict=True)])
+    assert counts(post) == [1, 1, 1]
+    stores.assert_reconciled()
+
+
+def test_a_suspended_or_deleted_account_leaves_a_posts_counts(alice, bob):
+    post = Api(alice).publish()
+    react(Api(bob), post)
+
+    suspend(bob)
+    assert counts(post) == [0, 0, 0]
+    restore(bob)
+    assert counts(post) == [1, 1, 1]
+    bob.delete()
+
+    assert counts(post) == [0, 0, 0]
+    assert (Post.objects.count(), Like.objects.count(), Notification.objects.count()) == (1, 0, 0)
+    assert User.objects.count() == 1
+
+
+def test_ones_own_repost_and_like_can_be_undone_across_a_block(alice, bob):
+    post, api = Api(alice).publish("My secret"), Api(bob)
+    react(api, post)
+    block(alice, bob)
+    assert counts(post) == [1, 1, 1]
+
+    answers = [api.post(f"statuses/{post}/{verb}") for verb in ("unreblog", "unfavourite")]
+
+    assert [(each["id"], each["content"]) for each in answers] == [(str(post), "")] * 2
+    assert counts(post) == [1, 0, 0]
+
+
+def test_only_open_posts_are_reposted_and_a_reply_is_no_wider_unless_asked(alice, bob):
+    follow(bob, alice)
+    post, api = Api(alice).publish(visibility="private"), Api(bob)
+
+    assert [each.refusal("post", f"statuses/{post}/reblog")[0] for each in (api, Api(alice))] == [
+        403,
+        403,
+    ]
+    assert api.post("statuses", status="Yes", in_reply_to_id=post)["visibility"] == "private"
+
+
+def test_a_repost_on_its_way_goes_with_its_original(alice, bob):
+    post = Post.objects.create(author=alice, text="Hello")
+
+    with uncommitted(lambda: repost(author_id=bob.id, post_id=post.pk)):
+        post.delete()
+
+    assert (Post.objects.count(), Api().get(f"accounts/{bob.id}")["statuses_count"]) == (0, 0)
+
+
+def test_a_thread_runs_depth_first_past_what_is_hidden(alice, bob):
+    a, b = Api(alice), Api(bob)
+    root = a.publish()
+    first = b.publish(in_reply_to_id=root)
+    hidden = a.publish(in_reply_to_id=first, visibility="private")
+    second = b.publish(in_reply_to_id=root)
+    deep = a.publish(in_reply_to_id=hidden, visibility="public")
+    own = a.publish(in_reply_to_id=root)
+
+    def context(id):
+        return [
+            [int(each["id"]) for each in side] for side in b.get(f"statuses/{id}/context").values()
+        ]
+
+    assert context(root) == [[], [own, first, deep, second]]
+    assert context(deep) == [[root, first], []]
+
+
+def test_reconcile_repairs_a_posts_counts_and_what_raw_sql_left_behind(alice, bob):
+    post, doomed = Api(alice).publish(), Api(alice).publish()
+    for id in (post, doomed):
+        react(Api(bob), id)
+    Post.objects.filter(pk=post).update(reply_count=0, repost_count=5, like_count=9)
+    sql.execute("DELETE FROM post WHERE id = %s", [doomed])
+    sql.execute("DELETE FROM outbox")
+
+    report = stores.manage("reconcile")
+    stores.run_jobs()
+
+    for finding in (
+        f"like_count of post {post}: the count is 9",
+        "its reposts are not",
+        "no job will make",
+    ):
+        assert finding in report
+    assert counts(post) == [1, 1, 1]
+    assert (Api().get(f"accounts/{bob.id}")["statuses_count"], Like.objects.count()) == (3, 1)
+    assert not Post.objects.filter(awaits_push=True).exists()
+    stores.assert_reconciled()

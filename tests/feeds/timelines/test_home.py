@@ -1,21 +1,28 @@
+import os
+import signal
+
 import pytest
+from django.db import transaction
 from django.utils import timezone
-from hypothesis import given
-from hypothesis import strategies as st
 
 from accounts.models import User
-from feeds.models import Post
+from feeds.models import Notification, Post
+from feeds.posts.deletion import delete_posts
+from feeds.posts.likes import like
 from feeds.posts.loader import load_posts
-from feeds.posts.services import delete_posts, publish
+from feeds.posts.services import publish
 from feeds.timelines import inboxes, pull_list
 from feeds.timelines.selectors import home_feed
+from follows.models import Follow
 from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.core import sql
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
 from socialgraph.core.paging import Cursor
 from tests.support import stores
 from tests.support.costs import measured
-from tests.support.people import Api, follow, make_users, unfollow
+from tests.support.people import Api, follow, ids, make_users, unfollow
+from tests.support.races import WAITING_FOR_ME, paused_after
 
 HOME = "timelines/home"
 
@@ -197,63 +204,113 @@ def test_a_real_worker_pushes_a_post(alice, bob, start_celery):
     assert pull_list.read() == {}
 
 
-@pytest.mark.parametrize("authors", [1, 20])
-def test_the_cost_of_a_page_does_not_grow_with_its_authors(alice, settings, authors):
-    settings.SOCIALGRAPH_INBOX_SIZE = 800
-    for author in make_users(authors):
-        follow(alice, author)
-        write(author, 20 // authors)
-    stores.run_jobs()
-    api = Api(alice)
-
-    with measured() as cold:
-        api.get(HOME)
-    with measured() as warm:
-        assert len(api.get(HOME)) == 20
-
-    assert cold == (8, 18)
-    assert warm == (0, 6)
-
-
-STEPS = ["post"] * 4 + ["follow", "follow", "unfollow", "delete", "work", "work", "evict"]
-BOUND = st.none() | st.integers(0, 30)
-
-
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(STEPS), st.integers(0, 2), st.integers(1, 7), BOUND, BOUND),
-        min_size=25,
-        max_size=40,
+def test_a_killed_worker_and_an_emptied_broker_lose_and_repeat_nothing(alice, start_celery):
+    load_edges(NamedEdge(f"n{n}", "alice") for n in range(3_500))
+    readers = list(
+        User.objects.filter(username__in=[f"n{n}" for n in range(0, 3_500, 250)]).order_by("id")
     )
-)
-def test_any_window_on_the_feed_equals_a_plain_model(steps):
-    reader, *_ = people = make_users(3)
-    followed, posts = {reader}, {}
-    base = write(make_users(1)[0])[0]
+    Follow.objects.filter(follower__in=readers).update(notifies=True)
+    for reader in readers:
+        home_feed(reader.id, Cursor())
+    [post] = write(alice)
+    job = Outbox.objects.filter(handler="feeds.fan_out")
+    jobs.run_next(job)
 
-    for step, who, limit, low, high in steps:
-        person = people[who]
-        if step == "post":
-            posts[write(person)[0]] = person
-        elif step == "delete" and posts:
-            id = sorted(posts)[limit % len(posts)]
-            delete_posts(author_id=posts.pop(id).id, post_ids=[id])
-        elif step == "work":
-            jobs.run_next(jobs.due().filter(pk__in=jobs.due().order_by("-pk")[:limit]))
-        elif step == "evict":
-            stores.cache.delete(stores.key([f"feed:{{{reader.id}}}", "pull_list:{site}"][who % 2]))
-        elif step in ("follow", "unfollow") and person != reader:
-            (follow if step == "follow" else unfollow)(reader, person)
-            (followed.add if step == "follow" else followed.discard)(person)
+    # The worker pushes the remaining batches, and then waits here to record the last as done.
+    with transaction.atomic():
+        Post.objects.select_for_update().get()
+        worker = start_celery().popen
+        stores.eventually(lambda: sql.rows(WAITING_FOR_ME))
+        os.killpg(worker.pid, signal.SIGKILL)
+        worker.wait()
+        stores.broker.flushall()
+    assert (job.get().cursor is not None, Post.objects.get().awaits_push) == (True, True)
+    assert [[e.post.id for e in home_feed(reader.id, Cursor())] for reader in readers] == [
+        [post]
+    ] * 14
 
-        low, high = (None if bound is None else base + bound for bound in (low, high))
-        feed = [
-            id
-            for id in sorted(posts)
-            if posts[id] in followed and (low or 0) < id < (high or 2**62)
-        ]
-        newest = home_feed(reader.id, Cursor(limit, max_id=high, since_id=low))
-        oldest = home_feed(reader.id, Cursor(limit, max_id=high, min_id=low or 0))
-        assert [entry.post.id for entry in newest] == feed[::-1][:limit]
-        assert [entry.post.id for entry in oldest] == feed[:limit][::-1]
+    start_celery(beat=True)
+    stores.eventually(lambda: not Outbox.objects.exists())
+
+    assert [inbox(reader) for reader in readers] == [{0, post}] * 14
+    assert [[e.post.id for e in home_feed(reader.id, Cursor())] for reader in readers] == [
+        [post]
+    ] * 14
+    assert sorted(Notification.objects.values_list("recipient_id", flat=True)) == ids(readers)
+    stores.assert_reconciled()
+
+
+def test_other_work_is_not_queued_behind_a_fan_out(alice):
+    write(alice)
+
+    assert {row.queue for row in Outbox.objects.all()} == {"fanout"}
+    assert (stores.broker.llen("fanout"), stores.broker.llen("default")) == (1, 0)
+
+
+@pytest.mark.parametrize("followers", [5, 5_000, 10_500])
+def test_with_no_worker_a_post_is_on_the_next_page_at_one_cost(alice, followers):
+    load_edges(NamedEdge(f"n{n}", "alice") for n in range(followers))
+    api = Api(User.objects.get(username="n3"))
+    assert api.walk(HOME) == []
+
+    with measured() as cost:
+        posts = write(alice)
+
+    assert (cost, api.walk(HOME)) == ((9, 1), posts)
+    assert Outbox.objects.count() == (followers < 10_000)
+
+
+def test_a_hot_accounts_posts_are_pulled_to_any_depth(alice, bob, carol, settings):
+    settings.SOCIALGRAPH_HOT_FOLLOWERS = 2
+    follow(alice, bob)
+    api, own = Api(alice), Api(bob)
+    posts = write(bob, 2)
+    assert api.walk(HOME) == own.walk(HOME) == posts
+
+    follow(carol, bob)
+    for _ in range(8):
+        posts = write(bob) + posts
+        assert api.walk(HOME, limit=3) == own.walk(HOME) == posts
     stores.run_jobs()
+
+    assert inbox(alice) == {0, *posts[-2:]}
+    stores.assert_reconciled()
+
+
+def test_a_reader_paused_while_an_account_turns_hot_cannot_hide_its_posts(
+    alice, bob, carol, settings
+):
+    settings.SOCIALGRAPH_HOT_FOLLOWERS = 2
+    follow(alice, bob)
+    api, posts = Api(alice), []
+
+    with paused_after('"is_hot"', lambda: (follow(carol, bob), posts.extend(write(bob)))):
+        api.get(HOME)
+
+    assert api.walk(HOME) == posts
+
+
+@pytest.mark.parametrize("authors", [1, 20])
+def test_the_cost_of_a_page_does_not_grow_with_its_authors_or_its_depth(
+    alice, bob, settings, authors
+):
+    settings.SOCIALGRAPH_INBOX_SIZE = 800
+    users = make_users(authors)
+    for author in users:
+        follow(alice, author)
+    load_posts(Post(author=users[n % authors], text="Hello") for n in range(5_100))
+    post_ids = list(Post.objects.order_by("-id").values_list("id", flat=True))
+    for id in (*post_ids[:20], *post_ids[5_000:5_020]):
+        like(account_id=bob.id, post_id=id)
+    api = Api(alice)
+    stores.flush()
+
+    def cost_of_page(depth):
+        with measured() as cost:
+            page = api.get(HOME, **({"max_id": post_ids[depth - 1]} if depth else {}))
+        assert [int(status["id"]) for status in page] == post_ids[depth : depth + 20]
+        return cost
+
+    assert cost_of_page(0) == (11, 21)
+    assert cost_of_page(0) == (1, 7)
+    assert cost_of_page(5_000) == (4, 9)

@@ -178,4 +178,4 @@ def test_the_cost_of_a_follow(alice, bob):
     with measured() as cost:
         follow(alice, bob)
 
-    assert cost == (9, 1)
+    assert cost == (10, 1)

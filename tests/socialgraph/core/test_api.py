@@ -6,6 +6,7 @@ from jsonschema import Draft7Validator
 from mastodon import Mastodon
 
 from tests.support import stores
+from tests.support.images import picture, upload
 from tests.support.people import Api, follow, links, make_users
 
 RELATIONSHIPS = "/api/v1/accounts/relationships"
@@ -69,7 +70,9 @@ def test_booleans_are_read_as_mastodon_reads_them(alice, value, posts):
         ("POST", "statuses", "[]", 400, "object"),
         pytest.param("POST", "statuses", "[" * 100_000, 400, "deeply", id="deep"),
         pytest.param("POST", "statuses", " " * 2**21, 413, "bytes", id="large"),
-        ("POST", "statuses", "{}", 400, "status"),
+        ("POST", "statuses", "{}", 422, "blank"),
+        ("POST", "markers", '{"home": 1}', 422, "home"),
+        ("PUT", "statuses/1", '{"media_attributes": [1]}', 422, "media_attributes"),
         ("POST", "statuses", '{"status": "\\ud800"}', 422, "status"),
         ("POST", "statuses", '{"status": ["a"]}', 422, "status"),
     ],
@@ -133,6 +136,8 @@ def test_answers_hold_exactly_the_fields_of_the_schema(alice, bob):
         "Account": api.get(f"accounts/{alice.id}"),
         "MutedAccount": api.act("mute", bob) and api.get("mutes")[0],
         "CredentialAccount": api.get("accounts/verify_credentials"),
+        "MediaAttachment": upload(api).json(),
+        "List": api.post("lists", title="Some"),
         "Relationship": api.relationship(bob),
     }
     schema = SchemaGenerator().get_schema(public=True)
@@ -167,5 +172,21 @@ def test_mastodon_py_follows_posts_and_pages(site, alice, bob):
     ]
     post = as_bob.status_post("Hello")
     assert [status.content for status in as_alice.timeline_home()] == ["<p>Hello</p>"]
+    image = as_alice.media_post(picture(), "image/jpeg", description="A flag")
+    reply = as_alice.status_post(
+        "Look", in_reply_to_id=post, media_ids=[image], idempotency_key="k"
+    )
+    assert (
+        as_alice.status_update(reply, "See", media_ids=[image]).media_attachments[0].description
+        == "A flag"
+    )
+    assert (
+        as_alice.status_reblog(post).reblog.reblogs_count
+        == as_alice.status_favourite(post).favourites_count
+        == 1
+    )
+    assert [each.type for each in as_bob.notifications()[:3]] == ["favourite", "reblog", "mention"]
+    as_bob.markers_set("home", post.id)
+    assert as_bob.markers_get(["home"])["home"].last_read_id == post.id
     as_bob.status_delete(post)
     assert as_alice.account_statuses(bob.id) == []

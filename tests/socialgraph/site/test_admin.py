@@ -10,6 +10,7 @@ from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
 from tests.support import stores
 from tests.support.costs import measured
+from tests.support.images import upload
 from tests.support.people import (
     Api,
     block,
@@ -33,7 +34,11 @@ def url(model, page, *arguments):
 def populate(number):
     for one, two in zip(make_users(number), make_users(number), strict=True):
         follow(one, two)
-        Api(one).publish()
+        api = Api(one)
+        post = api.publish("#tag", media_ids=[upload(api).json()["id"]])
+        api.post(f"statuses/{post}/favourite")
+        api.post("markers", home={"last_read_id": post})
+        api.post(f"lists/{api.post('lists', title='Some')['id']}/accounts", account_ids=[two.id])
         follow(one, make_user(locked=True))
         block(two, make_user())
         mute(two, one)
@@ -105,7 +110,7 @@ def test_posts_are_written_through_the_services(admin, alice, bob):
     api = Api(alice)
     api.get("timelines/home")
 
-    admin.post(url(Post, "add"), {"author": bob.id, "text": "Hello"})
+    admin.post(url(Post, "add"), {"author": bob.id, "text": "Hello", "visibility": "public"})
     [post] = api.walk("timelines/home")
     admin.post(url(Post, "change", post), {"text": "Changed"})
     assert api.get(f"statuses/{post}")["content"] == "<p>Changed</p>"

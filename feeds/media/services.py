@@ -1,0 +1,103 @@
+"""An image is uploaded, then attached to one post, and deleted with it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import timedelta
+from typing import IO
+from uuid import uuid4
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.profiles.services import require_present
+from feeds.media.pictures import SIZES, Picture, storage_name
+from feeds.media.processing import process
+from feeds.models import Image
+from socialgraph.core import locks, outbox
+from socialgraph.core.errors import NotFound, Refused, TooMany
+
+MAX_UNUSED = 100
+UNUSED_LIFE = timedelta(days=1)
+BATCH = 500
+
+
+def upload(*, owner_id: int, file: IO[bytes], description: str = "") -> Picture:
+    """Raises `Refused` for a file that is no usable image."""
+    made = process(file)
+    name = f"{uuid4().hex}.{made.extension}"
+    try:
+        for size in SIZES:
+            default_storage.save(storage_name(size, name), ContentFile(getattr(made, size)))
+        with transaction.atomic():
+            locks.acquire(shared=[owner_id], quotas=[owner_id])
+            require_present([owner_id])
+            if unused(owner_id).count() >= MAX_UNUSED:
+                message = _("You have %(limit)d images in no post. They are cleared after a day.")
+                raise TooMany(message % {"limit": MAX_UNUSED})
+            row = Image.objects.create(
+                owner_id=owner_id,
+                name=name,
+                width=made.width,
+                height=made.height,
+                description=description,
+            )
+    except BaseException:
+        delete_files(None, names=[name])
+        raise
+    return Picture.of(row)
+
+
+def unused(owner_id: int) -> QuerySet[Image]:
+    return Image.objects.filter(owner_id=owner_id, post_id=None)
+
+
+def unused_picture(*, owner_id: int, image_id: int) -> Picture:
+    if row := unused(owner_id).filter(pk=image_id).first():
+        return Picture.of(row)
+    raise NotFound(_("You have no such image that is not yet in a post."))
+
+
+def attach(*, owner_id: int, post_id: int, image_ids: Sequence[int]) -> None:
+    """Give a post these further images, inside its write. Raises `Refused`."""
+    if image_ids and unused(owner_id).filter(pk__in=image_ids).update(post_id=post_id) < len(
+        image_ids
+    ):
+        raise Refused(_("media_ids: an image is not yours, is in another post or has expired."))
+
+
+def describe(images: QuerySet[Image], descriptions: Mapping[int, str]) -> bool:
+    """Set the alt text of some of these images, by id, and say if any changed."""
+    changed = [
+        images.filter(pk=id).exclude(description=text).update(description=text)
+        for id, text in descriptions.items()
+    ]
+    return any(changed)
+
+
+def discard(images: QuerySet[Image]) -> int:
+    """Inside a write. The files go once it has committed."""
+    names = dict(images.select_for_update().order_by("pk").values_list("pk", "name"))
+    if names:
+        Image.objects.filter(pk__in=names).delete()
+        outbox.enqueue(DELETE_FILES, names=list(names.values()))
+    return len(names)
+
+
+def discard_expired() -> None:
+    expired = Image.objects.filter(post_id=None, created_at__lt=timezone.now() - UNUSED_LIFE)
+    discarded = BATCH
+    while discarded == BATCH:
+        with outbox.atomic(outbox.SITE):
+            discarded = discard(expired.filter(pk__in=expired.values("pk")[:BATCH]))
+
+
+def delete_files(cursor: None, *, names: Sequence[str]) -> None:
+    for name in names:
+        for size in SIZES:
+            default_storage.delete(storage_name(size, name))
+
+
+DELETE_FILES = outbox.Handler("feeds.delete_files", delete_files, head_start=2)

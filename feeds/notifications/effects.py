@@ -1,0 +1,57 @@
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from accounts.models import User
+from accounts.profiles.services import standings
+from feeds.models import Notification, Post
+from feeds.notifications.services import Kind, notify
+from follows.models import Follow
+from socialgraph.core import outbox
+from socialgraph.core.models import Queue
+from socialgraph.core.paging import Window
+
+BATCH = 1_000
+
+
+def addressee_ids(post: Post) -> set[int]:
+    """Whom a post mentions or answers."""
+    return {*post.mentions.values(), *filter(None, [post.parent_author_id])}
+
+
+def subscribers(author_id: int, window: Window) -> dict[int, int]:
+    """The followers who asked to hear of each post, by follow id."""
+    return window.of_rows(
+        Follow.objects.filter(notifies=True), "follower_id", followee_id=author_id
+    )
+
+
+def tell_subscribers(cursor: int | None, *, post_id: int) -> int | None:
+    """The cursor is the last follow id that is done."""
+    if (post := Post.objects.filter(pk=post_id).first()) is None:
+        return None
+    batch = subscribers(post.author_id, Window(BATCH, above=cursor or 0, ascending=True))
+    untold = set(batch.values()) - addressee_ids(post)
+    notify(Kind.POST, ((post.author_id, id) for id in untold), post_id)
+    return max(batch) if len(batch) == BATCH else None
+
+
+def forget_posts(cursor: int | None, *, post_ids: Sequence[int]) -> int | None:
+    return _delete_batch(cursor, Q(post_id__in=post_ids, post_id__gt=0))
+
+
+def forget_account(cursor: int | None, *, account_id: int) -> int | None:
+    if standings([account_id])[account_id].state != User.State.DELETED:
+        return None
+    return _delete_batch(cursor, Q(actor_id=account_id) | Q(recipient_id=account_id))
+
+
+def _delete_batch(cursor: int | None, which: Q) -> int | None:
+    ids = list(Notification.objects.filter(which).values_list("pk", flat=True)[:BATCH])
+    Notification.objects.filter(pk__in=ids).delete()
+    return (cursor or 0) + 1 if len(ids) == BATCH else None
+
+
+TELL_SUBSCRIBERS = outbox.Handler("feeds.tell_subscribers", tell_subscribers, Queue.FANOUT)
+FORGET_POSTS = outbox.Handler("feeds.forget_posts", forget_posts, head_start=2)
+FORGET_ACCOUNT = outbox.Handler("feeds.forget_account", forget_account, head_start=2)

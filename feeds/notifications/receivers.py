@@ -1,0 +1,63 @@
+from collections.abc import Sequence
+
+from django.dispatch import receiver
+
+from accounts.signals import standing_changed
+from feeds.models import Post
+from feeds.notifications import effects
+from feeds.notifications.services import Kind, mark_undone, notify
+from feeds.signals import liked, post_edited, post_published, posts_deleted, unliked
+from follows.signals import Edge, followed, requested
+from socialgraph.core import outbox
+from socialgraph.core.paging import Window
+
+
+@receiver(followed)
+def tell_of_follows(*, edges: Sequence[Edge], revived: bool, **kwargs: object) -> None:
+    if not revived:
+        notify(Kind.FOLLOW, (edge.ends for edge in edges))
+
+
+@receiver(requested)
+def tell_of_requests(*, edges: Sequence[Edge], **kwargs: object) -> None:
+    notify(Kind.REQUEST, (edge.ends for edge in edges))
+
+
+@receiver([post_published, post_edited])
+def tell_addressees(*, post: Post, **kwargs: object) -> None:
+    notify(Kind.MENTION, ((post.author_id, id) for id in effects.addressee_ids(post)), post.pk)
+
+
+@receiver(post_published)
+def tell_of_entry(*, post: Post, **kwargs: object) -> None:
+    if post.original_id:
+        author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
+        notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
+    elif post.parent_author_id in (None, post.author_id) and effects.subscribers(
+        post.author_id, Window(1)
+    ):
+        outbox.enqueue(effects.TELL_SUBSCRIBERS, post_id=post.pk)
+
+
+@receiver(posts_deleted)
+def take_back_entries(*, posts: Sequence[Post], **kwargs: object) -> None:
+    mark_undone(
+        Kind.REPOST, [(post.author_id, post.original_id) for post in posts if post.original_id]
+    )
+    if originals := [post.pk for post in posts if not post.original_id]:
+        outbox.enqueue(effects.FORGET_POSTS, post_ids=originals)
+
+
+@receiver(liked)
+def tell_of_like(*, account_id: int, post_id: int, author_id: int, **kwargs: object) -> None:
+    notify(Kind.LIKE, [(account_id, author_id)], post_id)
+
+
+@receiver(unliked)
+def take_back_like(*, account_id: int, post_id: int, **kwargs: object) -> None:
+    mark_undone(Kind.LIKE, [(account_id, post_id)])
+
+
+@receiver(standing_changed)
+def forget_if_deleted(*, account_id: int, **kwargs: object) -> None:
+    outbox.enqueue(effects.FORGET_ACCOUNT, account_id=account_id)

@@ -1,0 +1,66 @@
+"""A notification for one account is stored in the write that causes it."""
+
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+
+from feeds.models import Marker, Notification
+from feeds.timelines.markers import save_marker
+from socialgraph.core import sql
+from socialgraph.core.errors import NotFound
+from socialgraph.core.paging import Window
+
+Kind = Notification.Kind
+
+# A follow or request that comes again after this long is news again.
+QUIET_TIME = timedelta(days=1)
+
+# Within that time, and for good if it concerns a post, the same event keeps its row and its id: so
+# it stays read.
+_RECORD = """
+    INSERT INTO notification AS old (kind, actor_id, recipient_id, post_id, created_at)
+    SELECT %(kind)s, *, %(post_id)s, now()
+    FROM unnest(%(actors)s::bigint[], %(recipients)s::bigint[])
+    ON CONFLICT (actor_id, recipient_id, kind, post_id) DO UPDATE SET {change}
+"""
+_AGAIN = "is_undone = false WHERE old.is_undone"
+_ANEW = """
+    id = excluded.id, created_at = now(), is_dismissed = false
+    WHERE old.created_at < now() - %(quiet)s
+"""
+_UNDO = """
+    UPDATE notification SET is_undone = true
+    FROM unnest(%s::bigint[], %s::bigint[]) AS act (actor_id, post_id)
+    JOIN post ON post.id = post_id
+    WHERE (notification.actor_id, recipient_id, kind, notification.post_id)
+        = (act.actor_id, post.author_id, %s, act.post_id)
+"""
+
+
+def notify(kind: Kind, ends: Iterable[tuple[int, int]], post_id: int = 0) -> None:
+    """Each of `ends` is an actor's id and a recipient's. Nobody is told of their own act."""
+    if told := sorted({two for two in ends if two[0] != two[1]}):
+        actors, recipients = sql.columns(told)
+        values = {"actors": actors, "recipients": recipients, "quiet": QUIET_TIME}
+        statement = _RECORD.format(change=_AGAIN if post_id else _ANEW)
+        sql.execute(statement, {"kind": kind.value, "post_id": post_id, **values})
+
+
+def mark_undone(kind: Kind, acts: Collection[tuple[int, int]]) -> None:
+    """Each of `acts` is an actor's id and a post's. Of a deleted post, there is nothing to mark."""
+    if acts:
+        sql.execute(_UNDO, [*sql.columns(acts), kind.value])
+
+
+def dismiss(*, recipient_id: int, notification_id: int) -> None:
+    own = Notification.objects.filter(recipient_id=recipient_id, pk=notification_id)
+    if not own.update(is_dismissed=True):
+        raise NotFound(_("You have no such notification."))
+
+
+def clear(*, recipient_id: int) -> None:
+    """By a marker, since there may be any number."""
+    own = Notification.objects.values_list("id", flat=True)
+    for id in Window(1).select(own, recipient_id=recipient_id):
+        save_marker(account_id=recipient_id, timeline=Marker.Timeline.CLEARED, id=id)

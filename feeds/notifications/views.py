@@ -1,0 +1,45 @@
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from feeds.models import Marker
+from feeds.notifications import selectors, services
+from feeds.timelines.markers import last_read_id, save_marker
+from socialgraph.core.pages import action, page_cursor, signed_in_id
+
+SHOWN_IN_BAR = 20
+TIMELINE = Marker.Timeline.NOTIFICATIONS
+
+
+def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
+    """A context processor. The count is read only by a page that shows it."""
+
+    def label() -> str:
+        count = selectors.unread_count(signed_in_id(request), SHOWN_IN_BAR + 1)
+        return f"{SHOWN_IN_BAR}+" if count > SHOWN_IN_BAR else str(count or "")
+
+    return {"unread_notifications": label}
+
+
+@require_safe
+@never_cache
+@login_required
+def notifications(request: HttpRequest) -> HttpResponse:
+    """Showing them marks them as read."""
+    account_id = signed_in_id(request)
+    read_id = last_read_id(account_id, TIMELINE)
+    page = selectors.notices(account_id, page_cursor(request))
+    if page.items and page.items[0].id > read_id:
+        save_marker(
+            account_id=account_id, timeline=TIMELINE, id=page.items[0].id, only_forward=True
+        )
+    return render(request, "feeds/notifications/list.html", {"page": page, "read_id": read_id})
+
+
+@action
+def clear(request: HttpRequest, user_id: int) -> None:
+    services.clear(recipient_id=user_id)

@@ -1,0 +1,60 @@
+"""A post goes at once. Its reposts and likes, of which there may be any number, go in batches."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from feeds.media import services as media
+from feeds.models import Hashtag, Image, Like, Post
+from feeds.posts import counts
+from feeds.posts.cache import POSTS
+from feeds.posts.selectors import original_id
+from feeds.signals import posts_deleted
+from socialgraph.core import locks, outbox, sql
+
+BATCH = 500
+
+
+def delete_posts(*, author_id: int, post_ids: Collection[int]) -> list[int]:
+    """Delete those of these entries that are the author's, and return their ids."""
+    with outbox.atomic(author_id):
+        outbox.takes_access_away()
+        locks.acquire(shared=[author_id])
+        return _delete(Post.objects.filter(author_id=author_id, pk__in=post_ids))
+
+
+def undo_repost(*, author_id: int, post_id: int) -> bool:
+    """It works on a post that is out of sight too."""
+    own = Post.objects.filter(author_id=author_id, original_id=original_id(post_id))
+    return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
+
+
+def _delete(wanted: Iterable[Post]) -> list[int]:
+    # The locks say which rows are still there, so two racing deletes lower the counts once.
+    if not (posts := counts.lock_with_targets(wanted)):
+        return []
+    ids = list(posts)
+    sql.execute("DELETE FROM post WHERE id = ANY(%s)", [ids])  # The ORM's would lead back here.
+    POSTS.forget(ids)
+    if originals := [id for id, post in posts.items() if not post.original_id]:
+        Hashtag.objects.filter(post_id__in=originals).delete()
+        media.discard(Image.objects.filter(post_id__in=originals))
+        outbox.enqueue(CLEAR_AWAY, post_ids=originals)
+    posts_deleted.send(Post, posts=list(posts.values()))
+    return ids
+
+
+def clear_away(cursor: int | None, *, post_ids: Sequence[int]) -> int | None:
+    """Remove a batch of the reposts of deleted posts or, after those, of their likes."""
+    reposts = list(Post.objects.filter(original_id__in=post_ids)[:BATCH])
+    likes = [] if reposts else list(Like.objects.filter(post_id__in=post_ids)[:BATCH])
+    if not (reposts or likes):
+        return None
+    with outbox.atomic(outbox.SITE):
+        locks.acquire(
+            shared=[*(p.author_id for p in reposts), *(like.account_id for like in likes)]
+        )
+        _delete(reposts)
+        sql.execute("DELETE FROM post_like WHERE id = ANY(%s)", [[like.pk for like in likes]])
+    return (cursor or 0) + 1
+
+
+CLEAR_AWAY = outbox.Handler("feeds.clear_away", clear_away, head_start=6)

@@ -1,0 +1,47 @@
+"""Each says whether it changed anything. Given a repost, each acts on its original."""
+
+from collections.abc import Collection
+
+from accounts.profiles.services import require_present
+from feeds.models import Like
+from feeds.posts import counts
+from feeds.posts.selectors import original_id
+from feeds.signals import liked, unliked
+from socialgraph.core import locks, outbox, sql
+
+_INSERT = "INSERT INTO post_like (account_id, post_id) VALUES (%s, %s) ON CONFLICT DO NOTHING"
+_DELETE = """
+    DELETE FROM post_like WHERE account_id = %s AND post_id = ANY(%s::bigint[])
+    RETURNING post_id, is_counted
+"""
+
+
+def like(*, account_id: int, post_id: int) -> bool:
+    """Raises `NotFound` for a post out of sight."""
+    with outbox.atomic(account_id):
+        locks.acquire(shared=[account_id])
+        require_present([account_id])
+        post = counts.lock_visible(account_id, post_id)
+        if not sql.execute(_INSERT, [account_id, post.pk]):
+            return False
+        counts.add("like_count", {post.pk: 1})
+        liked.send(Like, account_id=account_id, post_id=post.pk, author_id=post.author_id)
+        return True
+
+
+def unlike(*, account_id: int, post_id: int) -> bool:
+    """It works on a post that is out of sight too."""
+    post_id = original_id(post_id)
+    with outbox.atomic(account_id):
+        locks.acquire(shared=[account_id])
+        if removed := remove_likes(account_id, [post_id]):
+            unliked.send(Like, account_id=account_id, post_id=post_id)
+        return removed
+
+
+def remove_likes(account_id: int, post_ids: Collection[int]) -> bool:
+    """Inside a write that holds the account's lock."""
+    counts.lock(post_ids)
+    gone = sql.rows(_DELETE, [account_id, list(post_ids)])
+    counts.add_each("like_count", (id for id, was_counted in gone if was_counted), -1)
+    return bool(gone)

@@ -1,0 +1,64 @@
+"""The input of a post, for the API and for the pages."""
+
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, Visibility
+from socialgraph.core.api.parameters import Flag, Id, Ids, Parameters
+
+MAX_KEY_LENGTH = 255
+
+
+def visibility_field(**options: Any) -> serializers.ChoiceField:
+    refusal = _('This site has no "{input}" posts. Give public, unlisted, private or mutuals.')
+    return serializers.ChoiceField(
+        Visibility.values, required=False, error_messages={"invalid_choice": refusal}, **options
+    )
+
+
+class Attached(Parameters):
+    media_ids = Ids(source="image_ids", required=False, max_length=MAX_IMAGES)
+
+
+class StatusContent(Attached):
+    UNSUPPORTED = ("poll", "scheduled_at")
+
+    status = serializers.CharField(
+        source="text",
+        required=False,
+        allow_blank=True,
+        help_text="Up to 500 characters, with the warning. A link counts as 23 at most.",
+    )
+    spoiler_text = serializers.CharField(
+        source="warning", required=False, allow_blank=True, help_text="A content warning."
+    )
+    sensitive = Flag(required=False, help_text="Hide the images until they are asked for.")
+    language = serializers.RegexField(
+        r"\A[a-z]{2,3}(-[A-Za-z]{2,4})?\Z", required=False, allow_blank=True
+    )
+
+
+class NewStatus(StatusContent):
+    in_reply_to_id = Id(source="parent_id", required=False)
+    visibility = visibility_field(help_text="By default public or, for a reply, its parent's.")
+
+
+class AltText(Parameters):
+    id = Id()
+    description = serializers.CharField(
+        required=False, allow_blank=True, max_length=MAX_DESCRIPTION_LENGTH
+    )
+
+
+class StatusChanges(StatusContent):
+    media_attributes = serializers.ListField(child=AltText(), required=False, max_length=MAX_IMAGES)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        described = (each for each in given.pop("media_attributes", []) if "description" in each)
+        return given | {"descriptions": {each["id"]: each["description"] for each in described}}
+
+
+class NewRepost(Parameters):
+    visibility = visibility_field(help_text="By default, the original's.")

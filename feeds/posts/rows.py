@@ -1,0 +1,36 @@
+"""What goes with a new row of `post`, whether it comes alone or in bulk."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC
+
+from feeds.models import Hashtag, Post, Visibility
+from feeds.posts import text
+from socialgraph.core import sql
+
+# The row stays locked until the commit, so one author's entries take their ids in this order too.
+_TALLY = """
+    INSERT INTO post_tally AS tally (author_id, day, entries)
+    SELECT * FROM unnest(%s::bigint[], %s::date[], %s::int[])
+    ON CONFLICT (author_id, day) DO UPDATE SET entries = tally.entries + excluded.entries
+    RETURNING author_id, day, entries
+"""
+
+
+def insert(posts: Sequence[Post]) -> None:
+    """Give each its place in its author's day, and store it. `Post.save` would lead back here."""
+    days = [(post.author_id, post.created_at.astimezone(UTC).date()) for post in posts]
+    wanted = sql.columns((*day, entries) for day, entries in Counter(days).items())
+    last_place = {(author_id, day): n for author_id, day, n in sql.rows(_TALLY, wanted)}
+    for post, day in zip(reversed(posts), reversed(days), strict=True):
+        post.place_in_day = last_place[day]
+        last_place[day] -= 1
+    Post.objects.bulk_create(posts)
+    index_hashtags(posts)
+
+
+def index_hashtags(posts: Sequence[Post]) -> None:
+    listed = [post for post in posts if post.visibility == Visibility.PUBLIC and "#" in post.text]
+    Hashtag.objects.bulk_create(
+        Hashtag(name=name, post_id=post.pk) for post in listed for name in text.hashtags(post.text)
+    )

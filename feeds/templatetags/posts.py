@@ -1,0 +1,35 @@
+from typing import Any
+from uuid import uuid4
+
+from django import template
+from django.template.context import Context
+from django.utils.safestring import SafeString
+
+from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH, Visibility
+from feeds.posts.selectors import Entry
+from feeds.posts.text import as_html
+
+register = template.Library()
+
+
+@register.filter
+def content(entry: Entry) -> SafeString:
+    return as_html(entry.post.text, entry.mentions, origin="")
+
+
+@register.filter
+def visibility_label(visibility: str) -> str:
+    return str(Visibility(visibility).label)
+
+
+@register.inclusion_tag("feeds/posts/composer.html", takes_context=True)
+def composer(context: Context) -> dict[str, Any]:
+    """Each form has a key of its own, so pressing Post twice makes one post."""
+    given = {name: context.get(name) for name in ("request", "draft", "kept", "error", "back")}
+    return given | {
+        "key": uuid4().hex,
+        "visibilities": Visibility.choices,
+        "slots": range(MAX_IMAGES - len(given["kept"] or ())),
+        "max_length": MAX_POST_LENGTH,
+        "max_description_length": MAX_DESCRIPTION_LENGTH,
+    }

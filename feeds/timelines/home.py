@@ -1,0 +1,67 @@
+"""The candidates of a home feed: the pull list, then the inbox, then hot accounts, then SQL."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from feeds.timelines import pull_list
+from feeds.timelines.history import post_ids_by
+from feeds.timelines.hot_posts import RECENT, HotAuthors
+from feeds.timelines.inboxes import Inbox, Stretch
+from follows.index.sets import Following
+from follows.restrictions.selectors import unmuted_followee_ids
+from socialgraph.core.cache import sets
+from socialgraph.core.paging import Window
+
+# The hot accounts that the reader follows or is, and which of the arguments the reader follows.
+_PULLED_AUTHORS = sets.Query("""
+    local hot = redis.call('ZINTER', 2, KEYS[1], KEYS[2])
+    if redis.call('ZSCORE', KEYS[2], ARGV[1]) then hot[#hot + 1] = ARGV[1] end
+    return {hot, redis.call('ZMSCORE', KEYS[1], unpack(ARGV))}
+""")
+
+
+class HomeCandidates:
+    """For the rounds of one page."""
+
+    def __init__(self, reader_id: int) -> None:
+        self.reader_id = reader_id
+
+    def __call__(self, window: Window) -> list[int]:
+        cached = self._from_cache(window)
+        reaches_below = cached is None or window.above + 1 < cached.floor
+        if cached is None or (reaches_below and window.ascending):
+            return post_ids_by(self._author_ids, window)
+        ids = window.of_ids(id for id in cached.post_ids if id >= cached.floor)
+        if reaches_below and len(ids) < window.size:
+            rest = replace(
+                window, below=min(window.below, cached.floor), size=window.size - len(ids)
+            )
+            ids += post_ids_by(self._author_ids, rest)
+        return ids
+
+    @cached_property
+    def _author_ids(self) -> list[int]:
+        """Without the muted, whose posts could otherwise use up a page's budget."""
+        return [self.reader_id, *unmuted_followee_ids(self.reader_id)]
+
+    def _from_cache(self, window: Window) -> Stretch | None:
+        """All that Redis has of the window, and the id from which that is complete."""
+        # The pull list first: a post that has left it by now is in the inbox that is read next.
+        unpushed = pull_list.read()
+        if unpushed is None or (inbox := Inbox(self.reader_id).read(window)) is None:
+            return None
+        asked = [self.reader_id, *set(unpushed.values())]
+        reply = sets.query(_PULLED_AUTHORS, [Following(self.reader_id), HotAuthors()], *asked)
+        if reply is None:
+            return None
+        hot_ids, scores = reply
+        followed = {id for id, score in zip(asked, scores, strict=True) if score} | {self.reader_id}
+        recent = RECENT.get_many(map(int, hot_ids)).values()
+        return Stretch(
+            post_ids=[
+                *inbox.post_ids,
+                *(id for id, author_id in unpushed.items() if author_id in followed),
+                *(id for ids in recent for id in ids),
+            ],
+            floor=max([inbox.floor, *(ids[-1] for ids in recent)]),
+        )

@@ -1,0 +1,67 @@
+"""What a feed leaves out, beyond what its reader may not see. None of these fetches anything."""
+
+from collections.abc import Callable, Collection, Iterable
+from datetime import timedelta
+
+from feeds.posts.selectors import Entry
+from follows.models import FollowList
+
+REPEAT_WINDOW = timedelta(days=7)
+
+Rule = Callable[[Entry], bool]
+
+
+def is_heard(entry: Entry) -> bool:
+    """It is not by, reposted from or in reply to an account that is muted or blocked."""
+    involved = (entry.relationship, entry.shown.relationship, entry.answered)
+    return not any(each and each.is_silenced for each in involved)
+
+
+def belongs_in_home(reader_id: int, entry: Entry) -> bool:
+    post, follow = entry.post, entry.relationship.mine
+    if not is_heard(entry):
+        return False
+    if post.author_id == reader_id:
+        return True
+    if not follow.follows or (entry.original and not follow.shows_reposts):
+        return False
+    if follow.daily_cap and post.place_in_day > follow.daily_cap:
+        return False
+    answered = entry.answered
+    return _needs_no_addressee(reader_id, entry) or bool(
+        answered and answered.mine.follows and not answered.account.suspended
+    )
+
+
+def belongs_in_list(follow_list: FollowList, member_ids: Collection[int], entry: Entry) -> bool:
+    reader_id, post, policy = follow_list.owner_id, entry.post, follow_list.replies_policy
+    if not (post.author_id in member_ids and belongs_in_home(reader_id, entry)):
+        return False
+    if policy == FollowList.Replies.FOLLOWED or _needs_no_addressee(reader_id, entry):
+        return True
+    return policy == FollowList.Replies.LIST and post.parent_author_id in member_ids
+
+
+def is_from_mutual(reader_id: int, entry: Entry) -> bool:
+    return entry.author.id == reader_id or entry.relationship.theirs.follows
+
+
+def is_repeat(entry: Entry, rivals: Iterable[Entry], rule: Rule) -> bool:
+    """It is a repost, and the post or another repost of it passed the rule in the week before."""
+    if entry.original is None:
+        return False
+    post, same = (
+        entry.post,
+        (each for each in rivals if each.post.original_id == entry.post.original_id),
+    )
+    return any(
+        each.post.id < post.id
+        and post.created_at - each.post.created_at <= REPEAT_WINDOW
+        and rule(each)
+        for each in (entry.original, *same)
+    )
+
+
+def _needs_no_addressee(reader_id: int, entry: Entry) -> bool:
+    """It is no reply, or it answers the reader or its own author."""
+    return entry.post.parent_author_id in (None, reader_id, entry.post.author_id)

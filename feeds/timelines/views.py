@@ -1,0 +1,69 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from feeds.models import MAX_TAG_LENGTH, Marker
+from feeds.posts.selectors import Entry
+from feeds.timelines import selectors
+from feeds.timelines.markers import save_marker
+from follows.lists.selectors import own_list
+from socialgraph.core.pages import action, page_cursor, signed_in_id
+from socialgraph.core.paging import Page
+
+
+@require_safe
+@never_cache
+@login_required
+def mutuals(request: HttpRequest) -> HttpResponse:
+    page = selectors.mutuals_feed(signed_in_id(request), page_cursor(request))
+    return _render(request, _("Mutuals"), page)
+
+
+@require_safe
+@never_cache
+@login_required
+def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
+    own = own_list(signed_in_id(request), list_id)
+    return _render(request, own.title, selectors.list_feed(own, page_cursor(request)), list=own)
+
+
+@require_safe
+@never_cache
+@login_required
+def likes(request: HttpRequest) -> HttpResponse:
+    page = selectors.likes_feed(signed_in_id(request), page_cursor(request))
+    return _render(request, _("Posts you liked"), page)
+
+
+@require_safe
+@never_cache
+def public(request: HttpRequest) -> HttpResponse:
+    return _render(
+        request, _("Everyone"), selectors.public_feed(request.user.pk, page_cursor(request))
+    )
+
+
+@require_safe
+@never_cache
+def tag(request: HttpRequest, name: str) -> HttpResponse:
+    page = selectors.tag_feed(request.user.pk, name, page_cursor(request))
+    return _render(request, f"#{name[:MAX_TAG_LENGTH]}", page)
+
+
+@require_safe
+@never_cache
+def replies(request: HttpRequest, post_id: int) -> HttpResponse:
+    page = selectors.replies_feed(request.user.pk, post_id, page_cursor(request))
+    return _render(request, _("Replies"), page)
+
+
+@action
+def mark_read(request: HttpRequest, user_id: int, post_id: int) -> None:
+    save_marker(account_id=user_id, timeline=Marker.Timeline.HOME, id=post_id)
+
+
+def _render(request: HttpRequest, title: str, page: Page[Entry], **context: object) -> HttpResponse:
+    return render(request, "feeds/timelines/feed.html", {"title": title, "page": page, **context})

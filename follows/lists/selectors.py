@@ -1,0 +1,29 @@
+from django.utils.translation import gettext as _
+
+from follows.models import FollowList, ListMember
+from follows.relations.selectors import Relationship, page_of_rows
+from socialgraph.core.errors import NotFound
+from socialgraph.core.paging import Cursor, Page
+
+
+def lists_of(owner_id: int, *, holding: int | None = None) -> list[FollowList]:
+    lists = FollowList.objects.filter(owner_id=owner_id).order_by("title", "id")
+    return list(lists if holding is None else lists.filter(members__account_id=holding))
+
+
+def own_list(owner_id: int, list_id: int) -> FollowList:
+    """Raises `NotFound`, for another's list too."""
+    if found := FollowList.objects.filter(owner_id=owner_id, pk=list_id).first():
+        return found
+    raise NotFound(_("You have no such list."))
+
+
+def member_ids(follow_list: FollowList) -> set[int]:
+    return set(follow_list.members.values_list("account_id", flat=True))
+
+
+def members(follow_list: FollowList, cursor: Cursor) -> Page[Relationship]:
+    rows = ListMember.objects.all()
+    return page_of_rows(
+        follow_list.owner_id, cursor, rows, "account_id", follow_list_id=follow_list.pk
+    )

@@ -1,0 +1,61 @@
+"""Named lists. Nothing of them is cached or counted."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.profiles.services import require_present
+from follows.lists.selectors import own_list
+from follows.models import FollowList, ListMember
+from follows.relations.pairs import stances
+from socialgraph.core import locks
+from socialgraph.core.errors import NotFound, Refused
+
+MAX_LISTS = 50
+
+
+@transaction.atomic
+def create_list(*, owner_id: int, **fields: str) -> FollowList:
+    locks.acquire(shared=[owner_id], quotas=[owner_id])
+    require_present([owner_id])
+    if FollowList.objects.filter(owner_id=owner_id).count() >= MAX_LISTS:
+        raise Refused(_("An account can have %(limit)d lists at most.") % {"limit": MAX_LISTS})
+    return FollowList.objects.create(owner_id=owner_id, **fields)
+
+
+def change_list(*, owner_id: int, list_id: int, **fields: str) -> FollowList:
+    with _held(owner_id, list_id) as follow_list:
+        vars(follow_list).update(fields)
+        follow_list.save()
+        return follow_list
+
+
+def delete_list(*, owner_id: int, list_id: int) -> None:
+    with _held(owner_id, list_id) as follow_list:
+        follow_list.delete()
+
+
+def add_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) -> None:
+    """All or nothing. Raises `NotFound` unless each is followed, or is the owner."""
+    with _held(owner_id, list_id, account_ids) as follow_list:
+        for id, (mine, _theirs) in stances(owner_id, account_ids).items():
+            if not mine.follows:
+                raise NotFound(_("You do not follow account %(id)d.") % {"id": id})
+        rows = [ListMember(follow_list=follow_list, account_id=id) for id in account_ids]
+        ListMember.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def remove_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) -> None:
+    with _held(owner_id, list_id, account_ids) as follow_list:
+        follow_list.members.filter(account_id__in=account_ids).delete()
+
+
+@contextmanager
+def _held(owner_id: int, list_id: int, account_ids: Collection[int] = ()) -> Iterator[FollowList]:
+    """The pairs' locks keep an unfollow from passing between the check and the insert."""
+    with transaction.atomic():
+        pairs = [(owner_id, id) for id in account_ids]
+        locks.acquire(shared=[owner_id, *account_ids], quotas=[owner_id], pairs=pairs)
+        yield own_list(owner_id, list_id)

@@ -1,0 +1,179 @@
+import io
+import struct
+import time
+import zlib
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django.db.models import F
+from django.test import Client
+from PIL import ExifTags, ImageCms
+from PIL import Image as Pillow
+
+from feeds import tasks
+from feeds.models import Image
+from tests.support.images import picture, upload
+from tests.support.people import Api, follow, suspend
+
+
+@pytest.fixture
+def files(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    return lambda: [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def fetch(url):
+    response = Client().get(url)
+    return b"".join(response.streaming_content) if response.status_code == 200 else None
+
+
+@pytest.mark.parametrize(
+    ("format", "options"), [("JPEG", {}), ("HEIF", {"enc_params": {"preset": "ultrafast"}})]
+)
+def test_a_phones_photo_is_turned_upright_shrunk_and_stripped(alice, format, options):
+    exif = Pillow.Exif()
+    exif[ExifTags.Base.Orientation], exif[ExifTags.Base.Make] = 6, "SecretPhone"
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitudeRef] = "N"
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    photo = picture(
+        (8064, 6048),
+        format,
+        exif=exif.tobytes(),
+        icc_profile=profile,
+        xmp=b"Secret",
+        comment=b"Secret",
+        **options,
+    )
+
+    attachment = upload(Api(alice), photo, description="A flag").json()
+
+    assert (attachment["description"], attachment["meta"]["small"]["size"]) == ("A flag", "600x800")
+    for url, size in [(attachment["url"], (1920, 2560)), (attachment["preview_url"], (600, 800))]:
+        content = fetch(url)
+        image = Pillow.open(io.BytesIO(content))
+        assert (image.format, image.size, dict(image.getexif())) == ("JPEG", size, {})
+        assert (b"Secret" in content, "icc_profile" in image.info) == (False, False)
+        red, _, blue = image.getpixel((size[0] - 9, 9))
+        assert red > 200 > 50 > blue
+
+
+@pytest.mark.parametrize(
+    ("format", "mode", "result"),
+    [
+        ("PNG", "RGBA", "PNG"),
+        ("PNG", "I;16", "PNG"),
+        ("PNG", "1", "PNG"),
+        ("GIF", "P", "PNG"),
+        ("JPEG", "CMYK", "JPEG"),
+        ("JPEG", "L", "JPEG"),
+        ("WEBP", "RGB", "JPEG"),
+    ],
+)
+def test_each_kind_of_image_is_read(alice, format, mode, result):
+    attachment = upload(Api(alice), picture(format=format, mode=mode)).json()
+
+    image = Pillow.open(io.BytesIO(fetch(attachment["url"])))
+    assert (image.format, image.size) == (result, (40, 30))
+
+
+def claiming(side):
+    """A small PNG whose header says that it is huge."""
+    png = picture(format="PNG")
+    header = b"IHDR" + struct.pack(">II", side, side) + png[24:29]
+    return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
+
+
+@pytest.mark.parametrize(
+    ("make", "status", "cause"),
+    [
+        (lambda: b"<svg onload='x'/>", 422, "not a JPEG"),
+        (lambda: picture(format="TIFF"), 422, "not a JPEG"),
+        (lambda: b"", 422, "empty"),
+        (lambda: picture((400, 300))[:900], 422, "damaged"),
+        (lambda: claiming(9_000), 422, "65 megapixels"),
+        (lambda: claiming(12_000), 422, "65 megapixels"),
+        (lambda: claiming(60_000), 422, "65 megapixels"),
+        (
+            lambda: picture(
+                format="GIF", save_all=True, append_images=[Pillow.new("RGB", (40, 30))]
+            ),
+            422,
+            "animations",
+        ),
+        (lambda: bytes(40 * 2**20 + 1), 422, "40 MB"),
+        (lambda: bytes(42 * 2**20), 413, "bytes"),
+    ],
+)
+def test_an_unusable_file_is_refused_with_its_cause(alice, files, make, status, cause):
+    response = upload(Api(alice), make())
+
+    assert (response.status_code, cause in response.json()["error"], files()) == (status, True, [])
+
+
+def test_no_route_takes_a_body_past_the_limit(client):
+    assert client.generic("POST", "/accounts/login/", CONTENT_LENGTH=str(2**30)).status_code == 413
+
+
+def test_images_keep_their_order_belong_to_one_post_and_go_with_it(alice, bob, files):
+    api = Api(alice)
+    first, second, third = (upload(api).json()["id"] for _ in range(3))
+    api.request("put", f"media/{first}", {"description": "One"})
+    assert Api(bob).refusal("post", "statuses", {"media_ids": [first]})[0] == 422
+
+    status = api.post("statuses", media_ids=[second, first])
+    path = f"statuses/{status['id']}"
+    assert [(each["id"], each["description"]) for each in status["media_attachments"]] == [
+        (second, None),
+        (first, "One"),
+    ]
+    assert api.refusal("post", "statuses", {"media_ids": [third, first]})[0] == 422
+
+    changes = {
+        "media_ids": [first, third],
+        "media_attributes": [{"id": third, "description": "Three"}],
+    }
+    edited = api.request("put", path, changes).json()
+    assert [each["description"] for each in edited["media_attachments"]] == ["One", "Three"]
+    assert (len(files()), fetch(status["media_attachments"][0]["url"])) == (4, None)
+
+    api.request("delete", path)
+    assert (files(), Image.objects.count()) == ([], 0)
+
+
+def test_a_private_posts_image_needs_an_address_under_an_hour_old(alice, bob):
+    follow(bob, alice)
+    api = Api(alice)
+    posts = [
+        api.publish(visibility=each, media_ids=[upload(api).json()["id"]])
+        for each in ("public", "private")
+    ]
+    public, private = (
+        Api(bob).get(f"statuses/{id}")["media_attachments"][0]["url"] for id in posts
+    )
+    bare, _, signature = private.partition("?")
+
+    assert [bool(fetch(url)) for url in (public, private, bare, f"{bare}?pass=x:y")] == [
+        True,
+        True,
+        False,
+        False,
+    ]
+    with mock.patch("time.time", return_value=time.time() + 3_601):
+        assert [bool(fetch(url)) for url in (public, private)] == [True, False]
+    suspend(alice)
+    assert [fetch(url) for url in (public, f"{public}?{signature}")] == [None, None]
+
+
+def test_images_in_no_post_are_cleared_after_a_day_or_with_their_account(alice, files):
+    api = Api(alice)
+    api.publish(media_ids=[upload(api).json()["id"]])
+    upload(api)
+    Image.objects.update(created_at=F("created_at") - timedelta(days=1))
+    upload(api)
+
+    tasks.discard_unused_images()
+    assert (Image.objects.count(), len(files())) == (2, 4)
+    alice.delete()
+
+    assert (Image.objects.count(), files()) == (0, [])

@@ -1,0 +1,243 @@
+"""Every visibility, against every kind of viewer, on every route that can show a post."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver
+
+from feeds.models import Image, Notification
+from tests.support import stores
+from tests.support.images import upload
+from tests.support.people import (
+    Api,
+    befriend,
+    block,
+    change,
+    follow,
+    make_user,
+    signed_in,
+    unfollow,
+)
+
+SECRET = "s3cret"
+OPEN = {"anonymous", "stranger", "requester", "follower", "mutual", "removed"}
+MAY_SEE = {
+    "public": OPEN,
+    "unlisted": OPEN,
+    "private": {"follower", "mutual"},
+    "mutuals": {"mutual"},
+}
+
+ANYONE = OPEN | {"blocked"}
+SIGNED_IN = ANYONE - {"anonymous"}
+FOLLOWERS = {"follower", "mutual"}
+ONCE_CLOSE = SIGNED_IN - {"stranger"}
+
+
+def shows(method, path, reaches=ANYONE, *, only=MAY_SEE, by="text"):
+    """A call, and whom it shows a post of these visibilities if they may see it at all."""
+    return SimpleNamespace(method=method, path=path, reaches=reaches, only=only, by=by)
+
+
+PUBLIC, REPOSTABLE = ["public"], ["public", "unlisted"]
+STATUS, POST = "api/v1/statuses/<id:post_id>", "posts/<id:post_id>"
+
+# `post` is the secret one, and `reply` a secret reply to the host's `question`. The host has given
+# the secret post a public `answer`, and has reposted it if it can be. Everyone follows the host.
+SHOWING = {
+    "": [shows("get", "/", FOLLOWERS), shows("get", "/", SIGNED_IN, only=REPOSTABLE)],
+    "mutuals": [shows("get", "/mutuals", {"mutual"})],
+    "public": [shows("get", "/public", only=PUBLIC)],
+    "likes": [shows("get", "/likes", ONCE_CLOSE)],
+    "tags/<str:name>": [shows("get", "/tags/tag", only=PUBLIC)],
+    "lists/<id:list_id>": [shows("get", "/lists/{list}", FOLLOWERS)],
+    "notifications": [shows("get", "/notifications", SIGNED_IN)],
+    "@<str:username>": [shows("get", "/@author"), shows("get", "/@host", only=REPOSTABLE)],
+    "@<str:username>/<id:post_id>": [
+        shows("get", "/@author/{post}"),
+        shows("get", "/@host/{question}"),
+        shows("get", "/@host/{answer}"),
+        shows("get", "/@host/{repost}", only=REPOSTABLE),
+    ],
+    f"{POST}/edit": [shows("get", "/posts/{post}/edit", set())],
+    f"{POST}/replies": [shows("get", "/posts/{question}/replies")],
+    f"{POST}/likes": [shows("get", "/posts/{post}/likes", by="status")],
+    f"{POST}/reposts": [shows("get", "/posts/{post}/reposts", by="status")],
+    "^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$": [
+        shows("get", "/media/full/{image}", only=REPOSTABLE, by="address")
+    ],
+    "api/v1/timelines/home": [
+        shows("get", "timelines/home", FOLLOWERS),
+        shows("get", "timelines/home", SIGNED_IN, only=REPOSTABLE),
+    ],
+    "api/v1/timelines/mutuals": [shows("get", "timelines/mutuals", {"mutual"})],
+    "api/v1/timelines/public": [shows("get", "timelines/public", only=PUBLIC)],
+    "api/v1/timelines/tag/<str:tag>": [shows("get", "timelines/tag/tag", only=PUBLIC)],
+    "api/v1/timelines/list/<id:list_id>": [shows("get", "timelines/list/{list}", FOLLOWERS)],
+    "api/v1/accounts/<id:account_id>/statuses": [
+        shows("get", "accounts/{author}/statuses"),
+        shows("get", "accounts/{host}/statuses", only=REPOSTABLE),
+    ],
+    "api/v1/favourites": [shows("get", "favourites", ONCE_CLOSE)],
+    "api/v1/notifications": [shows("get", "notifications", SIGNED_IN)],
+    "api/v1/notifications/<id:notification_id>": [
+        shows("get", "notifications/{notice}", SIGNED_IN)
+    ],
+    "api/v1/media/<id:image_id>": [
+        shows(method, "media/{image_id}", set()) for method in ("get", "put")
+    ],
+    "api/v1/statuses": [
+        shows("post", "statuses?status=a&in_reply_to_id={post}", SIGNED_IN, by="status")
+    ],
+    STATUS: [
+        shows("get", "statuses/{post}"),
+        shows("get", "statuses/{repost}", only=REPOSTABLE),
+        shows("put", "statuses/{post}", set()),
+        shows("delete", "statuses/{post}", set()),
+    ],
+    f"{STATUS}/source": [shows("get", "statuses/{post}/source", SIGNED_IN)],
+    f"{STATUS}/context": [
+        shows("get", f"statuses/{{{id}}}/context") for id in ("question", "answer")
+    ],
+    f"{STATUS}/replies": [shows("get", "statuses/{question}/replies")],
+    f"{STATUS}/reblog": [shows("post", "statuses/{post}/reblog", SIGNED_IN, only=REPOSTABLE)],
+    f"{STATUS}/unreblog": [shows("post", "statuses/{post}/unreblog", SIGNED_IN)],
+    f"{STATUS}/favourite": [shows("post", "statuses/{post}/favourite", SIGNED_IN)],
+    f"{STATUS}/unfavourite": [shows("post", "statuses/{post}/unfavourite", SIGNED_IN)],
+    f"{STATUS}/reblogged_by": [shows("get", "statuses/{post}/reblogged_by", by="status")],
+    f"{STATUS}/favourited_by": [shows("get", "statuses/{post}/favourited_by", by="status")],
+}
+
+# Every other route, by name, so that a new one must be put here or above. Those under these
+# prefixes are Django's and allauth's, or act on accounts.
+OTHERS_BY_PREFIX = ("admin/", "accounts/", "people/")
+LISTS = "followers following mutuals common_following followers_you_know new_to_you all_following"
+WITHOUT_POSTS = {
+    "api/v1/accounts/<id:account_id>/": f"""
+        follow unfollow remove_from_followers block unblock mute unmute lists {LISTS}
+    """,
+    "api/v1/accounts/": """
+        <id:account_id> lookup delete verify_credentials update_credentials
+        relationships familiar_followers unfollow remove_from_followers
+    """,
+    "api/v1/admin/accounts/<id:account_id>/": "action unsuspend",
+    "api/v1/follow_requests/": "sent <id:account_id>/authorize <id:account_id>/reject",
+    "api/v1/notifications/": "unread_count clear <id:notification_id>/dismiss",
+    "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
+    "api/v1/": "follow_requests blocks mutes markers media lists instance",
+    "api/": "v2/media schema/ docs/",
+    "@<str:username>/": LISTS,
+    f"{POST}/": "delete like unlike repost undo_repost mark_read",
+    "lists/<id:list_id>/": "members change delete add remove",
+    "": """
+        compose lists lists/new requests requests/sent blocks mutes settings/profile
+        settings/delete notifications/clear healthz ^api/(?!docs$|schema$)
+    """,
+}
+
+
+def routes(patterns, prefix=""):
+    for each in patterns:
+        if hasattr(each, "url_patterns"):
+            yield from routes(each.url_patterns, prefix + str(each.pattern))
+        else:
+            yield prefix + str(each.pattern)
+
+
+def test_every_route_is_in_the_table_or_known_to_show_no_post():
+    ours = {
+        route
+        for route in routes(get_resolver().url_patterns)
+        if not route.startswith(OTHERS_BY_PREFIX)
+    }
+    others = {prefix + name for prefix, names in WITHOUT_POSTS.items() for name in names.split()}
+
+    assert ours == SHOWING.keys() | others
+
+
+def set_the_scene(visibility):
+    author, host = make_user("author"), make_user("host")
+    viewers = {kind: make_user(kind) for kind in sorted(SIGNED_IN)}
+    as_author, as_host = Api(author), Api(host)
+    befriend(author, host)
+    own = {}
+    for kind, user in viewers.items():
+        follow(user, host)
+        own[kind] = {"list": Api(user).post("lists", title="Some")["id"]}
+        if kind in ONCE_CLOSE:
+            befriend(user, author)
+            Api(user).post(f"lists/{own[kind]['list']}/accounts", account_ids=[author.id])
+
+    image_id, question = upload(as_author, description=SECRET).json()["id"], as_host.publish()
+    text = f"{SECRET} #tag @{' @'.join(viewers)}"
+    post = as_author.publish(text, visibility=visibility, spoiler_text=SECRET, media_ids=[image_id])
+    as_author.publish(SECRET, visibility=visibility, in_reply_to_id=question)
+    answer = as_host.publish(in_reply_to_id=post, visibility="public")
+    repost = as_host.request("post", f"statuses/{post}/reblog").json().get("id", 0)
+    for kind, user in viewers.items():
+        own[kind]["notice"] = Notification.objects.get(recipient=user, post_id=post).pk
+        if kind in ONCE_CLOSE:
+            Api(user).post(f"statuses/{post}/favourite")
+            assert SECRET in Api(user).request("get", "timelines/home").text
+    stores.run_jobs()
+
+    change(author, locked=True)
+    unfollow(author, viewers["follower"])
+    unfollow(viewers["requester"], author)
+    follow(viewers["requester"], author)
+    as_author.act("remove_from_followers", viewers["removed"])
+    block(author, viewers["blocked"])
+
+    ids = {
+        "author": author.id,
+        "host": host.id,
+        "image": Image.objects.get().name,
+        "image_id": image_id,
+    }
+    ids |= {
+        "post": post,
+        "question": question,
+        "answer": answer,
+        "repost": repost,
+        "list": 0,
+        "notice": 0,
+    }
+    yield "anonymous", Api(), Client(), ids
+    for kind, user in viewers.items():
+        yield kind, Api(user), signed_in(user), ids | own[kind]
+
+
+def is_shown(call, api, browser, ids):
+    path = call.path.format(**ids)
+    if call.method == "get":
+        response = (
+            browser.get(path, follow=True) if path[0] == "/" else api.client.get(f"/api/v1/{path}")
+        )
+    else:
+        with transaction.atomic():
+            response = browser.post(path) if path[0] == "/" else api.request(call.method, path)
+            transaction.set_rollback(True)
+    assert response.status_code < 500
+    if call.by == "text":
+        return SECRET in response.text or ids["image"] in response.text
+    return response.status_code == 200
+
+
+@pytest.mark.parametrize("visibility", MAY_SEE)
+def test_a_post_is_shown_to_exactly_those_who_may_see_it(visibility):
+    wrong = []
+    for kind, api, browser, ids in set_the_scene(visibility):
+        for calls in SHOWING.values():
+            for call in calls:
+                # An open image's plain address is anyone's, like the post when signed out.
+                may_see = kind in MAY_SEE[visibility] or call.by == "address"
+                same = [
+                    each for each in calls if (each.method, each.path) == (call.method, call.path)
+                ]
+                expected = may_see and any(kind in e.reaches and visibility in e.only for e in same)
+                if is_shown(call, api, browser, ids) != expected:
+                    wrong.append((kind, call.method, call.path, "hidden" if expected else "shown"))
+
+    assert wrong == []

@@ -1,0 +1,163 @@
+"""The rules of feeds in plain Python. It shares no code with the product."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from tests.machines.graph_model import Graph, No
+
+
+@dataclass
+class Item:
+    author: int
+    visibility: str
+    time: datetime
+    text: str = ""
+    parent: int | None = None
+    answered: int | None = None
+    original: int | None = None
+    place: int = 0
+
+
+class Feeds(Graph):
+    """Each feed is a list of ids, highest first."""
+
+    def __init__(self, *limits):
+        super().__init__(*limits)
+        self.items, self.likes, self.members = {}, set(), set()
+        self.made = Counter()
+
+    def sees(self, viewer, id):
+        item = self.items.get(id)
+        if item is None or not self.here(item.author) or self.blocked(viewer, item.author):
+            return False
+        if item.original and not self.sees(viewer, item.original):
+            return False
+        return (
+            viewer == item.author
+            or {
+                "public": True,
+                "unlisted": True,
+                "private": self.follows(viewer, item.author),
+                "mutuals": self.status(viewer, item.author) == "mutual",
+            }[item.visibility]
+        )
+
+    def target(self, actor, id):
+        if not (self.here(actor) and self.sees(actor, id)):
+            raise No
+        return self.items[id].original or id
+
+    def draft_post(self, author, visibility, time, text, parent):
+        if not self.here(author):
+            raise No
+        parent = parent and self.target(author, parent)
+        return Item(author, visibility, time, text, parent, parent and self.items[parent].author)
+
+    def draft_repost(self, author, visibility, time, id):
+        original = self.target(author, id)
+        if self.items[original].visibility not in ("public", "unlisted"):
+            raise No
+        return Item(author, visibility, time, original=original)
+
+    def add(self, id, item):
+        same = [
+            n
+            for n, each in self.items.items()
+            if item.original and (each.author, each.original) == (item.author, item.original)
+        ]
+        assert same == ([id] if id in self.items else [])
+        if not same:
+            self.made[item.author, item.time.date()] += 1
+            item.place = self.made[item.author, item.time.date()]
+            self.items[id] = item
+
+    def remove_item(self, id):
+        self.items = {n: each for n, each in self.items.items() if id not in (n, each.original)}
+
+    def delete(self, a):
+        super().delete(a)
+        for id in [id for id, item in self.items.items() if item.author == a]:
+            self.remove_item(id)
+
+    def forget_old_members(self):
+        self.members = {ends for ends in self.members if ends in self.ties}
+
+    def counts(self, id):
+        living = [item for item in self.items.values() if self.here(item.author)]
+        return (
+            sum(item.parent == id for item in living),
+            sum(item.original == id for item in living),
+            sum(post == id and self.here(account) for account, post in self.likes),
+        )
+
+    def hears(self, reader, id):
+        item = self.items[id]
+        involved = [item.author, item.answered, item.original and self.items[item.original].author]
+        return self.sees(reader, id) and not any(
+            (reader, other) in self.mutes or self.blocked(reader, other) for other in involved
+        )
+
+    def passes(self, reader, id):
+        item = self.items[id]
+        if not self.hears(reader, id):
+            return False
+        if item.author == reader:
+            return True
+        if not self.follows(reader, item.author):
+            return False
+        options = self.ties[reader, item.author].options
+        if item.original and not options["shows_reposts"]:
+            return False
+        if 0 < options["daily_cap"] < item.place:
+            return False
+        return item.answered in (None, reader, item.author) or self.follows(reader, item.answered)
+
+    def without_repeats(self, ids):
+        def is_repeat(id):
+            item = self.items[id]
+            return item.original and any(
+                other < id
+                and item.original in (other, self.items[other].original)
+                and self.items[other].time >= item.time - timedelta(days=7)
+                for other in ids
+            )
+
+        return [id for id in ids if not is_repeat(id)]
+
+    def where(self, test):
+        return [id for id in sorted(self.items, reverse=True) if test(id, self.items[id])]
+
+    def home(self, reader):
+        return self.without_repeats(self.where(lambda id, _: self.passes(reader, id)))
+
+    def mutuals(self, reader):
+        authors = {reader, *self.followers(reader)}
+        return [id for id in self.home(reader) if self.items[id].author in authors]
+
+    def listed(self, reader):
+        return self.without_repeats(
+            self.where(
+                lambda id, item: (reader, item.author) in self.members and self.passes(reader, id)
+            )
+        )
+
+    def profile(self, viewer, author):
+        return self.where(lambda id, item: item.author == author and self.sees(viewer, id))
+
+    def public(self, viewer):
+        return self.where(
+            lambda id, item: (
+                item.visibility == "public"
+                and not item.original
+                and item.answered in (None, item.author)
+                and self.hears(viewer, id)
+            )
+        )
+
+    def tagged(self, viewer, tag):
+        return self.where(
+            lambda id, item: (
+                item.visibility == "public" and f"#{tag}" in item.text and self.hears(viewer, id)
+            )
+        )

@@ -1,0 +1,9 @@
+from tests.machines import feed_machine
+from tests.machines.graph_machine import run
+
+
+def test_every_feed_at_any_page_size_equals_the_model(settings):
+    settings.SOCIALGRAPH_HOT_FOLLOWERS, settings.SOCIALGRAPH_INBOX_SIZE = 3, 5
+    settings.SOCIALGRAPH_MAX_BLOCKS = 3
+
+    run(feed_machine.FeedMachine, examples=3, steps=22)
