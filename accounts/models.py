@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
@@ -105,7 +106,8 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     def save(self, **options: Any) -> None:
         from accounts.profiles.services import saving
 
-        with saving(self):
+        is_sign_in = set(options.get("update_fields") or ()) == {"last_login"}  # Nothing caches it.
+        with nullcontext() if is_sign_in else saving(self):
             super().save(**options)
 
     def get_absolute_url(self) -> str:

@@ -16,18 +16,20 @@ from bench.client import Client
 VERBS = {
     "follow": 40,
     "unfollow": 20,
-    "remove_from_followers": 6,
-    "authorize": 10,
-    "reject": 3,
+    "remove_from_followers": 8,
+    "authorize": 30,
+    "reject": 8,
     "block": 2,
-    "unblock": 8,
+    "unblock": 30,
     "mute": 2,
-    "unmute": 4,
-    "post": 5,
+    "unmute": 15,
+    "post": 3,
 }
+# How often a write that would change nothing, or be refused, is made all the same.
+IDLE_SHARE = 0.02
 # Besides the pair, a read asks about this many accounts, and so races with their writers.
 BYSTANDERS = 4
-LIST_SHARE = 0.25
+LIST_SHARE = 0.1
 
 Ends = tuple[int, int]
 
@@ -81,6 +83,12 @@ class Truth:
             table.discard(ends)
         return 200
 
+    def would_change(self, verb: str, a: int, b: int, *, locked: bool) -> bool:
+        pair = {(a, b), (b, a)}
+        trial = Truth(*(table & pair for table in vars(self).values()))
+        trial.apply(verb, a, b, locked=locked)
+        return verb == "post" or vars(trial) != {k: v & pair for k, v in vars(self).items()}
+
     def relationship(self, a: int, b: int) -> dict[str, bool]:
         out, back = (a, b), (b, a)
         return {
@@ -106,22 +114,25 @@ class Checker:
         self.tally: Counter[str] = Counter()
 
     def run(self, writes: int, on_write: Callable[[], object]) -> Counter[str]:
-        """Until that many writes have been accepted. Refusals are checked too, and not counted."""
+        """Until that many writes have changed something. Repeats and refusals are checked too."""
         while self.tally["writes"] < writes and not self.tally["server errors"]:
             a, b = self.random.sample(self.random.choice(self.pairs), 2)
             [verb] = self.random.choices(list(VERBS), list(VERBS.values()))
+            changes = self.truth.would_change(verb, a, b, locked=b in self.cast.locked)
+            if not changes and self.random.random() > IDLE_SHARE:
+                continue
             try:
-                accepted = self._post(a, b) if verb == "post" else self._relate(verb, a, b)
+                self._post(a, b) if verb == "post" else self._relate(verb, a, b)
             except (ServerError, OSError) as error:
                 print(f"{verb}: {error!r}")
                 self.tally["server errors"] += 1
                 continue
-            self.tally["writes" if accepted else "refusals"] += 1
-            if accepted:
+            self.tally["writes" if changes else "repeats and refusals"] += 1
+            if changes:
                 on_write()
         return self.tally
 
-    def _relate(self, verb: str, a: int, b: int) -> bool:
+    def _relate(self, verb: str, a: int, b: int) -> None:
         truth = self.truth
         status = truth.apply(verb, a, b, locked=b in self.cast.locked)
         folder = "follow_requests" if verb in ("authorize", "reject") else "accounts"
@@ -139,14 +150,12 @@ class Checker:
             account = self._read(f"accounts/{self.own}", b)
             counts = [sum(ends[side] == self.own for ends in truth.following) for side in (1, 0)]
             self._expect("counts", [account["followers_count"], account["following_count"]], counts)
-        return status == 200
 
-    def _post(self, a: int, b: int) -> bool:
+    def _post(self, a: int, b: int) -> None:
         id = int(self._call(self.writer, "POST", "statuses?status=Hello", a)["id"])
         home = self._read(f"timelines/home?max_id={id + 1}&limit=1", b)
         is_due = (b, a) in self.truth.following and (b, a) not in self.truth.muting
         self._expect("home", [status["id"] for status in home] == [str(id)], is_due)
-        return True
 
     def _read(self, path: str, viewer: int) -> Any:
         self.tally["reads"] += 1

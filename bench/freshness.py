@@ -9,6 +9,7 @@ from multiprocessing.sharedctypes import Synchronized
 
 from django.db import connection
 
+from accounts.counts.selectors import hot_account_ids
 from accounts.profiles.services import update_profile
 from bench import site
 from bench.checker import Cast, Checker
@@ -21,8 +22,8 @@ _written: "Synchronized[int]" = multiprocessing.Value("q", 0)
 
 
 def run(scale: float) -> bool:
-    # Near the followers that an account has in the long run, so that some turn hot on the way.
-    os.environ["SOCIALGRAPH_HOT_FOLLOWERS"] = "22"
+    # Of 31 possible followers: few reach it at once, and more do as the run goes on.
+    os.environ["SOCIALGRAPH_HOT_FOLLOWERS"] = "25"
     tokens = dict(site.token_of(f"person{n}") for n in range(CLIENTS + SHARED_ACCOUNTS))
     cast = Cast(tokens, locked=set(list(tokens)[::4]), private=list(tokens)[:CLIENTS])
     for id in cast.locked:
@@ -40,14 +41,17 @@ def run(scale: float) -> bool:
             _wait_for(clients, writes=CLIENTS * each * 3 // 4)
             print("reconcile --check, beside the writes:")
             clean = site.is_reconciled()
+            print(f"It ended after {_written.value:,} writes")
             tally = sum((client.result() for client in clients), Counter[str]())
             seconds = time.monotonic() - started
             site.wait_for_empty_outbox()
     print("reconcile --check, at the end:")
     clean &= site.is_reconciled()
 
-    for name in ("writes", "refusals", "reads", "stale reads", "server errors"):
+    for name in ("writes", "repeats and refusals", "reads", "stale reads", "server errors"):
         print(f"{name}: {tally[name]:,}")
+    hot = len(hot_account_ids())
+    print(f"accounts that turned hot: {hot} of {len(tokens)}")
     print(f"seconds: {seconds:.0f}")
     return clean and not (tally["stale reads"] or tally["server errors"])
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, account_reference
+from socialgraph.core import locks
 from socialgraph.core.errors import Refused
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
@@ -35,6 +36,7 @@ class Relation(models.Model):
     """A row from one account to another, of which a pair has one at most in each direction."""
 
     ENDS: ClassVar[tuple[str, str]]
+    IMPOSSIBLE = _("An account cannot do this to itself.")
 
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
@@ -49,18 +51,28 @@ class Relation(models.Model):
     @transaction.atomic
     def save(self, **options: Any) -> None:
         self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
-        if self.pk and not self._stored().filter(pk=self.pk).exists():
+        if not self._is_stored() and self.pk:
             raise Refused(_("This cannot be moved or revived. Delete it and make another."))
+        if (update_fields := options.get("update_fields")) is not None:
+            names = [each.name for each in self._meta.fields if not each.is_relation]
+            self.refresh_from_db(fields=[name for name in names if name not in update_fields])
         self._write()
         if not self._stored().update(created_at=self.created_at):
-            raise Refused(_("These two accounts cannot have such a row."))
+            raise Refused(self.IMPOSSIBLE)
         self.pk = self._stored().get().pk
         self._state.adding, self._state.db = False, self._stored().db
 
+    @transaction.atomic
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        deleted = self._stored().filter(pk=self.pk).exists() and self._remove()
+        deleted = self._is_stored() and self._remove()
         self.pk = None
         return deletion_result(self, deleted=deleted)
+
+    def _is_stored(self) -> bool:
+        """Under the locks that the service will take, so that the answer still holds there."""
+        one, other = self.ends.values()
+        locks.acquire(shared=[one, other], quotas=[one], pairs=[(one, other)])
+        return self.pk is not None and self._stored().filter(pk=self.pk).exists()
 
     @property
     def ends(self) -> dict[str, int]:
@@ -140,6 +152,8 @@ class Follow(Tie):
 
 class FollowRequest(Tie):
     """A follow that waits for a locked account's approval."""
+
+    IMPOSSIBLE = _("Only a locked account can be asked, and only by one that does not follow it.")
 
     class Meta:
         db_table = "follow_request"

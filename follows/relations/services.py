@@ -52,6 +52,7 @@ def follow(
             raise Forbidden(_("This account blocks you."))
 
         if mine.follows or (mine.requests and needs_approval):
+            outbox.may_have_twin()
             return ties.update(Follow if mine.follows else FollowRequest, ends, options)
         if mine.is_tied:  # Approved here, or ahead of the batch that would have come to it.
             ties.move(FollowRequest if mine.requests else DormantFollow, Follow, [ends])

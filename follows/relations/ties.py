@@ -10,7 +10,7 @@ from typing import Any
 from follows.models import DormantFollow, Follow, FollowRequest, Tie
 from follows.relations.pairs import forget_pairs
 from follows.signals import Edge, Ends, followed, requested, ties_ended, unfollowed
-from socialgraph.core import sql
+from socialgraph.core import outbox, sql
 
 TABLES: tuple[type[Tie], ...] = (Follow, FollowRequest, DormantFollow)
 _OPTIONS = "shows_reposts, notifies, daily_cap"
@@ -56,6 +56,8 @@ def delete(model: type[Tie], ends: Collection[Ends]) -> list[Ends]:
     if not ends:
         return []
     edges = _changed(_DELETE.format(table=model._meta.db_table), sql.columns(ends))
+    if model is Follow and len(edges) < len(ends):
+        outbox.may_have_twin()
     if edges and model is Follow:
         unfollowed.send(Follow, edges=edges)
     if edges and model is not FollowRequest:
@@ -65,10 +67,7 @@ def delete(model: type[Tie], ends: Collection[Ends]) -> list[Ends]:
 
 def end(ends: Collection[Ends]) -> int:
     """Remove these ties, whichever table each is in, and say how many there were."""
-    remaining = set(ends)
-    for model in TABLES:
-        remaining.difference_update(delete(model, remaining))
-    return len(set(ends)) - len(remaining)
+    return len({two for model in TABLES for two in delete(model, ends)})
 
 
 def move(source: type[Tie], target: type[Follow | DormantFollow], ends: Collection[Ends]) -> int:

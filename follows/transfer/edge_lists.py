@@ -18,6 +18,8 @@ MILLISECONDS_FROM = 10**11
 # A spreadsheet or a data frame may write node 42 as 42.0.
 _WHOLE_NUMBER = re.compile(r"([0-9]+)(?:\.0{1,2})?")
 _OTHER_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*(?:E[-+][0-9]+)?")
+# As data frames, R and SQL write them. `@nan` still names the account.
+_MISSING_VALUES = {"NaN", "nan", "inf", "Inf", "Infinity", "NA", "NULL", "None"}
 _UNIX_TIME = re.compile(r"([0-9]{5,13}(?:\.[0-9]+)?|0)(?: |$)")
 _TIME_OF_DAY = re.compile(r"[0-9]{1,2}:[0-9]{2}")
 _YEAR_FIRST = re.compile(r"^([0-9]{4})/([0-9]{2})/")
@@ -78,7 +80,7 @@ class EdgeList:
             raise ValueError("an account's name is missing.")
         if number := _WHOLE_NUMBER.fullmatch(cell):
             name = self._prefix + number[1]
-        elif _OTHER_NUMBER.fullmatch(cell):
+        elif _OTHER_NUMBER.fullmatch(cell) or cell in _MISSING_VALUES:
             raise ValueError(f"{_quote(cell)} is neither a whole number nor a name.")
         else:
             name = cell.removeprefix("@")

@@ -49,7 +49,11 @@ def detect(sample: Sequence[str]) -> Layout:
     if kind and kind[1] == "bip":
         raise BadLine(1, "this is a bipartite graph, whose nodes are not all accounts.")
     last_line = "".join(sample[-1:])  # Breaks a tie, as between a title and one row.
-    readings = [_reading(sample, delimiter) for delimiter in DELIMITERS]
+    readings = [
+        _reading(sample, delimiter)
+        for delimiter in DELIMITERS
+        if delimiter != SPACES or "\t" not in last_line
+    ]
     layout, _ = max(readings, key=lambda each: (each[1], each[0].delimiter in last_line))
     return replace(layout, undirected=bool(kind and kind[1] == "sym"))
 
@@ -59,9 +63,16 @@ def _reading(sample: Sequence[str], delimiter: str) -> tuple[Layout, int]:
     rows: list[Row] = []
     with suppress(BadLine):  # The reading proper reports it, if it is one.
         rows.extend(split(sample, delimiter))
+    if delimiter == "\t" and "\t" in "".join(sample):
+        rows = [(n, [" ".join(cells)] if _stands_apart(sample, n) else cells) for n, cells in rows]
     layout = _with_header(rows, delimiter) or _without_header(rows, delimiter)
     edges = [_is_edge(cells, layout) for number, cells in rows if number > layout.heading_lines]
     return layout, sum(edges) + bool(layout.header)
+
+
+def _stands_apart(sample: Sequence[str], number: int) -> bool:
+    """In a file of tabs, a line with none and then an empty one is a title, not two names."""
+    return "\t" not in sample[number - 1] and not "".join(sample[number : number + 1]).strip()
 
 
 def _with_header(rows: list[Row], delimiter: str) -> Layout | None:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count, islice
@@ -12,7 +13,8 @@ from typing import IO, cast
 from socialgraph.core.errors import Refused
 
 SPACES = " "
-COMMENT_MARKS = ("#", "%")
+# What a spreadsheet writes for a broken formula is no comment, or its row would vanish unseen.
+_is_comment = re.compile(r"%|#(?!N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)").match
 MAX_LINE_LENGTH = 10_000
 MAX_CELL_LINES = 50
 GZIP = b"\x1f\x8b"
@@ -56,7 +58,7 @@ def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     """Each row's line number and cells, leaving out comments and empty rows."""
     numbered = enumerate(lines, 1)
     for number, line in numbered:
-        if line.startswith(COMMENT_MARKS):
+        if _is_comment(line):
             continue
         if '"' in line:
             cells = _quoted_cells(number, line, numbered, delimiter)
@@ -64,7 +66,7 @@ def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
             cells = line.split()
         else:
             cells = list(map(str.strip, line.split(delimiter)))
-        if any(cells) and not cells[0].startswith(COMMENT_MARKS):
+        if any(cells) and not _is_comment(cells[0]):
             yield number, cells
 
 

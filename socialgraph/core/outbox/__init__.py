@@ -10,6 +10,7 @@ from socialgraph.core.outbox.writes import (
     enqueue,
     invalidate,
     invalidate_streamed,
+    may_have_twin,
     takes_access_away,
     update,
 )
@@ -21,6 +22,7 @@ __all__ = [
     "enqueue",
     "invalidate",
     "invalidate_streamed",
+    "may_have_twin",
     "takes_access_away",
     "update",
 ]

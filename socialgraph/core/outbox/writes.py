@@ -25,6 +25,7 @@ class _Write:
     updates: list[client.Call] = field(default_factory=list)
     jobs: list[Outbox] = field(default_factory=list)
     takes_access_away: bool = False
+    may_have_twin: bool = False
 
     def cache_rows(self, keys: Iterable[str]) -> Iterator[Outbox]:
         for batch in batched(keys, effects.KEYS_PER_ROW):
@@ -49,7 +50,7 @@ def atomic(account_id: int) -> Iterator[None]:
             keys = write.stale_keys.union(*(call.keys for call in write.updates))
             cache_rows = list(write.cache_rows(keys))
             Outbox.objects.bulk_create([*cache_rows, *write.jobs])
-            transaction.on_commit(lambda: _settle(write, cache_rows), robust=True)
+            transaction.on_commit(lambda: _after_commit(write, cache_rows), robust=True)
     finally:
         _current.reset(token)
 
@@ -89,15 +90,18 @@ def takes_access_away() -> None:
     _current.get().takes_access_away = True
 
 
-def _settle(write: _Write, cache_rows: list[Outbox]) -> None:
+def may_have_twin() -> None:
+    """Part of this write was already done, perhaps by one that has not yet reached the cache."""
+    _current.get().may_have_twin = True
+
+
+def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:
     try:
         if cache_rows:
             effects.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
-            settled = True
-        else:
-            # Nothing changed, perhaps because a twin of this write has just committed. Its answer
-            # waits for the cache, and so must this one.
-            settled = effects.replay()
+        # A twin's answer waits for the cache, and so must this one. A write that changed nothing
+        # may always have one.
+        settled = effects.replay() if write.may_have_twin or not cache_rows else True
     except client.Unavailable:
         settled = False
     if write.takes_access_away and not settled:

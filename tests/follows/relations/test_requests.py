@@ -123,7 +123,7 @@ def test_a_suspended_requester_is_hidden_and_follows_once_restored(bob, locked):
 def test_the_orm_makes_requests_only_of_locked_accounts(alice, bob, locked):
     request = FollowRequest.objects.create(follower=bob, followee=locked)
     assert Api(bob).relationship(locked)["requested"]
-    with pytest.raises(Refused, match="cannot have such a row"):
+    with pytest.raises(Refused, match="Only a locked account"):
         FollowRequest.objects.create(follower=bob, followee=alice)
     assert Api(bob).status(alice) == "none"
 
