@@ -11,7 +11,7 @@ x-app: &app
     CACHE_URL: redis://cache/0
     BROKER_URL: redis://broker/0
   volumes:
-    - home:/data # The images and the generated secret key, which all four must share.
+    - home:/data # The images and the generated secret key, which all must share.
   depends_on:
     prepare: { condition: service_completed_successfully }
 
@@ -49,13 +49,18 @@ services:
         - -c
         - import urllib.request as r; r.urlopen("http://127.0.0.1:8000/healthz")
 
-  worker:
+  worker: &worker
     <<: *app
-    command: celery --app=socialgraph.celery worker --concurrency=2 --without-mingle --without-gossip
+    command: celery --app=socialgraph.celery worker --queues=default --concurrency=2 --without-mingle --without-gossip
     healthcheck:
       <<: *checked
       interval: 30s
       test: [CMD-SHELL, "celery --app=socialgraph.celery inspect ping -d celery@$$HOSTNAME"]
+
+  # A worker of its own, so that a large fan-out delays nothing else.
+  fanout:
+    <<: *worker
+    command: celery --app=socialgraph.celery worker --queues=fanout --concurrency=2 --without-mingle --without-gossip
 
   beat:
     <<: *app

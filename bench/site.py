@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
 
@@ -27,7 +27,9 @@ def web_server() -> Iterator[int]:
 @contextmanager
 def workers() -> Iterator[None]:
     beat = dev.beat_command(settings.SOCIALGRAPH_HOME.folder("beat") / "schedule")
-    with running("The worker", dev.WORKER, env=os.environ | dev.QUIET), running("Beat", beat):
+    with ExitStack() as stack:
+        for command in (*map(dev.worker_command, dev.WORKERS), beat):
+            stack.enter_context(running("Celery", command, env=os.environ | dev.QUIET))
         yield
 
 

@@ -23,6 +23,8 @@ MAX_TAG_LENGTH = 100
 
 
 class Visibility(models.TextChoices):
+    """From the widest to the narrowest."""
+
     PUBLIC = "public", _("Public")
     UNLISTED = "unlisted", _("Unlisted")
     FOLLOWERS = "private", _("Followers only")
@@ -96,7 +98,10 @@ class Post(models.Model):
         verbose_name_plural = _("posts")
         constraints = [
             models.UniqueConstraint(
-                fields=["author", "original_id"], condition=~Q(original_id=None), name="repost_once"
+                fields=["author", "original_id"],
+                condition=~Q(original_id=None),
+                name="repost_once",
+                violation_error_message=_("This account has already reposted that post."),
             ),
         ]
         indexes = [
@@ -134,6 +139,8 @@ class Post(models.Model):
                 raise Refused(
                     _("A post cannot be moved, revived or shown to others. Write another.")
                 )
+            if (names := options.get("update_fields")) is not None:
+                content = {name: value for name, value in content.items() if name in names}
             services.edit(author_id=self.author_id, post_id=self.pk, **content)
         elif self.original_id is not None:
             self.pk = services.repost(author_id=self.author_id, post_id=self.original_id, **origin)
@@ -212,8 +219,10 @@ class Like(models.Model):
 
     def save(self, **options: Any) -> None:
         from feeds.posts.likes import like
+        from feeds.posts.selectors import original_id
 
         self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
+        self.post_id = original_id(self.account_id, self.post_id)
         stored = Like.objects.filter(account_id=self.account_id, post_id=self.post_id)
         if self.pk is None:
             with transaction.atomic():
@@ -282,6 +291,7 @@ class Notification(models.Model):
         ]
         indexes = [
             models.Index(fields=["recipient", "id"], name="notification_received"),
+            models.Index(fields=["recipient", "kind", "id"], name="notification_by_kind"),
             models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
         ]
 

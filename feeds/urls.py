@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from feeds.markers import api as markers_api
 from feeds.media import api as media_api
 from feeds.media.views import image_file
 from feeds.notifications import api as notifications_api
@@ -27,7 +28,7 @@ api_routes: list[URLPattern | URLResolver] = [
     path("timelines/list/<id:list_id>", timelines_api.ListFeed.as_view()),
     path("accounts/<id:account_id>/statuses", timelines_api.AccountStatuses.as_view()),
     path("favourites", timelines_api.Favourites.as_view()),
-    path("markers", timelines_api.Markers.as_view()),
+    path("markers", markers_api.Markers.as_view()),
     path("statuses", api.Statuses.as_view()),
     path("statuses/<id:post_id>", api.StatusDetail.as_view()),
     path("statuses/<id:post_id>/", include(status_api)),

@@ -9,6 +9,7 @@ class FollowsConfig(AppConfig):
     def ready(self) -> None:
         import follows.lists.receivers
         import follows.relations.receivers  # noqa: F401
-        from follows.relations.settling import SETTLE
+        from follows.relations.settling import SETTLE, UNTANGLE
 
         SETTLE.register()
+        UNTANGLE.register()

@@ -17,7 +17,8 @@ from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, free_port,
 DEFAULT_PORT = 8000
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
-WORKER = [*CELERY, "worker", "--concurrency=2", "--without-mingle", "--without-gossip"]
+# Each queue has a worker of its own, so that a large fan-out delays nothing else.
+WORKERS = ("default", "fanout")
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
@@ -36,6 +37,11 @@ def web_command(port: int) -> list[str]:
         "--log-level=error",
         "socialgraph.wsgi:application",
     ]
+
+
+def worker_command(*queues: str) -> list[str]:
+    names = [f"--queues={','.join(queues)}", f"--hostname={queues[0]}@%h"]
+    return [*CELERY, "worker", *names, "--concurrency=1", "--without-mingle", "--without-gossip"]
 
 
 def beat_command(schedule: Path) -> list[str]:
@@ -73,7 +79,8 @@ def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
         start("The web server", web_command(web_port))
         servers.processes[-1].wait_until(lambda: is_healthy(web_port))
         if worker:
-            start("The Celery worker", WORKER)
+            for queue in WORKERS:
+                start(f"The Celery worker for {queue}", worker_command(queue))
             start("Celery beat", beat_command(home.folder("beat") / "schedule"))
 
         print(f"\nsocialgraph is running at http://{LOOPBACK}:{web_port}/\n")

@@ -2,26 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Model
 
 from accounts.counts import services
-from accounts.counts.selectors import Counts, read_counts
+from accounts.counts.selectors import READ
+from socialgraph.core import sql
 from socialgraph.core.differences import Difference
+
+# One statement sees both at one moment, so a busy account is no suspect for being busy.
+_COMPARE = """
+    SELECT id, coalesce({counter}, 0), (SELECT count(*) FROM {table} WHERE {owner} = asked.id)
+    FROM unnest(%(ids)s::bigint[]) AS asked (id) LEFT JOIN ({read}) AS stored ON user_id = id
+"""
 
 
 def wrong_counts(
-    account_ids: Sequence[int],
-    counter: services.CounterName,
-    rows: QuerySet[Any],
-    owner_column: str,
+    account_ids: Sequence[int], counter: services.CounterName, rows: type[Model], owner_column: str
 ) -> Iterator[Difference]:
-    owned = rows.filter(**{f"{owner_column}__in": account_ids})
-    actual = dict(owned.values_list(owner_column).annotate(rows=Count("*")))
-    stored = read_counts(account_ids)
-    for id in account_ids:
-        has, should = getattr(stored.get(id, Counts()), counter), actual.get(id, 0)
+    table = rows._meta.db_table
+    statement = _COMPARE.format(counter=counter, table=table, owner=owner_column, read=READ)
+    for id, has, should in sql.rows(statement, {"ids": sql.id_array(account_ids)}):
         if has != should:
             detail = f"the count is {has}, and there are {should} rows"
             repair = partial(services.correct, id, counter, should)

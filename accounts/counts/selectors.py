@@ -16,16 +16,19 @@ class Counts:
 
 
 # One statement, or a correction that folds the buckets into the row could be counted twice.
-_READ = """
+READ = """
     SELECT user_id, GREATEST(follower_count + CASE WHEN is_hot THEN (
         SELECT coalesce(sum(followers), 0) FROM follower_bucket WHERE user_id = stat.user_id
-    )::bigint ELSE 0 END, 0), following_count, post_count, last_post_at, is_hot
-    FROM user_stat AS stat WHERE user_id = ANY(%s::bigint[])
+    )::bigint ELSE 0 END, 0) AS followers,
+    following_count AS following, post_count AS posts, last_post_at, is_hot
+    FROM user_stat AS stat WHERE user_id = ANY(%(ids)s::bigint[])
 """
 
 
 def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
-    return {id: Counts(*counts) for id, *counts in sql.rows(_READ, [list(account_ids)])}
+    return {
+        id: Counts(*counts) for id, *counts in sql.rows(READ, {"ids": sql.id_array(account_ids)})
+    }
 
 
 def hot_account_ids() -> list[int]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from socialgraph.core.errors import Refused
@@ -15,6 +15,17 @@ MAX_BYTES = 40 * 1024 * 1024
 MAX_PIXELS = 65_000_000
 LONGEST_SIDE = 2_560
 PREVIEW_SIDE = 800
+
+# By EXIF orientation.
+_UPRIGHT = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
@@ -65,7 +76,10 @@ def _decode(source: Image.Image) -> Image.Image:
     if image.has_transparency_data or image.mode not in ("RGB", "CMYK"):
         image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     size = fitted(*image.size, LONGEST_SIDE)
-    image = ImageOps.exif_transpose(image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2))
+    image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
+    # Not `exif_transpose`, which writes the EXIF out again and fails on a camera's mistyped tag.
+    if (turn := _UPRIGHT.get(source.getexif().get(ExifTags.Base.Orientation, 1))) is not None:
+        image = image.transpose(turn)
     image = _in_srgb(image, source.info.get("icc_profile"))
     image.info.clear()
     return image

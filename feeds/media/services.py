@@ -62,9 +62,8 @@ def unused_picture(*, owner_id: int, image_id: int) -> Picture:
 
 def attach(*, owner_id: int, post_id: int, image_ids: Sequence[int]) -> None:
     """Give a post these further images, inside its write. Raises `Refused`."""
-    if image_ids and unused(owner_id).filter(pk__in=image_ids).update(post_id=post_id) < len(
-        image_ids
-    ):
+    attached = unused(owner_id).filter(pk__in=image_ids).update(post_id=post_id) if image_ids else 0
+    if attached < len(image_ids):
         raise Refused(_("media_ids: an image is not yours, is in another post or has expired."))
 
 

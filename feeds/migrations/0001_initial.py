@@ -253,6 +253,7 @@ class Migration(migrations.Migration):
                 "db_table": "notification",
                 "indexes": [
                     models.Index(fields=["recipient", "id"], name="notification_received"),
+                    models.Index(fields=["recipient", "kind", "id"], name="notification_by_kind"),
                     models.Index(
                         condition=models.Q(("post_id__gt", 0)),
                         fields=["post_id"],
@@ -452,6 +453,7 @@ class Migration(migrations.Migration):
                         condition=models.Q(("original_id", None), _negated=True),
                         fields=("author", "original_id"),
                         name="repost_once",
+                        violation_error_message="This account has already reposted that post.",
                     )
                 ],
             },

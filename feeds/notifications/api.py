@@ -47,8 +47,8 @@ class NotificationPage(PageParameters, Filters):
 
 class FilteredView(ApiView):
     @property
-    def which(self) -> selectors.Which:
-        return selectors.Which(**{name: self.params[name] for name in vars(selectors.ALL)})
+    def which(self) -> selectors.NoticeFilter:
+        return selectors.NoticeFilter(**self.params_for(selectors.NoticeFilter))
 
 
 class Notifications(FilteredView):

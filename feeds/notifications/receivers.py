@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.dispatch import receiver
 
 from accounts.signals import standing_changed
-from feeds.models import Post
+from feeds.models import OPEN, Post
 from feeds.notifications import effects
 from feeds.notifications.services import Kind, mark_undone, notify
 from feeds.signals import liked, post_edited, post_published, posts_deleted, unliked
@@ -31,8 +31,9 @@ def tell_addressees(*, post: Post, **kwargs: object) -> None:
 @receiver(post_published)
 def tell_of_entry(*, post: Post, **kwargs: object) -> None:
     if post.original_id:
-        author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
-        notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
+        if post.visibility in OPEN:  # Or the notification would give away what may be hidden.
+            author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
+            notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
     elif post.parent_author_id in (None, post.author_id) and effects.subscribers(
         post.author_id, Window(1)
     ):

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -12,6 +13,7 @@ from feeds.models import Marker, Notification
 from feeds.posts.marks import marked_entries
 from feeds.posts.selectors import Entry
 from follows.relations.selectors import Relationship, relationships_by_id
+from follows.restrictions.selectors import is_unheard
 from socialgraph.core.errors import NotFound
 from socialgraph.core.paging import Cursor, Page, Window, fill_page
 
@@ -28,27 +30,31 @@ class Notice:
 
 
 @dataclass(frozen=True)
-class Which:
+class NoticeFilter:
     types: Collection[str] = ()
     exclude_types: Collection[str] = ()
     account_id: int | None = None
 
-    def __call__(self, row: Notification) -> bool:
+    def parts(
+        self, rows: QuerySet[Notification]
+    ) -> list[tuple[QuerySet[Notification], dict[str, Any]]]:
+        """One for each kind, so that an index finds a mention under a million follows."""
+        kinds = set(Kind.values).intersection(self.types or Kind.values) - set(self.exclude_types)
+        if self.account_id is not None:
+            return [(rows.filter(actor_id=self.account_id, kind__in=kinds), {})]
         return (
-            (not self.types or row.kind in self.types)
-            and row.kind not in self.exclude_types
-            and self.account_id in (None, row.actor_id)
+            [(rows, {})] if len(kinds) == len(Kind) else [(rows, {"kind": kind}) for kind in kinds]
         )
 
 
-ALL = Which()
+ALL = NoticeFilter()
 
 
-def notices(recipient_id: int, cursor: Cursor, which: Which = ALL) -> Page[Notice]:
+def notices(recipient_id: int, cursor: Cursor, which: NoticeFilter = ALL) -> Page[Notice]:
     return _page(recipient_id, cursor, which, [Marker.Timeline.CLEARED])
 
 
-def unread_count(recipient_id: int, limit: int, which: Which = ALL) -> int:
+def unread_count(recipient_id: int, limit: int, which: NoticeFilter = ALL) -> int:
     """How many stand above the marker, up to `limit`."""
     markers = [Marker.Timeline.CLEARED, Marker.Timeline.NOTIFICATIONS]
     return len(_page(recipient_id, Cursor(limit), which, markers).items)
@@ -63,25 +69,38 @@ def notice(recipient_id: int, notification_id: int) -> Notice:
     raise NotFound(_("You have no such notification."))
 
 
-def _page(recipient_id: int, cursor: Cursor, which: Which, above: Collection[str]) -> Page[Notice]:
+def _page(
+    recipient_id: int, cursor: Cursor, which: NoticeFilter, above: Collection[str]
+) -> Page[Notice]:
     markers = Marker.objects.filter(account_id=recipient_id, timeline__in=above)
     highest = markers.order_by("-last_read_id").values("last_read_id")[:1]
-    uncleared = Notification.objects.filter(id__gt=Coalesce(Subquery(highest), 0))
+    # The rules leave these out too, but a flood from one such account would use up the budget.
+    live = Notification.objects.filter(
+        id__gt=Coalesce(Subquery(highest), 0), is_dismissed=False, is_undone=False
+    ).exclude(is_unheard(recipient_id, OuterRef("actor_id")))
     rows: dict[int, Notification] = {}
 
     def candidates(window: Window) -> dict[int, int]:
-        found = window.select(uncleared, recipient_id=recipient_id)
-        rows.update((row.pk, row) for row in found)
-        return {row.pk: row.pk for row in found}
+        found = {
+            row.pk: row
+            for part, owner in which.parts(live)
+            for row in window.select(part, recipient_id=recipient_id, **owner)
+        }
+        rows.update(found)
+        return {id: id for id in window.of_ids(found)}
 
-    def admit(ids: list[int]) -> dict[int, Notice]:
-        return _judged(recipient_id, [rows[id] for id in ids if which(rows[id])])
+    return fill_page(
+        cursor, candidates, lambda ids: _judged(recipient_id, [rows[id] for id in ids])
+    )
 
-    return fill_page(cursor, candidates, admit)
+
+def newest_id(recipient_id: int) -> int:
+    """Whether or not it can be shown. 0 if there is none."""
+    ids = Notification.objects.values_list("id", flat=True)
+    return next(iter(Window(1).select(ids, recipient_id=recipient_id)), 0)
 
 
 def _judged(recipient_id: int, rows: list[Notification]) -> dict[int, Notice]:
-    rows = [row for row in rows if not (row.is_dismissed or row.is_undone)]
     entries = marked_entries(recipient_id, {row.post_id for row in rows if row.post_id})
     actors = relationships_by_id(recipient_id, {row.actor_id for row in rows})
     return {

@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
+from feeds.markers.services import save_marker
 from feeds.models import Marker, Notification
-from feeds.timelines.markers import save_marker
+from feeds.notifications.selectors import newest_id
 from socialgraph.core import sql
 from socialgraph.core.errors import NotFound
-from socialgraph.core.paging import Window
 
 Kind = Notification.Kind
 
@@ -61,6 +61,6 @@ def dismiss(*, recipient_id: int, notification_id: int) -> None:
 
 def clear(*, recipient_id: int) -> None:
     """By a marker, since there may be any number."""
-    own = Notification.objects.values_list("id", flat=True)
-    for id in Window(1).select(own, recipient_id=recipient_id):
-        save_marker(account_id=recipient_id, timeline=Marker.Timeline.CLEARED, id=id)
+    save_marker(
+        account_id=recipient_id, timeline=Marker.Timeline.CLEARED, id=newest_id(recipient_id)
+    )

@@ -9,7 +9,7 @@ from feeds.posts import deletion, likes, services, threads
 from feeds.posts.entities import StatusSerializer, status_json
 from feeds.posts.marks import marked_entry
 from feeds.posts.parameters import MAX_KEY_LENGTH, NewRepost, NewStatus, StatusChanges
-from feeds.posts.selectors import entry_or_husk, no_such_post, original_id, visible_entry
+from feeds.posts.selectors import entry_for_undo, no_such_post, original_id, visible_entry
 from follows.relations.api import ACCOUNT_LIST, AccountListView
 from socialgraph.core.api.parameters import PageParameters
 from socialgraph.core.api.views import ApiView, operation
@@ -27,7 +27,7 @@ class StatusView(ApiView):
         except NotFound:
             if not changed:
                 raise
-            return Response(status_json(entry_or_husk(self.user_id, post_id), self.origin))
+            return Response(status_json(entry_for_undo(self.user_id, post_id), self.origin))
 
 
 class Statuses(StatusView):
@@ -55,7 +55,7 @@ class StatusDetail(StatusView):
     @operation("write:statuses", gives=StatusSerializer)
     def delete(self, request: Request, post_id: int) -> Response:
         """Delete a post of mine, with its images. The answer holds its text, for a new draft."""
-        entry = entry_or_husk(self.user_id, post_id)
+        entry = entry_for_undo(self.user_id, post_id)
         if not deletion.delete_posts(author_id=self.user_id, post_ids=[post_id]):
             raise no_such_post()
         return Response({**status_json(entry, self.origin), "text": entry.post.text})
@@ -104,7 +104,7 @@ class UndoRepost(StatusView):
     @operation("write:statuses", gives=StatusSerializer)
     def post(self, request: Request, post_id: int) -> Response:
         """Take back my repost. The answer is the original."""
-        post_id = original_id(post_id)
+        post_id = original_id(self.user_id, post_id)
         changed = deletion.undo_repost(author_id=self.user_id, post_id=post_id)
         return self.undone(post_id, changed=changed)
 
@@ -114,7 +114,7 @@ class Like(StatusView):
     def post(self, request: Request, post_id: int) -> Response:
         """Like a post."""
         likes.like(account_id=self.user_id, post_id=post_id)
-        return self.status(original_id(post_id))
+        return self.status(original_id(self.user_id, post_id))
 
 
 class Unlike(StatusView):
@@ -122,7 +122,7 @@ class Unlike(StatusView):
     def post(self, request: Request, post_id: int) -> Response:
         """Take back my like."""
         changed = likes.unlike(account_id=self.user_id, post_id=post_id)
-        return self.undone(original_id(post_id), changed=changed)
+        return self.undone(original_id(self.user_id, post_id), changed=changed)
 
 
 class Likers(AccountListView):

@@ -1,6 +1,5 @@
 """The forms that write a post. A refusal gives the form back with all that was typed."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -25,38 +24,18 @@ from socialgraph.core.pages import checked, signed_in_id, to_sign_in, way_back
 def compose(request: HttpRequest) -> HttpResponse:
     if (author_id := request.user.pk) is None:
         return to_sign_in(request, way_back(request))
-    context: dict[str, Any] = {"draft": request.POST, "back": way_back(request)}
+    kept: list[Picture] = []
+    error = ""
     if request.method == "POST":
-        key, kept = request.POST.get("key", "")[:MAX_KEY_LENGTH], context.setdefault("kept", [])
+        key = request.POST.get("key", "")[:MAX_KEY_LENGTH]
         try:
-            if not (key and services.retried(author_id, key)):
-                _upload(request, author_id, kept)
-                fields: dict[str, Any] = checked(NewStatus, request.POST) | {
-                    "image_ids": [p.id for p in kept]
-                }
-                services.publish(author_id=author_id, request_key=key, **fields)
-            return redirect(context["back"])
+            fields = _with_images(request, author_id, NewStatus, kept)
+            services.publish(author_id=author_id, request_key=key, **fields)
+            return redirect(way_back(request))
         except Refused as refusal:
-            context["error"] = str(refusal)
+            error = str(refusal)
+    context = {"draft": request.POST, "back": way_back(request), "kept": kept, "error": error}
     return render(request, "feeds/posts/compose.html", context)
-
-
-def _upload(request: HttpRequest, owner_id: int, kept: list[Picture]) -> None:
-    """Add to `kept` as it goes: a browser empties its file fields, so the form must hold on."""
-    for id in checked(Attached, request.POST).get("image_ids", []):
-        with suppress(Refused):
-            kept.append(media.unused_picture(owner_id=owner_id, image_id=id))
-    for slot in range(MAX_IMAGES):
-        if file := request.FILES.get(f"image{slot}"):
-            kept.append(_upload_one(owner_id, file, request.POST.get(f"description{slot}", "")))
-
-
-def _upload_one(owner_id: int, file: Any, description: str) -> Picture:
-    try:
-        fields = checked(Description, {"description": description})
-        return media.upload(owner_id=owner_id, file=file, **fields)
-    except Refused as refusal:
-        raise Refused(f"{file.name}: {refusal}") from None
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -68,13 +47,38 @@ def edit(request: HttpRequest, post_id: int) -> HttpResponse:
     if entry.author.id != author_id or entry.original:
         raise no_such_post()
     draft, error = {"status": entry.post.text, "spoiler_text": entry.post.warning}, ""
+    kept = list(entry.post.pictures)
     if request.method == "POST":
         try:
-            changes: dict[str, Any] = {"image_ids": [], **checked(StatusChanges, request.POST)}
+            changes = _with_images(request, author_id, StatusChanges, kept)
             services.edit(author_id=author_id, post_id=post_id, **changes)
             return redirect("post", entry.author.username, post_id)
         except Refused as refusal:
             draft, error = {name: request.POST.get(name, "") for name in draft}, str(refusal)
-    return render(
-        request, "feeds/posts/edit.html", {"entry": entry, "draft": draft, "error": error}
-    )
+    context = {"entry": entry, "draft": draft, "kept": kept, "error": error}
+    return render(request, "feeds/posts/edit.html", context)
+
+
+def _with_images(
+    request: HttpRequest, owner_id: int, parameters: type[Attached], kept: list[Picture]
+) -> dict[str, Any]:
+    """The form's fields, after storing its files. Raises `Refused`.
+
+    `kept` ends as the images that the form should show again: a browser empties its file fields.
+    """
+    ticked = checked(Attached, request.POST).get("image_ids", [])
+    kept += map(Picture.of, media.unused(owner_id).filter(pk__in=ticked))
+    kept[:] = [each for id in ticked for each in kept if each.id == id]
+    faults = []
+    for slot in range(MAX_IMAGES):
+        if (file := request.FILES.get(f"image{slot}")) and file.file:
+            try:
+                fields = checked(
+                    Description, {"description": request.POST.get(f"description{slot}")}
+                )
+                kept.append(media.upload(owner_id=owner_id, file=file.file, **fields))
+            except Refused as refusal:
+                faults.append(f"{file.name}: {refusal}")
+    if faults:
+        raise Refused(" ".join(faults))
+    return checked(parameters, request.POST) | {"image_ids": [picture.id for picture in kept]}

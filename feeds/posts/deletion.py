@@ -23,7 +23,7 @@ def delete_posts(*, author_id: int, post_ids: Collection[int]) -> list[int]:
 
 def undo_repost(*, author_id: int, post_id: int) -> bool:
     """It works on a post that is out of sight too."""
-    own = Post.objects.filter(author_id=author_id, original_id=original_id(post_id))
+    own = Post.objects.filter(author_id=author_id, original_id=original_id(author_id, post_id))
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 

@@ -31,7 +31,7 @@ def like(*, account_id: int, post_id: int) -> bool:
 
 def unlike(*, account_id: int, post_id: int) -> bool:
     """It works on a post that is out of sight too."""
-    post_id = original_id(post_id)
+    post_id = original_id(account_id, post_id)
     with outbox.atomic(account_id):
         locks.acquire(shared=[account_id])
         if removed := remove_likes(account_id, [post_id]):

@@ -8,6 +8,7 @@ from accounts.models import User
 from feeds.models import Post
 from feeds.posts import rows
 from feeds.posts.cache import POSTS
+from feeds.timelines import pull_list
 from feeds.timelines.hot_posts import RECENT
 from feeds.timelines.inboxes import Inbox
 from socialgraph.core import locks, outbox, sql
@@ -22,6 +23,7 @@ def load_posts(posts: Iterable[Post]) -> None:
         locks.acquire(exclusive=range(locks.STRIPES))
         for batch in batched(posts, BATCH):
             _store(batch)
+        pull_list.forget()
         readers = User.objects.values_list("id", flat=True).iterator()
         outbox.invalidate_streamed(Inbox(id).key for id in readers)
     sql.execute("ANALYZE post")

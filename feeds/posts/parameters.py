@@ -23,7 +23,7 @@ class Attached(Parameters):
 
 
 class StatusContent(Attached):
-    UNSUPPORTED = ("poll", "scheduled_at")
+    UNSUPPORTED = ("poll", "scheduled_at", "quoted_status_id")
 
     status = serializers.CharField(
         source="text",
@@ -53,6 +53,7 @@ class AltText(Parameters):
 
 
 class StatusChanges(StatusContent):
+    visibility = visibility_field(help_text="It cannot change. Asking for less is refused.")
     media_attributes = serializers.ListField(child=AltText(), required=False, max_length=MAX_IMAGES)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:

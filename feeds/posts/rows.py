@@ -30,7 +30,7 @@ def insert(posts: Sequence[Post]) -> None:
 
 
 def index_hashtags(posts: Sequence[Post]) -> None:
-    listed = [post for post in posts if post.visibility == Visibility.PUBLIC and "#" in post.text]
+    listed = [post for post in posts if post.visibility == Visibility.PUBLIC]
     Hashtag.objects.bulk_create(
         Hashtag(name=name, post_id=post.pk) for post in listed for name in text.hashtags(post.text)
     )

@@ -58,17 +58,18 @@ def visible_entry(viewer_id: int | None, post_id: int) -> Entry:
     raise no_such_post()
 
 
-def entry_or_husk(viewer_id: int, post_id: int) -> Entry:
+def entry_for_undo(viewer_id: int, post_id: int) -> Entry:
     """To answer an undo. Of what the viewer may no longer see, only ids and the author are left."""
     if entry := _load_entries(viewer_id, [post_id]).get(post_id):
         return _censored(viewer_id, entry)
     raise no_such_post()
 
 
-def original_id(post_id: int) -> int:
-    """For a repost, the id of what it repeats. Any other id stands for itself."""
-    post = POSTS.get(post_id)
-    return (post and post.original_id) or post_id
+def original_id(viewer_id: int, post_id: int) -> int:
+    """What a repost repeats, if the viewer made or may see it. Any other id stands for itself."""
+    entry = _load_entries(viewer_id, [post_id]).get(post_id)
+    is_known = entry and (entry.author.id == viewer_id or may_see(viewer_id, entry))
+    return entry.shown.post.id if entry and is_known else post_id
 
 
 def no_such_post() -> NotFound:
@@ -81,8 +82,8 @@ def _censored(viewer_id: int, entry: Entry) -> Entry:
     if may_see(viewer_id, entry):
         return entry
     post = entry.post
-    husk = CachedPost(post.id, post.author_id, post.visibility, post.created_at)
-    return Entry(husk, entry.relationship)
+    bare = CachedPost(post.id, post.author_id, post.visibility, post.created_at)
+    return Entry(bare, entry.relationship)
 
 
 def _load_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int, Entry]:

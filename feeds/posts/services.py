@@ -99,15 +99,21 @@ def edit(
     author_id: int,
     post_id: int,
     descriptions: Mapping[int, str] | None = None,
+    visibility: str = Visibility.PUBLIC,
     **content: Unpack[Content],
 ) -> bool:
-    """Change what is given, and the alt text of images by id. Says whether anything changed."""
+    """Change what is given, and the alt text of images by id. Says whether anything changed.
+
+    Visibility cannot change. Apps send one anyway, and a narrower one is refused, not ignored.
+    """
     with outbox.atomic(author_id):
         outbox.takes_access_away()
         locks.acquire(shared=[author_id])
         post = counts.lock([post_id]).get(post_id)
         if post is None or post.author_id != author_id or post.original_id:
             raise NotFound(_("You have no such post."))
+        if Visibility.values.index(visibility) > Visibility.values.index(post.visibility):
+            raise Refused(_("visibility: an edit cannot change it. Delete the post instead."))
         before = {name: getattr(post, name) for name in CONTENT_FIELDS}
         _fill(post, content)
         images = Image.objects.filter(post_id=post_id)
@@ -138,7 +144,7 @@ def _fill(post: Post, content: Content) -> None:
     post.image_ids = list(dict.fromkeys(post.image_ids))
     if len(post.image_ids) > MAX_IMAGES:
         raise Refused(_("A post can have %(limit)d images at most.") % {"limit": MAX_IMAGES})
-    post.text, post.warning = text.checked(post.text, post.warning, has_images=bool(post.image_ids))
+    post.text, post.warning = text.clean(post.text, post.warning, has_images=bool(post.image_ids))
     # A name keeps the account that it first meant.
     names = text.mentioned_names(post.text)
     known = ids_by_name(name for name in names if name not in post.mentions) | post.mentions

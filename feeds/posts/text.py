@@ -31,7 +31,7 @@ _TOKEN = regex.compile(
     (?P<link> (?<![A-Za-z0-9]) (?i:https?):// [\p{{L}}\p{{N}}] (?:{_IN_LINK}|\({_IN_LINK}*\))*
         (?<![.,;:!?'*]) )
     | (?<![A-Za-z0-9_/@]) @ (?P<mention> (?>{names.PATTERN}) ) (?!@\w)
-    | (?<![A-Za-z0-9_/&\#]) \# (?P<tag> (?=[\d_]*\p{{L}}) \w{{1,{MAX_TAG_LENGTH}}}+ ) (?!\w)
+    | (?<![A-Za-z0-9_/&\#]) [\#\uff03] (?P<tag> (?=[\d_]*\p{{L}}) \w{{1,{MAX_TAG_LENGTH}}}+ ) (?!\w)
     """,
     regex.VERBOSE | regex.V1,
 )
@@ -42,11 +42,11 @@ class Words(NamedTuple):
     warning: str
 
 
-def checked(text: str, warning: str, *, has_images: bool) -> Words:
+def clean(text: str, warning: str, *, has_images: bool) -> Words:
     """Trimmed, with plain line ends. Raises `Refused`."""
     words = Words(normalize_newlines(text).strip(), " ".join(warning.split()))
     both = "".join(words)
-    if not (words.text or has_images):
+    if not (has_images or regex.search(r"[^\s\p{Cf}]", words.text)):
         raise Refused(_("A post cannot be blank."))
     if "\0" in both:
         raise Refused(_("A post cannot hold a null character."))
@@ -68,7 +68,7 @@ def hashtags(text: str) -> list[str]:
 
 
 def tag_name(written: str) -> str:
-    return unicodedata.normalize("NFKC", written).casefold()[:MAX_TAG_LENGTH]
+    return unicodedata.normalize("NFKC", written).replace("İ", "i").casefold()[:MAX_TAG_LENGTH]
 
 
 def tag_address(name: str) -> str:

@@ -30,11 +30,13 @@ def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse
 def _reply_draft(viewer_id: int | None, entry: Entry) -> dict[str, object]:
     """A reply starts no wider than its parent, and under the same warning."""
     post, author = entry.post, entry.author
+    is_reader = author.id == viewer_id or entry.relationship.theirs.follows
     return {
         "status": "" if author.id == viewer_id else f"@{author.username} ",
         "spoiler_text": post.warning,
         "visibility": post.visibility,
         "in_reply_to_id": post.id,
+        "unseen_by": "" if post.is_open or is_reader else author.username,
     }
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 from uuid import uuid4
 
@@ -5,6 +6,7 @@ from django import template
 from django.template.context import Context
 from django.utils.safestring import SafeString
 
+from feeds.media.pictures import Picture
 from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH, Visibility
 from feeds.posts.selectors import Entry
 from feeds.posts.text import as_html
@@ -29,7 +31,10 @@ def composer(context: Context) -> dict[str, Any]:
     return given | {
         "key": uuid4().hex,
         "visibilities": Visibility.choices,
-        "slots": range(MAX_IMAGES - len(given["kept"] or ())),
         "max_length": MAX_POST_LENGTH,
-        "max_description_length": MAX_DESCRIPTION_LENGTH,
     }
+
+
+@register.inclusion_tag("feeds/posts/image_fields.html")
+def image_fields(kept: Sequence[Picture] | None) -> dict[str, Any]:
+    return {"slots": range(MAX_IMAGES - len(kept or ())), "max_length": MAX_DESCRIPTION_LENGTH}

@@ -1,5 +1,3 @@
-from typing import Any
-
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -8,10 +6,9 @@ from accounts.profiles.selectors import account_by_id
 from feeds.models import MAX_TAG_LENGTH
 from feeds.posts.entities import StatusSerializer, status_json
 from feeds.posts.selectors import Entry
-from feeds.timelines import markers, selectors
+from feeds.timelines import selectors
 from follows.lists.selectors import own_list
-from socialgraph.core.api.formats import timestamp
-from socialgraph.core.api.parameters import Distinct, Flag, Id, PageParameters, Parameters
+from socialgraph.core.api.parameters import Flag, PageParameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.paging import Cursor, Page
 
@@ -24,9 +21,8 @@ class FeedView(ApiView):
         return self.cursor(default_limit=20)
 
     @property
-    def only(self) -> selectors.Only:
-        names = vars(selectors.EVERYTHING)
-        return selectors.Only(**{name: self.params[name] for name in names if name in self.params})
+    def only(self) -> selectors.FeedFilter:
+        return selectors.FeedFilter(**self.params_for(selectors.FeedFilter))
 
     def feed(self, page: Page[Entry]) -> Response:
         return self.paged(page, status_json)
@@ -108,57 +104,3 @@ class Favourites(FeedView):
     def get(self, request: Request) -> Response:
         """What I liked, latest like first. Page by the `Link` header."""
         return self.feed(selectors.likes_feed(self.user_id, self.page))
-
-
-class Timelines(Parameters):
-    timeline = Distinct(
-        child=serializers.ChoiceField(["home", "notifications"]), max_length=10, default=list
-    )
-
-
-class Place(Parameters):
-    last_read_id = Id()
-
-
-class Places(Parameters):
-    home = Place(required=False)
-    notifications = Place(required=False)
-
-
-class MarkerSerializer(serializers.Serializer[Any]):
-    last_read_id = serializers.CharField()
-    version = serializers.IntegerField()
-    updated_at = serializers.DateTimeField()
-
-
-class MarkersSerializer(serializers.Serializer[Any]):
-    home = MarkerSerializer(required=False)
-    notifications = MarkerSerializer(required=False)
-
-
-class Markers(ApiView):
-    @operation("read:statuses", takes=Timelines, gives=MarkersSerializer)
-    def get(self, request: Request) -> Response:
-        """Where I stopped reading. Page from there by `min_id` or `max_id`."""
-        return self._markers(self.params["timeline"])
-
-    @operation("write:statuses", takes=Places, gives=MarkersSerializer)
-    def post(self, request: Request) -> Response:
-        """Save where I stopped reading."""
-        for timeline, place in self.params.items():
-            markers.save_marker(
-                account_id=self.user_id, timeline=timeline, id=place["last_read_id"]
-            )
-        return self._markers(list(self.params))
-
-    def _markers(self, timelines: list[str]) -> Response:
-        return Response(
-            {
-                timeline: {
-                    "last_read_id": str(marker.last_read_id),
-                    "version": marker.version,
-                    "updated_at": timestamp(marker.updated_at),
-                }
-                for timeline, marker in markers.markers_of(self.user_id, timelines).items()
-            }
-        )

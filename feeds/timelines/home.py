@@ -31,7 +31,7 @@ class HomeCandidates:
         reaches_below = cached is None or window.above + 1 < cached.floor
         if cached is None or (reaches_below and window.ascending):
             return post_ids_by(self._author_ids, window)
-        ids = window.of_ids(id for id in cached.post_ids if id >= cached.floor)
+        ids = window.of_ids(cached.post_ids)
         if reaches_below and len(ids) < window.size:
             rest = replace(
                 window, below=min(window.below, cached.floor), size=window.size - len(ids)
@@ -47,9 +47,12 @@ class HomeCandidates:
     def _from_cache(self, window: Window) -> Stretch | None:
         """All that Redis has of the window, and the id from which that is complete."""
         # The pull list first: a post that has left it by now is in the inbox that is read next.
-        unpushed = pull_list.read()
-        if unpushed is None or (inbox := Inbox(self.reader_id).read(window)) is None:
+        if (pulled := pull_list.read()) is None:
             return None
+        shown = replace(window, below=min(window.below, pulled.newest_id + 1))
+        if (inbox := Inbox(self.reader_id).read(shown)) is None:
+            return None
+        unpushed = pulled.authors_by_post
         asked = [self.reader_id, *set(unpushed.values())]
         reply = sets.query(_PULLED_AUTHORS, [Following(self.reader_id), HotAuthors()], *asked)
         if reply is None:
@@ -57,11 +60,10 @@ class HomeCandidates:
         hot_ids, scores = reply
         followed = {id for id, score in zip(asked, scores, strict=True) if score} | {self.reader_id}
         recent = RECENT.get_many(map(int, hot_ids)).values()
-        return Stretch(
-            post_ids=[
-                *inbox.post_ids,
-                *(id for id, author_id in unpushed.items() if author_id in followed),
-                *(id for ids in recent for id in ids),
-            ],
-            floor=max([inbox.floor, *(ids[-1] for ids in recent)]),
-        )
+        ids = [
+            *inbox.post_ids,
+            *(id for id, author_id in unpushed.items() if author_id in followed),
+            *(id for newest in recent for id in newest),
+        ]
+        floor = max([inbox.floor, *(newest[-1] for newest in recent)])
+        return Stretch([id for id in ids if floor <= id <= pulled.newest_id], floor)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 
 from feeds.posts.marks import mark
 from feeds.posts.selectors import Entry, visible_entries
-from feeds.timelines.rules import Rule, is_repeat
+from feeds.timelines.repeats import Repeats
+from feeds.timelines.rules import Rule
 from socialgraph.core.paging import Cursor, Page, Window, fill_page
 
 Candidates = Callable[[Window], Mapping[int, int]]
@@ -19,18 +20,19 @@ def read_feed(
     repeats_under: Rule | None = None,
 ) -> Page[Entry]:
     """With `repeats_under`, a repost is left out if that rule lately let the same post in."""
+    repeats = Repeats(viewer_id, repeats_under) if repeats_under else None
 
     def admit(post_ids: list[int]) -> dict[int, Entry]:
         visible = visible_entries(viewer_id, post_ids)
         passed = {id: entry for id, entry in visible.items() if rule(entry)}
-        entries, rival_ids = mark(viewer_id, passed, rivals=repeats_under is not None)
-        if repeats_under is None:
-            return entries
-        rivals = [
-            *visible.values(),
-            *visible_entries(viewer_id, rival_ids - visible.keys()).values(),
-        ]
-        return {id: e for id, e in entries.items() if not is_repeat(e, rivals, repeats_under)}
+        if repeats is None:
+            return mark(viewer_id, passed).entries
+        repeats.learn(visible.values())
+        passed = {id: entry for id, entry in passed.items() if not repeats.is_repeat(entry)}
+        in_doubt = [entry for entry in passed.values() if entry.original]
+        entries, rival_ids = mark(viewer_id, passed, rivals_of=in_doubt)
+        repeats.consult(in_doubt, rival_ids)
+        return {id: entry for id, entry in entries.items() if not repeats.is_repeat(entry)}
 
     return fill_page(cursor, candidates, admit)
 

@@ -5,30 +5,44 @@ every follower's feed as soon as it is answered, whatever the workers are doing.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from feeds.models import Post
+from socialgraph.core import sql
 from socialgraph.core.cache.values import CachedValues
 
 # Past this the workers are far behind, and SQL serves a page for less than the list would cost.
 LONGEST = 200
 SCOPE = "site"
 
-AuthorsByPost = dict[int, int]
+# One statement, so that the newest id and the list are of one moment.
+_LOAD = """
+    SELECT coalesce(max(id), 0), NULL::bigint FROM post
+    UNION ALL (SELECT id, author_id FROM post WHERE awaits_push ORDER BY id LIMIT %s)
+"""
 
 
-def _load(scopes: Sequence[str]) -> dict[str, AuthorsByPost]:
-    rows = Post.objects.filter(awaits_push=True).order_by("id").values_list("id", "author_id")
-    return {SCOPE: dict(rows[: LONGEST + 1])}
+@dataclass(frozen=True, slots=True)
+class PullList:
+    authors_by_post: dict[int, int]
+    newest_id: int
+    """Of any post. A reader shows none above it, or a poll from there could pass over another."""
 
 
-PULL_LIST = CachedValues("pull_list", id_type=str, shape=AuthorsByPost, load=_load)
+def _load(scopes: Sequence[str]) -> dict[str, PullList]:
+    rows = sql.rows(_LOAD, [LONGEST + 1])
+    waiting = {id: author_id for id, author_id in rows if author_id}
+    return {SCOPE: PullList(waiting, newest_id=max(id for id, _ in rows))}
 
 
-def read() -> AuthorsByPost | None:
+PULL_LIST = CachedValues("pull_list", id_type=str, shape=PullList, load=_load)
+
+
+def read() -> PullList | None:
     """`None` if it is overlong."""
-    posts = PULL_LIST.get(SCOPE) or {}
-    return posts if len(posts) <= LONGEST else None
+    found = PULL_LIST.get(SCOPE)
+    return found if found and len(found.authors_by_post) <= LONGEST else None
 
 
 def forget() -> None:
+    """Call this with every change to the set of posts."""
     PULL_LIST.forget([SCOPE])

@@ -14,8 +14,8 @@ from socialgraph.core import outbox
 @receiver(post_published)
 def deliver(*, post: Post, **kwargs: object) -> None:
     hot_posts.RECENT.forget([post.author_id])
+    pull_list.forget()
     if post.awaits_push:
-        pull_list.forget()
         outbox.enqueue(FAN_OUT, post_id=post.pk, author_id=post.author_id)
     else:
         hot_posts.announce(post.author_id)
@@ -25,8 +25,7 @@ def deliver(*, post: Post, **kwargs: object) -> None:
 def withdraw(*, posts: Sequence[Post], **kwargs: object) -> None:
     """Their ids stay in the inboxes, where the rules pass over them."""
     hot_posts.RECENT.forget(post.author_id for post in posts)
-    if any(post.awaits_push for post in posts):
-        pull_list.forget()
+    pull_list.forget()
 
 
 @receiver([followed, unfollowed])

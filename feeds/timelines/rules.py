@@ -1,12 +1,9 @@
 """What a feed leaves out, beyond what its reader may not see. None of these fetches anything."""
 
-from collections.abc import Callable, Collection, Iterable
-from datetime import timedelta
+from collections.abc import Callable, Collection
 
 from feeds.posts.selectors import Entry
 from follows.models import FollowList
-
-REPEAT_WINDOW = timedelta(days=7)
 
 Rule = Callable[[Entry], bool]
 
@@ -44,22 +41,6 @@ def belongs_in_list(follow_list: FollowList, member_ids: Collection[int], entry:
 
 def is_from_mutual(reader_id: int, entry: Entry) -> bool:
     return entry.author.id == reader_id or entry.relationship.theirs.follows
-
-
-def is_repeat(entry: Entry, rivals: Iterable[Entry], rule: Rule) -> bool:
-    """It is a repost, and the post or another repost of it passed the rule in the week before."""
-    if entry.original is None:
-        return False
-    post, same = (
-        entry.post,
-        (each for each in rivals if each.post.original_id == entry.post.original_id),
-    )
-    return any(
-        each.post.id < post.id
-        and post.created_at - each.post.created_at <= REPEAT_WINDOW
-        and rule(each)
-        for each in (entry.original, *same)
-    )
 
 
 def _needs_no_addressee(reader_id: int, entry: Entry) -> bool:

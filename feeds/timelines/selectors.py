@@ -25,7 +25,7 @@ RECENT_POSTS = Cursor(limit=12)
 
 
 @dataclass(frozen=True)
-class Only:
+class FeedFilter:
     """Mastodon's filters. They are rules, not SQL, so a page that finds nothing has a budget."""
 
     only_media: bool = False
@@ -43,7 +43,7 @@ class Only:
         )
 
 
-EVERYTHING = Only()
+EVERYTHING = FeedFilter()
 
 
 def home_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
@@ -77,7 +77,7 @@ def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[Entry]:
 
 
 def profile_feed(
-    viewer_id: int | None, author: Account, cursor: Cursor, only: Only = EVERYTHING
+    viewer_id: int | None, author: Account, cursor: Cursor, only: FeedFilter = EVERYTHING
 ) -> Page[Entry]:
     """A mute does not apply: the viewer came to look."""
     if author.suspended or relationship(viewer_id, author).is_blocked:
@@ -85,17 +85,19 @@ def profile_feed(
     return read_feed(viewer_id, cursor, _posts(Post.objects.all(), author_id=author.id), only)
 
 
-def public_feed(viewer_id: int | None, cursor: Cursor, only: Only = EVERYTHING) -> Page[Entry]:
+def public_feed(
+    viewer_id: int | None, cursor: Cursor, only: FeedFilter = EVERYTHING
+) -> Page[Entry]:
     """Public posts, without reposts or replies to others."""
     candidates = _posts(Post.objects.filter(IN_PUBLIC_FEED))
     return read_feed(viewer_id, cursor, candidates, lambda e: rules.is_heard(e) and only(e))
 
 
 def tag_feed(
-    viewer_id: int | None, tag: str, cursor: Cursor, only: Only = EVERYTHING
+    viewer_id: int | None, tag: str, cursor: Cursor, only: FeedFilter = EVERYTHING
 ) -> Page[Entry]:
     name = tag_name(tag)
-    if hashtags(f"#{tag}") != [name]:
+    if "\0" in name:
         return Page([])
     post_ids = Hashtag.objects.values_list("post_id", flat=True)
     candidates = by_own_id(lambda window: window.select(post_ids, by="post_id", name=name))

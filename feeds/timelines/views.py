@@ -5,10 +5,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from feeds.markers.services import save_marker
 from feeds.models import MAX_TAG_LENGTH, Marker
 from feeds.posts.selectors import Entry
 from feeds.timelines import selectors
-from feeds.timelines.markers import save_marker
 from follows.lists.selectors import own_list
 from socialgraph.core.pages import action, page_cursor, signed_in_id
 from socialgraph.core.paging import Page

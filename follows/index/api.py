@@ -45,7 +45,7 @@ class ProfileListView(AccountListView):
 
     @property
     def tidy(self) -> Tidy:
-        return Tidy(**{name: self.params[name] for name in vars(Tidy()) if name in self.params})
+        return Tidy(**self.params_for(Tidy))
 
 
 class Followers(ProfileListView):

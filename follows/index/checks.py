@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
-from follows.index.sets import Followers, Following
+from accounts.counts.selectors import read_counts
+from follows.index.sets import Followers, Following, FollowSet
 from socialgraph.core.cache import sets
 from socialgraph.core.differences import Difference, wrong_key
 
@@ -10,8 +11,14 @@ NAMED_MEMBERS = 5
 def wrong_sets(account_ids: Sequence[int]) -> Iterator[Difference]:
     both_sides = [side(id) for id in account_ids for side in (Following, Followers)]
     for cached, held in sets.stored(both_sides):
-        if held != (true := cached.load() or {}):
+        if held != (true := cached.load() or {}) and not _is_unread(cached):
             yield wrong_key(cached.account_id, cached.key, _describe(held, true))
+
+
+def _is_unread(cached: FollowSet) -> bool:
+    """A corrected count can make an account hot, and leave a set that nobody asks for."""
+    counts = read_counts([cached.account_id]).get(cached.account_id)
+    return isinstance(cached, Followers) and counts is not None and counts.is_hot
 
 
 def _describe(held: Mapping[str, float], true: Mapping[str, int]) -> str:

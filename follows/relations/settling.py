@@ -4,7 +4,7 @@ Each batch goes by the states that it finds under its locks, not by the change t
 these jobs may overlap, repeat and run in any order.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.profiles.services import Standing, standings
 from follows.models import Block, DormantFollow, Follow, FollowRequest, Mute, Relation, Tie
 from follows.relations import ties
+from follows.relations.pairs import stances
 from follows.restrictions import rows as restrictions
 from follows.signals import Ends
 from socialgraph.core import locks, outbox
@@ -101,4 +102,19 @@ def place(
     return sum(ties.move(source, target, group) for target, group in groups.items() if target)
 
 
+def untangle(cursor: None, *, ends: Sequence[int]) -> None:
+    """After raw SQL: a block outranks every tie, and a follow outranks a request."""
+    one, other = ends
+    with outbox.atomic(one):
+        locks.acquire(shared=ends, pairs=[(one, other)])
+        mine, theirs = stances(one, [other])[other]
+        if mine.blocks or theirs.blocks:
+            ties.end([(one, other), (other, one)])
+        if mine.follows or mine.dormant:
+            ties.delete(FollowRequest, [(one, other)])
+        if mine.follows:
+            ties.delete(DormantFollow, [(one, other)])
+
+
+UNTANGLE = outbox.Handler("follows.untangle", untangle, head_start=2)
 SETTLE = outbox.Handler("follows.settle", settle, head_start=8)

@@ -11,12 +11,12 @@ class Difference:
     """Something derived that disagrees with the rows."""
 
     account_id: int
-    """An account whose exclusive lock stops every write to the subject."""
+    """Whose lock a second look takes, in the checks that need one."""
     subject: str
     """The cache key or the counter."""
     detail: str
     repair: Callable[[], object]
-    """Called inside `outbox.atomic`, with that lock held."""
+    """Called inside `outbox.atomic`."""
 
 
 def wrong_key(account_id: int, key: str, detail: str) -> Difference:

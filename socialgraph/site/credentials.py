@@ -1,6 +1,9 @@
 """The token's own account, which counts its follow requests and so needs more than `accounts`."""
 
+from typing import Any
+
 from django.utils.text import normalize_newlines
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,6 +31,14 @@ class VerifyCredentials(CredentialsView):
         return self.own_account()
 
 
+class PostingDefaults(Parameters):
+    privacy = serializers.ChoiceField(
+        ["public"],
+        required=False,
+        error_messages={"invalid_choice": _("This site keeps no default. Give it with each post.")},
+    )
+
+
 class ProfileChanges(Parameters):
     UNSUPPORTED = ("avatar", "header")
 
@@ -39,6 +50,11 @@ class ProfileChanges(Parameters):
     )
     locked = Flag(required=False, help_text="Unlocking approves the requests that are waiting.")
     hide_collections = Flag(source="hides_lists", required=False, help_text="Hide my two lists.")
+
+    source = PostingDefaults(required=False)  # type: ignore[assignment]  # The metaclass moves it aside.
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in given.items() if name != "source"}
 
     def validate_note(self, note: str) -> str:
         return normalize_newlines(note)

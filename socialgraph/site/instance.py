@@ -13,6 +13,7 @@ from socialgraph import __version__
 from socialgraph.core import sql
 from socialgraph.core.api.views import ApiView, operation
 
+VERSION = f"4.2.0 (compatible; socialgraph {__version__})"
 CONFIGURATION = {
     "statuses": {
         "max_characters": MAX_POST_LENGTH,
@@ -45,9 +46,24 @@ class Instance(ApiView):
             {
                 "uri": request.get_host(),
                 "title": "socialgraph",
-                "version": f"4.2.0 (compatible; socialgraph {__version__})",
+                "version": VERSION,
                 "urls": {"streaming_api": ""},
                 "stats": {"user_count": accounts, "status_count": posts, "domain_count": 0},
                 "configuration": CONFIGURATION,
             }
         )
+
+
+class InstanceV2Serializer(serializers.Serializer[Any]):
+    domain = serializers.CharField()
+    title = serializers.CharField()
+    version = serializers.CharField()
+    configuration = serializers.DictField()
+
+
+class InstanceV2(ApiView):
+    @operation(anonymous=True, gives=InstanceV2Serializer)
+    def get(self, request: Request) -> Response:
+        """The same, for newer clients."""
+        names = {"domain": request.get_host(), "title": "socialgraph", "version": VERSION}
+        return Response({**names, "configuration": {**CONFIGURATION, "urls": {"streaming": None}}})

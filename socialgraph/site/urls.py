@@ -24,6 +24,7 @@ urlpatterns = [
     path("api/v1/accounts/verify_credentials", credentials.VerifyCredentials.as_view()),
     path("api/v1/accounts/update_credentials", credentials.UpdateCredentials.as_view()),
     path("api/v1/instance", instance.Instance.as_view()),
+    path("api/v2/instance", instance.InstanceV2.as_view()),
     path("", views.home, name="home"),
     path("@<str:username>", profiles.profile, name="profile"),
     path("@<str:username>/", include(profile_lists)),

@@ -111,8 +111,8 @@ SHOWING = {
 }
 
 # Every other route, by name, so that a new one must be put here or above. Those under these
-# prefixes are Django's and allauth's, or act on accounts.
-OTHERS_BY_PREFIX = ("admin/", "accounts/", "people/")
+# prefixes are Django's and allauth's.
+OTHERS_BY_PREFIX = ("admin/", "accounts/")
 LISTS = "followers following mutuals common_following followers_you_know new_to_you all_following"
 WITHOUT_POSTS = {
     "api/v1/accounts/<id:account_id>/": f"""
@@ -127,7 +127,11 @@ WITHOUT_POSTS = {
     "api/v1/notifications/": "unread_count clear <id:notification_id>/dismiss",
     "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
     "api/v1/": "follow_requests blocks mutes markers media lists instance",
-    "api/": "v2/media schema/ docs/",
+    "api/": "v2/media v2/instance schema/ docs/",
+    "people/<id:account_id>/": """
+        follow unfollow remove approve reject block unblock mute unmute suspend restore lists
+    """,
+    "people/": "unfollow remove",
     "@<str:username>/": LISTS,
     f"{POST}/": "delete like unlike repost undo_repost mark_read",
     "lists/<id:list_id>/": "members change delete add remove",
@@ -241,3 +245,14 @@ def test_a_post_is_shown_to_exactly_those_who_may_see_it(visibility):
                     wrong.append((kind, call.method, call.path, "hidden" if expected else "shown"))
 
     assert wrong == []
+
+
+def test_a_repost_for_mutuals_is_given_away_to_nobody_else(alice, bob):
+    api = Api(alice)
+    post = api.publish()
+
+    repost = Api(bob).post(f"statuses/{post}/reblog", visibility="mutuals")["id"]
+
+    assert api.get("notifications") == api.get(f"statuses/{post}/reblogged_by") == []
+    for verb in ("favourite", "unfavourite", "reblog", "unreblog"):
+        assert api.refusal("post", f"statuses/{repost}/{verb}")[0] == 404

@@ -62,6 +62,7 @@ def run(machine, *, examples, steps):
         run_state_machine_as_test(seed(number)(lambda: machine()), settings=limits)
         number += 1
     print(dict(sorted(tally.items())))
+    return tally
 
 
 def walk(select, size):
@@ -184,6 +185,23 @@ class GraphMachine(RuleBasedStateMachine):
         if choices:
             verb, *accounts = choices[pick % len(choices)]
             self.write(verb, way, fault, *accounts)
+
+    @rule(
+        verb=st.sampled_from(["unfollow", "remove"]),
+        fault=FAULT,
+        a=SEAT,
+        seats=st.sets(SEAT, min_size=2, max_size=3),
+    )
+    def end_several(self, verb, fault, a, seats):
+        a, ids = self.seats[a], [self.seats[seat] for seat in sorted(seats)]
+        path = {"unfollow": "accounts/unfollow", "remove": "accounts/remove_from_followers"}[verb]
+        assert self.attempt(
+            partial(self.ways["api"].call, a, path, id=ids), fault
+        ) == self.graph.here(a)
+        for b in ids if self.graph.here(a) else ():
+            getattr(self.graph, verb)(a, b)
+        tally["several at once"] += 1
+        self.run_batches()
 
     @rule(way=WAY, fault=FAULT, a=SEAT, b=SEAT, hides_notifications=st.booleans())
     def mute(self, way, fault, a, b, hides_notifications):

@@ -35,10 +35,10 @@ def start_celery(tmp_path):
     """Starts a worker, and beat if asked, with these settings. Both stop with the test."""
     with ExitStack() as stack:
 
-        def start(*, beat=False, **settings):
+        def start(*, beat=False, queues=dev.WORKERS, **settings):
             env = environment(**settings)
             if beat:
                 stack.enter_context(running("beat", dev.beat_command(tmp_path / "beat"), env=env))
-            return stack.enter_context(running("worker", dev.WORKER, env=env))
+            return stack.enter_context(running("worker", dev.worker_command(*queues), env=env))
 
         yield start

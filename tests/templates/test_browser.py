@@ -48,9 +48,14 @@ def test_a_newcomers_story(site, start_celery, browser, javascript):
     expect(bo.locator("article")).to_have_count(0)
 
     ann.goto("/")
+    ann.get_by_label("New post").fill("A draft")
     ann.get_by_label("Options for this post").click()
     press(ann, "Delete post")
     expect(ann.locator("article")).to_have_count(0)
+    if javascript:
+        expect(ann.get_by_label("New post")).to_have_value("A draft")
+        press(ann, "Post")
+        expect(ann.locator("article .text")).to_have_text("A draft")
     assert errors == []
 
 
@@ -150,7 +155,7 @@ def test_images_replies_likes_reposts_edits_lists_and_notifications(site, browse
     ann.goto("/@ann")
     ann.get_by_label("Options for this post").click()
     ann.get_by_role("link", name="Edit post").click()
-    ann.get_by_label("Alt text").fill("A corner")
+    ann.get_by_label("Alt text", exact=True).fill("A corner")
     press(ann, "Save")
     expect(ann.get_by_alt_text("A corner")).to_be_visible()
 

@@ -31,7 +31,7 @@ SIGN_UP = {"email": "new@example.com", "password1": "long enough 42", "password2
         "/@bob/mutuals",
         "/@alice/following?q=%22%3E%3Cscript%3E&order=%3Cscript%3E",
         "/@bob/",
-        "/public",
+        "/public/",
         "/mutuals",
         "/notifications",
         "/tags/%3Cscript%3E",
@@ -159,6 +159,22 @@ def test_a_refused_post_keeps_its_text_and_its_images(alice):
     assert Post.objects.get().image_ids == [int(kept)]
 
 
+def test_one_bad_image_is_named_and_the_others_are_kept(alice):
+    contents = [picture(), b"words", picture()]
+    files = {f"image{n}": SimpleUploadedFile(f"{n}.jpg", each) for n, each in enumerate(contents)}
+
+    page = signed_in(alice).post("/compose", {"status": "Hello", **files}).text
+
+    assert ("1.jpg: That file is not" in page, page.count('name="media_ids[]"')) == (True, 2)
+
+
+def test_a_reply_that_its_addressee_would_not_see_says_so(alice, bob):
+    follow(alice, bob)
+    post = publish(author_id=bob.id, text="Hello", visibility="private")
+
+    assert "@bob does not follow you" in signed_in(alice).get(f"/@bob/{post}").text
+
+
 def test_home_keeps_my_place_and_leads_back_to_it(alice, bob):
     follow(alice, bob)
     client, api = signed_in(alice), Api(alice)
@@ -175,11 +191,14 @@ def test_home_keeps_my_place_and_leads_back_to_it(alice, bob):
     assert (place(), "You stopped here" in client.get("/").text, place()) == (first, True, second)
 
     newest = write(45)
-    assert (f'href="?min_id={second}"' in client.get("/").text, place()) == (True, second)
+    assert (f'href="?min_id={second}#' in client.get("/").text, place()) == (True, second)
     client.get(f"/?min_id={second}")
     assert place() == second + 20
     client.post(f"/posts/{newest}/mark_read")
     assert "Resume" not in client.get("/").text
+
+    a_full_page = write(20)
+    assert ("Resume" in client.get("/").text, place()) == (False, a_full_page)
 
 
 def test_nobody_else_can_delete_a_post(alice, bob):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -103,6 +103,12 @@ class ApiView(APIView):
     @cached_property
     def origin(self) -> str:
         return f"{self.request.scheme}://{self.request.get_host()}"
+
+    def params_for(self, shape: Any) -> dict[str, Any]:
+        """Those of `params` that are fields of a dataclass."""
+        return {
+            each.name: self.params[each.name] for each in fields(shape) if each.name in self.params
+        }
 
     def cursor(self, *, default_limit: int) -> Cursor:
         limit = min(self.params.get("limit", default_limit), 2 * default_limit)

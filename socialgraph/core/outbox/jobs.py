@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -49,9 +49,9 @@ def due() -> QuerySet[Outbox]:
     return Outbox.objects.exclude(queue=Queue.CACHE).filter(run_at__lte=timezone.now())
 
 
-def waiting(account_ids: Iterable[int]) -> QuerySet[Outbox]:
-    """These accounts' unfinished jobs, fan-out aside."""
-    return Outbox.objects.filter(account_id__in=account_ids, queue=Queue.DEFAULT)
+def waiting() -> QuerySet[Outbox]:
+    """The unfinished jobs, fan-out aside."""
+    return Outbox.objects.filter(queue=Queue.DEFAULT)
 
 
 def drain(queue: str) -> bool:
@@ -84,7 +84,8 @@ def run_next(rows: QuerySet[Outbox]) -> bool:
 
 def _run_batch(row: Outbox) -> None:
     handler = _handlers[row.handler]
-    if handler.goes_last and waiting([row.account_id]).exclude(handler=row.handler).exists():
+    others = waiting().filter(account_id=row.account_id).exclude(handler=row.handler)
+    if handler.goes_last and others.exists():
         _stored(row).update(run_at=timezone.now() + timedelta(seconds=DRAIN_SECONDS))
     elif (cursor := handler.step(row.cursor, **row.payload)) is None:
         _stored(row).delete()

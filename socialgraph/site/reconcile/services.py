@@ -15,7 +15,7 @@ from feeds.timelines.checks import stranded_posts, wrong_inboxes
 from feeds.timelines.hot_posts import RECENT
 from feeds.timelines.pull_list import PULL_LIST
 from follows.index.checks import wrong_sets
-from follows.relations.checks import unsettled_accounts, wrong_follow_counts
+from follows.relations.checks import contradictions, unsettled_accounts, wrong_follow_counts
 from follows.relations.pairs import PAIRS
 from socialgraph.core import locks, outbox
 from socialgraph.core.cache import client
@@ -28,6 +28,7 @@ ACCOUNT_CHECKS = [
     wrong_follow_counts,
     wrong_post_counts,
     unsettled_accounts,
+    contradictions,
     unsettled_authors,
     wrong_sets,
     wrong_inboxes,
@@ -78,7 +79,7 @@ def step(cursor: Position | None, *, run_id: int) -> Position | None:
         elif "after_post" in cursor:
             position = _check_posts(run, cursor["after_post"])
         elif suspects := cursor.get("suspects"):
-            _settle(run, _look_again(suspects[:SUSPECTS_AT_ONCE]))
+            _record(run, _look_again(suspects[:SUSPECTS_AT_ONCE]))
             position = {**cursor, "suspects": suspects[SUSPECTS_AT_ONCE:]}
         else:
             position = _find_suspects(run, cursor["after_account"])
@@ -117,7 +118,7 @@ def _check_posts(run: ReconcileRun, after: int) -> Position:
     posts = Post.objects.filter(pk__gt=after).order_by("pk")
     if not (ids := list(posts.values_list("pk", flat=True)[:POST_BATCH])):
         return Position(key_scan=0)
-    _settle(run, [difference for check in POST_CHECKS for difference in check(ids[0], ids[-1])])
+    _record(run, [difference for check in POST_CHECKS for difference in check(ids[0], ids[-1])])
     return Position(after_post=ids[-1])
 
 
@@ -125,13 +126,13 @@ def _check_values(run: ReconcileRun, scan: int) -> Position | None:
     """By Redis's keys. SQL could not list them: a wrong one may stand for no row at all."""
     scan, keys = client.scan(scan)
     wrong = [key for values in CACHED_VALUES for key in values.find_wrong(keys)]
-    _settle(
+    _record(
         run, [wrong_key(outbox.SITE, key, "the cached value differs from SQL") for key in wrong]
     )
     return Position(key_scan=scan) if scan else None
 
 
-def _settle(run: ReconcileRun, differences: Sequence[Difference]) -> None:
+def _record(run: ReconcileRun, differences: Sequence[Difference]) -> None:
     described = differences[: max(MAX_FINDINGS - run.differences, 0)]
     Finding.objects.bulk_create(
         Finding(run=run, subject=each.subject, detail=each.detail) for each in described

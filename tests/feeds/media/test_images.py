@@ -77,6 +77,22 @@ def test_each_kind_of_image_is_read(alice, format, mode, result):
     assert (image.format, image.size) == (result, (40, 30))
 
 
+@pytest.mark.parametrize(
+    ("orientation", "corner"), list(enumerate(["tl", "tr", "br", "bl"] * 2, 1))
+)
+def test_every_orientation_is_read_beside_a_mistyped_tag(alice, orientation, corner):
+    tags = struct.pack(">HHIHH", 274, 3, 1, orientation, 0) + struct.pack(
+        ">HHI4s", 282, 2, 3, b"72"
+    )
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IH", 8, 2) + tags + bytes(4)
+
+    image = Pillow.open(io.BytesIO(fetch(upload(Api(alice), picture(exif=exif)).json()["url"])))
+
+    assert image.size == ((40, 30) if orientation < 5 else (30, 40))
+    x, y = (2 if "l" in corner else image.width - 3), (2 if "t" in corner else image.height - 3)
+    assert image.getpixel((x, y))[0] > 200
+
+
 def claiming(side):
     """A small PNG whose header says that it is huge."""
     png = picture(format="PNG")

@@ -133,3 +133,16 @@ def test_the_cost_of_a_page_does_not_grow(alice, actors):
         assert len(api.get("notifications")) == actors
 
     assert cost == (2, 5)
+
+
+def test_a_flood_from_a_muted_account_or_of_another_kind_hides_nothing(alice, bob, carol):
+    Api(carol).publish("@alice")
+    Notification.objects.bulk_create(
+        Notification(recipient=alice, actor=bob, kind="favourite", post_id=10**6 + n)
+        for n in range(1_200)
+    )
+    api = Api(alice)
+
+    assert api.get("notifications/unread_count", types="mention")["count"] == 1
+    mute(alice, bob)
+    assert (unread(api), len(api.get("notifications"))) == (1, 1)

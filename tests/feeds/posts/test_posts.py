@@ -40,6 +40,8 @@ def test_a_post_is_published_read_and_deleted(alice):
     ("extra", "cause"),
     [
         ({"status": " \n"}, "blank"),
+        ({"status": "\u200b"}, "blank"),
+        ({"quoted_status_id": "1"}, "quoted_status_id"),
         ({"status": "x" * 501}, "500"),
         ({"status": "x" * 400, "spoiler_text": "y" * 101}, "has 501"),
         ({"status": "e" + "\u0301" * 6_000}, "500"),
@@ -133,9 +135,10 @@ def test_an_edit_changes_what_is_sent_everywhere_at_once(alice, bob):
     api = Api(alice)
     path = f"statuses/{api.publish('#old', spoiler_text='Careful')}"
     assert api.request("put", path, {"status": "#old"}).json()["edited_at"] is None
+    assert api.refusal("put", path, {"status": "Shh", "visibility": "private"})[0] == 422
     assert Api(bob).refusal("put", path, {"status": "Mine"})[0] == 404
 
-    edited = api.request("put", path, {"status": "#new @bob", "visibility": "private"}).json()
+    edited = api.request("put", path, {"status": "#new @bob", "visibility": "public"}).json()
 
     assert (edited["spoiler_text"], edited["sensitive"], edited["visibility"]) == (
         "Careful",
@@ -256,3 +259,11 @@ def test_reconcile_repairs_a_posts_counts_and_what_raw_sql_left_behind(alice, bo
     assert (Api().get(f"accounts/{bob.id}")["statuses_count"], Like.objects.count()) == (3, 1)
     assert not Post.objects.filter(awaits_push=True).exists()
     stores.assert_reconciled()
+
+
+def test_a_like_saved_on_a_repost_goes_to_its_original(alice, bob):
+    post = Api(alice).publish()
+
+    row = Like.objects.create(account=alice, post_id=repost(author_id=bob.id, post_id=post))
+
+    assert (row.post_id, counts(post)) == (post, [0, 1, 1])

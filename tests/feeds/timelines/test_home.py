@@ -15,14 +15,17 @@ from feeds.timelines import inboxes, pull_list
 from feeds.timelines.selectors import home_feed
 from follows.models import Follow
 from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph import dev
 from socialgraph.core import sql
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
 from socialgraph.core.paging import Cursor
+from socialgraph.site.models import ReconcileRun
+from socialgraph.site.reconcile.services import start
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.people import Api, follow, ids, make_users, unfollow
-from tests.support.races import WAITING_FOR_ME, paused_after
+from tests.support.races import WAITING_FOR_ME, in_parallel, paused_after
 
 HOME = "timelines/home"
 
@@ -201,7 +204,7 @@ def test_a_real_worker_pushes_a_post(alice, bob, start_celery):
 
     stores.eventually(lambda: not Outbox.objects.exists())
     assert post in inbox(alice)
-    assert pull_list.read() == {}
+    assert pull_list.read().authors_by_post == {}
 
 
 def test_a_killed_worker_and_an_emptied_broker_lose_and_repeat_nothing(alice, start_celery):
@@ -240,11 +243,30 @@ def test_a_killed_worker_and_an_emptied_broker_lose_and_repeat_nothing(alice, st
     stores.assert_reconciled()
 
 
-def test_other_work_is_not_queued_behind_a_fan_out(alice):
-    write(alice)
+def test_other_work_goes_on_while_fan_out_holds_every_slot(alice, start_celery):
+    write(alice, 2)
 
-    assert {row.queue for row in Outbox.objects.all()} == {"fanout"}
-    assert (stores.broker.llen("fanout"), stores.broker.llen("default")) == (1, 0)
+    with transaction.atomic():
+        list(Post.objects.select_for_update())
+        for queue in dev.WORKERS:
+            start_celery(queues=[queue])
+        stores.eventually(lambda: len(sql.rows(WAITING_FOR_ME)) == 1)
+        [run] = in_parallel([lambda: start(ReconcileRun(repairs=False))])
+
+        stores.eventually(ReconcileRun.objects.filter(pk=run.pk, finished_at__isnull=False).exists)
+        assert Outbox.objects.filter(queue="fanout").count() == 2
+
+
+def test_a_poll_never_passes_over_a_post_written_during_the_last_read(alice, bob, carol, settings):
+    settings.SOCIALGRAPH_HOT_FOLLOWERS = 2
+    for two in [(alice, bob), (alice, carol), (bob, carol)]:
+        follow(*two)
+    api, first, later = Api(alice), write(carol), []
+
+    with paused_after("WHERE awaits_push", lambda: later.extend(write(bob) + write(carol))):
+        top = api.walk(HOME)[0]
+
+    assert ([top], api.walk(HOME, min_id=top, max_id=2**60)[:2]) == (first, later[::-1])
 
 
 @pytest.mark.parametrize("followers", [5, 5_000, 10_500])

@@ -8,6 +8,7 @@ from feeds.models import Post
 from feeds.posts import marks
 from feeds.posts.loader import load_posts
 from feeds.posts.services import publish, repost
+from follows.transfer.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.people import (
@@ -130,6 +131,22 @@ def test_repeats_are_found_in_one_query_however_often_a_post_was_reposted(
         assert len(api.get(HOME)) == 20
 
     assert len(cost.queries) == 2  # One for each round: the repeat left the first a post short.
+
+
+def test_a_flood_of_repeats_loads_little_more_than_its_candidates(alice, bob):
+    posts, fans = write(bob, 10), [f"n{n}" for n in range(150)]
+    load_edges(NamedEdge("alice", name) for name in fans)
+    crowd = User.objects.filter(username__in=fans).order_by("id")
+    reposts = Post.objects.bulk_create(
+        Post(author=each, original_id=id) for each in crowd for id in posts
+    )
+    Post.objects.filter(pk__in=posts).update(repost_count=150)
+    stores.flush()
+    api = Api(alice)
+
+    assert api.get(HOME) == []
+    assert len(stores.cache.keys("*:post:*")) < 1_200
+    assert api.walk(HOME) == [each.pk for each in reposts[:10]][::-1]
 
 
 def test_a_deleted_original_leaves_no_hole(alice, bob, carol):

@@ -1,9 +1,14 @@
 from functools import partial
 
+import pytest
+
 from follows.models import Follow
+from socialgraph.core.cache import trust
+from socialgraph.core.errors import Refused
+from socialgraph.core.models import Outbox
 from tests.support.costs import measured
-from tests.support.people import Api, follow, ids, make_users, unfollow
-from tests.support.races import in_parallel
+from tests.support.people import Api, block, follow, ids, make_users, unfollow
+from tests.support.races import in_parallel, stalled_after_commit, uncommitted
 
 
 def test_removed_followers_are_counted_once(alice, bob):
@@ -60,3 +65,37 @@ def test_deleting_an_old_copy_of_a_row_leaves_its_successor(alice, bob):
 
     assert old.delete() == (0, {})
     assert Api(alice).status(bob) == "following"
+
+
+@pytest.mark.parametrize(
+    "second", [block, lambda me, bob: Api(me).post("accounts/unfollow", id=[bob.id, bob.id + 1])]
+)
+def test_a_write_that_a_stalled_twin_has_half_done_is_seen_whole(alice, bob, carol, second):
+    follow(alice, bob)
+    follow(alice, carol)
+    Api().lists(bob)
+    trust.check()
+
+    with stalled_after_commit():
+        unfollow(alice, bob)
+    second(alice, bob)
+
+    assert not Outbox.objects.exists()
+    assert (Api().counts(bob), Api().lists(bob)) == ((0, 0), ([], []))
+
+
+def test_saving_a_row_cannot_revive_a_follower_who_is_being_removed(bob, locked):
+    row = Follow.objects.create(follower=bob, followee=locked)
+
+    with uncommitted(lambda: unfollow(bob, locked)), pytest.raises(Refused, match="revived"):
+        row.save()
+
+
+def test_saving_some_fields_of_an_old_copy_leaves_the_others(alice, bob):
+    old = Follow.objects.create(follower=alice, followee=bob)
+    follow(alice, bob, daily_cap=3)
+
+    old.notifies = True
+    old.save(update_fields=["notifies"])
+
+    assert Follow.objects.values_list("notifies", "daily_cap").get() == (True, 3)

@@ -193,7 +193,10 @@ def test_a_time_column_dates_and_orders_the_follows(load, content):
         ("% bip unweighted\n1 1\n", "Line 1: this is a bipartite graph"),
         ("ann bo\n" + "x" * 20_000, "Line 2: it is longer than"),
         (NUMBERS * 2_000 + "oops\n", "Line 12001: expected two accounts"),
-        (gzip.compress(NUMBERS.encode() * 2_000)[:-8], "Line 12001: the gzip file is truncated"),
+        (
+            gzip.compress(NUMBERS.encode() * 2_000, mtime=0)[:-8],
+            "Line 12001: the gzip file is truncated",
+        ),
         (b"\x1f\x8bnot a gzip", "Line 1: the gzip file is damaged"),
         (b"PK\x03\x04workbook", "a zip archive or a workbook"),
         ("# nothing\n", "holds no edges"),

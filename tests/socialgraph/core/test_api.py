@@ -71,6 +71,13 @@ def test_booleans_are_read_as_mastodon_reads_them(alice, value, posts):
         pytest.param("POST", "statuses", "[" * 100_000, 400, "deeply", id="deep"),
         pytest.param("POST", "statuses", " " * 2**21, 413, "bytes", id="large"),
         ("POST", "statuses", "{}", 422, "blank"),
+        (
+            "PATCH",
+            "accounts/update_credentials?source[privacy]=private",
+            "",
+            422,
+            "source[privacy]",
+        ),
         ("POST", "markers", '{"home": 1}', 422, "home"),
         ("PUT", "statuses/1", '{"media_attributes": [1]}', 422, "media_attributes"),
         ("POST", "statuses", '{"status": "\\ud800"}', 422, "status"),
@@ -162,6 +169,7 @@ def test_mastodon_py_follows_posts_and_pages(site, alice, bob):
         Mastodon(access_token=Api(user).token, api_base_url=site) for user in (alice, bob)
     )
 
+    assert as_alice.instance().configuration.statuses.max_characters == 500
     assert as_alice.me().username == "alice"
     assert as_alice.account_follow(as_alice.account_lookup("Bob")).following
     assert as_bob.account_relationships(alice.id)[0].followed_by

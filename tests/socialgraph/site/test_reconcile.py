@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from feeds.models import Post
+from follows.models import Follow
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
 from socialgraph.core.outbox import jobs
@@ -11,7 +12,7 @@ from socialgraph.site import tasks
 from socialgraph.site.models import Finding, ReconcileRun
 from socialgraph.site.reconcile.services import start
 from tests.support import stores
-from tests.support.people import Api, follow, unfollow
+from tests.support.people import Api, block, follow, unfollow
 from tests.support.races import paused_after, paused_before, stalled_after_commit
 
 # What is done behind the site's back, and a part of what `reconcile` must say about it.
@@ -120,6 +121,22 @@ def test_a_state_changed_by_raw_sql_reaches_the_lists(alice, bob, locked, change
     stores.assert_reconciled()
 
 
+def test_rows_that_contradict_each_other_are_put_right(alice, bob, locked):
+    block(bob, alice)
+    follow(alice, locked)
+    Follow.objects.bulk_create(Follow(follower=alice, followee=each) for each in (bob, locked))
+
+    assert stores.manage("reconcile").count("its rows contradict each other") == 2
+
+    api = Api(alice)
+    assert (api.counts(alice), api.lists(alice), api.walk("follow_requests/sent")) == (
+        (0, 1),
+        ([], [locked.id]),
+        [],
+    )
+    stores.assert_reconciled()
+
+
 def test_posts_made_in_bulk_reach_a_cached_feed(seen, bob):
     Post.objects.bulk_create(Post(author=bob, text="Hello") for _ in range(3))
 
@@ -164,7 +181,7 @@ def test_work_that_waits_in_the_outbox_is_no_difference(seen, alice, bob, carol)
 
 
 def test_a_write_between_two_of_its_reads_is_no_difference(seen, alice, carol):
-    with paused_after('COUNT(*) AS "rows"', meanwhile=lambda: follow(alice, carol)):
+    with paused_after("AS stored", meanwhile=lambda: follow(alice, carol)):
         assert "differences repaired: 0" in stores.manage("reconcile")
 
     assert Api().counts(carol) == (1, 0)

@@ -22,3 +22,14 @@ document.addEventListener("change", ({ target }) => {
     if (field.type === "checkbox") field.checked = target.checked;
   }
 });
+
+// A button takes a fresh <main>. That must not cost a draft, nor leave the old address in the bar.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "main" || !detail.shouldSwap) return;
+  const composer = document.querySelector(".composer");
+  const keeps = composer && !composer.contains(detail.requestConfig.elt);
+  const restore = () => keeps && document.querySelector(`.composer#${composer.id}`)?.replaceWith(composer);
+  document.addEventListener("htmx:afterSettle", () => { restore(); htmx.process(composer ?? document.body); }, { once: true });
+  const { pathname, search } = new URL(detail.xhr.responseURL);
+  if (pathname !== "/compose") history.replaceState(null, "", pathname + search);
+});

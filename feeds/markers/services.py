@@ -1,8 +1,5 @@
 """Where an account stopped reading. It is in SQL alone, so every device finds the same place."""
 
-from collections.abc import Collection
-
-from feeds.models import Marker
 from socialgraph.core import sql
 
 # The version rises in the statement, so that two devices never store the same one.
@@ -13,16 +10,6 @@ _SAVE = """
     SET last_read_id = %(id)s, version = marker.version + 1, updated_at = now()
     WHERE marker.last_read_id < %(id)s OR (marker.last_read_id > %(id)s AND NOT %(only_forward)s)
 """
-
-
-def markers_of(account_id: int, timelines: Collection[str]) -> dict[str, Marker]:
-    rows = Marker.objects.filter(account_id=account_id, timeline__in=timelines)
-    return {marker.timeline: marker for marker in rows}
-
-
-def last_read_id(account_id: int, timeline: str) -> int:
-    marker = markers_of(account_id, [timeline]).get(timeline)
-    return marker.last_read_id if marker else 0
 
 
 def save_marker(*, account_id: int, timeline: str, id: int, only_forward: bool = False) -> None:

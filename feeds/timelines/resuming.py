@@ -1,0 +1,29 @@
+"""How the home page keeps its reader's place."""
+
+from typing import NamedTuple
+
+from feeds.markers.selectors import last_read_id
+from feeds.markers.services import save_marker
+from feeds.models import Marker
+from feeds.posts.selectors import Entry
+from feeds.timelines.selectors import home_feed
+from socialgraph.core.paging import Cursor, Page
+
+
+class Place(NamedTuple):
+    first_read_id: int = 0
+    """The entry on this page above which all is new."""
+    resume_id: int = 0
+    """The marker, when it is too far below this page to be moved."""
+
+
+def keep_place(reader_id: int, cursor: Cursor, page: Page[Entry]) -> Place:
+    """Move the marker up to the page's top, unless that would pass over an entry below the page."""
+    read_id, ids = last_read_id(reader_id, Marker.Timeline.HOME), [e.post.id for e in page]
+    if not ids or ids[0] <= read_id:
+        return Place()
+    between = Cursor(1, max_id=ids[-1], since_id=read_id)
+    if read_id and page.next_id and ids[-1] > read_id and home_feed(reader_id, between).next_id:
+        return Place(resume_id=read_id) if cursor == Cursor() else Place()
+    save_marker(account_id=reader_id, timeline=Marker.Timeline.HOME, id=ids[0], only_forward=True)
+    return Place(first_read_id=next((id for id in ids if id <= read_id), 0))
