@@ -167,12 +167,13 @@ def test_paging_upwards_leaves_no_gap_and_since_id_takes_the_newest(alice, bob):
     assert [int(status["id"]) for status in api.get(HOME, since_id=noted)] == posts[:20]
 
 
-def test_a_page_that_runs_out_of_budget_carries_a_cursor(alice, settings):
+def test_a_page_that_runs_out_of_budget_carries_a_cursor(alice, bob, settings):
     settings.SOCIALGRAPH_INBOX_SIZE = 2_000
     load_posts(Post(author=alice, text="Hello") for _ in range(1_500))
     api = Api(alice)
     api.get(HOME)
     oldest, *rest = sorted(Post.objects.values_list("id", flat=True))
+    write(bob)  # Or the reader would know that nothing stands above the oldest.
     delete_posts(author_id=alice.id, post_ids=rest)
 
     assert [[int(status["id"]) for status in page] for page in api.pages(HOME)] == [[], [oldest]]
