@@ -10,6 +10,7 @@ x-app: &app
     DATABASE_URL: postgres://socialgraph:${POSTGRES_PASSWORD:-socialgraph}@postgres/socialgraph
     CACHE_URL: redis://cache/0
     BROKER_URL: redis://broker/0
+    GRAPH_URL: redis://graph/0
   volumes:
     - home:/data # The images and the generated secret key, which all must share.
   depends_on:
@@ -51,7 +52,7 @@ services:
 
   worker: &worker
     <<: *app
-    command: celery --app=socialgraph.celery worker --queues=default --concurrency=2 --without-mingle --without-gossip
+    command: celery --app=socialgraph.celery worker --queues=default,graph --concurrency=2 --without-mingle --without-gossip
     healthcheck:
       <<: *checked
       interval: 30s
@@ -93,6 +94,16 @@ services:
   broker:
     <<: *valkey
     command: valkey-server --save "" --maxmemory-policy noeviction
+
+  # Nor does this: it is rebuilt from PostgreSQL, and SQL answers meanwhile.
+  graph:
+    image: falkordb/falkordb-server:v4.16.3
+    restart: unless-stopped
+    environment:
+      REDIS_ARGS: --save ""
+    healthcheck:
+      <<: *checked
+      test: [CMD, redis-cli, ping]
 
 volumes:
   home:

@@ -27,7 +27,10 @@ class UserAdmin(LargeTableAdmin[User], auth_admin.UserAdmin[User]):
     readonly_fields = ["state", "last_login", "date_joined"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "state"]}),
-        (_("Profile"), {"fields": ["display_name", "bio", "locked", "hides_lists"]}),
+        (
+            _("Profile"),
+            {"fields": ["display_name", "bio", "locked", "hides_lists", "discoverable"]},
+        ),
         (_("Permissions"), {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
         (_("Dates"), {"fields": ["last_login", "date_joined"]}),
     ]

@@ -22,6 +22,7 @@ class Account:
     created_at: datetime
     locked: bool
     hides_lists: bool
+    discoverable: bool
     suspended: bool
     counts: Counts
 
@@ -32,7 +33,7 @@ class Account:
 
 def _load_accounts(ids: Sequence[int]) -> dict[int, Account]:
     users = User.objects.filter(pk__in=ids).exclude(state=User.State.DELETED)
-    columns = ("id", "username", "display_name", "bio", "locked", "hides_lists")
+    columns = ("id", "username", "display_name", "bio", "locked", "hides_lists", "discoverable")
     # Before the counts: an import commits the two together, and invalidates no account it made.
     rows: list[Any] = list(users.values(*columns, "state", created_at=F("date_joined")))
     counts = read_counts(ids)

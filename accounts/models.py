@@ -2,13 +2,15 @@ from contextlib import nullcontext
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
+from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
-from django.db.models.functions import Now, Upper
+from django.db.models.functions import Cast, Ln, Now, Upper
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
+from accounts.search_text import SEARCH_TEXT
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
 MAX_DISPLAY_NAME_LENGTH = 50
@@ -67,6 +69,12 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         db_default=False,
         help_text=_("Others see how many accounts you follow and are followed by, but not who."),
     )
+    discoverable = models.BooleanField(
+        _("suggest me to others"),
+        default=True,
+        db_default=True,
+        help_text=_("Either way, people can find you by name."),
+    )
     email = models.EmailField(_("email address"), blank=True, default="", db_default="")
     is_staff = models.BooleanField(
         _("staff status"),
@@ -101,7 +109,15 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
                 violation_error_message=_("That username is taken."),
             ),
         ]
-        indexes = [models.Index(fields=["email"], name="account_email")]
+        indexes = [
+            models.Index(fields=["email"], name="account_email"),
+            models.Index(
+                fields=["id"],
+                condition=models.Q(hides_lists=True) | ~models.Q(state="present"),
+                name="account_hidden",
+            ),
+            GinIndex(OpClass(SEARCH_TEXT, name="gin_trgm_ops"), name="account_search"),
+        ]
 
     def save(self, **options: Any) -> None:
         from accounts.profiles.services import saving
@@ -139,6 +155,15 @@ class UserStat(models.Model):
         help_text=_("Further changes to its followers are counted in buckets."),
     )
     last_post_at = models.DateTimeField(_("last post"), null=True, blank=True)
+    # An index on the count itself would be rewritten by every follow. This seldom changes.
+    fame = models.GeneratedField(
+        expression=Cast(
+            4 * Ln(Cast(models.F("follower_count") + 1, models.FloatField())),
+            models.SmallIntegerField(),
+        ),
+        output_field=models.SmallIntegerField(),
+        db_persist=True,
+    )
     # Each rises with every change to its list, so Redis can tell the next change from a late one.
     followers_version = models.BigIntegerField(default=0, db_default=0, editable=False)
     following_version = models.BigIntegerField(default=0, db_default=0, editable=False)
@@ -147,7 +172,10 @@ class UserStat(models.Model):
         db_table = "user_stat"
         verbose_name = _("account's counts")
         verbose_name_plural = _("accounts' counts")
-        indexes = [models.Index(fields=["user"], condition=models.Q(is_hot=True), name="stat_hot")]
+        indexes = [
+            models.Index(fields=["user"], condition=models.Q(is_hot=True), name="stat_hot"),
+            models.Index(fields=["fame"], name="stat_fame"),
+        ]
 
     def __str__(self) -> str:
         return f"#{self.user_id}"

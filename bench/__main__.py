@@ -19,7 +19,11 @@ BENCHMARKS = {
     "hot": "reads at 1,000 and at 1,000,000 followers, and the slowest Redis command",
     "posting": "a post at 5, 5,000 and 1,000,000 followers, with no worker",
     "buckets": "follows a second of one account, with one counter row and with buckets",
+    "ranking": "recall of suggestions on each FILE, with the weight tuned on the first",
+    "discovery": "suggestions and paths on FILE, cold, on each back end; lag and refill",
+    "sketches": "the error of audience and distinct viewers at 1,000,000",
 }
+NEED_FILES = {"ranking", "discovery"}
 
 
 def main() -> int:
@@ -29,11 +33,14 @@ def main() -> int:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("name", choices=BENCHMARKS)
+    parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="an edge list")
     parser.add_argument("--scale", type=float, default=1, help="0.1 does a tenth of the work")
     options = parser.parse_args()
     if not 0 < options.scale <= 10:
         parser.error("--scale is above 0, and 10 at most")
 
+    if bool(options.files) != (options.name in NEED_FILES):
+        parser.error(f"{options.name} takes {'no' if options.files else 'a'} FILE")
     exit_on_signals(status=130)
     with (
         tempfile.TemporaryDirectory(prefix="socialgraph-bench-") as folder,
@@ -46,7 +53,7 @@ def main() -> int:
         }
         django.setup()
         call_command("migrate", verbosity=0)
-        passed: bool = import_module(f"bench.{options.name}").run(options.scale)
+        passed: bool = import_module(f"bench.{options.name}").run(options.scale, *options.files)
     print("passed" if passed else "FAILED")
     return 0 if passed else 1
 

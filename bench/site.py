@@ -17,9 +17,9 @@ from socialgraph.embedded.processes import free_port, running
 
 
 @contextmanager
-def web_server() -> Iterator[int]:
+def web_server(**environment: str) -> Iterator[int]:
     port = free_port()
-    with running("The web server", dev.web_command(port)) as process:
+    with running("The web server", dev.web_command(port), env=os.environ | environment) as process:
         process.wait_until(lambda: dev.is_healthy(port))
         yield port
 

@@ -11,6 +11,7 @@ from typing import NoReturn
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
+PIP = [str(PYTHON), "-m", "pip", "install", "--quiet"]
 OLDEST_PYTHON = (3, 11)
 
 
@@ -41,6 +42,9 @@ def _install(requirements: str) -> None:
         if not has_pip and subprocess.call([sys.executable, "-m", "venv", VENV]):
             sys.exit("Could not make .venv. On Debian and Ubuntu, install python3-venv.")
         print(f"Installing {requirements} into .venv", flush=True)
-        if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "-r", ROOT / requirements]):
+        if subprocess.call([*PIP, "-r", ROOT / requirements]):
             sys.exit(f"Could not install {requirements}: pip gives the cause above.")
+        graph = [*PIP, "--only-binary=:all:", "-r", str(ROOT / "requirements-graph.txt")]
+        if subprocess.call(graph, stderr=subprocess.DEVNULL):
+            print("FalkorDB could not be installed here. SQL will answer in its place.")
         stamp.write_text(digest)

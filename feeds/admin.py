@@ -4,7 +4,18 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin
-from feeds.models import Hashtag, Image, Like, Marker, Notification, Post, PostTally
+from feeds.models import (
+    DailyFigures,
+    FollowerSketch,
+    Hashtag,
+    Image,
+    Like,
+    Marker,
+    Notification,
+    Post,
+    PostTally,
+    ViewBucket,
+)
 from socialgraph.core.admin_base import ReadOnlyAdmin
 
 
@@ -62,3 +73,20 @@ class PostTallyAdmin(AccountRowsAdmin[PostTally], ReadOnlyAdmin[PostTally]):
 @admin.register(Hashtag)
 class HashtagAdmin(ReadOnlyAdmin[Hashtag]):
     list_display = ["name", "post_id"]
+
+
+@admin.register(DailyFigures)
+class DailyFiguresAdmin(AccountRowsAdmin[DailyFigures], ReadOnlyAdmin[DailyFigures]):
+    list_display = ["account", "day", "followers", "views"]
+    raw_id_fields = ["account"]
+
+
+@admin.register(FollowerSketch)
+class FollowerSketchAdmin(AccountRowsAdmin[FollowerSketch], ReadOnlyAdmin[FollowerSketch]):
+    list_display = ["account", "last_follow_id", "built_at"]
+    raw_id_fields = ["account"]
+
+
+@admin.register(ViewBucket)
+class ViewBucketAdmin(ReadOnlyAdmin[ViewBucket]):
+    list_display = ["slot", "last_batch"]

@@ -7,9 +7,12 @@ class FeedsConfig(AppConfig):
     verbose_name = _("Feeds")
 
     def ready(self) -> None:
+        import feeds.insights.receivers
         import feeds.notifications.receivers
         import feeds.posts.receivers
         import feeds.timelines.receivers  # noqa: F401
+        from feeds.insights.audience import BUILD_SKETCH
+        from feeds.insights.nightly import CLOSE_DAY
         from feeds.media.services import DELETE_FILES
         from feeds.notifications.effects import FORGET_ACCOUNT, FORGET_POSTS, TELL_SUBSCRIBERS
         from feeds.posts.deletion import CLEAR_AWAY
@@ -17,7 +20,9 @@ class FeedsConfig(AppConfig):
         from feeds.timelines.effects import FAN_OUT
 
         for handler in (
+            BUILD_SKETCH,
             CLEAR_AWAY,
+            CLOSE_DAY,
             DELETE_FILES,
             FAN_OUT,
             FORGET_ACCOUNT,

@@ -1,5 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from feeds.insights import api as insights_api
+from feeds.insights.views import insights
 from feeds.markers import api as markers_api
 from feeds.media import api as media_api
 from feeds.media.views import image_file
@@ -28,6 +30,8 @@ api_routes: list[URLPattern | URLResolver] = [
     path("timelines/list/<id:list_id>", timelines_api.ListFeed.as_view()),
     path("accounts/<id:account_id>/statuses", timelines_api.AccountStatuses.as_view()),
     path("favourites", timelines_api.Favourites.as_view()),
+    path("audience", insights_api.Audience.as_view()),
+    path("insights", insights_api.OwnInsights.as_view()),
     path("markers", markers_api.Markers.as_view()),
     path("statuses", api.Statuses.as_view()),
     path("statuses/<id:post_id>", api.StatusDetail.as_view()),
@@ -57,6 +61,7 @@ urlpatterns = [
     path("api/v2/media", media_api.MediaV2.as_view()),
     path("@<str:username>/<id:post_id>", views.post_page, name="post"),
     path("posts/<id:post_id>/", include(post_pages)),
+    path("insights", insights, name="insights"),
     path("compose", composer.compose, name="compose"),
     path("mutuals", timelines_views.mutuals, name="mutuals_feed"),
     path("public", timelines_views.public, name="public_feed"),

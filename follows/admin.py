@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.admin_base import AccountRowsAdmin
 from follows.models import (
     Block,
+    Dismissal,
     DormantFollow,
     Follow,
     FollowList,
@@ -66,6 +67,12 @@ class BlockAdmin(RelationAdmin[Block]):
 @admin.register(Mute)
 class MuteAdmin(RelationAdmin[Mute]):
     list_display = ["id", "account", "target", "hides_notifications", "expires_at"]
+    raw_id_fields = ["account", "target"]
+
+
+@admin.register(Dismissal)
+class DismissalAdmin(AccountRowsAdmin[Dismissal]):
+    list_display = ["id", "account", "target"]
     raw_id_fields = ["account", "target"]
 
 

@@ -7,9 +7,11 @@ class FollowsConfig(AppConfig):
     verbose_name = _("Relationships")
 
     def ready(self) -> None:
+        import follows.discovery.receivers
         import follows.lists.receivers
         import follows.relations.receivers  # noqa: F401
+        from follows.discovery.replication import COPY_FOLLOWS, REBUILD
         from follows.relations.settling import SETTLE, UNTANGLE
 
-        SETTLE.register()
-        UNTANGLE.register()
+        for handler in (COPY_FOLLOWS, REBUILD, SETTLE, UNTANGLE):
+            handler.register()

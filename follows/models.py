@@ -237,6 +237,24 @@ class Mute(Restriction):
         return unmute(account_id=self.account_id, target_id=self.target_id)
 
 
+class Dismissal(models.Model):
+    """A suggestion that is never to be made again."""
+
+    account = models.ForeignKey(
+        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")
+    )
+    target = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("target"))
+
+    class Meta:
+        db_table = "dismissal"
+        verbose_name = _("dismissed suggestion")
+        verbose_name_plural = _("dismissed suggestions")
+        constraints = [models.UniqueConstraint(fields=["account", "target"], name="dismissed_once")]
+
+    def __str__(self) -> str:
+        return f"#{self.account_id} → #{self.target_id}"
+
+
 class FollowTally(models.Model):
     """How many follows an account began on the last UTC day that it began any."""
 

@@ -1,5 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from follows.discovery import api as discovery_api
+from follows.discovery import views as discovery_views
 from follows.index import api as index_api
 from follows.lists import api as lists_api
 from follows.lists import views as lists_views
@@ -23,6 +25,7 @@ account_api = [
     path("new_to_you", index_api.NewToYou.as_view()),
     path("lists", lists_api.ListsHolding.as_view()),
     path("all_following", index_api.AllFollowing.as_view()),
+    path("path", discovery_api.ShortestPath.as_view()),
 ]
 api_routes: list[URLPattern | URLResolver] = [
     path("accounts/relationships", api.Relationships.as_view()),
@@ -39,6 +42,8 @@ api_routes: list[URLPattern | URLResolver] = [
     path("lists/<id:list_id>/accounts", lists_api.Members.as_view()),
     path("blocks", restrictions_api.Blocks.as_view()),
     path("mutes", restrictions_api.Mutes.as_view()),
+    path("suggestions", discovery_api.SuggestedAccounts.as_view()),
+    path("suggestions/<id:account_id>", discovery_api.DismissSuggestion.as_view()),
 ]
 buttons = [
     path("follow", views.follow, name="follow"),
@@ -50,6 +55,7 @@ buttons = [
     path("unblock", restrictions_views.unblock, name="unblock"),
     path("mute", restrictions_views.mute, name="mute"),
     path("unmute", restrictions_views.unmute, name="unmute"),
+    path("dismiss", discovery_views.dismiss, name="dismiss"),
 ]
 list_pages = [
     path("members", lists_views.members, name="list_members"),
@@ -59,6 +65,8 @@ list_pages = [
     path("remove", lists_views.remove, name="remove_member"),
 ]
 urlpatterns = [
+    path("explore", discovery_views.explore, name="explore"),
+    path("api/v2/suggestions", discovery_api.SuggestionList.as_view()),
     path("lists", lists_views.overview, name="lists"),
     path("lists/new", lists_views.create, name="create_list"),
     path("lists/<id:list_id>/", include(list_pages)),

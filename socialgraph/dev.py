@@ -17,8 +17,8 @@ from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, free_port,
 DEFAULT_PORT = 8000
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
-# Each queue has a worker of its own, so that a large fan-out delays nothing else.
-WORKERS = ("default", "fanout")
+# Each worker's queues. They are apart so that a large fan-out delays nothing else.
+WORKERS = ("default,graph", "fanout")
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
@@ -40,7 +40,7 @@ def web_command(port: int) -> list[str]:
 
 
 def worker_command(*queues: str) -> list[str]:
-    names = [f"--queues={','.join(queues)}", f"--hostname={queues[0]}@%h"]
+    names = [f"--queues={','.join(queues)}", f"--hostname={queues[0].partition(',')[0]}@%h"]
     return [*CELERY, "worker", *names, "--concurrency=1", "--without-mingle", "--without-gossip"]
 
 

@@ -160,6 +160,8 @@ CACHES = {
     },
 }
 
+GRAPH_URL = "" if (_graph := env.str("GRAPH_URL", "")) == "off" else _graph
+
 CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"redis+socket://{_nowhere}"
 # A message only hurries the outbox along, so a write never waits or retries to send one.
 CELERY_BROKER_TRANSPORT_OPTIONS = {
@@ -171,12 +173,15 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
-CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {"default": {}, "fanout": {"routing_key": "fanout"}}
+CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("default", "fanout", "graph")}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "socialgraph.core.tasks.sweep", "schedule": 2, "options": {"expires": 10}},
+    "graph": {"task": "follows.tasks.watch_graph", "schedule": 3, "options": {"expires": 10}},
+    "views": {"task": "feeds.tasks.flush_views", "schedule": 5, "options": {"expires": 10}},
+    "insights": {"task": "feeds.tasks.close_day", "schedule": crontab(hour=23, minute=50)},
     "images": {"task": "feeds.tasks.discard_unused_images", "schedule": 60 * 60},
     "reconcile": {
         "task": "socialgraph.site.tasks.reconcile",

@@ -9,6 +9,7 @@ from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from follows.discovery import falkor
 from tests.support import stores
 from tests.support.people import make_user
 
@@ -71,6 +72,16 @@ def from_either_store(request):
     """Inside a transaction, every read is answered by SQL."""
     with transaction.atomic() if request.param == "sql" else nullcontext():
         yield
+
+
+@pytest.fixture
+def graph(monkeypatch):
+    """The graph database, built. An earlier test's outage is forgotten."""
+    if stores.graph is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("FalkorDB is not installed")
+    monkeypatch.setattr(falkor, "_failed_at", float("-inf"))
+    stores.build_graph()
+    return stores.graph
 
 
 @pytest.fixture

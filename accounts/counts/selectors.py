@@ -16,12 +16,20 @@ class Counts:
 
 
 # One statement, or a correction that folds the buckets into the row could be counted twice.
-READ = """
-    SELECT user_id, GREATEST(follower_count + CASE WHEN is_hot THEN (
+_FOLLOWERS = """
+    GREATEST(follower_count + CASE WHEN is_hot THEN (
         SELECT coalesce(sum(followers), 0) FROM follower_bucket WHERE user_id = stat.user_id
-    )::bigint ELSE 0 END, 0) AS followers,
+    )::bigint ELSE 0 END, 0)
+"""
+READ = f"""
+    SELECT user_id, {_FOLLOWERS} AS followers,
     following_count AS following, post_count AS posts, last_post_at, is_hot
     FROM user_stat AS stat WHERE user_id = ANY(%(ids)s::bigint[])
+"""
+_MOST_FOLLOWED = f"""
+    SELECT user_id FROM (SELECT * FROM user_stat ORDER BY fame DESC LIMIT %s) AS stat
+    WHERE follower_count > 0 OR post_count > 0 OR is_hot
+    ORDER BY {_FOLLOWERS} DESC, last_post_at DESC NULLS LAST, user_id
 """
 
 
@@ -33,3 +41,8 @@ def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
 
 def hot_account_ids() -> list[int]:
     return list(UserStat.objects.filter(is_hot=True).values_list("user_id", flat=True))
+
+
+def most_followed_ids(limit: int) -> list[int]:
+    """Most followed first, less those with neither a follower nor a post."""
+    return [id for (id,) in sql.rows(_MOST_FOLLOWED, [limit])]

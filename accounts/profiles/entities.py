@@ -33,7 +33,7 @@ def account_json(account: Account, origin: str) -> Json:
         "suspended": account.suspended,
         "bot": False,
         "group": False,
-        "discoverable": True,
+        "discoverable": account.discoverable,
         "created_at": timestamp(account.created_at),
         "last_status_at": counts.last_post_at and counts.last_post_at.date().isoformat(),
         "statuses_count": counts.posts,
@@ -56,7 +56,7 @@ def credential_account_json(account: Account, origin: str, *, follow_requests: i
             "language": "",
             "follow_requests_count": follow_requests,
             "hide_collections": account.hides_lists,
-            "discoverable": True,
+            "discoverable": account.discoverable,
         },
         "role": {"id": "0", "name": "", "color": "", "permissions": "0", "highlighted": False},
     }

@@ -12,7 +12,7 @@ from socialgraph.core.forms import MultilineField
 class ProfileForm(forms.ModelForm[User]):
     class Meta:
         model = User
-        fields = ["display_name", "bio", "locked", "hides_lists"]
+        fields = ["display_name", "bio", "locked", "hides_lists", "discoverable"]
         field_classes = {"bio": MultilineField}
 
 

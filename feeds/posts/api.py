@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from feeds.insights.viewing import record_views
 from feeds.posts import deletion, likes, services, threads
 from feeds.posts.entities import StatusSerializer, status_json
 from feeds.posts.marks import marked_entry
@@ -44,7 +45,9 @@ class StatusDetail(StatusView):
     @operation("read:statuses", anonymous=True, gives=StatusSerializer)
     def get(self, request: Request, post_id: int) -> Response:
         """A post."""
-        return self.status(post_id)
+        entry = marked_entry(self.viewer_id, post_id)
+        record_views(self.viewer_id, [entry])
+        return Response(status_json(entry, self.origin))
 
     @operation("write:statuses", takes=StatusChanges, gives=StatusSerializer)
     def put(self, request: Request, post_id: int) -> Response:

@@ -3,6 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.profiles.selectors import account_by_id
+from feeds.insights.viewing import record_views
 from feeds.models import MAX_TAG_LENGTH
 from feeds.posts.entities import StatusSerializer, status_json
 from feeds.posts.selectors import Entry
@@ -25,6 +26,7 @@ class FeedView(ApiView):
         return selectors.FeedFilter(**self.params_for(selectors.FeedFilter))
 
     def feed(self, page: Page[Entry]) -> Response:
+        record_views(self.viewer_id, page)
         return self.paged(page, status_json)
 
 

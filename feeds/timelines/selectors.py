@@ -17,11 +17,9 @@ from feeds.timelines.pipeline import Candidates, by_own_id, read_feed
 from follows.index.sets import Followers
 from follows.lists.selectors import member_ids
 from follows.models import FollowList
-from follows.relations.selectors import Relationship, relationship
+from follows.relations.selectors import relationship
 from follows.restrictions.selectors import unmuted_followee_ids
 from socialgraph.core.paging import Cursor, Page
-
-RECENT_POSTS = Cursor(limit=12)
 
 
 @dataclass(frozen=True)
@@ -114,14 +112,6 @@ def likes_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
     """What the reader liked, latest like first."""
     likes = Like.objects.all()
     return read_feed(reader_id, cursor, lambda w: w.of_rows(likes, "post_id", account_id=reader_id))
-
-
-def recent_authors(viewer_id: int) -> list[Relationship]:
-    """Who else wrote the site's latest public posts."""
-    authors = {
-        entry.author.id: entry.relationship for entry in public_feed(viewer_id, RECENT_POSTS)
-    }
-    return [author for id, author in authors.items() if id != viewer_id]
 
 
 def _posts(rows: QuerySet[Any], **owner: int) -> Candidates:

@@ -1,5 +1,6 @@
 """An account's lists, and those made from them. Each row carries the viewer's relationship."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
@@ -11,10 +12,20 @@ from follows.index.algebra import Joined, Listing, Sifted, Whole
 from follows.index.sets import Followers, Following, FollowSet
 from follows.index.tidying import Tidy
 from follows.relations.selectors import Relationship, relationship, relationships_by_id
+from socialgraph.core import sql
 from socialgraph.core.errors import Forbidden
 from socialgraph.core.paging import Cursor, Page, fill_page
 
 AS_IT_IS = Tidy()
+
+_HIDDEN = """
+    SELECT id FROM account
+    WHERE id = ANY(%(ids)s::bigint[]) AND (hides_lists OR state <> 'present') AND id <> %(me)s
+    UNION ALL
+    SELECT target_id FROM block WHERE account_id = %(me)s AND target_id = ANY(%(ids)s::bigint[])
+    UNION ALL
+    SELECT account_id FROM block WHERE target_id = %(me)s AND account_id = ANY(%(ids)s::bigint[])
+"""
 
 
 def may_see_lists(viewer_id: int | None, owner: Relationship) -> bool:
@@ -23,6 +34,16 @@ def may_see_lists(viewer_id: int | None, owner: Relationship) -> bool:
     return account.id == viewer_id or not (
         account.hides_lists or account.suspended or owner.theirs.blocks
     )
+
+
+def hidden_among(viewer_id: int, account_ids: Collection[int]) -> set[int]:
+    """For a search over thousands: those whose lists `may_see_lists` refuses, or who are blocked.
+
+    It only spares work. Whoever is shown in the end still goes through `may_see_lists`.
+    """
+    if not account_ids:
+        return set()
+    return {id for (id,) in sql.rows(_HIDDEN, {"me": viewer_id, "ids": sql.id_array(account_ids)})}
 
 
 def followers(

@@ -1,7 +1,7 @@
 """The pair key: the whole relationship of two accounts, both ways, in one cached value."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
@@ -92,6 +92,11 @@ def stances(viewer_id: int, other_ids: Iterable[int]) -> dict[int, tuple[Stance,
     pairs = {id: Pair.of(viewer_id, id) for id in other_ids if id != viewer_id}
     found = PAIRS.get_many(pairs.values())
     return {id: found[pair] if viewer_id < id else found[pair][::-1] for id, pair in pairs.items()}
+
+
+def are_follows(ends: Collection[tuple[int, int]]) -> bool:
+    found = PAIRS.get_many(Pair.of(*two) for two in ends)
+    return all(found[Pair.of(one, other)][one > other].follows for one, other in ends)
 
 
 def forget_pairs(ends: Iterable[tuple[int, int]]) -> None:

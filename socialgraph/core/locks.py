@@ -5,7 +5,7 @@ from zlib import crc32
 
 from socialgraph.core import sql
 
-_ACCOUNT, _QUOTA, _PAIR = 1, 2, 3
+_ACCOUNT, _QUOTA, _PAIR, _TURN = 1, 2, 3, 4
 # Accounts share this many locks, so that a batch over any number of them fits PostgreSQL's lock
 # table. Two accounts on one stripe delay each other only while one is held exclusively.
 STRIPES = 256
@@ -36,3 +36,8 @@ def acquire(
     wanted |= {(_PAIR, crc32(b"%d:%d" % (min(pair), max(pair))) >> 1): True for pair in pairs}
     if wanted:
         sql.execute(_ACQUIRE, sql.columns((*lock, alone) for lock, alone in sorted(wanted.items())))
+
+
+def take_turn(task: str) -> None:
+    """Let one transaction at a time do this task. Whoever holds a turn takes no other lock."""
+    sql.execute("SELECT pg_advisory_xact_lock(%s, %s)", [_TURN, crc32(task.encode()) >> 1])

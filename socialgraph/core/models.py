@@ -7,6 +7,7 @@ class Queue(models.TextChoices):
     CACHE = "cache", _("cache")
     DEFAULT = "default", _("default")
     FANOUT = "fanout", _("fan-out")
+    GRAPH = "graph", _("graph database")
 
 
 class Outbox(models.Model):

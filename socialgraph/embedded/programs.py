@@ -35,6 +35,15 @@ def valkey_server() -> Path:
     raise _missing("Valkey, or Redis 7 or newer,", "CACHE_URL and BROKER_URL")
 
 
+def falkordb() -> tuple[Path, Path] | None:
+    """Its server and its module, if its wheel is installed."""
+    try:
+        import falkordb_bin
+    except ImportError:
+        return None
+    return Path(falkordb_bin.get_redis_server()), Path(falkordb_bin.get_falkordb_module())
+
+
 def _missing(program: str, settings: str) -> StartError:
     return StartError(
         f"Connect to the network and try again, or install {program} and put it on PATH, "

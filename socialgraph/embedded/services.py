@@ -1,12 +1,13 @@
 """All the servers of one home, started and stopped together."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from urllib.parse import urlsplit
 
-from socialgraph.embedded import postgres, programs, valkey
+from socialgraph.embedded import StartError, postgres, programs, valkey
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import Process, free_port
 
@@ -21,10 +22,11 @@ class Services:
 def started(home: Home, own: Mapping[str, str], *, durable: bool = True) -> Iterator[Services]:
     """Start each server that `own` has no URL for, and write all the URLs to the home's `env`."""
     program = cache(programs.valkey_server)
-    servers: dict[str, Callable[[int], AbstractContextManager[tuple[str, Process]]]] = {
+    servers: dict[str, Callable[[int], AbstractContextManager[tuple[str, Process | None]]]] = {
         "DATABASE_URL": lambda port: postgres.serving(home, port, durable=durable),
         "CACHE_URL": lambda port: valkey.serving(home, port, role="cache", program=program()),
         "BROKER_URL": lambda port: valkey.serving(home, port, role="broker", program=program()),
+        "GRAPH_URL": lambda port: _graph_database(home, port),
     }
     with home.lock(), ExitStack() as stack:
         services = Services({}, [])
@@ -33,7 +35,22 @@ def started(home: Home, own: Mapping[str, str], *, durable: bool = True) -> Iter
             if not (url := own.get(name)):
                 port = free_port(urlsplit(last_time.get(name, "")).port or 0)
                 url, process = stack.enter_context(serve(port))
-                services.processes.append(process)
+                services.processes.extend([process] if process else [])
             services.urls[name] = url
         home.update_env(services.urls)
         yield services
+
+
+@contextmanager
+def _graph_database(home: Home, port: int) -> Iterator[tuple[str, Process | None]]:
+    """It is optional, so where it is not installed or does not start, the site runs without."""
+    with ExitStack() as stack:
+        served: tuple[str, Process | None] = ("off", None)
+        if found := programs.falkordb():
+            try:
+                served = stack.enter_context(
+                    valkey.serving(home, port, role="graph", program=found[0], module=found[1])
+                )
+            except (StartError, OSError) as error:
+                print(f"{error}\nSQL will answer in place of the graph database.", file=sys.stderr)
+        yield served

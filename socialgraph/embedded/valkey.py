@@ -1,4 +1,4 @@
-"""The embedded Valkey instances. Eviction is set per instance, hence two."""
+"""The embedded servers that speak Redis's protocol. Eviction is set per instance."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,16 +10,19 @@ import redis
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import LOOPBACK, Process, running
 
-Role = Literal["cache", "broker"]
+Role = Literal["cache", "broker", "graph"]
 
 MEMORY: dict[Role, list[str]] = {
     "cache": ["maxmemory 1gb", "maxmemory-policy allkeys-lru", "lazyfree-lazy-expire yes"],
     "broker": ["maxmemory-policy noeviction"],
+    "graph": ["maxmemory-policy noeviction"],
 }
 
 
 @contextmanager
-def serving(home: Home, port: int, *, role: Role, program: Path) -> Iterator[tuple[str, Process]]:
+def serving(
+    home: Home, port: int, *, role: Role, program: Path, module: Path | None = None
+) -> Iterator[tuple[str, Process]]:
     """Run one instance, saving nothing: PostgreSQL holds the truth and the work still to do."""
     password = home.secret(role)
     lines = [
@@ -28,6 +31,7 @@ def serving(home: Home, port: int, *, role: Role, program: Path) -> Iterator[tup
         f"requirepass {password}",
         'save ""',
         *MEMORY[role],
+        *([f'loadmodule "{module}" OMP_THREAD_COUNT 1'] if module else []),
     ]
     # A file keeps the password out of the process list.
     config = home.write(f"{role}.conf", "\n".join(lines) + "\n")

@@ -51,6 +51,7 @@ class ProfileChanges(Parameters):
     locked = Flag(required=False, help_text="Unlocking approves the requests that are waiting.")
     hide_collections = Flag(source="hides_lists", required=False, help_text="Hide my two lists.")
 
+    discoverable = Flag(required=False, help_text="Suggest me to others.")
     source = PostingDefaults(required=False)  # type: ignore[assignment]  # The metaclass moves it aside.
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:

@@ -11,8 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.cache import Account
-from accounts.profiles.selectors import account_by_name
+from accounts.profiles.selectors import account_by_id, account_by_name
+from feeds.insights.viewing import record_views
 from feeds.timelines.selectors import profile_feed
+from follows.discovery.paths import path_between
 from follows.index import selectors as lists
 from follows.index.api import TidyParameters
 from follows.index.tidying import Tidy
@@ -33,7 +35,10 @@ Selector = Callable[..., Page[Relationship]]
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     account = account_by_name(username, with_suspended=True)
     page = profile_feed(request.user.pk, account, page_cursor(request))
-    return _render(request, "site/profile_posts.html", account, page=page)
+    record_views(request.user.pk, page)
+    is_other = request.user.pk not in (None, account.id)
+    path = path_between(account_by_id(signed_in_id(request)), account) if is_other else None
+    return _render(request, "site/profile_posts.html", account, page=page, path=path)
 
 
 @require_safe

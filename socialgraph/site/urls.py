@@ -4,6 +4,8 @@ from follows.index import selectors as lists
 from follows.relations.selectors import received_requests, sent_requests
 from follows.restrictions.selectors import blocked_accounts, muted_accounts
 from socialgraph.site import credentials, health, instance, profiles, views
+from socialgraph.site.search import api as search_api
+from socialgraph.site.search.views import search
 
 
 def _list(select: profiles.Selector, **options: bool) -> URLPattern:
@@ -25,6 +27,9 @@ urlpatterns = [
     path("api/v1/accounts/update_credentials", credentials.UpdateCredentials.as_view()),
     path("api/v1/instance", instance.Instance.as_view()),
     path("api/v2/instance", instance.InstanceV2.as_view()),
+    path("api/v1/accounts/search", search_api.AccountSearch.as_view()),
+    path("api/v2/search", search_api.Search.as_view()),
+    path("search", search, name="search"),
     path("", views.home, name="home"),
     path("@<str:username>", profiles.profile, name="profile"),
     path("@<str:username>/", include(profile_lists)),

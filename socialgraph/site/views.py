@@ -4,10 +4,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
+from feeds.insights.viewing import record_views
 from feeds.timelines.resuming import keep_place
-from feeds.timelines.selectors import home_feed, recent_authors
+from feeds.timelines.selectors import home_feed
+from follows.discovery.suggestions import Suggestions
 from follows.relations.selectors import request_count
 from socialgraph.core.pages import page_cursor
+from socialgraph.core.paging import Cursor
+
+SUGGESTED = 3
 
 
 @require_safe
@@ -17,12 +22,12 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "site/welcome.html")
     account, cursor = account_by_id(request.user.pk), page_cursor(request)
     page = home_feed(account.id, cursor)
+    record_views(account.id, page)
     context = {
         "account": account,
         "page": page,
         "requests": request_count(account),
-        # Somewhere to start, for whoever follows nobody.
-        "recent_authors": [] if account.counts.following else recent_authors(account.id),
+        "suggestions": Suggestions(account.id).take(SUGGESTED) if cursor == Cursor() else [],
         "place": keep_place(account.id, cursor, page),
     }
     return render(request, "site/home.html", context)

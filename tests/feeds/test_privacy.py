@@ -80,6 +80,8 @@ SHOWING = {
         shows("get", "accounts/{author}/statuses"),
         shows("get", "accounts/{host}/statuses", only=REPOSTABLE),
     ],
+    "search": [shows("get", "/search?q=http://testserver/@author/{post}")],
+    "api/v2/search": [shows("get", "v2/search?q=http://testserver/@author/{post}")],
     "api/v1/favourites": [shows("get", "favourites", ONCE_CLOSE)],
     "api/v1/notifications": [shows("get", "notifications", SIGNED_IN)],
     "api/v1/notifications/<id:notification_id>": [
@@ -116,20 +118,24 @@ OTHERS_BY_PREFIX = ("admin/", "accounts/")
 LISTS = "followers following mutuals common_following followers_you_know new_to_you all_following"
 WITHOUT_POSTS = {
     "api/v1/accounts/<id:account_id>/": f"""
-        follow unfollow remove_from_followers block unblock mute unmute lists {LISTS}
+        follow unfollow remove_from_followers block unblock mute unmute lists path {LISTS}
     """,
     "api/v1/accounts/": """
         <id:account_id> lookup delete verify_credentials update_credentials
-        relationships familiar_followers unfollow remove_from_followers
+        relationships familiar_followers search unfollow remove_from_followers
     """,
     "api/v1/admin/accounts/<id:account_id>/": "action unsuspend",
     "api/v1/follow_requests/": "sent <id:account_id>/authorize <id:account_id>/reject",
     "api/v1/notifications/": "unread_count clear <id:notification_id>/dismiss",
     "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
-    "api/v1/": "follow_requests blocks mutes markers media lists instance",
-    "api/": "v2/media v2/instance schema/ docs/",
+    "api/v1/": """
+        follow_requests blocks mutes markers media lists instance audience insights
+        suggestions suggestions/<id:account_id>
+    """,
+    "api/": "v2/media v2/instance v2/suggestions schema/ docs/",
     "people/<id:account_id>/": """
         follow unfollow remove approve reject block unblock mute unmute suspend restore lists
+        dismiss
     """,
     "people/": "unfollow remove",
     "@<str:username>/": LISTS,
@@ -137,7 +143,7 @@ WITHOUT_POSTS = {
     "lists/<id:list_id>/": "members change delete add remove",
     "": """
         compose lists lists/new requests requests/sent blocks mutes settings/profile
-        settings/delete notifications/clear healthz ^api/(?!docs$|schema$)
+        settings/delete notifications/clear explore insights healthz ^api/(?!docs$|schema$)
     """,
 }
 
@@ -216,9 +222,8 @@ def set_the_scene(visibility):
 def is_shown(call, api, browser, ids):
     path = call.path.format(**ids)
     if call.method == "get":
-        response = (
-            browser.get(path, follow=True) if path[0] == "/" else api.client.get(f"/api/v1/{path}")
-        )
+        route = f"/api/{path}" if path.startswith("v2/") else f"/api/v1/{path}"
+        response = browser.get(path, follow=True) if path[0] == "/" else api.client.get(route)
     else:
         with transaction.atomic():
             response = browser.post(path) if path[0] == "/" else api.request(call.method, path)

@@ -8,6 +8,7 @@ import redis
 from django.conf import settings
 from django.core.management import call_command
 
+from follows.discovery import replication
 from socialgraph.core import sql
 from socialgraph.core.cache import trust
 from socialgraph.core.models import Outbox
@@ -15,6 +16,9 @@ from socialgraph.core.outbox import jobs
 
 cache = redis.Redis.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
 broker = redis.Redis.from_url(settings.CELERY_BROKER_URL)
+
+
+graph = redis.Redis.from_url(settings.GRAPH_URL) if settings.GRAPH_URL else None
 
 
 def key(name):
@@ -28,6 +32,8 @@ def members(name):
 def flush():
     cache.flushall()
     broker.flushall()
+    if graph:
+        graph.flushall()
     trust.check()
 
 
@@ -55,14 +61,23 @@ def run_jobs():
     assert not Outbox.objects.filter(failures__gt=0).values_list("last_error")
 
 
+def build_graph():
+    replication.rebuild_if_lost()
+    run_jobs()
+
+
 @contextmanager
-def cache_refusing():
-    """The cache keeps what it holds, and refuses every command."""
-    cache.execute_command("ACL", "SETUSER", "default", "-@all", "+acl")
+def refusing(server):
+    """It keeps what it holds, and refuses every command."""
+    server.execute_command("ACL", "SETUSER", "default", "-@all", "+acl")
     try:
         yield
     finally:
-        cache.execute_command("ACL", "SETUSER", "default", "+@all")
+        server.execute_command("ACL", "SETUSER", "default", "+@all")
+
+
+def cache_refusing():
+    return refusing(cache)
 
 
 def assert_reconciled():

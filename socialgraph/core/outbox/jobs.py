@@ -1,5 +1,6 @@
 """Background work: named handlers that Celery runs, one batch to a transaction."""
 
+import json
 import logging
 import time
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from socialgraph.celery import app
+from socialgraph.core import sql
 from socialgraph.core.models import Outbox, Queue
 
 logger = logging.getLogger(__name__)
@@ -21,7 +23,18 @@ logger = logging.getLogger(__name__)
 DRAIN_SECONDS = 1
 LONGEST_BACKOFF_SECONDS = 600
 
+_ABSORB = """
+    DELETE FROM outbox WHERE (account_id, id) IN (
+        SELECT account_id, id FROM outbox WHERE queue = %s AND handler = %s
+        ORDER BY run_at LIMIT %s FOR UPDATE SKIP LOCKED
+    ) RETURNING payload
+"""
+
 _handlers: dict[str, "Handler"] = {}
+
+
+class Postponed(Exception):
+    """What a whole queue depends on is down. No row is at fault, so the sweep just tries again."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +53,8 @@ class Handler:
     """How many batches the writer runs itself, so that a small job is done before it answers."""
     goes_last: bool = False
     """Whether it waits until its account has no job of another kind."""
+    nudges: bool = True
+    """Whether a new job is announced to the workers, or waits for the sweep."""
 
     def register(self) -> None:
         _handlers[self.name] = self
@@ -50,7 +65,7 @@ def due() -> QuerySet[Outbox]:
 
 
 def waiting() -> QuerySet[Outbox]:
-    """The unfinished jobs, fan-out aside."""
+    """The unfinished jobs that change rows."""
     return Outbox.objects.filter(queue=Queue.DEFAULT)
 
 
@@ -71,6 +86,8 @@ def run_next(rows: QuerySet[Outbox]) -> bool:
             # The row lock is the claim: it ends with the process, however that dies.
             if row := rows.select_for_update(skip_locked=True).order_by("run_at").first():
                 _run_batch(row)
+    except Postponed:
+        return False
     except Exception as error:  # One bad row must not hold up its queue.
         if row is None:
             raise
@@ -80,6 +97,14 @@ def run_next(rows: QuerySet[Outbox]) -> bool:
             failures=row.failures + 1, last_error=repr(error), run_at=timezone.now() + wait
         )
     return row is not None
+
+
+def absorb(handler: Handler, limit: int) -> list[Any]:
+    """Inside a step: the payloads of further jobs of its kind, which end when it commits."""
+    return [
+        json.loads(payload)
+        for (payload,) in sql.rows(_ABSORB, [handler.queue.value, handler.name, limit])
+    ]
 
 
 def _run_batch(row: Outbox) -> None:
@@ -99,10 +124,12 @@ def _stored(row: Outbox) -> QuerySet[Outbox]:
 
 def start(row: Outbox) -> None:
     """Set a newly committed job going."""
-    for _ in range(_handlers[row.handler].head_start):
+    handler = _handlers[row.handler]
+    for _ in range(handler.head_start):
         if not run_next(due() & _stored(row)):
             return
-    nudge(row.queue)
+    if handler.nudges:
+        nudge(row.queue)
 
 
 def nudge(queue: str) -> None:

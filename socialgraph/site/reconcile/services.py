@@ -14,6 +14,7 @@ from feeds.posts.checks import orphaned_reposts, unsettled_authors, wrong_post_c
 from feeds.timelines.checks import stranded_posts, wrong_inboxes
 from feeds.timelines.hot_posts import RECENT
 from feeds.timelines.pull_list import PULL_LIST
+from follows.discovery.checks import wrong_graph
 from follows.index.checks import wrong_sets
 from follows.relations.checks import contradictions, unsettled_accounts, wrong_follow_counts
 from follows.relations.pairs import PAIRS
@@ -32,6 +33,7 @@ ACCOUNT_CHECKS = [
     unsettled_authors,
     wrong_sets,
     wrong_inboxes,
+    wrong_graph,
 ]
 POST_CHECKS = [wrong_posts, orphaned_reposts, stranded_posts]
 CACHED_VALUES: list[CachedValues[Any, Any]] = [

@@ -2,23 +2,48 @@
 
 import json
 import re
+from random import Random
 
+import networkx
 import pytest
 from django.db.models import Exists, OuterRef
 
 from accounts.models import User
+from accounts.profiles.selectors import account_by_name
 from feeds.timelines.inboxes import Inbox
 from feeds.timelines.selectors import home_feed
+from follows.discovery.paths import path_between
 from follows.models import Follow
 from socialgraph.core.models import Outbox
 from socialgraph.core.paging import Cursor
 from socialgraph.site.models import ReconcileRun
 from tests.support import stores
+from tests.support.costs import measured
+from tests.support.graphs import took_steps_in_sql
 from tests.support.people import Api
 
 
 def node(number):
     return User.objects.get(username=f"u{number}")
+
+
+def compare_paths(file, settings):
+    """On each back end, against networkx."""
+    true = networkx.read_edgelist(file, create_using=networkx.DiGraph, data=False)
+    random, nodes = Random(1), sorted(true)
+    pairs = [random.sample(nodes, 2) for _ in range(500)]
+    accounts = {n: account_by_name(f"u{n}") for pair in pairs for n in pair}
+    lengths = [
+        networkx.has_path(true, *p) and networkx.shortest_path_length(true, *p) for p in pairs
+    ]
+    expected = [("found", n) if 0 < n <= 6 else ("none", -1) for n in lengths]
+    stores.run_jobs()
+    for url in ("", settings.GRAPH_URL):
+        settings.GRAPH_URL = url
+        with measured() as cost:
+            paths = [path_between(accounts[a], accounts[b]) for a, b in pairs]
+        assert [(path.outcome, path.length) for path in paths] == expected
+        assert took_steps_in_sql(cost) == (not url)
 
 
 def load_and_compare(shared, name):
@@ -50,12 +75,16 @@ def load_and_compare(shared, name):
 
 
 @pytest.mark.parametrize("name", ["congress.edgelist", "email-Eu-core.txt"])
-def test_a_small_graph_equals_its_true_figures(shared, name):
+def test_a_small_graph_equals_its_true_figures(shared, graph, settings, name):
     load_and_compare(shared, name)
+    compare_paths(shared / "graphs" / name, settings)
 
 
-def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(shared, start_celery):
-    load_and_compare(shared, "soc-Slashdot0902.txt.gz")
+def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(
+    shared, graph, settings, start_celery
+):
+    load_and_compare(shared, name := "soc-Slashdot0902.txt.gz")
+    compare_paths(shared / "graphs" / name, settings)
     star = node(2494)
     followers = Api().lists(star)[0]
     readers = followers[:1_500]

@@ -4,6 +4,8 @@ from django.contrib.admin import site as admin_site
 from django.urls import reverse
 
 from accounts.models import FollowerBucket, User
+from feeds.insights.audience import build_sketch
+from feeds.insights.viewing import flush_views
 from feeds.models import Post
 from follows.models import Follow, FollowRequest
 from follows.transfer.loader import NamedEdge, load_edges
@@ -42,9 +44,13 @@ def populate(number):
         follow(one, make_user(locked=True))
         block(two, make_user())
         mute(two, one)
+        api.request("delete", f"suggestions/{two.id}")
+        Api().get(f"statuses/{post}")
+        build_sketch(None, account_id=two.id)
         follow(gone := make_user(), one)
         suspend(gone)
         FollowerBucket.objects.create(user=two, slot=0, followers=0)
+    flush_views()
     sql.execute("UPDATE user_stat SET post_count = 7")
     stores.manage("reconcile")
 

@@ -1,0 +1,50 @@
+"""The deep questions are made of one: where does a step lead from these accounts?
+
+The graph database answers it while it is up to date, and SQL otherwise.
+"""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import Protocol, TypeVar
+
+from follows.discovery import falkor, replication
+from follows.index.sets import Followers, Following
+from socialgraph.core import sql
+
+T = TypeVar("T")
+
+# ORDER BY holds the planner to the index. With a LIMIT alone it may scan the table.
+_STEP = """
+    SELECT array_agg({owner}), array_agg({member}) FROM (
+        SELECT {owner}, {member} FROM follow WHERE {owner} = ANY(%s::bigint[])
+        ORDER BY {owner} LIMIT %s
+    ) AS step
+"""
+
+
+class Graph(Protocol):
+    def step(
+        self, account_ids: Collection[int], *, limit: int, backwards: bool = False
+    ) -> list[tuple[int, int]]:
+        """Each of these accounts with each that it follows or, `backwards`, is followed by."""
+
+
+class SqlGraph:
+    def step(
+        self, account_ids: Collection[int], *, limit: int, backwards: bool = False
+    ) -> list[tuple[int, int]]:
+        side = Followers if backwards else Following
+        statement = _STEP.format(owner=side.OWNER, member=side.MEMBER)
+        [(starts, ends)] = sql.rows(statement, [sql.id_array(account_ids), limit])
+        return list(zip(starts or [], ends or [], strict=True))
+
+
+SQL = SqlGraph()
+
+
+def ask(viewer_id: int, question: Callable[[Graph], T]) -> T:
+    """The graph database may be seconds behind, so check an answer before showing it."""
+    if falkor.may_answer() and replication.is_current_for(viewer_id):
+        with suppress(falkor.Unavailable):
+            return question(falkor.FalkorGraph())
+    return question(SQL)

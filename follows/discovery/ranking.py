@@ -1,0 +1,40 @@
+"""Ranks friends of friends. It fetches nothing, so `bin/bench ranking` runs it as it is."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Set
+
+# A connector is an account that the reader follows. Only the latest so many are considered.
+MAX_CONNECTORS = 200
+# How many of the connectors' follows are read, unless the first connector alone has more.
+MAX_STEPS = 4_000
+
+Weight = Callable[[int, int], float]
+"""Of a connector, from how many it follows and how many of those are in the reader's circle."""
+
+
+def closeness(follows: int, shared: int) -> float:
+    """Resource allocation, raised for a connector whose list resembles the reader's own."""
+    return (1 + shared) / follows
+
+
+def choose_connectors(follow_counts: Mapping[int, int]) -> list[int]:
+    """Those who follow fewest come first: each of their follows says the most."""
+    chosen: list[int] = []
+    steps = 0
+    for follows, id in sorted((n, id) for id, n in follow_counts.items() if n):
+        if (steps := steps + follows) > MAX_STEPS and chosen:
+            break
+        chosen.append(id)
+    return chosen
+
+
+def rank(
+    circle: Set[int], lists: Mapping[int, Collection[int]], weight: Weight = closeness
+) -> list[int]:
+    """Everyone in the connectors' `lists`, best first, less the reader and their follows."""
+    scores: defaultdict[int, float] = defaultdict(float)
+    for _, followee_ids in sorted(lists.items()):  # One order of adding, whoever gave the lists.
+        share = weight(len(followee_ids), sum(id in circle for id in followee_ids))
+        for id in followee_ids:
+            scores[id] += share
+    return sorted(sorted(scores.keys() - circle), key=scores.__getitem__, reverse=True)

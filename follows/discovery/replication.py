@@ -1,0 +1,140 @@
+"""Keeps the graph database in step with SQL.
+
+A job names follows, never what happened to them: it reads them from SQL, under a lock that lets one
+job write at a time. So jobs may repeat and run in any order, and beside a rebuild.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import timedelta
+from itertools import chain
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from follows.discovery import falkor
+from follows.signals import Ends
+from socialgraph.core import locks, outbox, sql
+from socialgraph.core.batches import batched
+from socialgraph.core.models import Outbox, Queue
+from socialgraph.core.outbox import jobs
+
+logger = logging.getLogger(__name__)
+
+ROWS_AT_ONCE = 500
+PAIRS_AT_ONCE = 1_000
+REBUILD_BATCH = 50_000
+# With work older than this in the outbox, SQL answers.
+LONGEST_LAG = timedelta(seconds=4)
+# Every id up to the highest is a node, so ids may exceed four times the accounts by this at most.
+SPARE_NODES = 1_000_000
+
+_IS_BEHIND = """
+    SELECT FROM outbox WHERE queue = %s AND (run_at < %s OR account_id IN (%s, %s)) LIMIT 1
+"""
+_PRESENT = """
+    SELECT follower_id, followee_id FROM follow
+    WHERE (follower_id, followee_id) IN (SELECT * FROM unnest(%s::bigint[], %s::bigint[]))
+"""
+_END_OF_BATCH = """
+    SELECT follower_id FROM follow WHERE follower_id > %s ORDER BY follower_id OFFSET %s LIMIT 1
+"""
+_RANGE = "SELECT follower_id, followee_id FROM follow WHERE follower_id > %s AND follower_id <= %s"
+
+
+def note_changes(changed: Iterable[Ends]) -> None:
+    """Inside the write that began or ended these follows."""
+    if settings.GRAPH_URL:
+        followee_ids = defaultdict(list)
+        for follower_id, followee_id in changed:
+            followee_ids[follower_id].append(followee_id)
+        for follower_id, ids in followee_ids.items():
+            outbox.enqueue(COPY_FOLLOWS, account_id=follower_id, followee_ids=ids)
+
+
+def pending() -> QuerySet[Outbox]:
+    """Each row belongs to the follower that it concerns, and a rebuild to the site."""
+    return Outbox.objects.filter(queue=Queue.GRAPH)
+
+
+def is_current_for(viewer_id: int) -> bool:
+    """No rebuild is due, the workers keep up, and the viewer's own changes have arrived."""
+    too_old = timezone.now() - LONGEST_LAG
+    return not sql.rows(_IS_BEHIND, [Queue.GRAPH.value, too_old, outbox.SITE, viewer_id])
+
+
+def request_rebuild() -> None:
+    """Inside a write of the site's own."""
+    if settings.GRAPH_URL:
+        outbox.enqueue(REBUILD)
+
+
+def rebuild_if_lost() -> None:
+    """Raises `Unavailable`."""
+    # The outbox first: a rebuild leaves it only after its build is ready.
+    if settings.GRAPH_URL and not pending().filter(handler=REBUILD.name).exists():
+        build = falkor.current_build()
+        if not (build and build.ready) and _fits(_highest_account_id()):
+            with outbox.atomic(outbox.SITE):
+                request_rebuild()
+
+
+def copy_follows(cursor: None, *, account_id: int, followee_ids: list[int]) -> None:
+    """It takes the jobs that wait behind it too."""
+    locks.take_turn("graph")
+    payloads = jobs.absorb(COPY_FOLLOWS, ROWS_AT_ONCE)
+    if not (settings.GRAPH_URL and falkor.current_build()):
+        return  # The next build begins later than these changes, and so will hold them.
+    pairs = {(each["account_id"], id) for each in payloads for id in each["followee_ids"]}
+    pairs.update((account_id, id) for id in followee_ids)
+    if _make_nodes(pairs):
+        for batch in batched(pairs, PAIRS_AT_ONCE):
+            falkor.replace_pairs(batch, present=sql.rows(_PRESENT, sql.columns(batch)))
+
+
+def rebuild(cursor: tuple[str, int] | None) -> tuple[str, int] | None:
+    """The cursor is the build's token, and the last follower id that is done."""
+    locks.take_turn("graph")
+    if not settings.GRAPH_URL:
+        return None
+    if cursor is None:
+        return falkor.begin_build(), 0
+    token, after = cursor
+    if falkor.current_build() != falkor.Build(token, ready=False):
+        return None  # It was wiped, or a later rebuild has taken over.
+    end = sql.rows(_END_OF_BATCH, [after, REBUILD_BATCH])
+    last = end[0][0] if end else _highest_account_id()
+    follows = sql.rows(_RANGE, [after, last])
+    if not _make_nodes(follows):
+        return None
+    falkor.replace_range(after, last, follows)
+    if end:
+        return token, last
+    falkor.finish_build(token)
+    return None
+
+
+def _make_nodes(pairs: Collection[Ends]) -> bool:
+    """If there would be too many, the build is dropped, and SQL answers from then on."""
+    highest_id = max(chain.from_iterable(pairs), default=0)
+    if not _fits(highest_id):
+        logger.warning("Account ids are too sparse for the graph database. SQL will answer.")
+        falkor.drop_build()
+        return False
+    falkor.add_nodes(highest_id + 1 - falkor.node_count())
+    return True
+
+
+def _fits(highest_id: int) -> bool:
+    return highest_id <= SPARE_NODES + 4 * sql.estimated_rows("account")
+
+
+def _highest_account_id() -> int:
+    return int(sql.rows("SELECT coalesce(max(id), 0) FROM account")[0][0])
+
+
+# A follow sends no message: the sweep finds these, and they have gathered into a batch by then.
+COPY_FOLLOWS = outbox.Handler("follows.copy_to_graph", copy_follows, Queue.GRAPH, nudges=False)
+REBUILD = outbox.Handler("follows.rebuild_graph", rebuild, Queue.GRAPH)

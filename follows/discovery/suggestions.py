@@ -1,0 +1,131 @@
+"""People one may know. Each source proposes ids; who may be offered is judged at read time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+from functools import cached_property
+
+from django.conf import settings
+from django.utils import timezone
+
+from accounts.counts.selectors import most_followed_ids, read_counts
+from follows.discovery import graph, ranking
+from follows.discovery.reasons import Reason, reasons
+from follows.index.selectors import hidden_among
+from follows.index.sets import Followers, Following
+from follows.models import Dismissal
+from follows.relations.selectors import Relationship, relationships_by_id
+from socialgraph.core import sql
+from socialgraph.core.paging import CANDIDATE_BUDGET, LARGEST_ROUND, Window
+
+QUIET_TOO_LONG = timedelta(days=365)
+
+_DISMISSED = f"""
+    SELECT target_id FROM {Dismissal._meta.db_table}
+    WHERE account_id = %s AND target_id = ANY(%s::bigint[])
+"""
+
+
+class Source(StrEnum):
+    FRIENDS_OF_FRIENDS = "friends_of_friends"
+    FOLLOWS_YOU = "follows_you"
+    MOST_FOLLOWED = "most_followed"
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    relationship: Relationship
+    source: Source
+    reason: Reason
+
+
+def may_offer(other: Relationship) -> bool:
+    account = other.account
+    last_seen = account.counts.last_post_at or account.created_at
+    return (
+        account.discoverable
+        and not (account.suspended or other.mine.is_tied or other.is_silenced)
+        and timezone.now() - last_seen <= QUIET_TOO_LONG
+    )
+
+
+class Suggestions:
+    """For one request. It reads the viewer's follows once, and offers nobody twice."""
+
+    def __init__(self, viewer_id: int) -> None:
+        self.viewer_id = viewer_id
+        self._offered: set[int] = set()
+
+    def take(self, limit: int, sources: Sequence[Source] = tuple(Source)) -> list[Suggestion]:
+        """Each source in turn fills what room is left."""
+        found: list[Suggestion] = []
+        for source in sources:
+            if room := limit - len(found):
+                found += self._from(source, room)
+        return found
+
+    def _from(self, source: Source, limit: int) -> list[Suggestion]:
+        propose: dict[Source, Callable[[], list[int]]] = {
+            Source.FRIENDS_OF_FRIENDS: self._friends_of_friends,
+            Source.FOLLOWS_YOU: lambda: self._follower_ids,
+            Source.MOST_FOLLOWED: lambda: most_followed_ids(CANDIDATE_BUDGET),
+        }
+        passed_over = self._circle | self._offered
+        if source != Source.FOLLOWS_YOU:
+            passed_over.update(self._follower_ids)
+        ids = self._undismissed([id for id in propose[source]() if id not in passed_over])
+        found: list[Suggestion] = []
+        size = limit
+        while ids and len(found) < limit:
+            found += self._judge(source, ids[:size], limit - len(found))
+            ids, size = ids[size:], min(2 * size, LARGEST_ROUND)
+        self._offered.update(each.relationship.account.id for each in found)
+        return found
+
+    def _judge(self, source: Source, ids: list[int], limit: int) -> list[Suggestion]:
+        fit = list(filter(may_offer, relationships_by_id(self.viewer_id, ids).values()))
+        why = reasons(self.viewer_id, self._connector_ids, [each.account for each in fit])
+        if source == Source.FRIENDS_OF_FRIENDS:  # The graph database may still hold an old follow.
+            fit = [each for each in fit if each.account.id in why]
+        return [
+            Suggestion(each, source, why.get(each.account.id, Reason())) for each in fit[:limit]
+        ]
+
+    def _friends_of_friends(self) -> list[int]:
+        if not (latest := self._connector_ids[: ranking.MAX_CONNECTORS]):
+            return []
+        counts = {id: each.following for id, each in read_counts(latest).items()}
+        chosen = ranking.choose_connectors(counts)
+        limit = max(ranking.MAX_STEPS, settings.SOCIALGRAPH_MAX_FOLLOWS)
+        lists = defaultdict(list)
+        for via_id, id in graph.ask(self.viewer_id, lambda g: g.step(chosen, limit=limit)):
+            lists[via_id].append(id)
+        return ranking.rank(self._circle, lists)
+
+    def _undismissed(self, ids: list[int]) -> list[int]:
+        if not ids:
+            return []
+        dismissed = {id for (id,) in sql.rows(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
+        return [id for id in ids if id not in dismissed][:CANDIDATE_BUDGET]
+
+    @cached_property
+    def _followee_ids(self) -> list[int]:
+        """Latest first."""
+        follows = Following(self.viewer_id).everyone()
+        return [follows[id] for id in sorted(follows, reverse=True)]
+
+    @cached_property
+    def _circle(self) -> set[int]:
+        return {self.viewer_id, *self._followee_ids}
+
+    @cached_property
+    def _connector_ids(self) -> list[int]:
+        hidden = hidden_among(self.viewer_id, self._followee_ids)
+        return [id for id in self._followee_ids if id not in hidden]
+
+    @cached_property
+    def _follower_ids(self) -> list[int]:
+        """The latest, since there may be any number."""
+        return list(Followers(self.viewer_id).window(Window(CANDIDATE_BUDGET)).values())

@@ -1,0 +1,25 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from follows.discovery import services
+from follows.discovery.suggestions import Source, Suggestions
+from socialgraph.core.pages import action, signed_in_id
+
+ROW_SIZES = {Source.FOLLOWS_YOU: 6, Source.FRIENDS_OF_FRIENDS: 20, Source.MOST_FOLLOWED: 10}
+
+
+@require_safe
+@never_cache
+@login_required
+def explore(request: HttpRequest) -> HttpResponse:
+    suggestions = Suggestions(signed_in_id(request))
+    rows = {source.value: suggestions.take(size, [source]) for source, size in ROW_SIZES.items()}
+    return render(request, "follows/discovery/explore.html", rows)
+
+
+@action
+def dismiss(request: HttpRequest, user_id: int, account_id: int) -> None:
+    services.dismiss(account_id=user_id, target_id=account_id)
