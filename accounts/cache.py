@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from django.db.models import F
 from django.db.models.functions import Upper
 
 from accounts.counts.selectors import Counts, read_counts
 from accounts.models import User
+from socialgraph.core import sql
 from socialgraph.core.cache.values import CachedValues
 
 
@@ -31,20 +30,19 @@ class Account:
         return self.display_name or self.username
 
 
+# In the order of `Account`'s fields. The ORM takes longer to write this than PostgreSQL to run it.
+_LOAD = """
+    SELECT id, username, display_name, bio, date_joined, locked, hides_lists, discoverable,
+        state = 'suspended'
+    FROM account WHERE id = ANY((SELECT %s::bigint[])::bigint[]) AND state IN ('present', 'suspended')
+"""
+
+
 def _load_accounts(ids: Sequence[int]) -> dict[int, Account]:
-    users = User.objects.filter(pk__in=ids).exclude(state=User.State.DELETED)
-    columns = ("id", "username", "display_name", "bio", "locked", "hides_lists", "discoverable")
     # Before the counts: an import commits the two together, and invalidates no account it made.
-    rows: list[Any] = list(users.values(*columns, "state", created_at=F("date_joined")))
+    rows = sql.lookup(_LOAD, [sql.id_array(ids)])
     counts = read_counts(ids)
-    return {
-        row["id"]: Account(
-            suspended=row.pop("state") == User.State.SUSPENDED,
-            counts=counts.get(row["id"], Counts()),
-            **row,
-        )
-        for row in rows
-    }
+    return {row[0]: Account(*(*row, counts.get(row[0], Counts()))) for row in rows}
 
 
 def _load_ids(names: Sequence[str]) -> dict[str, int]:

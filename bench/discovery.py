@@ -60,13 +60,13 @@ def run(scale: float, file: Path) -> bool:
 
 def _cold_ms(client: Client, requests: list[Request]) -> list[float]:
     cache, taken = redis.Redis.from_url(os.environ["CACHE_URL"]), []
-    for path, token in [*requests[-20:], *requests]:  # The first open the server's connections.
+    for path, token in [*requests[-60:], *requests]:  # The first open the server's connections.
         cache.flushall()
         started = time.perf_counter()
         answer = client.call("GET", path, token)
         taken.append(1000 * (time.perf_counter() - started))
         assert (answer.status, b'"gave_up"' in answer.body) == (200, False), (path, answer)
-    return taken[20:]
+    return taken[-len(requests) :]
 
 
 def _refills(client: Client, requests: list[Request]) -> bool:

@@ -76,7 +76,7 @@ class Trial:
         def method(reader: int) -> list[int]:
             latest = self.following[reader][: ranking.MAX_CONNECTORS]
             chosen = ranking.choose_connectors({id: len(self.following[id]) for id in latest})
-            lists = {id: self.following[id] for id in chosen}
+            lists = {id: set(self.following[id]) for id in chosen}
             return ranking.rank({reader, *self.following[reader]}, lists, weight)
 
         return method

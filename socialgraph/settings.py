@@ -140,6 +140,8 @@ _database = env.str("DATABASE_URL", "") or f"postgres:///{_nowhere}/socialgraph"
 DATABASES = {
     "default": {**env.db_url_config(_database), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True},
 }
+if env.bool("SOCIALGRAPH_PREPARED_STATEMENTS", True):
+    DATABASES["default"].setdefault("OPTIONS", {})["prepare_threshold"] = 1
 CACHES = {
     # allauth counts sign-in attempts here. In PostgreSQL, they are still counted with Redis down.
     "default": {

@@ -5,11 +5,10 @@ import secrets
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from django.db.models import Q
 from django.utils import timezone
 from oauth2_provider.models import AccessToken, set_token_value
 
-from accounts.models import User
+from socialgraph.core import sql
 from socialgraph.core.api.tokens import Token
 from socialgraph.core.cache.values import CachedValues
 
@@ -19,10 +18,16 @@ ADMIN_SCOPES = "admin:read admin:write"
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
+_LOAD = """
+    SELECT token_checksum, user_id, scope, expires FROM oauth2_provider_accesstoken
+    WHERE token_checksum = ANY(%s) AND (
+        user_id IS NULL OR (SELECT state FROM account WHERE id = user_id) = 'present'
+    )
+"""
+
+
 def _load(checksums: Sequence[str]) -> dict[str, Token]:
-    rows = AccessToken.objects.filter(
-        Q(user=None) | Q(user__state=User.State.PRESENT), token_checksum__in=checksums
-    ).values_list("token_checksum", "user_id", "scope", "expires")
+    rows = sql.lookup(_LOAD, [list(checksums)])
     return {
         checksum: Token(user_id, frozenset(scope.split()), expires)
         for checksum, user_id, scope, expires in rows

@@ -24,7 +24,7 @@ _FOLLOWERS = """
 READ = f"""
     SELECT user_id, {_FOLLOWERS} AS followers,
     following_count AS following, post_count AS posts, last_post_at, is_hot
-    FROM user_stat AS stat WHERE user_id = ANY(%(ids)s::bigint[])
+    FROM user_stat AS stat WHERE user_id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 """
 _MOST_FOLLOWED = f"""
     SELECT user_id FROM (SELECT * FROM user_stat ORDER BY fame DESC LIMIT %s) AS stat
@@ -35,7 +35,7 @@ _MOST_FOLLOWED = f"""
 
 def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
     return {
-        id: Counts(*counts) for id, *counts in sql.rows(READ, {"ids": sql.id_array(account_ids)})
+        id: Counts(*counts) for id, *counts in sql.lookup(READ, {"ids": sql.id_array(account_ids)})
     }
 
 

@@ -1,24 +1,18 @@
-import django.contrib.postgres.indexes
 import django.core.validators
 import django.db.models.deletion
-import django.db.models.expressions
-import django.db.models.functions.comparison
 import django.db.models.functions.datetime
-import django.db.models.functions.math
 import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
 import accounts.models
-import accounts.search_text
 
 
 class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("core", "0003_trigrams"),
         ("auth", "0012_alter_user_first_name_max_length"),
     ]
 
@@ -93,15 +87,6 @@ class Migration(migrations.Migration):
                         default=False,
                         help_text="Others see how many accounts you follow and are followed by, but not who.",
                         verbose_name="hide my lists",
-                    ),
-                ),
-                (
-                    "discoverable",
-                    models.BooleanField(
-                        db_default=True,
-                        default=True,
-                        help_text="Either way, people can find you by name.",
-                        verbose_name="suggest me to others",
                     ),
                 ),
                 (
@@ -244,28 +229,6 @@ class Migration(migrations.Migration):
                     models.DateTimeField(blank=True, null=True, verbose_name="last post"),
                 ),
                 (
-                    "fame",
-                    models.GeneratedField(
-                        db_persist=True,
-                        expression=django.db.models.functions.comparison.Cast(
-                            django.db.models.expressions.CombinedExpression(
-                                models.Value(4),
-                                "*",
-                                django.db.models.functions.math.Ln(
-                                    django.db.models.functions.comparison.Cast(
-                                        django.db.models.expressions.CombinedExpression(
-                                            models.F("follower_count"), "+", models.Value(1)
-                                        ),
-                                        models.FloatField(),
-                                    )
-                                ),
-                            ),
-                            models.SmallIntegerField(),
-                        ),
-                        output_field=models.SmallIntegerField(),
-                    ),
-                ),
-                (
                     "followers_version",
                     models.BigIntegerField(db_default=0, default=0, editable=False),
                 ),
@@ -293,28 +256,6 @@ class Migration(migrations.Migration):
             model_name="user",
             index=models.Index(fields=["email"], name="account_email"),
         ),
-        migrations.AddIndex(
-            model_name="user",
-            index=models.Index(
-                condition=models.Q(
-                    ("hides_lists", True),
-                    models.Q(("state", "present"), _negated=True),
-                    _connector="OR",
-                ),
-                fields=["id"],
-                name="account_hidden",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="user",
-            index=django.contrib.postgres.indexes.GinIndex(
-                django.contrib.postgres.indexes.OpClass(
-                    accounts.search_text.Folded(models.F("username"), models.F("display_name")),
-                    name="gin_trgm_ops",
-                ),
-                name="account_search",
-            ),
-        ),
         migrations.AddConstraint(
             model_name="user",
             constraint=models.UniqueConstraint(
@@ -332,9 +273,5 @@ class Migration(migrations.Migration):
             index=models.Index(
                 condition=models.Q(("is_hot", True)), fields=["user"], name="stat_hot"
             ),
-        ),
-        migrations.AddIndex(
-            model_name="userstat",
-            index=models.Index(fields=["fame"], name="stat_fame"),
         ),
     ]

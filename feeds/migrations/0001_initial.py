@@ -9,52 +9,10 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("accounts", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="FollowerSketch",
-            fields=[
-                (
-                    "account",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
-                        primary_key=True,
-                        related_name="+",
-                        serialize=False,
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="account",
-                    ),
-                ),
-                ("registers", models.BinaryField()),
-                ("last_follow_id", models.BigIntegerField(verbose_name="last follow")),
-                ("built_at", models.DateTimeField(verbose_name="built")),
-            ],
-            options={
-                "verbose_name": "follower sketch",
-                "verbose_name_plural": "follower sketches",
-                "db_table": "follower_sketch",
-            },
-        ),
-        migrations.CreateModel(
-            name="ViewBucket",
-            fields=[
-                (
-                    "slot",
-                    models.SmallIntegerField(
-                        primary_key=True, serialize=False, verbose_name="slot"
-                    ),
-                ),
-                ("last_batch", models.CharField(max_length=32, verbose_name="last batch")),
-            ],
-            options={
-                "verbose_name": "view bucket",
-                "verbose_name_plural": "view buckets",
-                "db_table": "view_bucket",
-            },
-        ),
         migrations.CreateModel(
             name="Hashtag",
             fields=[
@@ -73,45 +31,6 @@ class Migration(migrations.Migration):
                 "db_table": "hashtag",
                 "constraints": [
                     models.UniqueConstraint(fields=("name", "post_id"), name="tagged_once")
-                ],
-            },
-        ),
-        migrations.CreateModel(
-            name="DailyFigures",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("day", models.DateField(verbose_name="day")),
-                (
-                    "followers",
-                    models.BigIntegerField(
-                        help_text="At the day's end, if the count had changed.",
-                        null=True,
-                        verbose_name="followers",
-                    ),
-                ),
-                ("views", models.BigIntegerField(db_default=0, default=0, verbose_name="views")),
-                (
-                    "account",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="account",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "day's figures",
-                "verbose_name_plural": "days' figures",
-                "db_table": "daily_figures",
-                "constraints": [
-                    models.UniqueConstraint(fields=("account", "day"), name="figures_of_a_day")
                 ],
             },
         ),
@@ -450,12 +369,6 @@ class Migration(migrations.Migration):
                     "like_count",
                     models.PositiveBigIntegerField(
                         db_default=0, default=0, editable=False, verbose_name="likes"
-                    ),
-                ),
-                (
-                    "view_count",
-                    models.PositiveBigIntegerField(
-                        db_default=0, default=0, editable=False, verbose_name="views"
                     ),
                 ),
                 (

@@ -5,7 +5,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.profiles.entities import AccountSerializer, account_json
-from accounts.profiles.selectors import account_by_id
 from follows.discovery import services
 from follows.discovery.paths import Outcome, path_between
 from follows.discovery.suggestions import Source, Suggestion, Suggestions
@@ -86,7 +85,6 @@ class ShortestPath(ApiView):
     @operation("read:follows", gives=PathSerializer)
     def get(self, request: Request, account_id: int) -> Response:
         """The shortest chain of follows from me to an account, of six at most."""
-        target = account_by_id(account_id, with_suspended=True)
-        path = path_between(account_by_id(self.user_id), target)
+        path = path_between(self.user_id, account_id)
         accounts = [account_json(each, self.origin) for each in path.accounts]
         return Response({"outcome": path.outcome, "accounts": accounts})

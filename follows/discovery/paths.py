@@ -9,11 +9,14 @@ from enum import StrEnum
 from functools import partial
 from itertools import pairwise
 
+from django.utils.translation import gettext as _
+
 from accounts.cache import Account
 from follows.discovery import graph
 from follows.index.selectors import hidden_among, may_see_lists
-from follows.relations.pairs import are_follows
-from follows.relations.selectors import Relationship, relationship, relationships_by_id
+from follows.index.sets import follows_among
+from follows.relations.selectors import Relationship, relationships_by_id
+from socialgraph.core.errors import NotFound
 
 MAX_LENGTH = 6
 # How many follows a search reads in all, and for one level of one side.
@@ -39,9 +42,16 @@ class Path:
         return len(self.accounts) - 1
 
 
-def path_between(viewer: Account, target: Account) -> Path:
-    """It passes only through accounts that show the viewer their lists, and meets no block."""
-    other = relationship(viewer.id, target)
+def path_between(viewer_id: int, target_id: int) -> Path:
+    """It passes only through accounts that show the viewer their lists, and meets no block.
+
+    Raises `NotFound`.
+    """
+    ends = relationships_by_id(viewer_id, [viewer_id, target_id], with_suspended=True)
+    if not ends.keys() >= {viewer_id, target_id}:
+        raise NotFound(_("There is no such account."))
+    other = ends[target_id]
+    viewer, target = ends[viewer_id].account, other.account
     if target.suspended or other.is_blocked:
         return Path(Outcome.NONE)
     if target.id == viewer.id or other.mine.follows:
@@ -55,9 +65,10 @@ def _checked_search(viewer: Account, target: Account, source: graph.Graph) -> Pa
     ids = _Search(source, viewer.id, target).run()
     if isinstance(ids, Outcome):
         return Path(ids)
+    steps = list(pairwise(ids))
     between = list(relationships_by_id(viewer.id, ids[1:-1]).values())
     passable = [each.account for each in between if _is_passable(viewer.id, each)]
-    if len(passable) == len(ids) - 2 and are_follows(list(pairwise(ids))):
+    if len(passable) == len(ids) - 2 and len(follows_among(steps)) == len(steps):
         return Path(Outcome.FOUND, [viewer, *passable, target])
     return None
 
@@ -112,7 +123,7 @@ class _Search:
             steps = self.source.step(self._passable(part), limit=allowed, backwards=side.backwards)
             self.budget, allowed = self.budget - len(steps), allowed - len(steps)
             level |= {to: start for start, to in steps if to not in side.towards_end}
-            if met := self._passable([to for _, to in steps if to in other.towards_end]):
+            if met := self._passable([to for _start, to in steps if to in other.towards_end]):
                 side.towards_end |= level
                 return min(met)
             if not allowed:

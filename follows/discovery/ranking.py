@@ -1,12 +1,12 @@
 """Ranks friends of friends. It fetches nothing, so `bin/bench ranking` runs it as it is."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Set
+from collections.abc import Callable, Mapping, Set
 
 # A connector is an account that the reader follows. Only the latest so many are considered.
 MAX_CONNECTORS = 200
 # How many of the connectors' follows are read, unless the first connector alone has more.
-MAX_STEPS = 4_000
+MAX_STEPS = 3_000
 
 Weight = Callable[[int, int], float]
 """Of a connector, from how many it follows and how many of those are in the reader's circle."""
@@ -28,13 +28,12 @@ def choose_connectors(follow_counts: Mapping[int, int]) -> list[int]:
     return chosen
 
 
-def rank(
-    circle: Set[int], lists: Mapping[int, Collection[int]], weight: Weight = closeness
-) -> list[int]:
+def rank(circle: Set[int], lists: Mapping[int, Set[int]], weight: Weight = closeness) -> list[int]:
     """Everyone in the connectors' `lists`, best first, less the reader and their follows."""
     scores: defaultdict[int, float] = defaultdict(float)
     for _, followee_ids in sorted(lists.items()):  # One order of adding, whoever gave the lists.
-        share = weight(len(followee_ids), sum(id in circle for id in followee_ids))
-        for id in followee_ids:
+        new = followee_ids - circle
+        share = weight(len(followee_ids), len(followee_ids) - len(new))
+        for id in new:
             scores[id] += share
-    return sorted(sorted(scores.keys() - circle), key=scores.__getitem__, reverse=True)
+    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)

@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from follows.discovery import falkor
+from follows.index.sets import follows_among
 from follows.signals import Ends
 from socialgraph.core import locks, outbox, sql
 from socialgraph.core.batches import batched
@@ -33,10 +34,6 @@ SPARE_NODES = 1_000_000
 
 _IS_BEHIND = """
     SELECT FROM outbox WHERE queue = %s AND (run_at < %s OR account_id IN (%s, %s)) LIMIT 1
-"""
-_PRESENT = """
-    SELECT follower_id, followee_id FROM follow
-    WHERE (follower_id, followee_id) IN (SELECT * FROM unnest(%s::bigint[], %s::bigint[]))
 """
 _END_OF_BATCH = """
     SELECT follower_id FROM follow WHERE follower_id > %s ORDER BY follower_id OFFSET %s LIMIT 1
@@ -62,7 +59,7 @@ def pending() -> QuerySet[Outbox]:
 def is_current_for(viewer_id: int) -> bool:
     """No rebuild is due, the workers keep up, and the viewer's own changes have arrived."""
     too_old = timezone.now() - LONGEST_LAG
-    return not sql.rows(_IS_BEHIND, [Queue.GRAPH.value, too_old, outbox.SITE, viewer_id])
+    return not sql.lookup(_IS_BEHIND, [Queue.GRAPH.value, too_old, outbox.SITE, viewer_id])
 
 
 def request_rebuild() -> None:
@@ -91,7 +88,7 @@ def copy_follows(cursor: None, *, account_id: int, followee_ids: list[int]) -> N
     pairs.update((account_id, id) for id in followee_ids)
     if _make_nodes(pairs):
         for batch in batched(pairs, PAIRS_AT_ONCE):
-            falkor.replace_pairs(batch, present=sql.rows(_PRESENT, sql.columns(batch)))
+            falkor.replace_pairs(batch, present=follows_among(batch))
 
 
 def rebuild(cursor: tuple[str, int] | None) -> tuple[str, int] | None:

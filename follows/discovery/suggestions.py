@@ -21,6 +21,7 @@ from socialgraph.core import sql
 from socialgraph.core.paging import CANDIDATE_BUDGET, LARGEST_ROUND, Window
 
 QUIET_TOO_LONG = timedelta(days=365)
+LATEST_FOLLOWERS = 500
 
 _DISMISSED = f"""
     SELECT target_id FROM {Dismissal._meta.db_table}
@@ -75,7 +76,9 @@ class Suggestions:
         passed_over = self._circle | self._offered
         if source != Source.FOLLOWS_YOU:
             passed_over.update(self._follower_ids)
-        ids = self._undismissed([id for id in propose[source]() if id not in passed_over])
+        ids = self._undismissed(
+            [id for id in propose[source]() if id not in passed_over][:CANDIDATE_BUDGET]
+        )
         found: list[Suggestion] = []
         size = limit
         while ids and len(found) < limit:
@@ -99,16 +102,16 @@ class Suggestions:
         counts = {id: each.following for id, each in read_counts(latest).items()}
         chosen = ranking.choose_connectors(counts)
         limit = max(ranking.MAX_STEPS, settings.SOCIALGRAPH_MAX_FOLLOWS)
-        lists = defaultdict(list)
+        lists = defaultdict(set)
         for via_id, id in graph.ask(self.viewer_id, lambda g: g.step(chosen, limit=limit)):
-            lists[via_id].append(id)
+            lists[via_id].add(id)
         return ranking.rank(self._circle, lists)
 
     def _undismissed(self, ids: list[int]) -> list[int]:
         if not ids:
             return []
         dismissed = {id for (id,) in sql.rows(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
-        return [id for id in ids if id not in dismissed][:CANDIDATE_BUDGET]
+        return [id for id in ids if id not in dismissed]
 
     @cached_property
     def _followee_ids(self) -> list[int]:
@@ -128,4 +131,4 @@ class Suggestions:
     @cached_property
     def _follower_ids(self) -> list[int]:
         """The latest, since there may be any number."""
-        return list(Followers(self.viewer_id).window(Window(CANDIDATE_BUDGET)).values())
+        return list(Followers(self.viewer_id).window(Window(LATEST_FOLLOWERS)).values())

@@ -19,12 +19,11 @@ from socialgraph.core.paging import Cursor, Page, fill_page
 AS_IT_IS = Tidy()
 
 _HIDDEN = """
-    SELECT id FROM account
-    WHERE id = ANY(%(ids)s::bigint[]) AND (hides_lists OR state <> 'present') AND id <> %(me)s
-    UNION ALL
-    SELECT target_id FROM block WHERE account_id = %(me)s AND target_id = ANY(%(ids)s::bigint[])
-    UNION ALL
-    SELECT account_id FROM block WHERE target_id = %(me)s AND account_id = ANY(%(ids)s::bigint[])
+    SELECT id FROM (
+        SELECT id FROM account WHERE (hides_lists OR state <> 'present') AND id <> %(me)s
+        UNION ALL SELECT target_id FROM block WHERE account_id = %(me)s
+        UNION ALL SELECT account_id FROM block WHERE target_id = %(me)s
+    ) AS hidden WHERE id = ANY(%(ids)s::bigint[])
 """
 
 

@@ -4,12 +4,13 @@ Each is a sorted set of account ids, scored by follow id. One more member holds,
 score, the version of the list at which the set was true. It also lets an empty list be cached.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from accounts.cache import Account
 from follows.models import Follow
+from follows.signals import Ends
 from socialgraph.core import sql
 from socialgraph.core.paging import Window
 
@@ -32,6 +33,10 @@ _PROBE = """
     SELECT found.id, asked.id FROM unnest(%s::bigint[]) AS asked (id), LATERAL (
         SELECT id FROM follow WHERE {member} = asked.id AND {owner} = %s LIMIT 1
     ) AS found
+"""
+_AMONG = """
+    SELECT follower_id, followee_id FROM follow
+    WHERE (follower_id, followee_id) IN (SELECT * FROM unnest(%s::bigint[], %s::bigint[]))
 """
 
 
@@ -83,3 +88,8 @@ class Followers(FollowSet):
     @classmethod
     def of(cls, account: Account) -> Self:
         return cls(account.id, in_redis=not account.counts.is_hot)
+
+
+def follows_among(pairs: Collection[Ends]) -> list[Ends]:
+    """Those of these pairs that are follows, from SQL."""
+    return sql.lookup(_AMONG, list(map(sql.id_array, sql.columns(pairs))))

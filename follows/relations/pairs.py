@@ -1,7 +1,7 @@
 """The pair key: the whole relationship of two accounts, both ways, in one cached value."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
@@ -52,31 +52,35 @@ class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 # One statement, so that a tie on its way between two tables is seen in exactly one. The ORM would
-# need an OR for each pair, which plans far more slowly than these joins.
+# need an OR for each pair, which plans far more slowly.
 _TIE = """
-    SELECT one, other, jsonb_build_object(
+    SELECT jsonb_build_object(
         '{stage}', true,
         'shows_reposts', shows_reposts, 'notifies', notifies, 'daily_cap', daily_cap
-    ) FROM asked JOIN {table} ON (follower_id, followee_id) = (one, other)
+    ) FROM {table} WHERE follower_id = one AND followee_id = other
 """
 _LOAD = f"""
-    WITH asked AS (SELECT * FROM unnest(%s::bigint[], %s::bigint[]) AS asked (one, other))
-    {_TIE.format(stage="follows", table="follow")} UNION ALL
-    {_TIE.format(stage="requests", table="follow_request")} UNION ALL
-    {_TIE.format(stage="dormant", table="dormant_follow")} UNION ALL
-    SELECT one, other, jsonb_build_object('blocks', true)
-    FROM asked JOIN block ON (account_id, target_id) = (one, other) UNION ALL
-    SELECT one, other, jsonb_build_object(
-        'has_mute', true,
-        'mute_hides_notifications', hides_notifications, 'mute_expires_at', expires_at
-    ) FROM asked JOIN mute ON (account_id, target_id) = (one, other)
+    SELECT * FROM unnest((SELECT %s::bigint[]), (SELECT %s::bigint[])) AS asked (one, other),
+    LATERAL (
+        {_TIE.format(stage="follows", table="follow")} UNION ALL
+        {_TIE.format(stage="requests", table="follow_request")} UNION ALL
+        {_TIE.format(stage="dormant", table="dormant_follow")} UNION ALL
+        SELECT jsonb_build_object('blocks', true)
+        FROM block WHERE account_id = one AND target_id = other UNION ALL
+        SELECT jsonb_build_object(
+            'has_mute', true,
+            'mute_hides_notifications', hides_notifications, 'mute_expires_at', expires_at
+        ) FROM mute WHERE account_id = one AND target_id = other
+    ) AS fact
 """
 
 
 def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[Stance, Stance]]:
     lows, highs = sql.columns(pairs)
     facts: defaultdict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
-    for one, other, row in sql.rows(_LOAD, [lows + highs, highs + lows]):
+    for one, other, row in sql.lookup(
+        _LOAD, [sql.id_array(lows + highs), sql.id_array(highs + lows)]
+    ):
         facts[one, other] |= msgspec.json.decode(row)
     return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), _BOTH) for pair in pairs}
 
@@ -92,11 +96,6 @@ def stances(viewer_id: int, other_ids: Iterable[int]) -> dict[int, tuple[Stance,
     pairs = {id: Pair.of(viewer_id, id) for id in other_ids if id != viewer_id}
     found = PAIRS.get_many(pairs.values())
     return {id: found[pair] if viewer_id < id else found[pair][::-1] for id, pair in pairs.items()}
-
-
-def are_follows(ends: Collection[tuple[int, int]]) -> bool:
-    found = PAIRS.get_many(Pair.of(*two) for two in ends)
-    return all(found[Pair.of(one, other)][one > other].follows for one, other in ends)
 
 
 def forget_pairs(ends: Iterable[tuple[int, int]]) -> None:

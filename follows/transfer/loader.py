@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db import connection
+
 from accounts.cache import ACCOUNTS
 from accounts.counts import services as counts
 from follows.index.sets import Followers, Following
@@ -156,8 +158,9 @@ def load_edges(
         summary = _summarise(wanted, new_follows, skipped, undirected=undirected)
         sql.execute("DROP TABLE edge, node, wanted")
         on_step(committing)
-    # The planner must know the tables' new sizes before the next read, not a minute later.
-    sql.execute("ANALYZE account, user_stat, follow")
+    # Reads need the tables' new sizes, and their indexes to be enough, now and not a minute later.
+    vacuum = "" if connection.in_atomic_block else "VACUUM "
+    sql.execute(f"{vacuum}ANALYZE account, user_stat, follow")
     return summary
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import psycopg
 from django.db import connection
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
@@ -10,6 +11,17 @@ Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 def rows(statement: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return list(cursor.fetchall())
+
+
+def lookup(statement: str, parameters: Parameters) -> list[tuple[Any, ...]]:
+    """As `rows`, but prepared: for a frequent statement whose best plan is the same for any key.
+
+    Write an array as `(SELECT %s::bigint[])`. Shown its length, PostgreSQL plans anew each time.
+    """
+    with connection.cursor() as cursor:
+        cursor.cursor = psycopg.Cursor(connection.connection)  # Django's own never prepares.
         cursor.execute(statement, parameters)
         return list(cursor.fetchall())
 

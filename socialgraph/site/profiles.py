@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.cache import Account
-from accounts.profiles.selectors import account_by_id, account_by_name
+from accounts.profiles.selectors import account_by_name
 from feeds.insights.viewing import record_views
 from feeds.timelines.selectors import profile_feed
 from follows.discovery.paths import path_between
@@ -37,7 +37,7 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
     page = profile_feed(request.user.pk, account, page_cursor(request))
     record_views(request.user.pk, page)
     is_other = request.user.pk not in (None, account.id)
-    path = path_between(account_by_id(signed_in_id(request)), account) if is_other else None
+    path = path_between(signed_in_id(request), account.id) if is_other else None
     return _render(request, "site/profile_posts.html", account, page=page, path=path)
 
 

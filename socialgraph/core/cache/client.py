@@ -8,6 +8,7 @@ from functools import cache
 from textwrap import dedent
 from typing import Any, NamedTuple
 
+import hiredis
 import redis
 from django_redis import get_redis_connection
 
@@ -54,18 +55,30 @@ _server = _Server()
 def run(*calls: Call) -> list[Any]:
     """Send calls, each safe to repeat, in one round trip. Raises `Unavailable`."""
     try:
-        while True:
-            prefix = _server.prefix
-            pipeline = _client().pipeline(transaction=False)
-            for head, keys, arguments in calls:
-                pipeline.execute_command(*head, *[prefix + key for key in keys], *arguments)
-            replies: list[Any] = pipeline.execute()
-            if prefix == _server.prefix:
-                return replies
+        return _exchange(calls)
     except redis.RedisError as error:
         _server.failed_at = time.monotonic()
         logger.warning("The cache failed: %.200s", error)
         raise Unavailable(f"The cache is not available: {error}") from error
+
+
+def _exchange(calls: Sequence[Call]) -> list[Any]:
+    """On the connection itself: redis-py's pipeline costs more than the server's work does."""
+    pool = _client().connection_pool
+    connection = pool.get_connection()  # A new one sets the prefix, so it comes first.
+    try:
+        prefix = _server.prefix
+        commands = (
+            hiredis.pack_command((*head, *[prefix + key for key in keys], *arguments))
+            for head, keys, arguments in calls
+        )
+        connection.send_packed_command(list(map(b"".join, batched(commands, COMMAND_SIZE))))
+        return [connection.read_response() for _ in calls]
+    except BaseException:
+        connection.disconnect()  # Replies that were not read must not reach the next caller.
+        raise
+    finally:
+        pool.release(connection)
 
 
 def unlink(keys: Iterable[str]) -> list[Call]:
@@ -75,7 +88,7 @@ def unlink(keys: Iterable[str]) -> list[Call]:
 def scan(cursor: int) -> tuple[int, list[str]]:
     """One step through all keys. The cursor starts at 0, and is 0 again at the end."""
     [(cursor, keys)] = run(Call(["SCAN", cursor, "MATCH"], ["*"], ["COUNT", COMMAND_SIZE]))
-    return cursor, [key.decode(errors="replace").removeprefix(_server.prefix) for key in keys]
+    return int(cursor), [key.decode(errors="replace").removeprefix(_server.prefix) for key in keys]
 
 
 def has_failed_since(moment: float) -> bool:

@@ -6,30 +6,36 @@ share one token: all that matters is that it lay there from before their read un
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Literal
 from uuid import uuid4
 
+from socialgraph.core.batches import batched
 from socialgraph.core.cache import trust
-from socialgraph.core.cache.client import Script
+from socialgraph.core.cache.client import COMMAND_SIZE, Script
 
 MARK = b"lease:"
 LEASE_SECONDS = 30
 
 # Anything there that is neither a lease nor of the key's own type would block the fill for good.
 _TAKE = Script("""
-    local key, mark, own_type = KEYS[1], ARGV[3], ARGV[4]
-    local kind = redis.call('TYPE', key).ok
-    if kind == 'string' and redis.call('GETRANGE', key, 0, #mark - 1) == mark then
-        return redis.call('GET', key)
-    elseif kind ~= own_type then
-        redis.call('SET', key, ARGV[1], 'EX', ARGV[2])
-        return ARGV[1]
+    local token, seconds, mark, own_type = unpack(ARGV)
+    local tokens = {}
+    for i, key in ipairs(KEYS) do
+        local kind = redis.call('TYPE', key).ok
+        if kind == 'string' and redis.call('GETRANGE', key, 0, #mark - 1) == mark then
+            tokens[i] = redis.call('GET', key)
+        else
+            tokens[i] = kind ~= own_type and redis.call('SET', key, token, 'EX', seconds) and token
+        end
     end
+    return tokens
 """)
 
 
 def take(keys: Sequence[str], own_type: Literal["string", "zset"]) -> dict[str, bytes]:
     """A token for each of these keys that still waits to be filled."""
-    token = MARK + uuid4().hex.encode()
-    replies = trust.run(*[_TAKE([key], token, LEASE_SECONDS, MARK, own_type) for key in keys])
-    return {key: reply for key, reply in zip(keys, replies or [], strict=False) if reply}
+    terms = (MARK + uuid4().hex.encode(), LEASE_SECONDS, MARK, own_type)
+    replies = trust.run(*[_TAKE(batch, *terms) for batch in batched(keys, COMMAND_SIZE)])
+    tokens = zip(keys, chain.from_iterable(replies or []), strict=False)
+    return {key: token for key, token in tokens if token}

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from socialgraph.core import outbox
+from socialgraph.core.batches import batched
 from socialgraph.core.cache import client, leases, trust
 from socialgraph.core.cache.client import Call, Script
 from socialgraph.core.outbox.effects import pending_keys
@@ -16,8 +17,10 @@ Value = TypeVar("Value")
 TTL_SECONDS = 60 * 60
 
 _STORE = Script("""
-    if redis.pcall('GET', KEYS[1]) == ARGV[1] then
-        redis.call('SET', KEYS[1], ARGV[2], 'EX', ARGV[3])
+    for i, key in ipairs(KEYS) do
+        if redis.pcall('GET', key) == ARGV[2 * i] then
+            redis.call('SET', key, ARGV[2 * i + 1], 'EX', ARGV[1])
+        end
     end
 """)
 
@@ -113,12 +116,15 @@ class CachedValues(Generic[Id, Value]):
     def _fill(self, keys: Mapping[Id, str]) -> Mapping[Id, Value]:
         tokens = leases.take(list(keys.values()), "string")
         values = self.load(list(keys))
-        stores = [
-            _STORE([keys[id]], token, msgspec.json.encode(value), TTL_SECONDS)
+        leased = {
+            keys[id]: (token, msgspec.json.encode(value))
             for id, value in values.items()
             if (token := tokens.get(keys[id]))
-        ]
-        if stores:
+        }
+        if stores := [
+            _STORE(batch, TTL_SECONDS, *(part for key in batch for part in leased[key]))
+            for batch in batched(leased, client.COMMAND_SIZE)
+        ]:
             trust.run(*stores)
         return values
 

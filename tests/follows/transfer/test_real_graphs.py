@@ -32,7 +32,7 @@ def compare_paths(file, settings):
     true = networkx.read_edgelist(file, create_using=networkx.DiGraph, data=False)
     random, nodes = Random(1), sorted(true)
     pairs = [random.sample(nodes, 2) for _ in range(500)]
-    accounts = {n: account_by_name(f"u{n}") for pair in pairs for n in pair}
+    accounts = {n: account_by_name(f"u{n}").id for pair in pairs for n in pair}
     lengths = [
         networkx.has_path(true, *p) and networkx.shortest_path_length(true, *p) for p in pairs
     ]

@@ -1,0 +1,24 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("core", "0003_trigrams"),
+    ]
+
+    operations = [
+        migrations.AlterField(
+            model_name="outbox",
+            name="queue",
+            field=models.CharField(
+                choices=[
+                    ("cache", "cache"),
+                    ("default", "default"),
+                    ("fanout", "fan-out"),
+                    ("graph", "graph database"),
+                ],
+                max_length=20,
+                verbose_name="queue",
+            ),
+        ),
+    ]
