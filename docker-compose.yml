@@ -8,6 +8,7 @@ x-app: &app
   restart: unless-stopped
   environment:
     DATABASE_URL: postgres://socialgraph:${POSTGRES_PASSWORD:-socialgraph}@postgres/socialgraph
+    SOCIALGRAPH_URL: http://127.0.0.1:${PORT:-8000}
     CACHE_URL: redis://cache/0
     BROKER_URL: redis://broker/0
     GRAPH_URL: redis://graph/0
@@ -62,6 +63,10 @@ services:
   fanout:
     <<: *worker
     command: celery --app=socialgraph.celery worker --queues=fanout --concurrency=2 --without-mingle --without-gossip
+
+  mail:
+    <<: *worker
+    command: celery --app=socialgraph.celery worker --queues=mail --concurrency=1 --without-mingle --without-gossip
 
   beat:
     <<: *app

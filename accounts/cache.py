@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models.functions import Upper
 
 from accounts.counts.selectors import Counts, read_counts
 from accounts.models import User
-from socialgraph.core import sql
+from socialgraph.core import pictures, sql
 from socialgraph.core.cache.values import CachedValues
 
 
@@ -18,10 +19,13 @@ class Account:
     username: str
     display_name: str
     bio: str
+    avatar: str
+    header: str
     created_at: datetime
     locked: bool
     hides_lists: bool
     discoverable: bool
+    hears_only_followed: bool
     suspended: bool
     counts: Counts
 
@@ -29,12 +33,21 @@ class Account:
     def name(self) -> str:
         return self.display_name or self.username
 
+    @property
+    def avatar_address(self) -> str:
+        return pictures.address(self.avatar)
+
+    @property
+    def header_address(self) -> str:
+        return pictures.address(self.header)
+
 
 # In the order of `Account`'s fields. The ORM takes longer to write this than PostgreSQL to run it.
 _LOAD = """
-    SELECT id, username, display_name, bio, date_joined, locked, hides_lists, discoverable,
-        state = 'suspended'
-    FROM account WHERE id = ANY((SELECT %s::bigint[])::bigint[]) AND state IN ('present', 'suspended')
+    SELECT id, username, display_name, bio, avatar, header, date_joined, locked, hides_lists,
+        discoverable, hears_only_followed, state = 'suspended'
+    FROM account
+    WHERE id = ANY((SELECT %s::bigint[])::bigint[]) AND state IN ('present', 'suspended')
 """
 
 
@@ -42,7 +55,8 @@ def _load_accounts(ids: Sequence[int]) -> dict[int, Account]:
     # Before the counts: an import commits the two together, and invalidates no account it made.
     rows = sql.lookup(_LOAD, [sql.id_array(ids)])
     counts = read_counts(ids)
-    return {row[0]: Account(*(*row, counts.get(row[0], Counts()))) for row in rows}
+    whole: list[Any] = [(*row, counts.get(row[0]) or Counts()) for row in rows]
+    return {row[0]: Account(*row) for row in whole}
 
 
 def _load_ids(names: Sequence[str]) -> dict[str, int]:

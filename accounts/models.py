@@ -41,6 +41,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
 
     class State(models.TextChoices):
         PRESENT = "present", _("present")
+        PENDING = "pending", _("awaiting approval")
         SUSPENDED = "suspended", _("suspended")
         DELETED = "deleted", _("being deleted")
 
@@ -57,6 +58,8 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     bio = models.CharField(
         _("bio"), max_length=MAX_BIO_LENGTH, blank=True, default="", db_default=""
     )
+    avatar = models.CharField(max_length=40, default="", db_default="", editable=False)
+    header = models.CharField(max_length=40, default="", db_default="", editable=False)
     locked = models.BooleanField(
         _("approve new followers"),
         default=False,
@@ -74,6 +77,29 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         default=True,
         db_default=True,
         help_text=_("Either way, people can find you by name."),
+    )
+    hears_only_followed = models.BooleanField(
+        _("notify me only of people I follow"),
+        default=False,
+        db_default=False,
+        help_text=_("Follow requests still wait on their own page."),
+    )
+    wants_digest = models.BooleanField(
+        _("send me a daily digest"),
+        default=False,
+        db_default=False,
+        help_text=_("One email, on days with unread requests, mentions or new followers."),
+    )
+    language = models.CharField(_("language"), max_length=10, blank=True, default="", db_default="")
+    time_zone = models.CharField(_("time zone"), max_length=50, default="UTC", db_default="UTC")
+    must_confirm_email = models.BooleanField(
+        _("must confirm an email address"),
+        default=False,
+        db_default=False,
+        help_text=_("Until then it cannot post."),
+    )
+    new_until = models.DateTimeField(
+        _("new until"), null=True, blank=True, help_text=_("Until then its limits are lower.")
     )
     email = models.EmailField(_("email address"), blank=True, default="", db_default="")
     is_staff = models.BooleanField(
@@ -101,6 +127,7 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         db_table = "account"
         verbose_name = _("account")
         verbose_name_plural = _("accounts")
+        permissions = [("moderate_user", "Can suspend and restore accounts")]
         constraints = [
             # UPPER, because that is what `iexact` compares: its look-ups use this index.
             models.UniqueConstraint(
@@ -111,6 +138,10 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         ]
         indexes = [
             models.Index(fields=["email"], name="account_email"),
+            models.Index(fields=["date_joined"], name="account_joined"),
+            models.Index(
+                fields=["id"], condition=models.Q(wants_digest=True), name="account_digest"
+            ),
             models.Index(
                 fields=["id"],
                 condition=models.Q(hides_lists=True) | ~models.Q(state="present"),
@@ -133,6 +164,11 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         from accounts.lifecycle.services import delete_account
 
         return deletion_result(self, deleted=delete_account(account_id=self.pk))
+
+    @property
+    def may_moderate(self) -> bool:
+        rights = ("accounts.moderate_user", "accounts.change_user")
+        return self.is_staff and any(map(self.has_perm, rights))
 
     @property
     def is_active(self) -> bool:  # type: ignore[override]  # Django only reads it.

@@ -1,12 +1,25 @@
-from django.urls import include, path
+from django.urls import URLPattern, include, path
+from django.utils.translation import gettext_lazy as _
 
+from accounts.auth import views as auth_views
 from accounts.lifecycle import api as lifecycle_api
 from accounts.lifecycle import views as lifecycle_views
-from accounts.profiles import api, views
+from accounts.profiles import api, forms, views
+
+
+def _settings(name: str, form: type[forms.SettingsForm], title: object) -> URLPattern:
+    options = {"form_class": form, "title": title}
+    return path(f"settings/{name}", views.edit_settings, options, name=f"edit_{name}")
+
 
 urlpatterns = [
     path("accounts/", include("allauth.urls")),
-    path("settings/profile", views.edit_profile, name="edit_profile"),
+    _settings("profile", forms.ProfileForm, _("Profile")),
+    _settings("privacy", forms.PrivacyForm, _("Privacy")),
+    _settings("preferences", forms.PreferencesForm, _("Language, time zone and digest")),
+    path("settings/access", auth_views.apps_and_tokens, name="access"),
+    path("settings/access/new", auth_views.new_token, name="new_token"),
+    path("settings/access/<id:token_id>/revoke", auth_views.revoke, name="revoke_token"),
     path("settings/delete", lifecycle_views.delete_account, name="delete_account"),
     path("people/<id:account_id>/suspend", lifecycle_views.suspend, name="suspend"),
     path("people/<id:account_id>/restore", lifecycle_views.restore, name="restore"),

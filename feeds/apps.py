@@ -15,7 +15,7 @@ class FeedsConfig(AppConfig):
         from feeds.insights.nightly import CLOSE_DAY
         from feeds.media.services import DELETE_FILES
         from feeds.notifications.effects import FORGET_ACCOUNT, FORGET_POSTS, TELL_SUBSCRIBERS
-        from feeds.posts.deletion import CLEAR_AWAY
+        from feeds.posts.deletion import CLEAR_AWAY, DELETE_ALL
         from feeds.posts.settling import SETTLE
         from feeds.timelines.effects import FAN_OUT
 
@@ -23,6 +23,7 @@ class FeedsConfig(AppConfig):
             BUILD_SKETCH,
             CLEAR_AWAY,
             CLOSE_DAY,
+            DELETE_ALL,
             DELETE_FILES,
             FAN_OUT,
             FORGET_ACCOUNT,

@@ -177,6 +177,7 @@ class PostTally(models.Model):
         verbose_name = _("daily tally")
         verbose_name_plural = _("daily tallies")
         constraints = [models.UniqueConstraint(fields=["author", "day"], name="one_tally_a_day")]
+        indexes = [models.Index(fields=["day"], name="tally_by_day")]
 
     def __str__(self) -> str:
         return f"#{self.author_id}, {self.day}"
@@ -307,6 +308,7 @@ class Marker(models.Model):
         HOME = "home", _("home")
         NOTIFICATIONS = "notifications", _("notifications")
         CLEARED = "cleared", _("notifications cleared")
+        DIGEST = "digest", _("notifications mailed")
 
     account = models.ForeignKey(
         User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")

@@ -14,6 +14,8 @@ from follows.models import (
     FollowList,
     FollowRequest,
     FollowTally,
+    Import,
+    ImportRow,
     ListMember,
     Mute,
     Relation,
@@ -100,3 +102,14 @@ class ListMemberAdmin(AccountRowsAdmin[ListMember]):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+
+@admin.register(Import)
+class ImportAdmin(AccountRowsAdmin[Import], ReadOnlyAdmin[Import]):
+    list_display = ["id", "account", "kind", "overwrites", "started_at", "finished_at"]
+    raw_id_fields = ["account"]
+
+
+@admin.register(ImportRow)
+class ImportRowAdmin(ReadOnlyAdmin[ImportRow]):
+    list_display = ["upload_id", "line", "address", "outcome"]

@@ -12,6 +12,7 @@ class FollowsConfig(AppConfig):
         import follows.relations.receivers  # noqa: F401
         from follows.discovery.replication import COPY_FOLLOWS, REBUILD
         from follows.relations.settling import SETTLE, UNTANGLE
+        from follows.transfer.people.effects import RUN_IMPORT
 
-        for handler in (COPY_FOLLOWS, REBUILD, SETTLE, UNTANGLE):
+        for handler in (COPY_FOLLOWS, REBUILD, RUN_IMPORT, SETTLE, UNTANGLE):
             handler.register()

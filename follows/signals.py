@@ -20,7 +20,7 @@ class Edge(NamedTuple):
         return self.follower_id, self.followee_id
 
 
-# edges: the rows that entered `follow`. revived: whether they only come back from a suspension.
+# edges: the rows that entered `follow`. quiet: whether they are imported or only restored.
 followed = Signal()
 
 # edges: the rows that left `follow`, for good or for a suspension.
@@ -29,7 +29,7 @@ unfollowed = Signal()
 # edges: the follows, dormant or not, that ended for good.
 ties_ended = Signal()
 
-# edges: the new requests.
+# edges: the new requests. quiet: whether they are imported.
 requested = Signal()
 
 # follower_ids: a function that streams the ids of the accounts, here before the import, that it

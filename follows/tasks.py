@@ -1,6 +1,7 @@
 from contextlib import suppress
 
 from follows.discovery import falkor, replication
+from follows.transfer.people.services import discard_old
 from socialgraph.celery import app
 
 
@@ -8,3 +9,8 @@ from socialgraph.celery import app
 def watch_graph() -> None:
     with suppress(falkor.Unavailable):
         replication.rebuild_if_lost()
+
+
+@app.task
+def discard_old_imports() -> None:
+    discard_old()

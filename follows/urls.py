@@ -8,6 +8,7 @@ from follows.lists import views as lists_views
 from follows.relations import api, views
 from follows.restrictions import api as restrictions_api
 from follows.restrictions import views as restrictions_views
+from follows.transfer.people import views as import_views
 
 account_api = [
     path("follow", api.Follow.as_view()),
@@ -55,6 +56,7 @@ buttons = [
     path("unblock", restrictions_views.unblock, name="unblock"),
     path("mute", restrictions_views.mute, name="mute"),
     path("unmute", restrictions_views.unmute, name="unmute"),
+    path("row", discovery_views.followed_row, name="followed_row"),
     path("dismiss", discovery_views.dismiss, name="dismiss"),
 ]
 list_pages = [
@@ -65,6 +67,11 @@ list_pages = [
     path("remove", lists_views.remove, name="remove_member"),
 ]
 urlpatterns = [
+    path("settings/import", import_views.upload, name="imports"),
+    path("settings/import/<id:import_id>", import_views.detail, name="import"),
+    path("settings/import/<id:import_id>/start", import_views.start, name="start_import"),
+    path("settings/import/<id:import_id>/discard", import_views.discard, name="discard_import"),
+    path("settings/import/<id:import_id>/skipped.csv", import_views.skipped, name="skipped_rows"),
     path("explore", discovery_views.explore, name="explore"),
     path("api/v2/suggestions", discovery_api.SuggestionList.as_view()),
     path("lists", lists_views.overview, name="lists"),

@@ -17,8 +17,9 @@ from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, free_port,
 DEFAULT_PORT = 8000
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
-# Each worker's queues. They are apart so that a large fan-out delays nothing else.
-WORKERS = ("default,graph", "fanout")
+# Each worker's queues. They are apart so that a large fan-out or a slow mail server delays
+# nothing else.
+WORKERS = ("default,graph", "fanout", "mail")
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
@@ -65,6 +66,9 @@ def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
         if port and port != web_port:
             raise StartError(f"Port {port} is taken or not allowed. Choose another with --port.")
         environment = {
+            "SOCIALGRAPH_URL": home.read_env().get(
+                "SOCIALGRAPH_URL", f"http://{LOOPBACK}:{web_port}"
+            ),
             **os.environ,
             **servers.urls,
             "SOCIALGRAPH_HOME": str(home.path),

@@ -1,6 +1,7 @@
 """Settings come from the environment, then from the home's `env` file. See docs/running.md."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
@@ -45,13 +46,23 @@ SOCIALGRAPH_INBOX_SIZE = _whole_number("SOCIALGRAPH_INBOX_SIZE", 800, high=10_00
 SOCIALGRAPH_MAX_FOLLOWS = _whole_number("SOCIALGRAPH_MAX_FOLLOWS", 10_000, high=100_000)
 SOCIALGRAPH_MAX_BLOCKS = _whole_number("SOCIALGRAPH_MAX_BLOCKS", 10_000, high=100_000)
 SOCIALGRAPH_DAILY_FOLLOWS = _whole_number("SOCIALGRAPH_DAILY_FOLLOWS", 400)
+SOCIALGRAPH_NEW_DAYS = _whole_number("SOCIALGRAPH_NEW_DAYS", 3, low=0, high=365)
+SOCIALGRAPH_NEW_DAILY_FOLLOWS = _whole_number("SOCIALGRAPH_NEW_DAILY_FOLLOWS", 100)
+SOCIALGRAPH_NEW_DAILY_POSTS = _whole_number("SOCIALGRAPH_NEW_DAILY_POSTS", 50)
+SOCIALGRAPH_URL = env.str("SOCIALGRAPH_URL", "http://127.0.0.1:8000").rstrip("/")
 SOCIALGRAPH_RATE_LIMITS = env.bool("SOCIALGRAPH_RATE_LIMITS", True)
 
 # Django
 
 SECRET_KEY = env.str("SECRET_KEY", "") or SOCIALGRAPH_HOME.secret("django")
 DEBUG = env.bool("DEBUG", False)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = [
+    "127.0.0.1",
+    "localhost",
+    "[::1]",
+    urlsplit(SOCIALGRAPH_URL).hostname,
+    *env.list("ALLOWED_HOSTS", default=[]),
+]
 
 INSTALLED_APPS = [
     "socialgraph.site",
@@ -61,13 +72,14 @@ INSTALLED_APPS = [
     "socialgraph.core",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "corsheaders",
     "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "oauth2_provider",
     "rest_framework",
-    "django.contrib.admin",
+    "socialgraph.site.dashboard.admin_site.DashboardAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -78,14 +90,18 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "socialgraph.site.middleware.CompressPages",
+    "socialgraph.site.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "socialgraph.site.errors.refuse_oversized",
     "socialgraph.core.api.middleware.ignore_trailing_slash",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.profiles.middleware.apply_preferences",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -95,6 +111,8 @@ WSGI_APPLICATION = "socialgraph.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 
 # A wheel carries the templates inside the package; a checkout keeps them beside it.
@@ -110,6 +128,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "feeds.notifications.views.unread",
+                "socialgraph.site.about.views.site_context",
             ],
         },
     },
@@ -130,6 +149,7 @@ LOGGING = {
 
 _email = env.email_url("EMAIL_URL", "consolemail://")
 vars().update(_email)
+EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = env.str("DEFAULT_FROM_EMAIL", "socialgraph@localhost")
 
 # Services. With no URL yet, each points at a socket that does not exist, never at a default port
@@ -175,7 +195,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
-CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("default", "fanout", "graph")}
+CELERY_TASK_QUEUES = {
+    name: {"routing_key": name} for name in ("default", "fanout", "graph", "mail")
+}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
@@ -184,6 +206,11 @@ CELERY_BEAT_SCHEDULE = {
     "graph": {"task": "follows.tasks.watch_graph", "schedule": 3, "options": {"expires": 10}},
     "views": {"task": "feeds.tasks.flush_views", "schedule": 5, "options": {"expires": 10}},
     "insights": {"task": "feeds.tasks.close_day", "schedule": crontab(hour=23, minute=50)},
+    "digests": {
+        "task": "socialgraph.site.tasks.send_digests",
+        "schedule": _cron("SOCIALGRAPH_DIGEST_CRON", "0 7 * * *"),
+    },
+    "imports": {"task": "follows.tasks.discard_old_imports", "schedule": 60 * 60},
     "images": {"task": "feeds.tasks.discard_unused_images", "schedule": 60 * 60},
     "reconcile": {
         "task": "socialgraph.site.tasks.reconcile",
@@ -205,8 +232,18 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_USERNAME_VALIDATORS = "accounts.names.VALIDATORS"
-ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[socialgraph] "
+ACCOUNT_ADAPTER = "socialgraph.site.sign_up.adapter.Adapter"
+ACCOUNT_FORMS = {"signup": "socialgraph.site.sign_up.adapter.SignUpForm"}
+ACCOUNT_SIGNUP_FORM_HONEYPOT_FIELD = "homepage"
+ACCOUNT_SIGNUP_REDIRECT_URL = "first_steps"
+# One can sign in, read and follow before confirming, but not post.
+ACCOUNT_EMAIL_VERIFICATION = "optional"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""  # The adapter puts the site's name there.
+ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "home"
+ACCOUNT_MAX_EMAIL_ADDRESSES = 3
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+MFA_TOTP_TOLERANCE = 1
 ACCOUNT_SESSION_REMEMBER = True
 if not SOCIALGRAPH_RATE_LIMITS:
     ACCOUNT_RATE_LIMITS = False

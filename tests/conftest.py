@@ -13,7 +13,7 @@ from follows.discovery import falkor
 from tests.support import stores
 from tests.support.people import make_user
 
-pytest_plugins = ["tests.support.servers", "tests.support.browser"]
+pytest_plugins = ["tests.support.servers", "tests.support.browser", "tests.support.mailbox"]
 
 _relaxed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=30, **_relaxed)

@@ -16,6 +16,8 @@ if os.environ.get("SOCIALGRAPH_HOME") != str(_home.path):
         raise ImproperlyConfigured("bin/test has services for one process a core, 4 at most.")
     os.environ |= _urls | {"SOCIALGRAPH_HOME": str(_home.path)}
 
+os.environ.setdefault("EMAIL_URL", "memorymail://")
+
 from socialgraph.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

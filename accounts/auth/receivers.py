@@ -1,8 +1,11 @@
+from allauth.account.models import EmailAddress
+from allauth.account.signals import email_confirmed
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from oauth2_provider.models import AccessToken
 
 from accounts.auth.tokens import TOKENS
+from accounts.profiles.services import update_profile
 from accounts.signals import account_changed
 from socialgraph.core import outbox
 
@@ -19,3 +22,8 @@ def forget_token(*, instance: AccessToken, created: bool = False, **kwargs: obje
 def forget_tokens_of_account(*, account_id: int, **kwargs: object) -> None:
     tokens = AccessToken.objects.filter(user_id=account_id)
     TOKENS.forget(tokens.values_list("token_checksum", flat=True))
+
+
+@receiver(email_confirmed)
+def allow_posting(*, email_address: EmailAddress, **kwargs: object) -> None:
+    update_profile(account_id=email_address.user_id, must_confirm_email=False)

@@ -37,10 +37,14 @@ def _load(checksums: Sequence[str]) -> dict[str, Token]:
 TOKENS = CachedValues("token", id_type=str, shape=Token, load=_load)
 
 
-def issue_token(*, account_id: int, scopes: str = USER_SCOPES) -> str:
+def issue_token(
+    *, account_id: int, scopes: str = USER_SCOPES, application_id: int | None = None
+) -> str:
     """A new token's secret, which cannot be had again."""
     secret = secrets.token_hex(32)
-    row = AccessToken(user_id=account_id, scope=scopes, expires=NEVER)
+    row = AccessToken(
+        user_id=account_id, application_id=application_id, scope=scopes, expires=NEVER
+    )
     set_token_value(row, secret)
     row.save()
     return secret

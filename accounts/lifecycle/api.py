@@ -3,7 +3,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.lifecycle import services
-from accounts.lifecycle.permissions import require_moderator, require_owner
+from accounts.lifecycle.moderation import moderate
+from accounts.lifecycle.permissions import require_owner
 from socialgraph.core.api.formats import EmptySerializer
 from socialgraph.core.api.parameters import Parameters
 from socialgraph.core.api.views import ApiView, operation
@@ -34,8 +35,9 @@ class Suspend(ApiView):
     @operation("admin:write:accounts", takes=ModerationAction, gives=EmptySerializer)
     def post(self, request: Request, account_id: int) -> Response:
         """Suspend an account. For staff."""
-        require_moderator(moderator_id=self.user_id, account_id=account_id)
-        services.suspend(account_id=account_id)
+        moderate(
+            moderator_id=self.user_id, account_ids=[account_id], state=services.State.SUSPENDED
+        )
         return Response({})
 
 
@@ -43,6 +45,5 @@ class Restore(ApiView):
     @operation("admin:write:accounts", gives=EmptySerializer)
     def post(self, request: Request, account_id: int) -> Response:
         """Restore a suspended account, and its follows. For staff."""
-        require_moderator(moderator_id=self.user_id, account_id=account_id)
-        services.restore(account_id=account_id)
+        moderate(moderator_id=self.user_id, account_ids=[account_id], state=services.State.PRESENT)
         return Response({})

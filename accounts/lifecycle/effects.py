@@ -2,7 +2,7 @@ from django.db import models
 
 from accounts.cache import IDS_BY_NAME
 from accounts.models import User
-from socialgraph.core import locks, outbox
+from socialgraph.core import locks, outbox, pictures
 
 
 def remove_row(cursor: None, *, account_id: int) -> None:
@@ -11,6 +11,7 @@ def remove_row(cursor: None, *, account_id: int) -> None:
         locks.acquire(exclusive=[account_id])
         for user in User.objects.filter(pk=account_id):
             IDS_BY_NAME.forget([user.username.lower()])
+            pictures.discard([user.avatar, user.header])
             models.Model.delete(user)
 
 

@@ -1,5 +1,7 @@
 """Who may suspend, restore or delete an account. Each function raises `Refused` if they may not."""
 
+from collections.abc import Collection
+
 from allauth.core import ratelimit
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -8,17 +10,17 @@ from accounts.models import User
 from socialgraph.core.errors import Forbidden, NotFound, TooMany
 
 
-def require_moderator(*, moderator_id: int, account_id: int) -> None:
-    users = User.objects.exclude(state=User.State.DELETED).in_bulk([moderator_id, account_id])
-    moderator = users.get(moderator_id)
-    if not (moderator and moderator.is_staff and moderator.has_perm("accounts.change_user")):
-        raise Forbidden(_("Only staff who may change accounts can do this."))
-    if (account := users.get(account_id)) is None:
-        raise NotFound(_("There is no such account."))
-    if account == moderator:
-        raise Forbidden(_("You cannot suspend or restore your own account."))
-    if account.is_staff and not moderator.is_superuser:
-        raise Forbidden(_("Only a superuser can suspend or restore a member of staff."))
+def require_moderator(*, moderator_id: int, account_ids: Collection[int]) -> None:
+    users = User.objects.exclude(state=User.State.DELETED).in_bulk([moderator_id, *account_ids])
+    if not ((moderator := users.get(moderator_id)) and moderator.may_moderate):
+        raise Forbidden(_("Only a moderator can do this."))
+    for account in map(users.get, account_ids):
+        if account is None:
+            raise NotFound(_("There is no such account."))
+        if account == moderator:
+            raise Forbidden(_("You cannot moderate your own account."))
+        if account.is_staff and not moderator.is_superuser:
+            raise Forbidden(_("Only a superuser can moderate a member of staff."))
 
 
 def require_owner(request: HttpRequest, *, account_id: int, confirmation: str) -> None:

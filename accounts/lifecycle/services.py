@@ -3,6 +3,8 @@
 Each service says whether it changed anything.
 """
 
+from collections.abc import Collection
+
 from accounts.cache import ACCOUNTS
 from accounts.lifecycle.effects import REMOVE_ROW
 from accounts.models import User
@@ -13,27 +15,29 @@ State = User.State
 
 
 def suspend(*, account_id: int) -> bool:
-    return _change_state(account_id, State.SUSPENDED)
+    return bool(change_state([account_id], State.SUSPENDED))
 
 
 def restore(*, account_id: int) -> bool:
-    return _change_state(account_id, State.PRESENT)
+    return bool(change_state([account_id], State.PRESENT))
 
 
 def delete_account(*, account_id: int) -> bool:
-    return _change_state(account_id, State.DELETED)
+    return bool(change_state([account_id], State.DELETED))
 
 
-def _change_state(account_id: int, state: State) -> bool:
-    with outbox.atomic(account_id):
+def change_state(account_ids: Collection[int], state: State) -> list[int]:
+    """All or nothing. Returns the ids of those that changed."""
+    with outbox.atomic(min(account_ids, default=outbox.SITE)):
         outbox.takes_access_away()
-        locks.acquire(exclusive=[account_id])
-        user = User.objects.filter(pk=account_id).exclude(state__in=[state, State.DELETED])
-        if not user.update(state=state):
-            return False
-        ACCOUNTS.forget([account_id])
-        account_changed.send(User, account_id=account_id)
-        standing_changed.send(User, account_id=account_id)
-        if state == State.DELETED:
-            outbox.enqueue(REMOVE_ROW, account_id=account_id)
-        return True
+        locks.acquire(exclusive=account_ids)
+        users = User.objects.filter(pk__in=account_ids).exclude(state__in=[state, State.DELETED])
+        changed = list(users.values_list("pk", flat=True))
+        users.update(state=state)
+        ACCOUNTS.forget(changed)
+        for id in changed:
+            account_changed.send(User, account_id=id)
+            standing_changed.send(User, account_id=id)
+            if state == State.DELETED:
+                outbox.enqueue(REMOVE_ROW, account_id=id)
+        return changed

@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from accounts.lifecycle import services
 from accounts.lifecycle.api import Confirmation
-from accounts.lifecycle.permissions import require_moderator, require_owner
+from accounts.lifecycle.moderation import moderate
+from accounts.lifecycle.permissions import require_owner
 from socialgraph.core.errors import Refused
 from socialgraph.core.pages import action, checked, signed_in_id
 
@@ -29,11 +30,9 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 
 @action
 def suspend(request: HttpRequest, user_id: int, account_id: int) -> None:
-    require_moderator(moderator_id=user_id, account_id=account_id)
-    services.suspend(account_id=account_id)
+    moderate(moderator_id=user_id, account_ids=[account_id], state=services.State.SUSPENDED)
 
 
 @action
 def restore(request: HttpRequest, user_id: int, account_id: int) -> None:
-    require_moderator(moderator_id=user_id, account_id=account_id)
-    services.restore(account_id=account_id)
+    moderate(moderator_id=user_id, account_ids=[account_id], state=services.State.PRESENT)

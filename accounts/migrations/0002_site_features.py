@@ -15,6 +15,19 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterModelOptions(
+            name="user",
+            options={
+                "permissions": [("moderate_user", "Can suspend and restore accounts")],
+                "verbose_name": "account",
+                "verbose_name_plural": "accounts",
+            },
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="avatar",
+            field=models.CharField(db_default="", default="", editable=False, max_length=40),
+        ),
         migrations.AddField(
             model_name="user",
             name="discoverable",
@@ -23,6 +36,65 @@ class Migration(migrations.Migration):
                 default=True,
                 help_text="Either way, people can find you by name.",
                 verbose_name="suggest me to others",
+            ),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="header",
+            field=models.CharField(db_default="", default="", editable=False, max_length=40),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="hears_only_followed",
+            field=models.BooleanField(
+                db_default=False,
+                default=False,
+                help_text="Follow requests still wait on their own page.",
+                verbose_name="notify me only of people I follow",
+            ),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="language",
+            field=models.CharField(
+                blank=True, db_default="", default="", max_length=10, verbose_name="language"
+            ),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="must_confirm_email",
+            field=models.BooleanField(
+                db_default=False,
+                default=False,
+                help_text="Until then it cannot post.",
+                verbose_name="must confirm an email address",
+            ),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="new_until",
+            field=models.DateTimeField(
+                blank=True,
+                help_text="Until then its limits are lower.",
+                null=True,
+                verbose_name="new until",
+            ),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="time_zone",
+            field=models.CharField(
+                db_default="UTC", default="UTC", max_length=50, verbose_name="time zone"
+            ),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="wants_digest",
+            field=models.BooleanField(
+                db_default=False,
+                default=False,
+                help_text="One email, on days with unread requests, mentions or new followers.",
+                verbose_name="send me a daily digest",
             ),
         ),
         migrations.AddField(
@@ -46,6 +118,33 @@ class Migration(migrations.Migration):
                     models.SmallIntegerField(),
                 ),
                 output_field=models.SmallIntegerField(),
+            ),
+        ),
+        migrations.AlterField(
+            model_name="user",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("present", "present"),
+                    ("pending", "awaiting approval"),
+                    ("suspended", "suspended"),
+                    ("deleted", "being deleted"),
+                ],
+                db_default="present",
+                default="present",
+                editable=False,
+                max_length=10,
+                verbose_name="state",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="user",
+            index=models.Index(fields=["date_joined"], name="account_joined"),
+        ),
+        migrations.AddIndex(
+            model_name="user",
+            index=models.Index(
+                condition=models.Q(("wants_digest", True)), fields=["id"], name="account_digest"
             ),
         ),
         migrations.AddIndex(

@@ -14,7 +14,8 @@ _static = cache(static)
 
 def account_json(account: Account, origin: str) -> Json:
     url = f"{origin}/@{account.username}"
-    avatar, header = origin + _static("site/avatar.png"), origin + _static("site/header.png")
+    avatar = origin + (account.avatar_address or _static("site/avatar.png"))
+    header = origin + (account.header_address or _static("site/header.png"))
     counts = account.counts
     return {
         "id": str(account.id),

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from accounts import names
 from accounts.cache import ACCOUNTS, IDS_BY_NAME, Account
 from accounts.counts.selectors import Counts
+from socialgraph.core import sql
 from socialgraph.core.errors import NotFound
 
 
@@ -41,4 +42,22 @@ def ids_by_name(usernames: Iterable[str]) -> dict[str, int]:
 
 
 def _blanked(account: Account) -> Account:
-    return replace(account, display_name="", bio="", counts=Counts())
+    return replace(account, display_name="", bio="", avatar="", header="", counts=Counts())
+
+
+def present_ids_by_name(usernames: Iterable[str]) -> dict[str, int]:
+    """By the name in lower case, from SQL: for thousands of names that may be nobody's."""
+    wanted = list({name.upper() for name in usernames if names.is_valid(name)})
+    statement = """
+        SELECT lower(username), id FROM account
+        WHERE upper(username) = ANY(%s) AND state = 'present'
+    """
+    return dict(sql.rows(statement, [wanted]))
+
+
+def usernames_by_id(account_ids: Collection[int]) -> dict[int, str]:
+    """From SQL, for an export, which would only crowd the cache. The suspended are included."""
+    statement = (
+        "SELECT id, username FROM account WHERE id = ANY(%s::bigint[]) AND state <> 'deleted'"
+    )
+    return dict(sql.rows(statement, [sql.id_array(account_ids)]))

@@ -1,6 +1,6 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -9,36 +9,24 @@ from accounts.cache import ACCOUNTS, IDS_BY_NAME
 from accounts.counts import services as counts
 from accounts.models import User
 from accounts.signals import account_changed, standing_changed
-from socialgraph.core import locks, outbox
+from socialgraph.core import locks, outbox, pictures
 from socialgraph.core.errors import NotFound, Refused
 
-
-class Standing(NamedTuple):
-    state: str = User.State.DELETED
-    locked: bool = False
+PICTURES = ("avatar", "header")
 
 
-def standings(account_ids: Iterable[int]) -> dict[int, Standing]:
-    """From SQL, for a write: under the accounts' locks, the answer holds until it commits."""
-    unknown = dict.fromkeys(account_ids, Standing())
-    rows = User.objects.filter(pk__in=unknown).values_list("id", "state", "locked")
-    return unknown | {id: Standing(state, locked) for id, state, locked in rows}
-
-
-def require_present(account_ids: Iterable[int]) -> dict[int, Standing]:
-    """As `standings`, but raises `NotFound` if any is suspended or gone."""
-    found = standings(account_ids)
-    if any(standing.state != User.State.PRESENT for standing in found.values()):
-        raise NotFound(_("There is no such account."))
-    return found
-
-
-def update_profile(*, account_id: int, **fields: object) -> None:
-    """Change these columns and no others."""
-    user = User.objects.get(pk=account_id)
-    for name, value in fields.items():
-        setattr(user, name, value)
-    user.save(update_fields=list(fields))
+def update_profile(*, account_id: int, **fields: Any) -> None:
+    """Change these columns and no others. A picture is given as a file, or `None` to remove it."""
+    files = {kind: fields.pop(kind) for kind in PICTURES if kind in fields}
+    with pictures.stored(files) as new_names, outbox.atomic(account_id):
+        locks.acquire(exclusive=[account_id])
+        if (user := User.objects.filter(pk=account_id).first()) is None:
+            raise NotFound(_("There is no such account."))
+        if new_names:
+            pictures.discard(getattr(user, kind) for kind in new_names)
+            User.objects.filter(pk=account_id).update(**new_names)
+        vars(user).update(fields)
+        user.save(update_fields=list(fields))
 
 
 @contextmanager
@@ -55,8 +43,8 @@ def saving(user: User) -> Iterator[None]:
         locks.acquire(exclusive=[user.pk])
         if (stored := User.objects.filter(pk=user.pk).first()) is None:
             raise NotFound(_("There is no such account."))
-        # Only the lifecycle services change it: a copy loaded earlier must not undo their work.
-        user.state = stored.state
+        # Only the services change these: a copy loaded earlier must not undo their work.
+        user.state, user.avatar, user.header = stored.state, stored.avatar, stored.header
         yield
         if user.hides_lists and not stored.hides_lists:
             outbox.takes_access_away()

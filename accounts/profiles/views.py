@@ -1,27 +1,31 @@
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext as _
+from django.utils.translation import get_language_from_request, gettext, override
+from django.views.decorators.cache import never_cache
 
 from accounts.models import User
-from socialgraph.core.forms import MultilineField
+from accounts.profiles.forms import SettingsForm
+from accounts.profiles.services import update_profile
+from socialgraph.core.errors import Refused
 
 
-class ProfileForm(forms.ModelForm[User]):
-    class Meta:
-        model = User
-        fields = ["display_name", "bio", "locked", "hides_lists", "discoverable"]
-        field_classes = {"bio": MultilineField}
-
-
+@never_cache
 @login_required
-def edit_profile(request: HttpRequest) -> HttpResponse:
+def edit_settings(
+    request: HttpRequest, *, form_class: type[SettingsForm], title: str
+) -> HttpResponse:
     user = get_object_or_404(User, pk=request.user.pk)
-    form = ProfileForm(request.POST if request.method == "POST" else None, instance=user)
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = form_class(data, files, instance=user)
     if form.is_valid():
-        user.save(update_fields=form.changed_data)
-        messages.success(request, _("Your profile is saved."))
-        return redirect(user)
-    return render(request, "accounts/profiles/edit.html", {"form": form})
+        try:
+            update_profile(account_id=user.pk, **form.changes)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            with override(user.language or get_language_from_request(request)):
+                messages.success(request, gettext("Saved."))
+            return redirect(request.path)
+    return render(request, "accounts/profiles/edit.html", {"form": form, "title": title})

@@ -10,12 +10,14 @@ from random import randrange
 from uuid import uuid4
 
 from django.db import transaction
+from django.http import HttpRequest
 
 from feeds.models import ViewBucket
 from feeds.posts.selectors import Entry
 from socialgraph.core import sql
 from socialgraph.core.cache import client, trust
 from socialgraph.core.cache.client import COMMAND_SIZE, Call, Script
+from socialgraph.core.pages import is_redrawn
 
 BUCKETS = 16
 TTL_SECONDS = 8 * 24 * 60 * 60
@@ -67,6 +69,11 @@ def record_views(viewer_id: int | None, entries: Iterable[Entry]) -> None:
         keys = map(viewers_key, set(authors.values()))
         calls += [_NOTE_VIEWER([key], viewer_id, TTL_SECONDS) for key in keys]
     trust.run(*calls)
+
+
+def record_page_views(request: HttpRequest, entries: Iterable[Entry]) -> None:
+    if not is_redrawn(request):
+        record_views(request.user.pk, entries)
 
 
 def viewers_this_week(author_id: int) -> int | None:

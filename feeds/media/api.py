@@ -4,10 +4,10 @@ from rest_framework.response import Response
 
 from feeds.media import services
 from feeds.media.entities import MediaAttachmentSerializer, attachment_json
-from feeds.media.processing import MAX_BYTES
 from feeds.models import MAX_DESCRIPTION_LENGTH
 from socialgraph.core.api.parameters import Parameters
 from socialgraph.core.api.views import ApiView, operation
+from socialgraph.core.images import MAX_BYTES
 
 
 class Description(Parameters):

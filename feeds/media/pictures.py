@@ -5,8 +5,8 @@ from typing import Literal, Self
 
 from django.core import signing
 
-from feeds.media.processing import PREVIEW_SIDE, fitted
 from feeds.models import Image
+from socialgraph.core.images import PREVIEW_SIDE, fitted
 
 SIGNED_SECONDS = 60 * 60
 Size = Literal["full", "preview"]

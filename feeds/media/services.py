@@ -12,12 +12,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.profiles.services import require_present
+from accounts.standing import require_present
 from feeds.media.pictures import SIZES, Picture, storage_name
-from feeds.media.processing import process
 from feeds.models import Image
 from socialgraph.core import locks, outbox
 from socialgraph.core.errors import NotFound, Refused, TooMany
+from socialgraph.core.images import process
 
 MAX_UNUSED = 100
 UNUSED_LIFE = timedelta(days=1)

@@ -12,6 +12,32 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="DailyFigures",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField(verbose_name="day")),
+                (
+                    "followers",
+                    models.BigIntegerField(
+                        help_text="At the day's end, if the count had changed.",
+                        null=True,
+                        verbose_name="followers",
+                    ),
+                ),
+                ("views", models.BigIntegerField(db_default=0, default=0, verbose_name="views")),
+            ],
+            options={
+                "verbose_name": "day's figures",
+                "verbose_name_plural": "days' figures",
+                "db_table": "daily_figures",
+            },
+        ),
+        migrations.CreateModel(
             name="FollowerSketch",
             fields=[
                 (
@@ -59,43 +85,37 @@ class Migration(migrations.Migration):
                 db_default=0, default=0, editable=False, verbose_name="views"
             ),
         ),
-        migrations.CreateModel(
-            name="DailyFigures",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("day", models.DateField(verbose_name="day")),
-                (
-                    "followers",
-                    models.BigIntegerField(
-                        help_text="At the day's end, if the count had changed.",
-                        null=True,
-                        verbose_name="followers",
-                    ),
-                ),
-                ("views", models.BigIntegerField(db_default=0, default=0, verbose_name="views")),
-                (
-                    "account",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                        verbose_name="account",
-                    ),
-                ),
-            ],
-            options={
-                "verbose_name": "day's figures",
-                "verbose_name_plural": "days' figures",
-                "db_table": "daily_figures",
-                "constraints": [
-                    models.UniqueConstraint(fields=("account", "day"), name="figures_of_a_day")
+        migrations.AlterField(
+            model_name="marker",
+            name="timeline",
+            field=models.CharField(
+                choices=[
+                    ("home", "home"),
+                    ("notifications", "notifications"),
+                    ("cleared", "notifications cleared"),
+                    ("digest", "notifications mailed"),
                 ],
-            },
+                max_length=20,
+                verbose_name="timeline",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="posttally",
+            index=models.Index(fields=["day"], name="tally_by_day"),
+        ),
+        migrations.AddField(
+            model_name="dailyfigures",
+            name="account",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="account",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="dailyfigures",
+            constraint=models.UniqueConstraint(fields=("account", "day"), name="figures_of_a_day"),
         ),
     ]

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from accounts.models import User
-from accounts.profiles.services import standings
+from accounts.standing import standings
 from feeds.models import Notification, Post
 from feeds.notifications.services import Kind, notify
 from follows.models import Follow

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from django.dispatch import receiver
+from django.dispatch import Signal, receiver
 
 from accounts.signals import standing_changed
 from feeds.models import OPEN, Post
@@ -12,15 +12,12 @@ from socialgraph.core import outbox
 from socialgraph.core.paging import Window
 
 
-@receiver(followed)
-def tell_of_follows(*, edges: Sequence[Edge], revived: bool, **kwargs: object) -> None:
-    if not revived:
-        notify(Kind.FOLLOW, (edge.ends for edge in edges))
-
-
-@receiver(requested)
-def tell_of_requests(*, edges: Sequence[Edge], **kwargs: object) -> None:
-    notify(Kind.REQUEST, (edge.ends for edge in edges))
+@receiver([followed, requested])
+def tell_of_follows(
+    *, signal: Signal, edges: Sequence[Edge], quiet: bool, **kwargs: object
+) -> None:
+    if not quiet:
+        notify(Kind.FOLLOW if signal is followed else Kind.REQUEST, (edge.ends for edge in edges))
 
 
 @receiver([post_published, post_edited])

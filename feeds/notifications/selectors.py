@@ -5,13 +5,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
+from accounts.profiles.selectors import account_by_id
 from feeds.models import Marker, Notification
 from feeds.posts.marks import marked_entries
 from feeds.posts.selectors import Entry
+from follows.models import Follow
 from follows.relations.selectors import Relationship, relationships_by_id
 from follows.restrictions.selectors import is_unheard
 from socialgraph.core.errors import NotFound
@@ -54,6 +56,12 @@ def notices(recipient_id: int, cursor: Cursor, which: NoticeFilter = ALL) -> Pag
     return _page(recipient_id, cursor, which, [Marker.Timeline.CLEARED])
 
 
+def undigested(recipient_id: int, limit: int, which: NoticeFilter) -> Page[Notice]:
+    """Those that are unread, and were in no earlier digest."""
+    markers = [Marker.Timeline.CLEARED, Marker.Timeline.NOTIFICATIONS, Marker.Timeline.DIGEST]
+    return _page(recipient_id, Cursor(limit), which, markers)
+
+
 def unread_count(recipient_id: int, limit: int, which: NoticeFilter = ALL) -> int:
     """How many stand above the marker, up to `limit`."""
     markers = [Marker.Timeline.CLEARED, Marker.Timeline.NOTIFICATIONS]
@@ -78,6 +86,9 @@ def _page(
     live = Notification.objects.filter(
         id__gt=Coalesce(Subquery(highest), 0), is_dismissed=False, is_undone=False
     ).exclude(is_unheard(recipient_id, OuterRef("actor_id")))
+    if account_by_id(recipient_id).hears_only_followed:
+        followed = Follow.objects.filter(follower_id=recipient_id, followee_id=OuterRef("actor_id"))
+        live = live.filter(Exists(followed))
     rows: dict[int, Notification] = {}
 
     def candidates(window: Window) -> dict[int, int]:

@@ -4,7 +4,7 @@ from functools import partial
 from django.db.models import Exists, OuterRef
 
 from accounts.counts.checks import wrong_counts
-from accounts.profiles.services import standings
+from accounts.standing import standings
 from feeds.models import Like, Post
 from feeds.posts import counts
 from feeds.posts.deletion import CLEAR_AWAY

@@ -9,6 +9,7 @@ from feeds.posts.cache import POSTS
 from feeds.posts.selectors import original_id
 from feeds.signals import posts_deleted
 from socialgraph.core import locks, outbox, sql
+from socialgraph.core.paging import Window
 
 BATCH = 500
 
@@ -18,7 +19,7 @@ def delete_posts(*, author_id: int, post_ids: Collection[int]) -> list[int]:
     with outbox.atomic(author_id):
         outbox.takes_access_away()
         locks.acquire(shared=[author_id])
-        return _delete(Post.objects.filter(author_id=author_id, pk__in=post_ids))
+        return remove_posts(Post.objects.filter(author_id=author_id, pk__in=post_ids))
 
 
 def undo_repost(*, author_id: int, post_id: int) -> bool:
@@ -27,7 +28,8 @@ def undo_repost(*, author_id: int, post_id: int) -> bool:
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 
-def _delete(wanted: Iterable[Post]) -> list[int]:
+def remove_posts(wanted: Iterable[Post]) -> list[int]:
+    """Inside a write that holds their authors' locks."""
     # The locks say which rows are still there, so two racing deletes lower the counts once.
     if not (posts := counts.lock_with_targets(wanted)):
         return []
@@ -52,9 +54,19 @@ def clear_away(cursor: int | None, *, post_ids: Sequence[int]) -> int | None:
         locks.acquire(
             shared=[*(p.author_id for p in reposts), *(like.account_id for like in likes)]
         )
-        _delete(reposts)
+        remove_posts(reposts)
         sql.execute("DELETE FROM post_like WHERE id = ANY(%s)", [[like.pk for like in likes]])
     return (cursor or 0) + 1
 
 
 CLEAR_AWAY = outbox.Handler("feeds.clear_away", clear_away, head_start=6)
+
+
+def delete_all(cursor: int | None, *, account_id: int, up_to: int) -> int | None:
+    """Remove a batch of an account's entries. What it posts after being restored stays."""
+    own = Window(BATCH, below=up_to + 1).of_rows(Post.objects.all(), "id", author_id=account_id)
+    delete_posts(author_id=account_id, post_ids=list(own))
+    return (cursor or 0) + 1 if len(own) == BATCH else None
+
+
+DELETE_ALL = outbox.Handler("feeds.delete_all", delete_all, head_start=2)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from accounts.profiles.services import require_present
+from accounts.standing import require_present
 from feeds.models import Like
 from feeds.posts import counts
 from feeds.posts.selectors import original_id

@@ -5,19 +5,20 @@ from datetime import datetime, timedelta
 from typing import TypedDict, Unpack
 from uuid import NAMESPACE_OID, uuid5
 
+from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.counts.selectors import read_counts
 from accounts.profiles.selectors import ids_by_name
-from accounts.profiles.services import require_present
+from accounts.standing import Standing, require_present
 from feeds.media import services as media
 from feeds.models import MAX_IMAGES, OPEN, Hashtag, Image, Post, Visibility
 from feeds.posts import counts, rows, text
 from feeds.posts.cache import POSTS
 from feeds.signals import post_edited, post_published
 from socialgraph.core import locks, outbox
-from socialgraph.core.errors import Forbidden, NotFound, Refused
+from socialgraph.core.errors import Forbidden, NotFound, Refused, TooMany
 
 RETRY_WINDOW = timedelta(hours=1)
 
@@ -52,7 +53,7 @@ def publish(
     post.request_key = uuid5(NAMESPACE_OID, request_key) if request_key else None
     with outbox.atomic(author_id):
         locks.acquire(shared=[author_id], quotas=[author_id])
-        require_present([author_id])
+        standing = _require_author(author_id)
         if request_key and (first_id := retried(author_id, request_key)):
             return first_id
         _fill(post, content)
@@ -60,7 +61,7 @@ def publish(
             parent = counts.lock_visible(author_id, parent_id)
             post.parent_id, post.parent_author_id = parent.pk, parent.author_id
             post.visibility = visibility or parent.visibility
-        _store(post)
+        _store(post, standing)
         media.attach(owner_id=author_id, post_id=post.pk, image_ids=post.image_ids)
         return post.pk
 
@@ -82,7 +83,7 @@ def repost(
     """Return the repost's id, on a repeat too. By default it is as visible as the original."""
     with outbox.atomic(author_id):
         locks.acquire(shared=[author_id], quotas=[author_id])
-        require_present([author_id])
+        standing = _require_author(author_id)
         original = counts.lock_visible(author_id, post_id)
         if original.visibility not in OPEN:
             raise Forbidden(_("Only public and unlisted posts can be reposted."))
@@ -90,7 +91,7 @@ def repost(
             return earlier.pk
         post = _draft(author_id, visibility or original.visibility, created_at)
         post.original_id = original.pk
-        _store(post)
+        _store(post, standing)
         return post.pk
 
 
@@ -133,6 +134,12 @@ def edit(
         return True
 
 
+def _require_author(author_id: int) -> Standing:
+    if (standing := require_present([author_id])[author_id]).must_confirm_email:
+        raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
+    return standing
+
+
 def _draft(author_id: int, visibility: str, created_at: datetime | None) -> Post:
     if visibility not in Visibility.values:
         raise Refused(_("Visibility is public, unlisted, private or mutuals."))
@@ -151,10 +158,14 @@ def _fill(post: Post, content: Content) -> None:
     post.mentions = {name: known[name] for name in names if name in known}
 
 
-def _store(post: Post) -> None:
+def _store(post: Post, standing: Standing) -> None:
     # The post's own transaction decides between push and pull, and once hot is always hot.
     author = read_counts([post.author_id]).get(post.author_id)
     post.awaits_push = not (author and author.is_hot)
     rows.insert([post])
+    limit = settings.SOCIALGRAPH_NEW_DAILY_POSTS
+    if settings.SOCIALGRAPH_RATE_LIMITS and standing.is_new and post.place_in_day > limit:
+        message = _("A new account can post %(limit)d times a day. Try again after midnight UTC.")
+        raise TooMany(message % {"limit": limit})
     POSTS.forget([post.pk])
     post_published.send(Post, post=post)

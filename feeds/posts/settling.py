@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.models import User
-from accounts.profiles.services import standings
+from accounts.standing import standings
 from feeds.media import services as media
 from feeds.models import Like, Post
 from feeds.posts import counts

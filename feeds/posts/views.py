@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from feeds.insights.viewing import record_views
+from feeds.insights.viewing import record_page_views
 from feeds.posts import deletion, likes, services, threads
 from feeds.posts.marks import marked_entry
 from feeds.posts.selectors import Entry
@@ -24,7 +24,7 @@ def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse
     if (username, post_id) != (entry.author.username, entry.post.id):
         return redirect("post", entry.author.username, entry.post.id)
     thread = threads.thread(request.user.pk, entry)
-    record_views(request.user.pk, [*thread.ancestors, entry, *thread.descendants])
+    record_page_views(request, [*thread.ancestors, entry, *thread.descendants])
     context = {"entry": entry, "thread": thread, "draft": _reply_draft(request.user.pk, entry)}
     return render(request, "feeds/posts/post.html", context)
 

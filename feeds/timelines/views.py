@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from feeds.insights.viewing import record_views
+from feeds.insights.viewing import record_page_views
 from feeds.markers.services import save_marker
 from feeds.models import MAX_TAG_LENGTH, Marker
 from feeds.posts.selectors import Entry
@@ -67,5 +67,5 @@ def mark_read(request: HttpRequest, user_id: int, post_id: int) -> None:
 
 
 def _render(request: HttpRequest, title: str, page: Page[Entry], **context: object) -> HttpResponse:
-    record_views(request.user.pk, page)
+    record_page_views(request, page)
     return render(request, "feeds/timelines/feed.html", {"title": title, "page": page, **context})

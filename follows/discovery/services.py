@@ -1,7 +1,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from accounts.profiles.services import standings
+from accounts.standing import standings
 from follows.models import Dismissal
 from socialgraph.core import locks
 

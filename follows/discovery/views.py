@@ -4,8 +4,10 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.profiles.selectors import account_by_id
 from follows.discovery import services
 from follows.discovery.suggestions import Source, Suggestions
+from follows.relations.selectors import relationship
 from socialgraph.core.pages import action, signed_in_id
 
 ROW_SIZES = {Source.FOLLOWS_YOU: 6, Source.FRIENDS_OF_FRIENDS: 20, Source.MOST_FOLLOWED: 10}
@@ -23,3 +25,12 @@ def explore(request: HttpRequest) -> HttpResponse:
 @action
 def dismiss(request: HttpRequest, user_id: int, account_id: int) -> None:
     services.dismiss(account_id=user_id, target_id=account_id)
+
+
+@require_safe
+@never_cache
+@login_required
+def followed_row(request: HttpRequest, account_id: int) -> HttpResponse:
+    """Where a suggestion's row is redrawn from, since following it takes it off its own page."""
+    other = relationship(request.user.pk, account_by_id(account_id))
+    return render(request, "follows/discovery/followed.html", {"relationship": other})

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.profiles.services import require_present
+from accounts.standing import require_present
 from follows.lists.selectors import own_list
 from follows.models import FollowList, ListMember
 from follows.relations.pairs import stances

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from django.conf import settings
 from django.utils.translation import gettext as _
 
+from accounts.standing import Standing
 from socialgraph.core import sql
 from socialgraph.core.errors import Refused, TooMany
 
@@ -31,11 +32,16 @@ def require_room_for_follow(follower_id: int) -> None:
         raise Refused(message % {"limit": limit})
 
 
-def spend_daily_follow(follower_id: int) -> None:
+def spend_daily_follow(follower_id: int, standing: Standing) -> None:
     """An unfollow gives none back, or churn would have no limit."""
     if not settings.SOCIALGRAPH_RATE_LIMITS:
         return
     [(begun,)] = sql.rows(_TALLY, [follower_id, datetime.now(UTC).date()])
+    if standing.is_new and begun > (limit := settings.SOCIALGRAPH_NEW_DAILY_FOLLOWS):
+        message = _(
+            "A new account can begin %(limit)d follows a day. Try again after midnight UTC."
+        )
+        raise TooMany(message % {"limit": limit})
     if begun > (limit := settings.SOCIALGRAPH_DAILY_FOLLOWS):
         message = _("An account can begin %(limit)d follows a day. Try again after midnight UTC.")
         raise TooMany(message % {"limit": limit})

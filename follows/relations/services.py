@@ -6,7 +6,7 @@ from typing import TypedDict, Unpack
 
 from django.utils.translation import gettext as _
 
-from accounts.profiles.services import require_present, standings
+from accounts.standing import require_present, standings
 from follows.models import MAX_DAILY_CAP, SELF_FOLLOW, DormantFollow, Follow, FollowRequest
 from follows.relations import limits, settling, ties
 from follows.relations.pairs import stances
@@ -29,13 +29,14 @@ def follow(
     followee_id: int,
     approved: bool = False,
     rationed: bool = True,
+    quiet: bool = False,
     **options: Unpack[Options],
 ) -> bool:
     """Begin a follow or, of a locked account and unless `approved`, a request.
 
-    A repeat changes only the options given. `rationed` holds it to the daily limit. Raises
-    `Refused` for a block or a limit, and `NotFound` for a missing account and, as Mastodon does,
-    for oneself.
+    A repeat changes only the options given. `rationed` holds it to the daily limit, and `quiet`
+    notifies nobody. Raises `Refused` for a block or a limit, and `NotFound` for a missing account
+    and, as Mastodon does, for oneself.
     """
     if follower_id == followee_id:
         raise NotFound(SELF_FOLLOW)
@@ -44,7 +45,8 @@ def follow(
     ends = (follower_id, followee_id)
     with outbox.atomic(follower_id):
         locks.acquire(shared=ends, quotas=[follower_id], pairs=[ends])
-        needs_approval = require_present(ends)[followee_id].locked and not approved
+        standing = require_present(ends)
+        needs_approval = standing[followee_id].locked and not approved
         mine, theirs = stances(follower_id, [followee_id])[followee_id]
         if mine.blocks:
             raise Forbidden(_("You block this account. Unblock it first."))
@@ -61,8 +63,8 @@ def follow(
 
         limits.require_room_for_follow(follower_id)
         if rationed:
-            limits.spend_daily_follow(follower_id)
-        return ties.insert(FollowRequest if needs_approval else Follow, ends, options)
+            limits.spend_daily_follow(follower_id, standing[follower_id])
+        return ties.insert(FollowRequest if needs_approval else Follow, ends, options, quiet=quiet)
 
 
 def unfollow(*, follower_id: int, followee_id: int) -> bool:

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from accounts.models import User
-from accounts.profiles.services import Standing, standings
+from accounts.standing import Standing, standings
 from follows.models import Block, DormantFollow, Follow, FollowRequest, Mute, Relation, Tie
 from follows.relations import ties
 from follows.relations.pairs import stances

@@ -34,13 +34,15 @@ _MOVE = f"""
 _NEW_ID_AND_TIME = "nextval(pg_get_serial_sequence('follow', 'id')), now()"
 
 
-def insert(model: type[Follow | FollowRequest], ends: Ends, options: Mapping[str, Any]) -> bool:
+def insert(
+    model: type[Follow | FollowRequest], ends: Ends, options: Mapping[str, Any], *, quiet: bool
+) -> bool:
     row = dict(zip(Tie.ENDS, ends, strict=True), **options)
     statement = _INSERT.format(
         table=model._meta.db_table, columns=", ".join(row), values=", ".join(["%s"] * len(row))
     )
     if edges := _changed(statement, list(row.values())):
-        (followed if model is Follow else requested).send(model, edges=edges, revived=False)
+        (followed if model is Follow else requested).send(model, edges=edges, quiet=quiet)
     return bool(edges)
 
 
@@ -82,7 +84,7 @@ def move(source: type[Tie], target: type[Follow | DormantFollow], ends: Collecti
     if edges and source is Follow:
         unfollowed.send(Follow, edges=edges)
     elif edges and target is Follow:
-        followed.send(Follow, edges=edges, revived=source is DormantFollow)
+        followed.send(Follow, edges=edges, quiet=source is DormantFollow)
     return len(edges)
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.profiles.services import standings
+from accounts.standing import standings
 from follows.models import Block, Mute, Restriction
 from follows.relations import ties
 from follows.relations.pairs import forget_pairs

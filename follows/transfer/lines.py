@@ -10,6 +10,9 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import IO, cast
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from socialgraph.core.errors import Refused
 
 SPACES = " "
@@ -19,11 +22,11 @@ MAX_LINE_LENGTH = 10_000
 MAX_CELL_LINES = 50
 GZIP = b"\x1f\x8b"
 OTHER_FORMATS = {
-    b"PK\x03\x04": "a zip archive or a workbook",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
-    b"BZh91": "compressed with bzip2",
-    b"\xfd7zXZ": "compressed with xz",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd",
+    b"PK\x03\x04": gettext_lazy("a zip archive or a workbook"),
+    b"\xd0\xcf\x11\xe0": gettext_lazy("an Excel workbook"),
+    b"BZh91": gettext_lazy("compressed with bzip2"),
+    b"\xfd7zXZ": gettext_lazy("compressed with xz"),
+    b"\x28\xb5\x2f\xfd": gettext_lazy("compressed with zstd"),
 }
 
 Row = tuple[int, list[str]]
@@ -31,7 +34,7 @@ Row = tuple[int, list[str]]
 
 class BadLine(Refused):
     def __init__(self, number: int, cause: str) -> None:
-        super().__init__(f"Line {number}: {cause}")
+        super().__init__(_("Line %(number)d: %(cause)s") % {"number": number, "cause": cause})
 
 
 def read_lines(file: io.BufferedReader) -> Iterator[str]:
@@ -46,12 +49,13 @@ def read_lines(file: io.BufferedReader) -> Iterator[str]:
             if not (line := text.readline(MAX_LINE_LENGTH + 1)):
                 return
             if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-                raise BadLine(number, f"it is longer than {MAX_LINE_LENGTH:,} characters.")
+                cause = _("it is longer than %(limit)s characters.")
+                raise BadLine(number, cause % {"limit": f"{MAX_LINE_LENGTH:,}"})
             yield line
     except EOFError:
-        raise BadLine(number, "the gzip file is truncated here.") from None
+        raise BadLine(number, _("the gzip file is truncated here.")) from None
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise BadLine(number, f"the gzip file is damaged ({error}).") from None
+        raise BadLine(number, _("the gzip file is damaged (%s).") % error) from None
 
 
 def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
@@ -76,7 +80,7 @@ def _quoted_cells(
     def lines() -> Iterator[str]:
         """The reader asks for a further line only from inside a quoted cell."""
         yield line
-        yield from (more for _, more in islice(rest, MAX_CELL_LINES))
+        yield from (more for _number, more in islice(rest, MAX_CELL_LINES))
         raise BadLine(number, "a quote is never closed.")
 
     try:
@@ -89,7 +93,7 @@ def _quoted_cells(
 def _encoding(start: bytes) -> str:
     for magic, kind in OTHER_FORMATS.items():
         if start.startswith(magic):
-            raise Refused(f"This file is {kind}. Give plain text or CSV, or a gzip of one.")
+            raise Refused(_("This file is %s. Give plain text or CSV, or a gzip of one.") % kind)
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     return {0: "utf-16-be", 1: "utf-16-le"}.get(start.find(b"\0"), "utf-8-sig")

@@ -16,7 +16,7 @@ class Obstacle(StrEnum):
 
 
 _OLD_WHERE = "(SELECT id FROM node JOIN account USING (id) WHERE NOT is_new AND {})"
-_SUSPENDED = _OLD_WHERE.format("state = 'suspended'")
+_SUSPENDED = _OLD_WHERE.format("state <> 'present'")
 # In this order, so that a follow is counted once, and takes no place under the limit in vain.
 _DROP = {
     Obstacle.SUSPENSION: [

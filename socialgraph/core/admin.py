@@ -8,3 +8,4 @@ from socialgraph.core.models import Outbox
 class OutboxAdmin(ReadOnlyAdmin[Outbox]):
     list_display = ["id", "queue", "handler", "account_id", "created_at", "failures", "last_error"]
     list_filter = ["queue"]
+    exclude = ["payload"]  # It may hold a link that resets a password.

@@ -19,18 +19,20 @@ COUNT_LIMIT = 10_000
 SELECTION_LIMIT = 1_000
 
 
-class EstimatingPaginator(Paginator[Any]):
+def estimated_count(rows: QuerySet[Any]) -> int:
     """Counts to `COUNT_LIMIT` at most. Past that, a whole table's size is the planner's figure."""
+    counted = rows.order_by().values("pk")[:COUNT_LIMIT].count()
+    if counted < COUNT_LIMIT or rows.query.has_filters():
+        return counted
+    return max(counted, sql.estimated_rows(rows.model._meta.db_table))
 
+
+class EstimatingPaginator(Paginator[Any]):
     object_list: QuerySet[Any]
 
     @cached_property
     def count(self) -> int:
-        rows = self.object_list
-        counted = rows.order_by().values("pk")[:COUNT_LIMIT].count()
-        if counted < COUNT_LIMIT or rows.query.has_filters():
-            return counted
-        return max(counted, sql.estimated_rows(rows.model._meta.db_table))
+        return estimated_count(self.object_list)
 
 
 class LargeTableAdmin(admin.ModelAdmin[M]):

@@ -10,4 +10,8 @@ class CoreConfig(AppConfig):
     verbose_name = _("Background work")
 
     def ready(self) -> None:
+        from socialgraph.core import mail, pictures
+
         register_converter(IdConverter, "id")
+        mail.SEND.register()
+        pictures.DELETE_FILES.register()

@@ -11,3 +11,12 @@ class MultilineField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return normalize_newlines(super().to_python(value) or "")
+
+
+class PictureField(forms.FileField):
+    """An optional upload. `pictures.stored` judges what it holds."""
+
+    widget = forms.FileInput(attrs={"accept": "image/*,.heic"})
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, **options)

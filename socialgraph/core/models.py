@@ -8,6 +8,7 @@ class Queue(models.TextChoices):
     DEFAULT = "default", _("default")
     FANOUT = "fanout", _("fan-out")
     GRAPH = "graph", _("graph database")
+    MAIL = "mail", _("e-mail")
 
 
 class Outbox(models.Model):

@@ -1,6 +1,6 @@
 """What the server-rendered views share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from typing import Any
 
@@ -8,7 +8,13 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseRedirect,
+    QueryDict,
+    StreamingHttpResponse,
+)
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -33,10 +39,15 @@ def way_back(request: HttpRequest) -> str:
     return back if is_ours else "/"
 
 
+def is_redrawn(request: HttpRequest) -> bool:
+    """Whether a button has fetched a page again that its reader already had."""
+    return "HX-Request" in request.headers
+
+
 def to_sign_in(request: HttpRequest, back: str) -> HttpResponse:
     """As a whole page: htmx would put the form under a bar that still says one is signed in."""
     redirect = redirect_to_login(back)
-    return HttpResponseClientRedirect(redirect.url) if "HX-Request" in request.headers else redirect
+    return HttpResponseClientRedirect(redirect.url) if is_redrawn(request) else redirect
 
 
 def page_cursor(request: HttpRequest, *, limit: int = 20) -> Cursor:
@@ -75,3 +86,9 @@ def action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
         return HttpResponseRedirect(back)
 
     return act
+
+
+def attachment(name: str, chunks: Iterable[str]) -> StreamingHttpResponse:
+    kind = "text/csv" if name.endswith(".csv") else "application/json"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return StreamingHttpResponse(chunks, content_type=f"{kind}; charset=utf-8", headers=headers)

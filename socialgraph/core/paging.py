@@ -65,6 +65,14 @@ class Window:
         return dict(self.select(rows.values_list("id", column), by="id", **owner))
 
 
+def walk(rows: QuerySet[M], **owner: int) -> Iterator[list[M]]:
+    """All the rows of one owner, oldest first, a batch at a time."""
+    window = Window(1_000, ascending=True)
+    while batch := list(window.select(rows, by="id", **owner)):
+        yield batch
+        window = window.after(batch[-1].pk)
+
+
 @dataclass(frozen=True)
 class Cursor:
     """Which page is wanted, in Mastodon's terms."""

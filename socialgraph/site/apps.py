@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.translation import gettext_lazy as _
 
 
@@ -7,6 +8,11 @@ class SiteConfig(AppConfig):
     verbose_name = _("Site")
 
     def ready(self) -> None:
+        import socialgraph.site.about.receivers  # noqa: F401
+        from socialgraph.site.digest.effects import SEND_DIGESTS
+        from socialgraph.site.moderation.group import create_group
         from socialgraph.site.reconcile.services import RECONCILE
 
         RECONCILE.register()
+        SEND_DIGESTS.register()
+        post_migrate.connect(create_group, sender=self)

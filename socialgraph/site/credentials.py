@@ -15,6 +15,7 @@ from accounts.profiles.services import update_profile
 from follows.relations.selectors import request_count
 from socialgraph.core.api.parameters import Flag, Parameters
 from socialgraph.core.api.views import ApiView, operation
+from socialgraph.core.images import MAX_BYTES
 
 
 class CredentialsView(ApiView):
@@ -40,7 +41,7 @@ class PostingDefaults(Parameters):
 
 
 class ProfileChanges(Parameters):
-    UNSUPPORTED = ("avatar", "header")
+    FILE_BYTES = 2 * MAX_BYTES
 
     display_name = serializers.CharField(
         required=False, allow_blank=True, max_length=MAX_DISPLAY_NAME_LENGTH
@@ -48,6 +49,8 @@ class ProfileChanges(Parameters):
     note = serializers.CharField(
         source="bio", required=False, allow_blank=True, max_length=MAX_BIO_LENGTH
     )
+    avatar = serializers.FileField(required=False, help_text="Cropped to a square.")
+    header = serializers.FileField(required=False, help_text="Cropped to 1500 by 500.")
     locked = Flag(required=False, help_text="Unlocking approves the requests that are waiting.")
     hide_collections = Flag(source="hides_lists", required=False, help_text="Hide my two lists.")
 

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
-from feeds.media.processing import MAX_BYTES
 from feeds.models import MAX_IMAGES
 from socialgraph.core.api.middleware import View
+from socialgraph.core.images import MAX_BYTES
 
 # A post's images, and the rest of its form.
 LARGEST_BODY = MAX_IMAGES * MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE

@@ -6,12 +6,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from feeds.media.processing import FORMATS, MAX_BYTES, MAX_PIXELS
 from feeds.models import MAX_IMAGES, MAX_POST_LENGTH
 from feeds.posts.text import LINK_LENGTH
 from socialgraph import __version__
 from socialgraph.core import sql
 from socialgraph.core.api.views import ApiView, operation
+from socialgraph.core.images import FORMATS, MAX_BYTES, MAX_PIXELS
 
 VERSION = f"4.2.0 (compatible; socialgraph {__version__})"
 CONFIGURATION = {

@@ -1,6 +1,114 @@
+import secrets
+
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+MAX_COMMENT_LENGTH = 1_000
+MAX_REASON_LENGTH = 500
+
+
+class SiteProfile(models.Model):
+    """What the site says of itself. There is one row at most, and the defaults serve until then."""
+
+    ID = 1
+
+    class SignUp(models.TextChoices):
+        OPEN = "open", _("open to all")
+        INVITATION = "invitation", _("by invitation")
+        APPROVAL = "approval", _("by approval, or invitation")
+        CLOSED = "closed", _("closed")
+
+    name = models.CharField(_("name"), max_length=40, default="socialgraph")
+    logo = models.CharField(max_length=40, blank=True, editable=False)
+    description = models.TextField(_("description"), max_length=500, blank=True)
+    rules = models.TextField(
+        _("rules"), max_length=5_000, blank=True, help_text=_("One on each line.")
+    )
+    terms = models.TextField(_("terms"), max_length=50_000, blank=True)
+    contact_email = models.EmailField(_("contact address"), blank=True)
+    sign_up = models.CharField(_("sign-up"), max_length=10, choices=SignUp, default=SignUp.OPEN)
+
+    class Meta:
+        db_table = "site_profile"
+        verbose_name = _("site settings")
+        verbose_name_plural = _("site settings")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def new_code() -> str:
+    return secrets.token_hex(10)
+
+
+class Invitation(models.Model):
+    code = models.CharField(_("code"), max_length=20, unique=True, default=new_code, editable=False)
+    note = models.CharField(_("note"), max_length=100, blank=True)
+    uses_left = models.PositiveIntegerField(_("uses left"), default=1)
+    expires_at = models.DateTimeField(_("ends"), null=True, blank=True)
+
+    class Meta:
+        db_table = "invitation"
+        verbose_name = _("invitation")
+        verbose_name_plural = _("invitations")
+
+    def __str__(self) -> str:
+        return self.note or f"#{self.pk}"
+
+
+class SignUpRequest(models.Model):
+    """An account that awaits approval."""
+
+    account = models.OneToOneField(
+        User, models.CASCADE, related_name="+", verbose_name=_("account")
+    )
+    reason = models.TextField(_("reason"), max_length=MAX_REASON_LENGTH)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    class Meta:
+        db_table = "sign_up_request"
+        verbose_name = _("sign-up request")
+        verbose_name_plural = _("sign-up requests")
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+
+class Report(models.Model):
+    """It keeps the text of its posts, so that an edit or a deletion hides nothing."""
+
+    class Category(models.TextChoices):
+        SPAM = "spam", _("Spam")
+        VIOLATION = "violation", _("It breaks the site's rules")
+        LEGAL = "legal", _("It is illegal")
+        OTHER = "other", _("Something else")
+
+    reporter = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", verbose_name=_("reporter")
+    )
+    target = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("account"))
+    category = models.CharField(_("category"), max_length=10, choices=Category)
+    comment = models.TextField(_("comment"), max_length=MAX_COMMENT_LENGTH, blank=True)
+    rules = ArrayField(models.TextField(), default=list, verbose_name=_("rules"))
+    post_ids = ArrayField(models.BigIntegerField(), default=list)
+    post_texts = ArrayField(models.TextField(), default=list)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+    closed_at = models.DateTimeField(_("closed"), null=True)
+
+    class Meta:
+        db_table = "report"
+        verbose_name = _("report")
+        verbose_name_plural = _("reports")
+        indexes = [
+            models.Index(fields=["id"], condition=models.Q(closed_at=None), name="report_open")
+        ]
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
 
 
 class ReconcileRun(models.Model):

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.cache import Account
 from accounts.profiles.selectors import account_by_name
-from feeds.insights.viewing import record_views
+from feeds.insights.viewing import record_page_views
 from feeds.timelines.selectors import profile_feed
 from follows.discovery.paths import path_between
 from follows.index import selectors as lists
@@ -35,7 +35,7 @@ Selector = Callable[..., Page[Relationship]]
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     account = account_by_name(username, with_suspended=True)
     page = profile_feed(request.user.pk, account, page_cursor(request))
-    record_views(request.user.pk, page)
+    record_page_views(request, page)
     is_other = request.user.pk not in (None, account.id)
     path = path_between(signed_in_id(request), account.id) if is_other else None
     return _render(request, "site/profile_posts.html", account, page=page, path=path)

@@ -1,28 +1,33 @@
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
-from feeds.insights.viewing import record_views
+from feeds.insights.viewing import record_page_views
 from feeds.timelines.resuming import keep_place
-from feeds.timelines.selectors import home_feed
+from feeds.timelines.selectors import home_feed, public_feed
 from follows.discovery.suggestions import Suggestions
 from follows.relations.selectors import request_count
-from socialgraph.core.pages import page_cursor
+from socialgraph.core.pages import page_cursor, signed_in_id
 from socialgraph.core.paging import Cursor
 
 SUGGESTED = 3
+ON_LANDING_PAGE = 5
+NEW_POSTS_COUNTED = 20
 
 
 @require_safe
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     if request.user.pk is None:
-        return render(request, "site/welcome.html")
+        page = public_feed(None, Cursor(ON_LANDING_PAGE))
+        record_page_views(request, page)
+        return render(request, "site/welcome.html", {"page": page})
     account, cursor = account_by_id(request.user.pk), page_cursor(request)
     page = home_feed(account.id, cursor)
-    record_views(account.id, page)
+    record_page_views(request, page)
     context = {
         "account": account,
         "page": page,
@@ -31,3 +36,14 @@ def home(request: HttpRequest) -> HttpResponse:
         "place": keep_place(account.id, cursor, page),
     }
     return render(request, "site/home.html", context)
+
+
+@require_safe
+@never_cache
+@login_required
+def new_posts(request: HttpRequest) -> HttpResponse:
+    """For home's script: how many entries stand above `min_id`."""
+    cursor = Cursor(NEW_POSTS_COUNTED + 1, since_id=page_cursor(request).min_id)
+    count = len(home_feed(signed_in_id(request), cursor).items)
+    context = {"count": min(count, NEW_POSTS_COUNTED), "more": count > NEW_POSTS_COUNTED}
+    return render(request, "site/new_posts.html", context)

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import get_resolver
 
 from feeds.models import Image, Notification
 from tests.support import stores
@@ -20,6 +19,7 @@ from tests.support.people import (
     signed_in,
     unfollow,
 )
+from tests.support.routes import routes
 
 SECRET = "s3cret"
 OPEN = {"anonymous", "stranger", "requester", "follower", "mutual", "removed"}
@@ -47,7 +47,16 @@ STATUS, POST = "api/v1/statuses/<id:post_id>", "posts/<id:post_id>"
 # `post` is the secret one, and `reply` a secret reply to the host's `question`. The host has given
 # the secret post a public `answer`, and has reposted it if it can be. Everyone follows the host.
 SHOWING = {
-    "": [shows("get", "/", FOLLOWERS), shows("get", "/", SIGNED_IN, only=REPOSTABLE)],
+    "": [
+        shows("get", "/", FOLLOWERS),
+        shows("get", "/", SIGNED_IN, only=REPOSTABLE),
+        shows("get", "/", only=PUBLIC),
+    ],
+    f"{POST}/report": [shows("get", "/posts/{post}/report", SIGNED_IN)],
+    "api/v1/reports": [
+        shows("post", "reports?account_id={author}&status_ids={post}", SIGNED_IN, by="status")
+    ],
+    "settings/export/<str:name>": [shows("get", "/settings/export/everything.json", set())],
     "mutuals": [shows("get", "/mutuals", {"mutual"})],
     "public": [shows("get", "/public", only=PUBLIC)],
     "likes": [shows("get", "/likes", ONCE_CLOSE)],
@@ -135,33 +144,27 @@ WITHOUT_POSTS = {
     "api/": "v2/media v2/instance v2/suggestions schema/ docs/",
     "people/<id:account_id>/": """
         follow unfollow remove approve reject block unblock mute unmute suspend restore lists
-        dismiss
+        dismiss row report
     """,
     "people/": "unfollow remove",
+    "settings/": "privacy preferences export import access access/new access/<id:token_id>/revoke",
+    "settings/import/<id:import_id>/": "start discard skipped.csv",
     "@<str:username>/": LISTS,
     f"{POST}/": "delete like unlike repost undo_repost mark_read",
     "lists/<id:list_id>/": "members change delete add remove",
     "": """
         compose lists lists/new requests requests/sent blocks mutes settings/profile
-        settings/delete notifications/clear explore insights healthz ^api/(?!docs$|schema$)
+        settings/delete notifications/clear explore insights healthz
+        settings settings/import/<id:import_id> search/mentions new_posts about manifest.json
+        welcome welcome/waiting invite/<str:code> unsubscribe/<str:signed_id>
+        ^media/pictures/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$
+        ^api/(?!docs$|schema$)
     """,
 }
 
 
-def routes(patterns, prefix=""):
-    for each in patterns:
-        if hasattr(each, "url_patterns"):
-            yield from routes(each.url_patterns, prefix + str(each.pattern))
-        else:
-            yield prefix + str(each.pattern)
-
-
 def test_every_route_is_in_the_table_or_known_to_show_no_post():
-    ours = {
-        route
-        for route in routes(get_resolver().url_patterns)
-        if not route.startswith(OTHERS_BY_PREFIX)
-    }
+    ours = {route for route, _ in routes() if not route.startswith(OTHERS_BY_PREFIX)}
     others = {prefix + name for prefix, names in WITHOUT_POSTS.items() for name in names.split()}
 
     assert ours == SHOWING.keys() | others
@@ -230,7 +233,8 @@ def is_shown(call, api, browser, ids):
             transaction.set_rollback(True)
     assert response.status_code < 500
     if call.by == "text":
-        return SECRET in response.text or ids["image"] in response.text
+        body = response.getvalue()
+        return any(each.encode() in body for each in (SECRET, ids["image"]))
     return response.status_code == 200
 
 

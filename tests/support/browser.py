@@ -5,6 +5,8 @@ import pytest
 from django.db import connection
 from playwright.sync_api import sync_playwright
 
+from tests.support.people import signed_in
+
 PASSWORD = "correct horse battery"
 
 
@@ -27,19 +29,39 @@ def browser(monkeypatch):
         connection.close()  # Under that loop, Django keeps a connection of its own.
 
 
-def sign_up(browser, site, name, **context):
-    """A browser of its own, in which `name` has just signed up."""
-    page = browser.new_context(base_url=site, **context).new_page()
-    page.goto("/")
-    page.get_by_role("link", name="Create an account").click()
-    page.get_by_label("Username").fill(name)
-    page.get_by_label("Email").fill(f"{name}@example.com")
-    page.get_by_label("Password", exact=True).fill(PASSWORD)
-    page.get_by_label("Password (again)").fill(PASSWORD)
-    page.get_by_role("button", name="Sign Up").click()
-    page.wait_for_url(f"{site}/")
-    return page
+PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Opens a browser of its own, perhaps signed in. A script's error or a breach of policy fails."""
+    faults = []
+
+    def visit(user=None, **options):
+        context = browser.new_context(base_url=site, **options)
+        if user:
+            cookie = signed_in(user).cookies["sessionid"]
+            context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": site}])
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append((page.url, error)))
+        page.on(
+            "console",
+            lambda line: "Content Security" in line.text and faults.append((page.url, line.text)),
+        )
+        page.on(
+            "request", lambda r: site in r.url or r.url.startswith("data:") or faults.append(r.url)
+        )
+        return page
+
+    yield visit
+    assert faults == []
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def confirm(page, name):
+    """Press a button, and then its namesake in the question that it asks."""
+    press(page, name)
+    press(page.get_by_role("alertdialog"), name)

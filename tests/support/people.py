@@ -3,6 +3,7 @@
 import re
 from itertools import count
 
+from django.contrib.auth.models import Group
 from django.test import Client
 
 from accounts.auth.tokens import issue_token
@@ -11,12 +12,20 @@ from accounts.models import User
 from accounts.profiles.services import update_profile
 from follows.relations import services
 from follows.restrictions import services as restrictions
+from socialgraph.site.moderation import group
 
 _numbers = count()
 
 
 def make_user(name=None, **fields):
     return User.objects.create_user(name or f"person{next(_numbers)}", **fields)
+
+
+def make_moderator():
+    group.create_group()
+    user = make_user("moderator", is_staff=True)
+    user.groups.add(Group.objects.get(name=group.NAME))
+    return user
 
 
 def make_users(number, **fields):

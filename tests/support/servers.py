@@ -24,8 +24,9 @@ def web_server(**settings):
         yield f"http://127.0.0.1:{port}"
 
 
-@pytest.fixture
-def site():
+@pytest.fixture(scope="session")
+def site(django_db_setup):
+    """It keeps nothing between requests, so the tests share one."""
     with web_server() as url:
         yield url
 

@@ -2,20 +2,17 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
-from tests.support.browser import PASSWORD, press, sign_up
+from tests.support.browser import PASSWORD, confirm, press
 from tests.support.images import picture
 from tests.support.people import follow, make_user
 
 
 @pytest.mark.parametrize("javascript", [True, False])
-def test_a_newcomers_story(site, start_celery, browser, javascript):
-    start_celery()
+def test_following_posting_and_unfollowing(visit, javascript):
     ann, bo = (
-        sign_up(browser, site, name, java_script_enabled=javascript) for name in ("ann", "bo")
+        visit(make_user(name, password=PASSWORD), java_script_enabled=javascript)
+        for name in ("ann", "bo")
     )
-    errors = []
-    ann.on("pageerror", errors.append)
-    ann.on("dialog", lambda dialog: dialog.accept())
     ann_badge, bo_badge = (page.locator(".profile .badge") for page in (ann, bo))
 
     ann.goto("/@bo")
@@ -50,17 +47,16 @@ def test_a_newcomers_story(site, start_celery, browser, javascript):
     ann.goto("/")
     ann.get_by_label("New post").fill("A draft")
     ann.get_by_label("Options for this post").click()
-    press(ann, "Delete post")
+    confirm(ann, "Delete post")
     expect(ann.locator("article")).to_have_count(0)
     if javascript:
         expect(ann.get_by_label("New post")).to_have_value("A draft")
         press(ann, "Post")
         expect(ann.locator("article .text")).to_have_text("A draft")
-    assert errors == []
 
 
-def test_a_button_that_cannot_reach_the_site_says_so(site, browser, bob):
-    page = sign_up(browser, site, "ann")
+def test_a_button_that_cannot_reach_the_site_says_so(visit, bob):
+    page = visit(make_user("ann"))
     page.goto("/@bob")
     page.context.set_offline(True)
 
@@ -69,25 +65,25 @@ def test_a_button_that_cannot_reach_the_site_says_so(site, browser, bob):
     expect(page.get_by_role("alert")).to_contain_text("did not go through")
 
 
-def test_the_api_viewer_lists_the_routes(site, browser):
-    page = browser.new_page()
-    page.goto(f"{site}/api/docs/")
+def test_the_api_viewer_lists_the_routes(visit):
+    page = visit()
+    page.goto("/api/docs/")
 
     expect(page.locator('[data-path="/api/v1/timelines/home"]')).to_be_visible()
 
 
 @pytest.mark.parametrize("javascript", [True, False])
-def test_requests_mutes_blocks_tidying_and_leaving(site, browser, javascript):
+def test_requests_mutes_blocks_tidying_and_leaving(visit, javascript):
     ann, bo = (
-        sign_up(browser, site, name, java_script_enabled=javascript) for name in ("ann", "bo")
+        visit(make_user(name, password=PASSWORD), java_script_enabled=javascript)
+        for name in ("ann", "bo")
     )
-    ann.on("dialog", lambda dialog: dialog.accept())
 
     def choose(option):
         ann.get_by_label("Options for this account").click()
         press(ann, option)
 
-    ann.goto("/settings/profile")
+    ann.goto("/settings/privacy")
     ann.get_by_label("Approve new followers").check()
     press(ann, "Save")
     bo.goto("/@ann")
@@ -101,7 +97,8 @@ def test_requests_mutes_blocks_tidying_and_leaving(site, browser, javascript):
     ann.goto("/@bo")
     choose("Mute for a week")
     expect(ann.locator(".profile .badge")).to_contain_text(["Follows you", "Muted for 6"])
-    choose("Block")
+    ann.get_by_label("Options for this account").click()
+    confirm(ann, "Block")
     expect(ann.locator("#following-count")).to_have_text("0")
     ann.goto("/blocks")
     press(ann, "Unblock")
@@ -126,10 +123,12 @@ def test_requests_mutes_blocks_tidying_and_leaving(site, browser, javascript):
 
 
 @pytest.mark.parametrize("javascript", [True, False])
-def test_images_replies_likes_reposts_edits_lists_and_notifications(site, browser, javascript):
+def test_images_replies_likes_reposts_edits_lists_and_notifications(visit, javascript):
     ann, bo = (
-        sign_up(browser, site, name, java_script_enabled=javascript) for name in ("ann", "bo")
+        visit(make_user(name, password=PASSWORD), java_script_enabled=javascript)
+        for name in ("ann", "bo")
     )
+    ann.goto("/")
     ann.get_by_label("New post").fill("A flag #flags")
     ann.get_by_text("Images and content warning").click()
     ann.get_by_label("Image 1").set_input_files(

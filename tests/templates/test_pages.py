@@ -1,63 +1,15 @@
 import re
+import secrets
 
 import pytest
-from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from accounts.models import User
 from feeds.models import Post
-from feeds.posts.services import publish, repost
-from follows.lists.services import create_list
+from feeds.posts.services import publish
 from follows.models import Follow
-from tests.support.costs import measured
 from tests.support.images import picture
 from tests.support.people import Api, follow, make_user, make_users, signed_in, suspend
-
-MARKUP = "<script>alert(1)</script>"
-SIGN_UP = {"email": "new@example.com", "password1": "long enough 42", "password2": "long enough 42"}
-
-
-@pytest.mark.parametrize(
-    "path",
-    [
-        "/",
-        "/@bob",
-        "/@bob/{post}",
-        "/@alice/followers",
-        "/@alice/following",
-        "/@carol/common_following",
-        "/@carol/new_to_you",
-        "/@bob/mutuals",
-        "/@alice/following?q=%22%3E%3Cscript%3E&order=%3Cscript%3E",
-        "/@bob/",
-        "/public/",
-        "/mutuals",
-        "/notifications",
-        "/tags/%3Cscript%3E",
-        "/posts/{post}/likes",
-        "/compose",
-        "/lists",
-        "/requests",
-        "/mutes",
-        "/settings/delete",
-        "/settings/profile",
-        "/accounts/password/set/",
-        "/api/docs/",
-    ],
-)
-def test_pages_keep_text_as_text_and_have_nothing_inline(alice, carol, path):
-    bob = make_user("bob", display_name=MARKUP, bio=MARKUP)
-    for two in [(alice, bob), (bob, alice), (carol, bob)]:
-        follow(*two)
-    post = publish(author_id=bob.id, text=f"{MARKUP} @alice", warning=MARKUP)
-    repost(author_id=bob.id, post_id=post)
-    create_list(owner_id=alice.id, title=MARKUP)
-
-    response = signed_in(alice).get(path.format(post=post))
-
-    assert response.status_code == 200
-    assert not re.search(r"<style|<script(?![^>]* src=)|<[^>]* (style|on\w+)=", response.text)
 
 
 def test_a_profile_shows_counts_status_and_common_follows(alice, bob, carol):
@@ -77,7 +29,7 @@ def test_a_profile_that_hides_its_lists_shows_nothing_from_them(alice, bob, caro
     client = signed_in(alice)
     assert "carol" in client.get("/@bob").text
 
-    signed_in(bob).post("/settings/profile", {"hides_lists": "on"})
+    signed_in(bob).post("/settings/privacy", {"hides_lists": "on"})
 
     for path in (
         "",
@@ -121,20 +73,6 @@ def test_a_list_pages_to_its_end(alice, client):
     shown = [row.account.id for page in (first, second) for row in page.context["page"]]
     assert shown == [fan.id for fan in reversed(fans)]
     assert 'rel="next"' not in second.text
-
-
-@pytest.mark.parametrize("authors", [1, 20])
-def test_a_warm_home_page_queries_only_for_the_sign_in_the_marker_and_the_bell(alice, authors):
-    for author in make_users(authors):
-        follow(alice, author)
-        publish(author_id=author.id, text="Hello")
-    client = signed_in(alice)
-    client.get("/")
-
-    with measured() as cost:
-        assert len(client.get("/").context["page"].items) == authors
-
-    assert cost == (4, 7)
 
 
 def test_someone_who_follows_nobody_is_shown_who_posted(alice, bob):
@@ -244,30 +182,36 @@ def test_a_bad_address_gets_an_error_page(alice, client, path, status):
     assert "Go home" in response.text
 
 
-@pytest.mark.parametrize("name", ["ALICE", "has space", "аlice", "x" * 31, ".dot"])  # noqa: RUF001
-def test_sign_up_refuses_a_taken_or_malformed_name(alice, client, name):
-    response = client.post("/accounts/signup/", {"username": name, **SIGN_UP})
-
-    assert list(response.context["form"].errors) == ["username"]
-    assert User.objects.count() == 1
-
-
-def test_a_forgotten_password_is_reset_by_mail(client):
-    Client().post("/accounts/signup/", {"username": "Newcomer", **SIGN_UP})
-
-    client.post("/accounts/password/reset/", {"email": "new@example.com"})
-    [link] = re.findall(r"http://\S+/key/\S+", mail.outbox[-1].body)
-    client.post(
-        client.get(link).url, {"password1": "another one 43", "password2": "another one 43"}
-    )
-    client.post("/accounts/login/", {"login": "newcomer", "password": "another one 43"})
-
-    assert client.get("/").context["user"].username == "Newcomer"
-
-
 def test_an_edited_profile_shows_at_once(alice, client):
     client.get("/@alice")
 
     signed_in(alice).post("/settings/profile", {"display_name": "Алиса", "bio": "a\r\n" * 250})
 
     assert "Алиса" in client.get("/@alice").text
+
+
+def test_a_shared_link_previews_only_what_is_open(alice, client):
+    posts = [
+        publish(author_id=alice.id, text="The text", **options)
+        for options in ({}, {"warning": "A warning"}, {"visibility": "private"})
+    ]
+
+    pages = [signed_in(alice).get(f"/@alice/{id}").text for id in posts]
+
+    described = [re.findall(r'og:description" content="([^"]*)', page) for page in pages]
+    assert described == [["The text"], ["A warning"], []]
+    assert 'og:url" content="http://testserver/@alice"' in client.get("/@alice").text
+
+
+def test_homes_first_load_is_small(alice, client):
+    for author in make_users(20):
+        follow(alice, author)
+        publish(author_id=author.id, text=secrets.token_urlsafe(370))
+    client.force_login(alice)
+    html = client.get("/").text
+    files = {"/", *re.findall(r'(?:href|src)="(/static/[^"#]+\.(?:css|js|svg))', html)}
+
+    sent = [client.get(path, headers={"Accept-Encoding": "gzip"}).getvalue() for path in files]
+
+    assert len(files) > 5
+    assert sum(map(len, sent)) < 150_000

@@ -1,8 +1,9 @@
 """The one Redis client: batches of calls, under a key prefix that names the running server."""
 
 import logging
+import re
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from textwrap import dedent
@@ -50,6 +51,7 @@ class _Server:
 
 
 _server = _Server()
+_pack: Callable[[Any], bytes] = hiredis.pack_command  # Its stub allows only one part.
 
 
 def run(*calls: Call) -> list[Any]:
@@ -69,7 +71,7 @@ def _exchange(calls: Sequence[Call]) -> list[Any]:
     try:
         prefix = _server.prefix
         commands = (
-            hiredis.pack_command((*head, *[prefix + key for key in keys], *arguments))
+            _pack((*head, *[prefix + key for key in keys], *arguments))
             for head, keys, arguments in calls
         )
         connection.send_packed_command(list(map(b"".join, batched(commands, COMMAND_SIZE))))
@@ -89,6 +91,13 @@ def scan(cursor: int) -> tuple[int, list[str]]:
     """One step through all keys. The cursor starts at 0, and is 0 again at the end."""
     [(cursor, keys)] = run(Call(["SCAN", cursor, "MATCH"], ["*"], ["COUNT", COMMAND_SIZE]))
     return int(cursor), [key.decode(errors="replace").removeprefix(_server.prefix) for key in keys]
+
+
+def hit_rate() -> float | None:
+    """Of the keys looked up since the server started, the share that it had."""
+    [stats] = run(Call(["INFO", "stats"]))
+    hits, misses = map(int, re.findall(rb"keyspace_(?:hits|misses):([0-9]+)", stats))
+    return hits / (hits + misses) if hits + misses else None
 
 
 def has_failed_since(moment: float) -> bool:

@@ -67,6 +67,10 @@ class CachedValues(Generic[Id, Value]):
             values.update(self._fill(missing))
         return values
 
+    def peek(self, id: Id) -> Value | None:
+        """What the cache holds, if anything, without filling it. Raises `Unavailable`."""
+        return self._read([id], client.run(Call(["GET"], [self.key(id)])))[0].get(id)
+
     def forget(self, ids: Iterable[Id]) -> None:
         """Drop these values once the write under way commits."""
         outbox.invalidate(map(self.key, ids))

@@ -16,6 +16,7 @@ class Migration(migrations.Migration):
                     ("default", "default"),
                     ("fanout", "fan-out"),
                     ("graph", "graph database"),
+                    ("mail", "e-mail"),
                 ],
                 max_length=20,
                 verbose_name="queue",

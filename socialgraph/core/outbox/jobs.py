@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 # A task hands its worker back after this long, so that no queue starves another.
 DRAIN_SECONDS = 1
 LONGEST_BACKOFF_SECONDS = 600
+# A write with more jobs than this, as for hundreds of accounts, leaves them all to the workers.
+MOST_HEAD_STARTS = 20
 
 _ABSORB = """
     DELETE FROM outbox WHERE (account_id, id) IN (
@@ -122,14 +124,17 @@ def _stored(row: Outbox) -> QuerySet[Outbox]:
     return Outbox.objects.filter(account_id=row.account_id, pk=row.pk)
 
 
-def start(row: Outbox) -> None:
-    """Set a newly committed job going."""
-    handler = _handlers[row.handler]
-    for _ in range(handler.head_start):
-        if not run_next(due() & _stored(row)):
-            return
-    if handler.nudges:
-        nudge(row.queue)
+def start(rows: Sequence[Outbox]) -> None:
+    """Set the jobs of a newly committed write going."""
+    announced = [row for row in rows if _handlers[row.handler].nudges]
+    if len(announced) <= MOST_HEAD_STARTS:
+        announced = [row for row in announced if _outlasts_head_start(row)]
+    for queue in {row.queue for row in announced}:
+        nudge(queue)
+
+
+def _outlasts_head_start(row: Outbox) -> bool:
+    return all(run_next(due() & _stored(row)) for _ in range(_handlers[row.handler].head_start))
 
 
 def nudge(queue: str) -> None:

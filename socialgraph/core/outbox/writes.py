@@ -106,5 +106,4 @@ def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:
         settled = False
     if write.takes_access_away and not settled:
         time.sleep(effects.TRUST_SECONDS)
-    for job in write.jobs:
-        jobs.start(job)
+    jobs.start(write.jobs)

@@ -23,6 +23,7 @@ from socialgraph.core.cache import client
 from socialgraph.core.cache.values import CachedValues
 from socialgraph.core.differences import Difference, wrong_key
 from socialgraph.core.outbox.effects import pending_keys
+from socialgraph.site.about.selectors import SITES
 from socialgraph.site.models import Finding, ReconcileRun
 
 ACCOUNT_CHECKS = [
@@ -44,6 +45,7 @@ CACHED_VALUES: list[CachedValues[Any, Any]] = [
     POSTS,
     PULL_LIST,
     RECENT,
+    SITES,
 ]
 BATCH = 500
 POST_BATCH = 5_000
@@ -68,6 +70,16 @@ def start(run: ReconcileRun) -> ReconcileRun:
         run.save()
         outbox.enqueue(RECONCILE, run_id=run.pk)
     return run
+
+
+def repair_account(account_id: int) -> int:
+    """Check one account now, and return how many differences it had. Raises `Unavailable`."""
+    with outbox.atomic(account_id):
+        differences = _look_again([account_id])
+        for difference in differences:
+            difference.repair()
+        ACCOUNTS.forget([account_id])
+        return len(differences) + len(ACCOUNTS.find_wrong([ACCOUNTS.key(account_id)]))
 
 
 def step(cursor: Position | None, *, run_id: int) -> Position | None:

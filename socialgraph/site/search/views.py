@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -9,7 +10,7 @@ from socialgraph.site.search import selectors
 from socialgraph.site.search.api import Query
 from socialgraph.site.search.people import find_people
 
-PEOPLE, HASHTAGS = 40, 10
+PEOPLE, HASHTAGS, MENTIONS = 40, 10, 5
 
 
 @require_safe
@@ -27,3 +28,13 @@ def search(request: HttpRequest) -> HttpResponse:
         "entries": selectors.posts_at(viewer_id, text, host),
     }
     return render(request, "site/search.html", context)
+
+
+@require_safe
+@never_cache
+@login_required
+def complete_mention(request: HttpRequest) -> HttpResponse:
+    """For the composer's script."""
+    start = request.GET.get("q", "")
+    found = find_people(request.user.pk, start, limit=MENTIONS) if "\0" not in start else []
+    return render(request, "site/mentions.html", {"people": found})

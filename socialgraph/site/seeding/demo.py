@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
@@ -46,6 +47,8 @@ def create() -> None:
             user.email = f"{name}@example.com"
             user.set_password(_password(name))
         user.save()
+        if user.email:
+            EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
 
     written = [(users[name], text) for name, person in people.items() for text in person["posts"]]
     random.shuffle(written)

@@ -16,7 +16,13 @@ from socialgraph.embedded.processes import free_port, running
 from tests.support.stores import eventually
 
 COMMAND = [sys.executable, "-m", "socialgraph"]
-SERVICE_SETTINGS = ("DATABASE_URL", "CACHE_URL", "BROKER_URL", "DJANGO_SETTINGS_MODULE")
+SERVICE_SETTINGS = (
+    "DATABASE_URL",
+    "CACHE_URL",
+    "BROKER_URL",
+    "GRAPH_URL",
+    "DJANGO_SETTINGS_MODULE",
+)
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the process table in /proc")
 

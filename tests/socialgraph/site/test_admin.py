@@ -9,7 +9,9 @@ from feeds.insights.viewing import flush_views
 from feeds.models import Post
 from follows.models import Follow, FollowRequest
 from follows.transfer.loader import NamedEdge, load_edges
+from follows.transfer.people.services import upload as upload_people
 from socialgraph.core import sql
+from socialgraph.site.models import Invitation, SignUpRequest, SiteProfile
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.images import upload
@@ -27,6 +29,7 @@ from tests.support.people import (
 
 OUR_APPS = ("core", "accounts", "follows", "feeds", "site")
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
+MODELS.remove(SiteProfile)  # Its list is its one row.
 
 
 def url(model, page, *arguments):
@@ -44,6 +47,10 @@ def populate(number):
         follow(one, make_user(locked=True))
         block(two, make_user())
         mute(two, one)
+        api.post("reports", account_id=two.id)
+        upload_people(account_id=one.id, content=b"a", file_name="", host="")
+        Invitation.objects.create()
+        SignUpRequest.objects.create(account=make_user(state="pending"))
         api.request("delete", f"suggestions/{two.id}")
         Api().get(f"statuses/{post}")
         build_sketch(None, account_id=two.id)

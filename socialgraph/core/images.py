@@ -1,11 +1,11 @@
-"""Turns an upload into two plain files: upright, in sRGB, of bounded size and with no metadata."""
+"""Turns an upload into plain files: upright, in sRGB, of bounded size and with no metadata."""
 
 import io
 from contextlib import suppress
 from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
-from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from socialgraph.core.errors import Refused
@@ -39,7 +39,19 @@ class Processed(NamedTuple):
 
 
 def process(file: IO[bytes]) -> Processed:
-    """Raises `Refused`, naming the cause."""
+    """A post's image and its preview. Raises `Refused`, naming the cause."""
+    image, extension = _read(file)
+    preview = image.resize(fitted(*image.size, PREVIEW_SIDE), Image.Resampling.LANCZOS)
+    return Processed(extension, *image.size, _encode(image, extension), _encode(preview, extension))
+
+
+def cropped(file: IO[bytes], size: tuple[int, int]) -> tuple[str, bytes]:
+    """The extension and content of an image's middle, at exactly this size. Raises `Refused`."""
+    image, extension = _read(file)
+    return extension, _encode(ImageOps.fit(image, size, Image.Resampling.LANCZOS), extension)
+
+
+def _read(file: IO[bytes]) -> tuple[Image.Image, str]:
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
         raise Refused(_("An image can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
     file.seek(0)
@@ -53,9 +65,7 @@ def process(file: IO[bytes]) -> Processed:
         raise _too_many_pixels() from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # Each decoder has its own.
         raise Refused(_("That image is damaged or cut short.")) from None
-    extension = "png" if is_drawing or image.mode == "RGBA" else "jpeg"
-    preview = image.resize(fitted(*image.size, PREVIEW_SIDE), Image.Resampling.LANCZOS)
-    return Processed(extension, *image.size, _encode(image, extension), _encode(preview, extension))
+    return image, "png" if is_drawing or image.mode == "RGBA" else "jpeg"
 
 
 def fitted(width: int, height: int, side: int) -> tuple[int, int]:

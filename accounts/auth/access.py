@@ -1,0 +1,74 @@
+"""What may act as an account: the apps that it has authorised, and its personal tokens.
+
+A personal token takes its name from an application that belongs to the same account.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from oauth2_provider.models import AccessToken, Application, Grant
+
+from accounts.auth.tokens import issue_token
+from accounts.standing import require_present
+from socialgraph.core import locks
+from socialgraph.core.errors import NotFound, Refused
+
+MAX_PERSONAL_TOKENS = 20
+SHOWN = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    token_id: int
+    name: str
+    scopes: str
+    created_at: datetime
+    is_personal: bool
+
+
+def accesses_of(account_id: int) -> list[Access]:
+    """Latest first."""
+    tokens = AccessToken.objects.filter(user_id=account_id).select_related("application")
+    return [
+        Access(row.pk, app.name if app else "", row.scope, row.created, _is_personal(row))
+        for row in tokens.order_by("-pk")[:SHOWN]
+        for app in [row.application]
+    ]
+
+
+@transaction.atomic
+def create_personal_token(*, account_id: int, name: str, scopes: str) -> str:
+    """The new token's secret. Raises `Refused`."""
+    locks.acquire(shared=[account_id], quotas=[account_id])
+    require_present([account_id])
+    own = AccessToken.objects.filter(user_id=account_id, application__user_id=account_id)
+    if own.count() >= MAX_PERSONAL_TOKENS:
+        message = _("An account can have %(limit)d personal tokens at most. Revoke one first.")
+        raise Refused(message % {"limit": MAX_PERSONAL_TOKENS})
+    app = Application.objects.create(
+        user_id=account_id,
+        name=name,
+        client_type=Application.CLIENT_CONFIDENTIAL,
+        hash_client_secret=False,  # With no grant type, it opens nothing.
+    )
+    return issue_token(account_id=account_id, scopes=scopes, application_id=app.pk)
+
+
+@transaction.atomic
+def revoke(*, account_id: int, token_id: int) -> None:
+    """An app loses every token and code that it has for this account."""
+    if (token := AccessToken.objects.filter(user_id=account_id, pk=token_id).first()) is None:
+        raise NotFound(_("You have no such token."))
+    if token.application is None:
+        token.delete()
+    elif _is_personal(token):
+        token.application.delete()
+    else:
+        for model in (Grant, AccessToken):
+            model.objects.filter(user_id=account_id, application=token.application).delete()
+
+
+def _is_personal(token: AccessToken) -> bool:
+    return token.application is None or token.application.user_id == token.user_id

@@ -1,0 +1,55 @@
+from allauth.account.decorators import reauthentication_required
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.auth import access
+from accounts.auth.tokens import USER_SCOPES
+from socialgraph.core.errors import Refused
+from socialgraph.core.pages import action, signed_in_id
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What it is for"), max_length=60)
+    scopes = forms.ChoiceField(
+        label=_("What it may do"),
+        choices=[("read", _("Read only")), (USER_SCOPES, _("Read and write"))],
+    )
+
+
+@require_safe
+@never_cache
+@login_required
+def apps_and_tokens(request: HttpRequest) -> HttpResponse:
+    found = access.accesses_of(signed_in_id(request))
+    context = {
+        "apps": [each for each in found if not each.is_personal],
+        "tokens": [each for each in found if each.is_personal],
+    }
+    return render(request, "accounts/auth/access.html", context)
+
+
+@never_cache
+@login_required
+@reauthentication_required  # type: ignore[untyped-decorator]  # allauth ships no types.
+def new_token(request: HttpRequest) -> HttpResponse:
+    form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
+    if form.is_valid():
+        try:
+            secret = access.create_personal_token(
+                account_id=signed_in_id(request), **form.cleaned_data
+            )
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "accounts/auth/new_token.html", {"form": form, "secret": secret})
+
+
+@action
+def revoke(request: HttpRequest, user_id: int, token_id: int) -> None:
+    access.revoke(account_id=user_id, token_id=token_id)
+    messages.success(request, _("It no longer has access."))

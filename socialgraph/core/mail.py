@@ -1,0 +1,36 @@
+"""E-mail goes through the outbox, so a mail server that is down delays it and fails no request.
+
+It is always plain text, in which nothing that a user wrote can become markup.
+"""
+
+import logging
+from smtplib import SMTPRecipientsRefused
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+
+from socialgraph.core import outbox
+from socialgraph.core.models import Queue
+
+logger = logging.getLogger(__name__)
+
+
+def send_later(*, to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
+    with outbox.atomic(outbox.SITE):
+        one_line = " ".join(subject.split())
+        outbox.enqueue(SEND, to=[to], subject=one_line, body=body, headers=headers)
+
+
+def send(cursor: None, **message: Any) -> None:
+    try:
+        EmailMessage(**message).send()
+    except SMTPRecipientsRefused as error:
+        if any(code < 500 for code, _ in error.recipients.values()):
+            raise
+        logger.warning("The mail server refused an address for good: %.200s", error)
+
+
+# Printing needs no worker.
+_IS_PRINTED = settings.EMAIL_BACKEND.endswith("console.EmailBackend")
+SEND = outbox.Handler("core.send_mail", send, Queue.MAIL, head_start=int(_IS_PRINTED))

@@ -1,0 +1,72 @@
+"""Pictures that anyone may see: avatars, headers and the logo. A name never changes its content."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import IO
+from uuid import uuid4
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpRequest
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from socialgraph.core import images, outbox
+from socialgraph.core.errors import Refused
+
+SIZES = {"avatar": (400, 400), "header": (1500, 500), "logo": (512, 512)}
+
+
+@contextmanager
+def stored(files: Mapping[str, IO[bytes] | None]) -> Iterator[dict[str, str]]:
+    """Each file's new name, by its kind, and "" for `None`. If the block fails, they go again."""
+    names = dict.fromkeys(files, "")
+    try:
+        for kind, file in files.items():
+            if file is not None:
+                names[kind] = _store(kind, file)
+        yield names
+    except BaseException:
+        delete_files(None, names=list(filter(None, names.values())))
+        raise
+
+
+def discard(names: Iterable[str]) -> None:
+    """Inside a write. The files go once it has committed."""
+    if unused := list(filter(None, names)):
+        outbox.enqueue(DELETE_FILES, names=unused)
+
+
+def address(name: str) -> str:
+    return f"/media/pictures/{name}" if name else ""
+
+
+@require_safe
+@cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+def picture_file(request: HttpRequest, name: str) -> FileResponse:
+    try:
+        return FileResponse(default_storage.open(_storage_name(name)))
+    except FileNotFoundError:
+        raise Http404 from None
+
+
+def delete_files(cursor: None, *, names: Sequence[str]) -> None:
+    for name in names:
+        default_storage.delete(_storage_name(name))
+
+
+def _store(kind: str, file: IO[bytes]) -> str:
+    try:
+        extension, content = images.cropped(file, SIZES[kind])
+    except Refused as refusal:
+        raise Refused(f"{kind}: {refusal}") from None
+    name = f"{uuid4().hex}.{extension}"
+    default_storage.save(_storage_name(name), ContentFile(content))
+    return name
+
+
+def _storage_name(name: str) -> str:
+    return f"pictures/{name[:2]}/{name}"
+
+
+DELETE_FILES = outbox.Handler("core.delete_pictures", delete_files, head_start=2)

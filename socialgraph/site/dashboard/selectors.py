@@ -1,0 +1,79 @@
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from typing import NamedTuple
+
+from django.db.models import Count, Min, Model, Sum
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from accounts.models import User
+from feeds.models import Post, PostTally
+from follows.models import Follow
+from socialgraph.core.admin_base import estimated_count
+from socialgraph.core.cache import client
+from socialgraph.core.charts import Chart
+from socialgraph.core.models import Outbox, Queue
+from socialgraph.site.models import ReconcileRun, Report, SignUpRequest
+
+DAYS = 30
+
+
+class QueueState(NamedTuple):
+    name: str
+    depth: int
+    lag_seconds: float
+    """The age of its oldest row."""
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    accounts: int
+    follows: int
+    posts: int
+    open_reports: int
+    sign_up_requests: int
+    new_accounts: Chart
+    new_posts: Chart
+    queues: list[QueueState]
+    cache_is_up: bool
+    hit_percentage: float | None
+    last_run: ReconcileRun | None
+
+
+def dashboard() -> Dashboard:
+    days = [datetime.now(UTC).date() - timedelta(days=ago) for ago in reversed(range(DAYS))]
+    joined = User.objects.filter(date_joined__gte=datetime.combine(days[0], time(), UTC))
+    by_day = joined.values_list(TruncDate("date_joined", tzinfo=UTC)).annotate(number=Count("*"))
+    posted = PostTally.objects.filter(day__gte=days[0]).values_list("day").annotate(Sum("entries"))
+    try:
+        cache_is_up, hit_rate = True, client.hit_rate()
+    except client.Unavailable:
+        cache_is_up, hit_rate = False, None
+    return Dashboard(
+        accounts=_size(User),
+        follows=_size(Follow),
+        posts=_size(Post),
+        open_reports=Report.objects.filter(closed_at=None).count(),
+        sign_up_requests=SignUpRequest.objects.count(),
+        new_accounts=_chart(days, dict(by_day)),
+        new_posts=_chart(days, dict(posted)),
+        queues=queue_states(),
+        cache_is_up=cache_is_up,
+        hit_percentage=None if hit_rate is None else 100 * hit_rate,
+        last_run=ReconcileRun.objects.exclude(finished_at=None).order_by("pk").last(),
+    )
+
+
+def queue_states() -> list[QueueState]:
+    rows = Outbox.objects.values_list("queue").annotate(Count("id"), Min("created_at"))
+    now = timezone.now()
+    found = {queue: (depth, (now - oldest).total_seconds()) for queue, depth, oldest in rows}
+    return [QueueState(str(queue.label), *found.get(queue, (0, 0))) for queue in Queue]
+
+
+def _size(model: type[Model]) -> int:
+    return estimated_count(model._default_manager.all())
+
+
+def _chart(days: list[date], values: dict[date, int]) -> Chart:
+    return Chart({day: values.get(day, 0) for day in days})

@@ -1,0 +1,102 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.urls import URLPattern, path
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from accounts.lifecycle.moderation import log
+from accounts.lifecycle.services import change_state
+from accounts.models import User
+from socialgraph.core.admin_base import LargeTableAdmin
+from socialgraph.core.cache.client import Unavailable
+from socialgraph.core.forms import MultilineField
+from socialgraph.core.pages import signed_in_id
+from socialgraph.site.moderation import group
+from socialgraph.site.moderation.admin import AccountActions
+from socialgraph.site.reconcile.comparison import compare_counts
+from socialgraph.site.reconcile.services import repair_account
+
+
+@admin.register(User)
+class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User]):
+    ACCOUNT_COLUMN = "pk"
+    list_display = ["username", "display_name", "email", "state", "is_staff", "date_joined"]
+    list_filter = ["state", "date_joined", "is_staff", "must_confirm_email"]
+    actions = ["suspend", "restore", "clear_spam"]
+    search_fields = ["username"]
+    search_help_text = _("A username or email address. A * at either end stands for anything.")
+    readonly_fields = ["state", "last_login", "date_joined", "counts"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email", "state", "counts"]}),
+        (
+            _("Profile"),
+            {"fields": ["display_name", "bio", "locked", "hides_lists", "discoverable"]},
+        ),
+        (_("Limits"), {"fields": ["must_confirm_email", "new_until"]}),
+        (_("Permissions"), {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
+        (_("Dates"), {"fields": ["last_login", "date_joined"]}),
+    ]
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "bio":
+            return db_field.formfield(form_class=MultilineField)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
+
+    def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
+        """A moderator works in the admin, which only staff can enter."""
+        super().save_related(request, form, *args, **kwargs)
+        user = form.instance
+        if "groups" in form.changed_data and user.groups.filter(name=group.NAME).exists():
+            User.objects.filter(pk=user.pk).update(is_staff=True)
+
+    @admin.display(description=_("counts"))
+    def counts(self, user: User) -> str:
+        return render_to_string(
+            "admin/counts.html", {"user": user, "rows": compare_counts(user.pk)}
+        )
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.repair))
+        return [path("<id:account_id>/repair/", view, name="repair_account"), *super().get_urls()]
+
+    def repair(self, request: HttpRequest, account_id: int) -> HttpResponse:
+        if not self.has_moderate_permission(request):
+            raise PermissionDenied
+        user = get_object_or_404(User, pk=account_id)
+        try:
+            count = repair_account(account_id)
+        except Unavailable as error:
+            self.message_user(request, str(error), "error")
+        else:
+            log(signed_in_id(request), [user], f"Repaired {count} differences.")
+            self.message_user(request, _("Differences repaired: %(count)d.") % {"count": count})
+        return redirect("admin:accounts_user_change", account_id)
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
+    ) -> tuple[QuerySet[User], bool]:
+        term = search_term.strip().removeprefix("@").lower()
+        if not (text := term.strip("*")):
+            return queryset, False
+        if text == term:
+            return queryset.filter(Q(username__iexact=text) | Q(email=text)), False
+        how = "istartswith" if term[0] != "*" else "iendswith" if term[-1] != "*" else "icontains"
+        return queryset.filter(Q((f"username__{how}", text)) | Q((f"email__{how}", text))), False
+
+    def get_deleted_objects(
+        self, objs: Sequence[User] | QuerySet[User], request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        """Name the accounts alone. Django would load everything that they own, to list it."""
+        lines = [_("%(name)s, with its posts and follows") % {"name": user} for user in objs]
+        return lines, {str(User._meta.verbose_name_plural): len(lines)}, set(), []
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        change_state(list(queryset.values_list("pk", flat=True)), User.State.DELETED)

@@ -1,0 +1,130 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.models import LogEntry
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html, format_html_join
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from accounts.admin_base import AccountRowsAdmin, Moderating
+from accounts.lifecycle.moderation import moderate
+from accounts.models import User
+from feeds.media.pictures import Picture
+from feeds.models import Image
+from socialgraph.core.admin_base import ReadOnlyAdmin
+from socialgraph.core.pages import signed_in_id
+from socialgraph.site.models import Report
+from socialgraph.site.moderation import services
+
+
+class AccountActions(Moderating):
+    """For a list whose rows are accounts, or name them."""
+
+    ACCOUNT_COLUMN: str
+
+    @admin.action(description=_("Suspend the accounts"), permissions=["moderate"])
+    def suspend(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
+        self.report_changes(request, services.suspend(**self._chosen(request, rows)))
+
+    @admin.action(description=_("Restore the accounts"), permissions=["moderate"])
+    def restore(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
+        self.report_changes(
+            request, moderate(**self._chosen(request, rows), state=User.State.PRESENT)
+        )
+
+    @admin.action(
+        description=_("Clear as spam: suspend, and delete all posts"), permissions=["moderate"]
+    )
+    def clear_spam(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
+        services.clear_spam(**(chosen := self._chosen(request, rows)))
+        self.report_changes(request, len(chosen["account_ids"]))
+
+    def _chosen(self, request: HttpRequest, rows: QuerySet[Any]) -> dict[str, Any]:
+        named = User.objects.filter(pk__in=list(rows.values_list(self.ACCOUNT_COLUMN, flat=True)))
+        ids = named.exclude(state=User.State.DELETED).values_list("pk", flat=True)
+        return {"moderator_id": signed_in_id(request), "account_ids": list(ids)}
+
+
+class QueueFilter(admin.SimpleListFilter):
+    """Open reports, unless others are asked for."""
+
+    title = _("state")
+    parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [("closed", _("Closed")), ("all", _("All"))]
+
+    def choices(self, changelist: Any) -> Iterator[Any]:
+        default, *others = super().choices(changelist)
+        return iter([{**default, "display": _("Open")}, *others])
+
+    def queryset(self, request: HttpRequest, reports: QuerySet[Report]) -> QuerySet[Report]:
+        if self.value() == "all":
+            return reports
+        return reports.filter(closed_at__isnull=self.value() != "closed")
+
+
+@admin.register(Report)
+class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report]):
+    ACCOUNT_COLUMN = "target_id"
+    list_display = ["id", "target", "state", "category", "gist", "reporter", "created_at"]
+    list_display_links = ["id", "target"]
+    list_filter = [QueueFilter, "category"]
+    raw_id_fields = ["target", "reporter"]
+    fields = [
+        "target",
+        "state",
+        "reporter",
+        "category",
+        "rules",
+        "comment",
+        "posts",
+        "created_at",
+        "closed_at",
+    ]
+    actions = ["suspend", "restore", "delete_posts", "clear_spam", "dismiss"]
+
+    @admin.display(description=_("state"))
+    def state(self, report: Report) -> str:
+        return report.target.get_state_display()
+
+    @admin.display(description=_("comment and posts"))
+    def gist(self, report: Report) -> str:
+        return Truncator(" · ".join(filter(None, [report.comment, *report.post_texts]))).chars(160)
+
+    @admin.display(description=_("posts, as they were"))
+    def posts(self, report: Report) -> str:
+        pictures = map(Picture.of, Image.objects.filter(post_id__in=report.post_ids))
+        images = ((each.preview_address, each.description) for each in pictures)
+        return format_html(
+            "{}{}",
+            format_html_join(
+                "", '<p class="quoted">{}</p>', ([text] for text in report.post_texts)
+            ),
+            format_html_join(" ", '<img src="{}" alt="{}" height="160">', images),
+        )
+
+    @admin.action(description=_("Delete the reported posts"), permissions=["moderate"])
+    def delete_posts(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        count = services.delete_reported_posts(moderator_id=signed_in_id(request), reports=reports)
+        self.message_user(request, _("Posts deleted: %(count)d.") % {"count": count})
+
+    @admin.action(description=_("Close with no action"), permissions=["moderate"])
+    def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+        note = "Closed with no action."
+        count = services.close(moderator_id=signed_in_id(request), reports=reports, note=note)
+        self.message_user(request, _("Reports closed: %(count)d.") % {"count": count})
+
+
+@admin.register(LogEntry)
+class LogEntryAdmin(AccountRowsAdmin[LogEntry], ReadOnlyAdmin[LogEntry]):
+    list_display = ["action_time", "user", "content_type", "object_repr", "what"]
+    list_select_related = ["content_type"]
+    raw_id_fields = ["user"]
+
+    @admin.display(description=_("action"))
+    def what(self, entry: LogEntry) -> str:
+        return entry.get_change_message() or entry.get_action_flag_display()

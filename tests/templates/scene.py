@@ -1,0 +1,178 @@
+"""A site with something on every page, and the worst that each text field allows in it."""
+
+import io
+from types import SimpleNamespace
+
+from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+
+from accounts.auth.access import create_personal_token
+from feeds.insights.viewing import flush_views
+from follows.transfer.people import services as imports
+from socialgraph.site.digest.effects import signer
+from socialgraph.site.models import Invitation, SignUpRequest, SiteProfile
+from tests.support import stores
+from tests.support.browser import PASSWORD
+from tests.support.images import picture, upload
+from tests.support.people import Api, block, change, follow, make_user, mute, suspend
+
+MARKUP = "\"'><img id=x>"
+
+
+def worst(length):
+    return MARKUP + "W" * (length - len(MARKUP))
+
+
+def person(start, **fields):
+    name = start.ljust(30, "w")
+    return make_user(name, display_name=worst(50), bio=worst(500), **fields)
+
+
+def set_the_scene(size=1):
+    """Each list has `size` times as many rows."""
+    SiteProfile.objects.create(
+        pk=1, name=worst(40), description=worst(500), rules=worst(200), terms=worst(900)
+    )
+    me = person("a", password=PASSWORD, email="a@example.com", is_staff=True, is_superuser=True)
+    EmailAddress.objects.create(user=me, email=me.email, primary=True, verified=True)
+    other = EmailAddress.objects.create(user=me, email=f"{'w' * 60}@example.com")
+    change(me, avatar=io.BytesIO(picture()), header=io.BytesIO(picture()), locked=True)
+    api, far, gone = Api(me), person("f"), person("g")
+    list_id = api.post("lists", title=worst(100))["id"]
+    post = api.publish(
+        f"{worst(300)} #tag", media_ids=[upload(api, description=worst(99)).json()["id"]]
+    )
+    for n in range(size):
+        friend, fan, asker, foe, known = (person(f"{letter}{n}") for letter in "bcdeh")
+        follow(me, friend), follow(friend, me, approved=True), follow(fan, me, approved=True)
+        follow(asker, me), block(me, foe), mute(me, foe)
+        follow(friend, known), follow(known, far), follow(friend, fan)
+        as_friend = Api(friend)
+        as_friend.publish(
+            f"@{me.username} #tag {worst(200)}", spoiler_text=worst(99), in_reply_to_id=post
+        )
+        as_friend.post(f"statuses/{post}/favourite"), as_friend.post(f"statuses/{post}/reblog")
+        api.post(f"statuses/{as_friend.publish(worst(500))}/favourite")
+        api.post(f"lists/{list_id}/accounts", account_ids=[friend.id])
+        report = as_friend.post("reports", account_id=me.id, status_ids=[post], comment=worst(999))
+        create_personal_token(account_id=me.id, name=worst(60), scopes="read")
+        SignUpRequest.objects.create(account=make_user(state="pending"), reason=worst(500))
+    suspend(gone)
+    Invitation.objects.create(note=worst(100))
+    Api().get(f"statuses/{post}")
+    flush_views()
+    content = f"{friend.username}\n{far.username}@example.org\n{worst(200)[2:]}\n".encode()
+    previewed, finished = (
+        imports.upload(account_id=me.id, content=content, file_name=worst(90) + "follows", host="")
+        for _ in range(2)
+    )
+    imports.start(account_id=me.id, import_id=finished.pk, kind="follows")
+    stores.run_jobs()
+    values = {
+        "me": me.username,
+        "my_id": me.id,
+        "friend": friend.username,
+        "id": friend.id,
+        "far": far.username,
+        "gone": gone.username,
+        "post": post,
+        "list": list_id,
+        "previewed": previewed.pk,
+        "finished": finished.pk,
+        "report": report["id"],
+        "key": EmailConfirmationHMAC(other).key,
+        "signed": signer().sign(str(me.id)),
+        "markup": MARKUP,
+    }
+    return SimpleNamespace(me=me, address=lambda path: path.format(**values))
+
+
+# With the queries that each takes, warm.
+MEMBER_PAGES = dict.fromkeys(
+    [
+        "/",
+        "/mutuals",
+        "/public",
+        "/likes",
+        "/tags/tag",
+        "/lists",
+        "/lists/{list}",
+        "/lists/{list}/members",
+        "/people/{id}/lists",
+        "/notifications",
+        "/explore",
+        "/welcome",
+        "/search?q=b0www",
+        "/search?q={markup}",
+        "/insights",
+        "/compose",
+        "/@{me}",
+        "/@{friend}",
+        "/@{far}",
+        "/@{gone}",
+        "/@{me}/{post}",
+        "/posts/{post}/edit",
+        "/posts/{post}/likes",
+        "/posts/{post}/reposts",
+        "/posts/{post}/replies",
+        "/@{me}/followers",
+        "/@{me}/following",
+        "/@{friend}/followers",
+        "/@{friend}/following",
+        "/@{friend}/mutuals",
+        "/@{friend}/common_following",
+        "/@{friend}/followers_you_know",
+        "/@{friend}/new_to_you",
+        "/@{friend}/all_following",
+        "/people/{id}/row",
+        "/people/{id}/report",
+        "/posts/{post}/report",
+        "/requests",
+        "/requests/sent",
+        "/blocks",
+        "/mutes",
+        "/settings",
+        "/settings/profile",
+        "/settings/privacy",
+        "/settings/preferences",
+        "/settings/access",
+        "/settings/access/new",
+        "/settings/export",
+        "/settings/delete",
+        "/settings/import",
+        "/settings/import/{previewed}",
+        "/settings/import/{finished}",
+        "/accounts/email/",
+        "/accounts/password/change/",
+        "/accounts/2fa/",
+        "/accounts/2fa/totp/activate/",
+        "/accounts/reauthenticate/",
+        "/accounts/logout/",
+        "/admin/",
+        "/admin/site/report/",
+        "/admin/site/report/{report}/change/",
+        "/admin/accounts/user/{my_id}/change/",
+        "/admin/site/siteprofile/1/change/",
+        "/admin/site/signuprequest/",
+        "/admin/site/invitation/",
+        "/admin/accounts/user/",
+    ],
+    0,
+)
+VISITOR_PAGES = dict.fromkeys(
+    [
+        "/",
+        "/about",
+        "/@{me}",
+        "/accounts/login/",
+        "/accounts/signup/",
+        "/accounts/password/reset/",
+        "/accounts/password/reset/done/",
+        "/accounts/confirm-email/{key}/",
+        "/accounts/inactive/",
+        "/welcome/waiting",
+        "/unsubscribe/{signed}",
+        "/nowhere",
+        "/public?max_id=x",
+    ],
+    0,
+)
