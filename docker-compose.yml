@@ -64,9 +64,9 @@ services:
     <<: *worker
     command: celery --app=socialgraph.celery worker --queues=fanout --concurrency=2 --without-mingle --without-gossip
 
-  mail:
+  outgoing:
     <<: *worker
-    command: celery --app=socialgraph.celery worker --queues=mail --concurrency=1 --without-mingle --without-gossip
+    command: celery --app=socialgraph.celery worker --queues=mail,webhooks --pool=threads --concurrency=12 --without-mingle --without-gossip
 
   beat:
     <<: *app

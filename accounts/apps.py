@@ -7,7 +7,8 @@ class AccountsConfig(AppConfig):
     verbose_name = _("People")
 
     def ready(self) -> None:
-        from accounts.auth import receivers  # noqa: F401
+        import accounts.auth.receivers
+        import accounts.service_keys.receivers  # noqa: F401
         from accounts.lifecycle.effects import REMOVE_ROW
 
         REMOVE_ROW.register()

@@ -26,6 +26,7 @@ class Account:
     hides_lists: bool
     discoverable: bool
     hears_only_followed: bool
+    default_visibility: str
     suspended: bool
     counts: Counts
 
@@ -45,7 +46,7 @@ class Account:
 # In the order of `Account`'s fields. The ORM takes longer to write this than PostgreSQL to run it.
 _LOAD = """
     SELECT id, username, display_name, bio, avatar, header, date_joined, locked, hides_lists,
-        discoverable, hears_only_followed, state = 'suspended'
+        discoverable, hears_only_followed, default_visibility, state = 'suspended'
     FROM account
     WHERE id = ANY((SELECT %s::bigint[])::bigint[]) AND state IN ('present', 'suspended')
 """

@@ -1,6 +1,8 @@
+import secrets
 from contextlib import nullcontext
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth import models as auth
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
@@ -15,6 +17,16 @@ from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
 MAX_DISPLAY_NAME_LENGTH = 50
 MAX_BIO_LENGTH = 500
+MAX_EXTERNAL_ID_LENGTH = 200
+
+
+class Visibility(models.TextChoices):
+    """Of a post, from the widest to the narrowest."""
+
+    PUBLIC = "public", _("Public")
+    UNLISTED = "unlisted", _("Unlisted")
+    FOLLOWERS = "private", _("Followers only")
+    MUTUALS = "mutuals", _("Mutuals only")
 
 
 class UserQuerySet(RowByRowQuerySet["User"]):
@@ -92,6 +104,13 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     )
     language = models.CharField(_("language"), max_length=10, blank=True, default="", db_default="")
     time_zone = models.CharField(_("time zone"), max_length=50, default="UTC", db_default="UTC")
+    default_visibility = models.CharField(
+        _("who can see my posts, unless I choose"),
+        max_length=10,
+        choices=Visibility,
+        default=Visibility.PUBLIC,
+        db_default=Visibility.PUBLIC,
+    )
     must_confirm_email = models.BooleanField(
         _("must confirm an email address"),
         default=False,
@@ -249,3 +268,72 @@ class FollowerBucket(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.user_id}/{self.slot}"
+
+
+class AppDetails(models.Model):
+    """What Mastodon's apps register beyond what django-oauth-toolkit stores."""
+
+    application = models.OneToOneField(
+        settings.OAUTH2_PROVIDER_APPLICATION_MODEL,
+        models.CASCADE,
+        related_name="details",
+        verbose_name=_("app"),
+    )
+    scopes = models.TextField(_("scopes"))
+    website = models.URLField(_("website"), max_length=2_000, blank=True)
+
+    class Meta:
+        db_table = "app_details"
+        verbose_name = _("app's details")
+        verbose_name_plural = _("apps' details")
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+
+class ServiceKey(models.Model):
+    """Lets another product keep its own users here. Only the secret's SHA-256 is stored."""
+
+    name = models.CharField(_("name"), max_length=60)
+    checksum = models.CharField(
+        max_length=64, unique=True, default=secrets.token_hex, editable=False
+    )
+    is_active = models.BooleanField(
+        _("active"), default=True, help_text=_("Turn this off to revoke it.")
+    )
+    rate = models.PositiveIntegerField(
+        _("calls in 5 minutes"), default=30_000, help_text=_("For all of its accounts together.")
+    )
+    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+
+    class Meta:
+        db_table = "service_key"
+        verbose_name = _("service key")
+        verbose_name_plural = _("service keys")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ServiceAccount(models.Model):
+    """An account that a service key made, under the caller's own id for it."""
+
+    key = models.ForeignKey(
+        ServiceKey, models.PROTECT, db_index=False, verbose_name=_("service key")
+    )
+    external_id = models.CharField(_("external id"), max_length=MAX_EXTERNAL_ID_LENGTH)
+    account = models.OneToOneField(
+        User, models.CASCADE, related_name="+", verbose_name=_("account")
+    )
+    suspended_by_key = models.BooleanField(_("suspended by its key"), default=False)
+
+    class Meta:
+        db_table = "service_account"
+        verbose_name = _("service account")
+        verbose_name_plural = _("service accounts")
+        constraints = [
+            models.UniqueConstraint(fields=["key", "external_id"], name="external_id_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.external_id

@@ -8,3 +8,5 @@ account_changed = Signal()
 # account_id: it was suspended, restored, deleted or unlocked. A receiver queues a job that brings
 # its app's rows into line with whatever the account's state is when each batch runs.
 standing_changed = Signal()
+# account_id: it is deleted, though its rows go later.
+account_deleted = Signal()

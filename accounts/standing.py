@@ -12,7 +12,7 @@ from socialgraph.core import sql
 from socialgraph.core.errors import NotFound
 
 _LOAD = """
-    SELECT id, state, locked, must_confirm_email, new_until
+    SELECT id, state, locked, must_confirm_email, new_until, default_visibility
     FROM account WHERE id = ANY((SELECT %s::bigint[])::bigint[])
 """
 
@@ -22,6 +22,7 @@ class Standing(NamedTuple):
     locked: bool = False
     must_confirm_email: bool = False
     new_until: datetime | None = None
+    default_visibility: str = "public"
 
     @property
     def is_new(self) -> bool:

@@ -13,7 +13,9 @@ from follows.discovery import ranking
 from follows.transfer.edge_lists import EdgeList
 from follows.transfer.lines import read_lines
 
-TOP, READERS, SEED = 10, 5_000, 7
+TOP, READERS = 10, 20_000
+# The weight is tuned on one choice of hidden pairs, and reported on another.
+TUNING_SEED, SEED = 2, 7
 # On the largest graph, ours must beat plain common follows by this factor.
 MARGIN = 1.3
 
@@ -26,8 +28,8 @@ OTHER_WEIGHTS: dict[str, ranking.Weight] = {
 class Trial:
     """Every method passes over the reader's follows and followers, as the product does."""
 
-    def __init__(self, file: Path, readers: int) -> None:
-        random = Random(SEED)
+    def __init__(self, file: Path, readers: int, seed: int) -> None:
+        random = Random(seed)
         with file.open("rb") as source:
             named = {edge[:2] for edge in EdgeList(read_lines(source), prefix="u")}
         # New numbers and a new order, since a crawl's own would give neighbours away.
@@ -83,12 +85,12 @@ class Trial:
 
 
 def run(scale: float, *files: Path) -> bool:
-    gains = {}
+    gains, readers = {}, max(round(READERS * scale), 2)
+    print(f"Tuning on {files[0].name}")
+    _tune(Trial(files[0], readers // 2, TUNING_SEED))
     for file in files:
-        trial = Trial(file, max(round(READERS * scale), 1))
+        trial = Trial(file, readers, SEED)
         print(f"\n{file.name}: {trial.size:,} follows, {len(trial.readers):,} readers")
-        if file == files[0]:
-            _tune(trial)
         methods = {
             "most followed": trial.most_followed,
             "common follows": trial.common_follows,
@@ -106,7 +108,7 @@ def run(scale: float, *files: Path) -> bool:
 def _tune(trial: Trial) -> None:
     for lift, damping in product((0, 0.5, 1), (0.5, 1)):
         recall, _ = trial.measure(trial.weighted(_weight(lift, damping)))
-        print(f"  tuning: (1 + shared)^{lift} / follows^{damping}: {recall:.4f}")
+        print(f"  (1 + shared)^{lift} / follows^{damping}: {recall:.4f}")
 
 
 def _weight(lift: float, damping: float) -> ranking.Weight:

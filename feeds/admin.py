@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin
 from feeds.models import (
+    Bookmark,
     DailyFigures,
     FollowerSketch,
     Hashtag,
@@ -90,3 +91,9 @@ class FollowerSketchAdmin(AccountRowsAdmin[FollowerSketch], ReadOnlyAdmin[Follow
 @admin.register(ViewBucket)
 class ViewBucketAdmin(ReadOnlyAdmin[ViewBucket]):
     list_display = ["slot", "last_batch"]
+
+
+@admin.register(Bookmark)
+class BookmarkAdmin(AccountRowsAdmin[Bookmark], ReadOnlyAdmin[Bookmark]):
+    list_display = ["id", "account", "post_id"]
+    raw_id_fields = ["account"]

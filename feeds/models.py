@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, account_reference
+from accounts.models import Visibility as Visibility
 from socialgraph.core.errors import Refused
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
@@ -20,15 +21,7 @@ MAX_POST_LENGTH = 500
 MAX_IMAGES = 4
 MAX_DESCRIPTION_LENGTH = 1_500
 MAX_TAG_LENGTH = 100
-
-
-class Visibility(models.TextChoices):
-    """From the widest to the narrowest."""
-
-    PUBLIC = "public", _("Public")
-    UNLISTED = "unlisted", _("Unlisted")
-    FOLLOWERS = "private", _("Followers only")
-    MUTUALS = "mutuals", _("Mutuals only")
+MAX_REF_LENGTH = 255
 
 
 # What anyone may read, and repost.
@@ -76,6 +69,9 @@ class Post(models.Model):
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     edited_at = models.DateTimeField(_("edited"), null=True, editable=False)
     place_in_day = models.PositiveIntegerField(default=1, db_default=1, editable=False)
+    ref = models.CharField(max_length=MAX_REF_LENGTH, default="", db_default="", editable=False)
+    # Never cleared. It spares most pages a look at their reader's bookmarks.
+    was_bookmarked = models.BooleanField(default=False, db_default=False, editable=False)
     request_key = models.UUIDField(null=True, editable=False)
 
     reply_count = _count(_("replies"))
@@ -239,6 +235,23 @@ class Like(models.Model):
         deleted = unlike(account_id=self.account_id, post_id=self.post_id)
         self.pk = None
         return deletion_result(self, deleted=deleted)
+
+
+class Bookmark(models.Model):
+    account = models.ForeignKey(
+        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")
+    )
+    post_id = models.BigIntegerField(_("post"), db_index=True)
+
+    class Meta:
+        db_table = "bookmark"
+        verbose_name = _("bookmark")
+        verbose_name_plural = _("bookmarks")
+        constraints = [models.UniqueConstraint(fields=["account", "post_id"], name="bookmark_once")]
+        indexes = [models.Index(fields=["account", "id"], name="bookmark_by_account")]
+
+    def __str__(self) -> str:
+        return f"#{self.account_id} → post #{self.post_id}"
 
 
 class Image(models.Model):

@@ -35,3 +35,5 @@ requested = Signal()
 # follower_ids: a function that streams the ids of the accounts, here before the import, that it
 # gave new follows. An import is too large to send its edges.
 follows_imported = Signal()
+# account_id, target_id: a new block.
+blocked = Signal()

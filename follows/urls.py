@@ -8,6 +8,7 @@ from follows.lists import views as lists_views
 from follows.relations import api, views
 from follows.restrictions import api as restrictions_api
 from follows.restrictions import views as restrictions_views
+from follows.transfer.api import ServiceFollows
 from follows.transfer.people import views as import_views
 
 account_api = [
@@ -43,6 +44,7 @@ api_routes: list[URLPattern | URLResolver] = [
     path("lists/<id:list_id>/accounts", lists_api.Members.as_view()),
     path("blocks", restrictions_api.Blocks.as_view()),
     path("mutes", restrictions_api.Mutes.as_view()),
+    path("service/follows", ServiceFollows.as_view()),
     path("suggestions", discovery_api.SuggestedAccounts.as_view()),
     path("suggestions/<id:account_id>", discovery_api.DismissSuggestion.as_view()),
 ]

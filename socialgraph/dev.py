@@ -17,9 +17,11 @@ from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, free_port,
 DEFAULT_PORT = 8000
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
-# Each worker's queues. They are apart so that a large fan-out or a slow mail server delays
+# Each worker's queues. They are apart so that a large fan-out or a slow receiver delays
 # nothing else.
-WORKERS = ("default,graph", "fanout", "mail")
+WORKERS = ("default,graph", "fanout", "mail,webhooks")
+# This one waits on other servers, so it has a thread for mail and for each webhook.
+WAITING_POOL = ["--pool=threads", "--concurrency=12"]
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
@@ -42,7 +44,8 @@ def web_command(port: int) -> list[str]:
 
 def worker_command(*queues: str) -> list[str]:
     names = [f"--queues={','.join(queues)}", f"--hostname={queues[0].partition(',')[0]}@%h"]
-    return [*CELERY, "worker", *names, "--concurrency=1", "--without-mingle", "--without-gossip"]
+    pool = WAITING_POOL if queues == WORKERS[-1:] else ["--concurrency=1"]
+    return [*CELERY, "worker", *names, *pool, "--without-mingle", "--without-gossip"]
 
 
 def beat_command(schedule: Path) -> list[str]:

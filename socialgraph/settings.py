@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from celery.schedules import ParseException, crontab
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -49,6 +50,10 @@ SOCIALGRAPH_DAILY_FOLLOWS = _whole_number("SOCIALGRAPH_DAILY_FOLLOWS", 400)
 SOCIALGRAPH_NEW_DAYS = _whole_number("SOCIALGRAPH_NEW_DAYS", 3, low=0, high=365)
 SOCIALGRAPH_NEW_DAILY_FOLLOWS = _whole_number("SOCIALGRAPH_NEW_DAILY_FOLLOWS", 100)
 SOCIALGRAPH_NEW_DAILY_POSTS = _whole_number("SOCIALGRAPH_NEW_DAILY_POSTS", 50)
+SOCIALGRAPH_ACCOUNT_RATE = _whole_number("SOCIALGRAPH_ACCOUNT_RATE", 1_500)
+SOCIALGRAPH_NEW_ACCOUNT_RATE = _whole_number("SOCIALGRAPH_NEW_ACCOUNT_RATE", 300)
+SOCIALGRAPH_ADDRESS_RATE = _whole_number("SOCIALGRAPH_ADDRESS_RATE", 300)
+SOCIALGRAPH_PROXIES = _whole_number("SOCIALGRAPH_PROXIES", 0, low=0, high=10)
 SOCIALGRAPH_URL = env.str("SOCIALGRAPH_URL", "http://127.0.0.1:8000").rstrip("/")
 SOCIALGRAPH_RATE_LIMITS = env.bool("SOCIALGRAPH_RATE_LIMITS", True)
 
@@ -56,13 +61,20 @@ SOCIALGRAPH_RATE_LIMITS = env.bool("SOCIALGRAPH_RATE_LIMITS", True)
 
 SECRET_KEY = env.str("SECRET_KEY", "") or SOCIALGRAPH_HOME.secret("django")
 DEBUG = env.bool("DEBUG", False)
-ALLOWED_HOSTS = [
-    "127.0.0.1",
-    "localhost",
-    "[::1]",
-    urlsplit(SOCIALGRAPH_URL).hostname,
-    *env.list("ALLOWED_HOSTS", default=[]),
-]
+ALLOWED_HOSTS = list(
+    dict.fromkeys(
+        [
+            "127.0.0.1",
+            "localhost",
+            "[::1]",
+            urlsplit(SOCIALGRAPH_URL).hostname,
+            *env.list("ALLOWED_HOSTS", default=[]),
+        ]
+    )
+)
+
+if SOCIALGRAPH_PROXIES:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 
 INSTALLED_APPS = [
     "socialgraph.site",
@@ -90,8 +102,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "socialgraph.site.middleware.CompressPages",
-    "socialgraph.site.middleware.content_security_policy",
+    "socialgraph.core.compression.CompressPages",
+    "socialgraph.core.policy.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "socialgraph.site.errors.refuse_oversized",
@@ -102,6 +114,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.profiles.middleware.apply_preferences",
+    "accounts.auth.middleware.limit_buttons",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -196,7 +209,7 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_QUEUES = {
-    name: {"routing_key": name} for name in ("default", "fanout", "graph", "mail")
+    name: {"routing_key": name} for name in ("default", "fanout", "graph", "mail", "webhooks")
 }
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -211,6 +224,7 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": _cron("SOCIALGRAPH_DIGEST_CRON", "0 7 * * *"),
     },
     "imports": {"task": "follows.tasks.discard_old_imports", "schedule": 60 * 60},
+    "deliveries": {"task": "socialgraph.site.tasks.discard_old_deliveries", "schedule": 60 * 60},
     "images": {"task": "feeds.tasks.discard_unused_images", "schedule": 60 * 60},
     "reconcile": {
         "task": "socialgraph.site.tasks.reconcile",
@@ -248,7 +262,20 @@ ACCOUNT_SESSION_REMEMBER = True
 if not SOCIALGRAPH_RATE_LIMITS:
     ACCOUNT_RATE_LIMITS = False
 
-OAUTH2_PROVIDER = {"COMPLIANT_BCP_RFC9700_TOKEN_STORAGE": True}
+ALLAUTH_TRUSTED_PROXY_COUNT = SOCIALGRAPH_PROXIES
+PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS, "accounts.auth.hashers.RandomSecretHasher"]
+OAUTH2_PROVIDER_APPLICATION_MODEL = "oauth2_provider.Application"
+OAUTH2_PROVIDER = {
+    "OAUTH2_SERVER_CLASS": "accounts.oauth.server.Server",
+    "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.server.Validator",
+    "SCOPES_BACKEND_CLASS": "accounts.oauth.scopes.AppScopes",
+    "CLIENT_SECRET_HASHER": "random_secret",
+    "CLIENT_SECRET_GENERATOR_LENGTH": 48,
+    "AUTHORIZATION_CODE_EXPIRE_SECONDS": 600,  # Time enough to copy it by hand.
+    "PKCE_REQUIRED": False,  # Most Mastodon apps do not send it.
+    "COMPLIANT_BCP_RFC9700_PKCE_METHOD": True,
+    "COMPLIANT_BCP_RFC9700_TOKEN_STORAGE": True,
+}
 
 # The API
 
@@ -263,15 +290,24 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {
     "TITLE": "socialgraph",
     "DESCRIPTION": "Mastodon's client API, with additions for the follow graph. "
-    "`manage.py issue_token NAME` prints a bearer token.",
+    "A token comes from Settings → Apps and tokens, or from OAuth.",
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": r"/api/v[0-9]",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
-CORS_URLS_REGEX = r"^/api/"
+CORS_URLS_REGEX = r"^/(api/|oauth/(token|revoke)|\.well-known/|nodeinfo/)"
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_ALLOW_HEADERS = ["*", "Authorization", "Content-Type", "Idempotency-Key"]
-CORS_EXPOSE_HEADERS = ["Link", "X-Total-Count"]
+CORS_EXPOSE_HEADERS = [
+    "Link",
+    "X-Total-Count",
+    "X-RateLimit-Limit",
+    "X-RateLimit-Remaining",
+    "X-RateLimit-Reset",
+    "Retry-After",
+]

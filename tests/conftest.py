@@ -74,12 +74,18 @@ def from_either_store(request):
         yield
 
 
+@pytest.fixture(autouse=True)
+def _no_graph_unless_asked_for(settings):
+    settings.GRAPH_URL = ""
+
+
 @pytest.fixture
-def graph(monkeypatch):
+def graph(monkeypatch, settings):
     """The graph database, built. An earlier test's outage is forgotten."""
     if stores.graph is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("FalkorDB is not installed")
     monkeypatch.setattr(falkor, "_failed_at", float("-inf"))
+    settings.GRAPH_URL = os.environ["GRAPH_URL"]
     stores.build_graph()
     return stores.graph
 

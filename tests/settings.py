@@ -20,4 +20,4 @@ os.environ.setdefault("EMAIL_URL", "memorymail://")
 
 from socialgraph.settings import *  # noqa: E402, F403
 
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher", PASSWORD_HASHERS[-1]]  # noqa: F405

@@ -7,7 +7,9 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from accounts.auth.tokens import find_token
+from accounts.service_keys import selectors as keys
 from socialgraph.core.api.tokens import Token
+from socialgraph.core.errors import Forbidden
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -15,7 +17,14 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _space, secret = get_authorization_header(request).partition(b" ")
         if scheme.lower() != b"bearer":
             return None
-        if token := find_token(secret.strip()):
+        secret = secret.strip()
+        if secret.startswith(keys.PREFIX.encode()):
+            token = keys.find_key(secret, acting_as=request.headers.get("X-Act-As"))
+        elif "X-Act-As" in request.headers:
+            raise Forbidden(_("X-Act-As needs a service key."))
+        else:
+            token = find_token(secret)
+        if token:
             return token, token
         raise AuthenticationFailed(_("The access token is unknown, expired or revoked."))
 

@@ -19,18 +19,16 @@ NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
 _LOAD = """
-    SELECT token_checksum, user_id, scope, expires FROM oauth2_provider_accesstoken
-    WHERE token_checksum = ANY(%s) AND (
-        user_id IS NULL OR (SELECT state FROM account WHERE id = user_id) = 'present'
-    )
+    SELECT token_checksum, scope, user_id, expires, application_id, new_until
+    FROM oauth2_provider_accesstoken LEFT JOIN account ON account.id = user_id
+    WHERE token_checksum = ANY(%s) AND (user_id IS NULL OR state = 'present')
 """
 
 
 def _load(checksums: Sequence[str]) -> dict[str, Token]:
-    rows = sql.lookup(_LOAD, [list(checksums)])
     return {
-        checksum: Token(user_id, frozenset(scope.split()), expires)
-        for checksum, user_id, scope, expires in rows
+        checksum: Token(user_id, frozenset(scope.split()), *rest)
+        for checksum, scope, user_id, *rest in sql.lookup(_LOAD, [list(checksums)])
     }
 
 
@@ -50,6 +48,10 @@ def issue_token(
     return secret
 
 
+def checksum_of(secret: bytes) -> str:
+    return hashlib.sha256(secret).hexdigest()
+
+
 def find_token(secret: bytes) -> Token | None:
-    token = TOKENS.get(hashlib.sha256(secret).hexdigest())
+    token = TOKENS.get(checksum_of(secret))
     return token if token and token.expires_at > timezone.now() else None

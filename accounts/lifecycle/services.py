@@ -8,7 +8,7 @@ from collections.abc import Collection
 from accounts.cache import ACCOUNTS
 from accounts.lifecycle.effects import REMOVE_ROW
 from accounts.models import User
-from accounts.signals import account_changed, standing_changed
+from accounts.signals import account_changed, account_deleted, standing_changed
 from socialgraph.core import locks, outbox
 
 State = User.State
@@ -39,5 +39,6 @@ def change_state(account_ids: Collection[int], state: State) -> list[int]:
             account_changed.send(User, account_id=id)
             standing_changed.send(User, account_id=id)
             if state == State.DELETED:
+                account_deleted.send(User, account_id=id)
                 outbox.enqueue(REMOVE_ROW, account_id=id)
         return changed

@@ -1,7 +1,12 @@
+import secrets
+
 import django.contrib.postgres.indexes
+import django.db.models.deletion
 import django.db.models.expressions
 import django.db.models.functions.comparison
 import django.db.models.functions.math
+import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 import accounts.search_text
@@ -12,9 +17,92 @@ class Migration(migrations.Migration):
         ("core", "0003_trigrams"),
         ("accounts", "0001_initial"),
         ("auth", "0012_alter_user_first_name_max_length"),
+        migrations.swappable_dependency(settings.OAUTH2_PROVIDER_APPLICATION_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="AppDetails",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("scopes", models.TextField(verbose_name="scopes")),
+                ("website", models.URLField(blank=True, max_length=2000, verbose_name="website")),
+            ],
+            options={
+                "verbose_name": "app's details",
+                "verbose_name_plural": "apps' details",
+                "db_table": "app_details",
+            },
+        ),
+        migrations.CreateModel(
+            name="ServiceAccount",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=200, verbose_name="external id")),
+                (
+                    "suspended_by_key",
+                    models.BooleanField(default=False, verbose_name="suspended by its key"),
+                ),
+            ],
+            options={
+                "verbose_name": "service account",
+                "verbose_name_plural": "service accounts",
+                "db_table": "service_account",
+            },
+        ),
+        migrations.CreateModel(
+            name="ServiceKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60, verbose_name="name")),
+                (
+                    "checksum",
+                    models.CharField(
+                        default=secrets.token_hex, editable=False, max_length=64, unique=True
+                    ),
+                ),
+                (
+                    "is_active",
+                    models.BooleanField(
+                        default=True, help_text="Turn this off to revoke it.", verbose_name="active"
+                    ),
+                ),
+                (
+                    "rate",
+                    models.PositiveIntegerField(
+                        default=30000,
+                        help_text="For all of its accounts together.",
+                        verbose_name="calls in 5 minutes",
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "service key",
+                "verbose_name_plural": "service keys",
+                "db_table": "service_key",
+            },
+        ),
         migrations.AlterModelOptions(
             name="user",
             options={
@@ -27,6 +115,22 @@ class Migration(migrations.Migration):
             model_name="user",
             name="avatar",
             field=models.CharField(db_default="", default="", editable=False, max_length=40),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="default_visibility",
+            field=models.CharField(
+                choices=[
+                    ("public", "Public"),
+                    ("unlisted", "Unlisted"),
+                    ("private", "Followers only"),
+                    ("mutuals", "Mutuals only"),
+                ],
+                db_default="public",
+                default="public",
+                max_length=10,
+                verbose_name="who can see my posts, unless I choose",
+            ),
         ),
         migrations.AddField(
             model_name="user",
@@ -172,5 +276,41 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="userstat",
             index=models.Index(fields=["fame"], name="stat_fame"),
+        ),
+        migrations.AddField(
+            model_name="appdetails",
+            name="application",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="details",
+                to=settings.OAUTH2_PROVIDER_APPLICATION_MODEL,
+                verbose_name="app",
+            ),
+        ),
+        migrations.AddField(
+            model_name="serviceaccount",
+            name="account",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="account",
+            ),
+        ),
+        migrations.AddField(
+            model_name="serviceaccount",
+            name="key",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="accounts.servicekey",
+                verbose_name="service key",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="serviceaccount",
+            constraint=models.UniqueConstraint(
+                fields=("key", "external_id"), name="external_id_once"
+            ),
         ),
     ]

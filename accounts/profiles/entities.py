@@ -7,6 +7,7 @@ from django.templatetags.static import static
 from rest_framework import serializers
 
 from accounts.cache import Account
+from accounts.models import Visibility
 from socialgraph.core.api.formats import Json, html, timestamp
 
 _static = cache(static)
@@ -46,13 +47,18 @@ def account_json(account: Account, origin: str) -> Json:
     }
 
 
+def mastodon_visibility(visibility: str) -> str:
+    """Apps refuse a visibility that they do not know."""
+    return "private" if visibility == Visibility.MUTUALS else visibility
+
+
 def credential_account_json(account: Account, origin: str, *, follow_requests: int) -> Json:
     return {
         **account_json(account, origin),
         "source": {
             "note": account.bio,
             "fields": [],
-            "privacy": "public",
+            "privacy": mastodon_visibility(account.default_visibility),
             "sensitive": False,
             "language": "",
             "follow_requests_count": follow_requests,

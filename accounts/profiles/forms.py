@@ -55,7 +55,13 @@ class ProfileForm(SettingsForm):
 class PrivacyForm(SettingsForm):
     class Meta:
         model = User
-        fields = ["locked", "hides_lists", "discoverable", "hears_only_followed"]
+        fields = [
+            "locked",
+            "hides_lists",
+            "discoverable",
+            "hears_only_followed",
+            "default_visibility",
+        ]
 
 
 class PreferencesForm(SettingsForm):

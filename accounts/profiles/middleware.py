@@ -2,14 +2,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
 from accounts.models import User
-from socialgraph.core.api.middleware import View
+from socialgraph.core.api.middleware import View, is_api
 
 
 def apply_preferences(get_response: View) -> View:
     """Pages come in the signed-in reader's own language and time zone."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path.startswith(("/api/v", "/media/")) or not isinstance(request.user, User):
+        if is_api(request) or not isinstance(request.user, User):
             return get_response(request)
         if request.user.language:
             translation.activate(request.user.language)

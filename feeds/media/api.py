@@ -9,6 +9,8 @@ from socialgraph.core.api.parameters import Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.images import MAX_BYTES
 
+UPLOADS = 100
+
 
 class Description(Parameters):
     description = serializers.CharField(
@@ -23,7 +25,7 @@ class Upload(Description):
 
 
 class Media(ApiView):
-    @operation("write:media", takes=Upload, gives=MediaAttachmentSerializer)
+    @operation("write:media", takes=Upload, gives=MediaAttachmentSerializer, own_limit=UPLOADS)
     def post(self, request: Request) -> Response:
         """Upload an image, for a post within a day."""
         picture = services.upload(owner_id=self.user_id, **self.params)
@@ -31,7 +33,7 @@ class Media(ApiView):
 
 
 class MediaV2(Media):
-    @operation("write:media", takes=Upload, gives=MediaAttachmentSerializer)
+    @operation("write:media", takes=Upload, gives=MediaAttachmentSerializer, own_limit=UPLOADS)
     def post(self, request: Request) -> Response:
         """The same: an image is always ready when it is answered."""
         return super().post(request)

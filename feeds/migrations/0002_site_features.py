@@ -12,6 +12,23 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Bookmark",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("post_id", models.BigIntegerField(db_index=True, verbose_name="post")),
+            ],
+            options={
+                "verbose_name": "bookmark",
+                "verbose_name_plural": "bookmarks",
+                "db_table": "bookmark",
+            },
+        ),
+        migrations.CreateModel(
             name="DailyFigures",
             fields=[
                 (
@@ -80,10 +97,20 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="post",
+            name="ref",
+            field=models.CharField(db_default="", default="", editable=False, max_length=255),
+        ),
+        migrations.AddField(
+            model_name="post",
             name="view_count",
             field=models.PositiveBigIntegerField(
                 db_default=0, default=0, editable=False, verbose_name="views"
             ),
+        ),
+        migrations.AddField(
+            model_name="post",
+            name="was_bookmarked",
+            field=models.BooleanField(db_default=False, default=False, editable=False),
         ),
         migrations.AlterField(
             model_name="marker",
@@ -104,6 +131,17 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["day"], name="tally_by_day"),
         ),
         migrations.AddField(
+            model_name="bookmark",
+            name="account",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="account",
+            ),
+        ),
+        migrations.AddField(
             model_name="dailyfigures",
             name="account",
             field=models.ForeignKey(
@@ -113,6 +151,14 @@ class Migration(migrations.Migration):
                 to=settings.AUTH_USER_MODEL,
                 verbose_name="account",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="bookmark",
+            index=models.Index(fields=["account", "id"], name="bookmark_by_account"),
+        ),
+        migrations.AddConstraint(
+            model_name="bookmark",
+            constraint=models.UniqueConstraint(fields=("account", "post_id"), name="bookmark_once"),
         ),
         migrations.AddConstraint(
             model_name="dailyfigures",

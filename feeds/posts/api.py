@@ -5,8 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from accounts.profiles.entities import AccountSerializer
 from feeds.insights.viewing import record_views
-from feeds.posts import deletion, likes, services, threads
+from feeds.media.entities import MediaAttachmentSerializer
+from feeds.posts import bookmarks, deletion, likes, services, threads
 from feeds.posts.entities import StatusSerializer, status_json
 from feeds.posts.marks import marked_entry
 from feeds.posts.parameters import MAX_KEY_LENGTH, NewRepost, NewStatus, StatusChanges
@@ -78,6 +80,25 @@ class Source(ApiView):
         return Response({"id": str(post.id), "text": post.text, "spoiler_text": post.warning})
 
 
+class StatusEditSerializer(serializers.Serializer[Any]):
+    content = serializers.CharField(allow_blank=True)
+    spoiler_text = serializers.CharField(allow_blank=True)
+    sensitive = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+    account = AccountSerializer()
+    media_attachments = MediaAttachmentSerializer(many=True)
+    emojis = serializers.ListField()
+
+
+class History(ApiView):
+    @operation("read:statuses", anonymous=True, gives=StatusEditSerializer(many=True))
+    def get(self, request: Request, post_id: int) -> Response:
+        """The present version alone: an edit keeps nothing of what it replaces."""
+        status = status_json(visible_entry(self.viewer_id, post_id).shown, self.origin)
+        status["created_at"] = status["edited_at"] or status["created_at"]
+        return Response([{name: status[name] for name in StatusEditSerializer().get_fields()}])
+
+
 class ContextSerializer(serializers.Serializer[Any]):
     ancestors = StatusSerializer(many=True)
     descendants = StatusSerializer(many=True)
@@ -125,6 +146,22 @@ class Unlike(StatusView):
     def post(self, request: Request, post_id: int) -> Response:
         """Take back my like."""
         changed = likes.unlike(account_id=self.user_id, post_id=post_id)
+        return self.undone(original_id(self.user_id, post_id), changed=changed)
+
+
+class Bookmark(StatusView):
+    @operation("write:bookmarks", gives=StatusSerializer)
+    def post(self, request: Request, post_id: int) -> Response:
+        """Bookmark a post. Nobody else is told."""
+        bookmarks.bookmark(account_id=self.user_id, post_id=post_id)
+        return self.status(original_id(self.user_id, post_id))
+
+
+class Unbookmark(StatusView):
+    @operation("write:bookmarks", gives=StatusSerializer)
+    def post(self, request: Request, post_id: int) -> Response:
+        """Remove my bookmark."""
+        changed = bookmarks.unbookmark(account_id=self.user_id, post_id=post_id)
         return self.undone(original_id(self.user_id, post_id), changed=changed)
 
 

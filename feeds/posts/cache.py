@@ -26,6 +26,8 @@ class CachedPost:
     reply_count: int = 0
     repost_count: int = 0
     like_count: int = 0
+    ref: str = ""
+    was_bookmarked: bool = False
     mentions: dict[str, int] = field(default_factory=dict)
     pictures: tuple[Picture, ...] = ()
 

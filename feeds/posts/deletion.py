@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from feeds.media import services as media
-from feeds.models import Hashtag, Image, Like, Post
+from feeds.models import Bookmark, Hashtag, Image, Like, Post
 from feeds.posts import counts
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors import original_id
@@ -45,11 +45,12 @@ def remove_posts(wanted: Iterable[Post]) -> list[int]:
 
 
 def clear_away(cursor: int | None, *, post_ids: Sequence[int]) -> int | None:
-    """Remove a batch of the reposts of deleted posts or, after those, of their likes."""
+    """Remove a batch of the reposts of deleted posts or, after those, their likes and bookmarks."""
     reposts = list(Post.objects.filter(original_id__in=post_ids)[:BATCH])
     likes = [] if reposts else list(Like.objects.filter(post_id__in=post_ids)[:BATCH])
     if not (reposts or likes):
-        return None
+        marks = Bookmark.objects.filter(post_id__in=post_ids).values("pk")[:BATCH]
+        return (cursor or 0) + 1 if Bookmark.objects.filter(pk__in=marks).delete()[0] else None
     with outbox.atomic(outbox.SITE):
         locks.acquire(
             shared=[*(p.author_id for p in reposts), *(like.account_id for like in likes)]

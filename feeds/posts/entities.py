@@ -5,9 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from accounts.cache import Account
-from accounts.profiles.entities import AccountSerializer, account_json
+from accounts.profiles.entities import AccountSerializer, account_json, mastodon_visibility
 from feeds.media.entities import MediaAttachmentSerializer, attachment_json
-from feeds.models import Visibility
 from feeds.posts import text
 from feeds.posts.selectors import Entry
 from socialgraph.core.api.formats import Json, timestamp
@@ -24,8 +23,7 @@ def status_json(entry: Entry, origin: str) -> Json:
         "edited_at": post.edited_at and timestamp(post.edited_at),
         "account": account,
         "content": text.as_html(post.text, entry.mentions, origin),
-        # Apps refuse a visibility that they do not know.
-        "visibility": "private" if post.visibility == Visibility.MUTUALS else post.visibility,
+        "visibility": mastodon_visibility(post.visibility),
         "audience": post.visibility,
         "sensitive": post.sensitive or bool(post.warning),
         "spoiler_text": post.warning,
@@ -47,10 +45,11 @@ def status_json(entry: Entry, origin: str) -> Json:
         "card": None,
         "favourited": entry.liked,
         "reblogged": entry.reposted,
-        "bookmarked": False,
+        "bookmarked": entry.bookmarked,
         "muted": False,
         "pinned": False,
         "filtered": [],
+        "ref": post.ref or None,
     }
 
 
@@ -90,4 +89,5 @@ class StatusSerializer(serializers.Serializer[Any]):
     muted = serializers.BooleanField()
     pinned = serializers.BooleanField()
     filtered = serializers.ListField()
+    ref = serializers.CharField(allow_null=True)
     text = serializers.CharField(required=False, help_text="The source, in the answer to a delete.")

@@ -1,5 +1,5 @@
-"""The one query of a page, for what no cache holds: the viewer's own likes and reposts, and the
-earlier reposts of the same posts by those whom the viewer follows.
+"""The one query of a page, for what no cache holds: the viewer's own likes, reposts and
+bookmarks, and the earlier reposts of the same posts by those whom the viewer follows.
 """
 
 from collections import defaultdict
@@ -21,6 +21,9 @@ _OWN = """
     UNION ALL
     SELECT 'reposted', original_id, id FROM post
     WHERE author_id = %(me)s AND original_id = ANY(%(reposted)s::bigint[])
+    UNION ALL
+    SELECT 'bookmarked', post_id, id FROM bookmark
+    WHERE account_id = %(me)s AND post_id = ANY(%(bookmarked)s::bigint[])
 """
 # OFFSET 0 holds the planner to the direction that is bounded.
 _RIVALS = """
@@ -55,6 +58,7 @@ def mark(
     asked = {
         "liked": {post.id for post in posts if post.like_count},
         "reposted": {post.id for post in posts if post.repost_count},
+        "bookmarked": {post.id for post in posts if post.was_bookmarked},
         "few": {post.id for post in repeated if 1 < post.repost_count <= FEW_REPOSTS},
         "many": {post.id for post in repeated if post.repost_count > FEW_REPOSTS},
     }
@@ -74,7 +78,11 @@ def mark(
     def marked(entry: Entry) -> Entry:
         id, original = entry.shown.post.id, entry.original and marked(entry.original)
         return replace(
-            entry, liked=id in found["liked"], reposted=id in found["reposted"], original=original
+            entry,
+            liked=id in found["liked"],
+            reposted=id in found["reposted"],
+            bookmarked=id in found["bookmarked"],
+            original=original,
         )
 
     return Marked({id: marked(entry) for id, entry in entries.items()}, found["rivals"])

@@ -5,8 +5,8 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, Visibility
-from socialgraph.core.api.parameters import Flag, Id, Ids, Parameters
+from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_REF_LENGTH, Visibility
+from socialgraph.core.api.parameters import Flag, Id, Ids, Limited, Parameters
 
 MAX_KEY_LENGTH = 255
 
@@ -42,7 +42,13 @@ class StatusContent(Attached):
 
 class NewStatus(StatusContent):
     in_reply_to_id = Id(source="parent_id", required=False)
-    visibility = visibility_field(help_text="By default public or, for a reply, its parent's.")
+    visibility = visibility_field(help_text="By default mine or, if narrower, its parent's.")
+    ref = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=MAX_REF_LENGTH,
+        help_text="The caller's own reference. Whoever can read the post can read it.",
+    )
 
 
 class AltText(Parameters):
@@ -54,7 +60,7 @@ class AltText(Parameters):
 
 class StatusChanges(StatusContent):
     visibility = visibility_field(help_text="It cannot change. Asking for less is refused.")
-    media_attributes = serializers.ListField(child=AltText(), required=False, max_length=MAX_IMAGES)
+    media_attributes = Limited(child=AltText(), required=False, max_length=MAX_IMAGES)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         described = (each for each in given.pop("media_attributes", []) if "description" in each)

@@ -23,6 +23,7 @@ class Entry:
     original: "Entry | None" = None
     liked: bool = False
     reposted: bool = False
+    bookmarked: bool = False
 
     @property
     def author(self) -> Account:

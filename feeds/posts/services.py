@@ -42,12 +42,13 @@ def publish(
     visibility: str | None = None,
     parent_id: int | None = None,
     request_key: str = "",
+    ref: str = "",
     created_at: datetime | None = None,
     **content: Unpack[Content],
 ) -> int:
     """Return the new post's id or, for an hour, that of the first with this `request_key`.
 
-    Given no visibility, a post is public, and a reply is as visible as its parent.
+    Given no visibility, it takes its author's default or, if that is narrower, its parent's.
     """
     post = _draft(author_id, visibility or Visibility.PUBLIC, created_at)
     post.request_key = uuid5(NAMESPACE_OID, request_key) if request_key else None
@@ -57,10 +58,11 @@ def publish(
         if request_key and (first_id := retried(author_id, request_key)):
             return first_id
         _fill(post, content)
+        post.ref, post.visibility = ref, visibility or standing.default_visibility
         if parent_id is not None:
             parent = counts.lock_visible(author_id, parent_id)
             post.parent_id, post.parent_author_id = parent.pk, parent.author_id
-            post.visibility = visibility or parent.visibility
+            post.visibility = visibility or narrower(post.visibility, parent.visibility)
         _store(post, standing)
         media.attach(owner_id=author_id, post_id=post.pk, image_ids=post.image_ids)
         return post.pk
@@ -113,7 +115,7 @@ def edit(
         post = counts.lock([post_id]).get(post_id)
         if post is None or post.author_id != author_id or post.original_id:
             raise NotFound(_("You have no such post."))
-        if Visibility.values.index(visibility) > Visibility.values.index(post.visibility):
+        if narrower(post.visibility, visibility) != post.visibility:
             raise Refused(_("visibility: an edit cannot change it. Delete the post instead."))
         before = {name: getattr(post, name) for name in CONTENT_FIELDS}
         _fill(post, content)
@@ -132,6 +134,10 @@ def edit(
         POSTS.forget([post_id])
         post_edited.send(Post, post=post)
         return True
+
+
+def narrower(one: str, other: str) -> str:
+    return max(one, other, key=Visibility.values.index)
 
 
 def _require_author(author_id: int) -> Standing:

@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.models import User
 from feeds.insights.viewing import record_page_views
-from feeds.posts import deletion, likes, services, threads
+from feeds.models import OPEN
+from feeds.posts import bookmarks, deletion, likes, services, threads
 from feeds.posts.marks import marked_entry
 from feeds.posts.selectors import Entry
 from follows.relations.selectors import Relationship
@@ -25,20 +27,23 @@ def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse
         return redirect("post", entry.author.username, entry.post.id)
     thread = threads.thread(request.user.pk, entry)
     record_page_views(request, [*thread.ancestors, entry, *thread.descendants])
-    context = {"entry": entry, "thread": thread, "draft": _reply_draft(request.user.pk, entry)}
+    context = {"entry": entry, "thread": thread, "draft": _reply_draft(request, entry)}
     return render(request, "feeds/posts/post.html", context)
 
 
-def _reply_draft(viewer_id: int | None, entry: Entry) -> dict[str, object]:
+def _reply_draft(request: HttpRequest, entry: Entry) -> dict[str, object]:
     """A reply starts no wider than its parent, and under the same warning."""
-    post, author = entry.post, entry.author
+    if not isinstance(request.user, User):
+        return {}
+    post, author, viewer_id = entry.post, entry.author, request.user.pk
+    visibility = services.narrower(post.visibility, request.user.default_visibility)
     is_reader = author.id == viewer_id or entry.relationship.theirs.follows
     return {
         "status": "" if author.id == viewer_id else f"@{author.username} ",
         "spoiler_text": post.warning,
-        "visibility": post.visibility,
+        "visibility": visibility,
         "in_reply_to_id": post.id,
-        "unseen_by": "" if post.is_open or is_reader else author.username,
+        "unseen_by": "" if visibility in OPEN or is_reader else author.username,
     }
 
 
@@ -77,3 +82,13 @@ def repost(request: HttpRequest, user_id: int, post_id: int) -> None:
 @action
 def undo_repost(request: HttpRequest, user_id: int, post_id: int) -> None:
     deletion.undo_repost(author_id=user_id, post_id=post_id)
+
+
+@action
+def bookmark(request: HttpRequest, user_id: int, post_id: int) -> None:
+    bookmarks.bookmark(account_id=user_id, post_id=post_id)
+
+
+@action
+def unbookmark(request: HttpRequest, user_id: int, post_id: int) -> None:
+    bookmarks.unbookmark(account_id=user_id, post_id=post_id)

@@ -106,3 +106,10 @@ class Favourites(FeedView):
     def get(self, request: Request) -> Response:
         """What I liked, latest like first. Page by the `Link` header."""
         return self.feed(selectors.likes_feed(self.user_id, self.page))
+
+
+class Bookmarks(FeedView):
+    @operation("read:bookmarks", takes=PageParameters, gives=STATUSES)
+    def get(self, request: Request) -> Response:
+        """What I bookmarked, latest first. Page by the `Link` header."""
+        return self.feed(selectors.bookmarks_feed(self.user_id, self.page))

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.cache import Account
-from feeds.models import IN_PUBLIC_FEED, Hashtag, Like, Post
+from feeds.models import IN_PUBLIC_FEED, Bookmark, Hashtag, Like, Post
 from feeds.posts.selectors import Entry, visible_entry
 from feeds.posts.text import hashtags, tag_name
 from feeds.timelines import rules
@@ -112,6 +112,12 @@ def likes_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
     """What the reader liked, latest like first."""
     likes = Like.objects.all()
     return read_feed(reader_id, cursor, lambda w: w.of_rows(likes, "post_id", account_id=reader_id))
+
+
+def bookmarks_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
+    """Latest bookmark first."""
+    marks = Bookmark.objects.all()
+    return read_feed(reader_id, cursor, lambda w: w.of_rows(marks, "post_id", account_id=reader_id))
 
 
 def _posts(rows: QuerySet[Any], **owner: int) -> Candidates:

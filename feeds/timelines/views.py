@@ -41,6 +41,14 @@ def likes(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 @never_cache
+@login_required
+def bookmarks(request: HttpRequest) -> HttpResponse:
+    page = selectors.bookmarks_feed(signed_in_id(request), page_cursor(request))
+    return _render(request, _("Bookmarks"), page)
+
+
+@require_safe
+@never_cache
 def public(request: HttpRequest) -> HttpResponse:
     return _render(
         request, _("Everyone"), selectors.public_feed(request.user.pk, page_cursor(request))

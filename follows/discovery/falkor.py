@@ -26,7 +26,8 @@ from socialgraph.core import outbox
 logger = logging.getLogger(__name__)
 
 GRAPH = "socialgraph"
-READ_SECONDS, WRITE_SECONDS = 0.25, 60
+# How long a request waits for it, and how long a worker does.
+READ_SECONDS, WRITE_SECONDS = 0.25, 10
 # After a failure, readers leave it alone for this long.
 REST_SECONDS = 2
 NODES_AT_ONCE = 500_000
@@ -75,7 +76,11 @@ def may_answer() -> bool:
 
 def current_build() -> Build | None:
     """One from before the server's start does not count: it may come from an old snapshot."""
-    rows = _read("MATCH (b:Build {server: $server}) RETURN b.token, b.ready", server=_run_id())
+    rows = _read(
+        "MATCH (b:Build {server: $server}) RETURN b.token, b.ready",
+        server=_run_id(),
+        seconds=WRITE_SECONDS,
+    )
     return Build(*rows[0]) if rows else None
 
 
@@ -120,12 +125,12 @@ def replace_range(after: int, last: int, follows: Collection[Ends]) -> None:
 
 
 def _run_id() -> str:
-    with _server(READ_SECONDS) as server:
+    with _server(WRITE_SECONDS) as server:
         return str(server.connection.info("server")["run_id"])
 
 
-def _read(query: str, **parameters: object) -> list[list[Any]]:
-    with _server(READ_SECONDS) as server:
+def _read(query: str, *, seconds: float = READ_SECONDS, **parameters: object) -> list[list[Any]]:
+    with _server(seconds) as server:
         try:
             return list(server.select_graph(GRAPH).ro_query(query, parameters).result_set)
         except redis.ResponseError as error:

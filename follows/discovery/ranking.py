@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Set
+from math import sqrt
 
 # A connector is an account that the reader follows. Only the latest so many are considered.
 MAX_CONNECTORS = 200
@@ -13,8 +14,8 @@ Weight = Callable[[int, int], float]
 
 
 def closeness(follows: int, shared: int) -> float:
-    """Resource allocation, raised for a connector whose list resembles the reader's own."""
-    return (1 + shared) / follows
+    """A choosy connector counts for more, as does one whose list resembles the reader's own."""
+    return (1 + shared) / sqrt(follows)
 
 
 def choose_connectors(follow_counts: Mapping[int, int]) -> list[int]:

@@ -78,7 +78,12 @@ class Follow(RelationshipView):
     @operation("write:follows", takes=FollowOptions, gives=RelationshipSerializer)
     def post(self, request: Request, account_id: int) -> Response:
         """Follow an account, or ask to if it is locked. A repeat changes the options sent."""
-        services.follow(follower_id=self.user_id, followee_id=account_id, **self.params)
+        services.follow(
+            follower_id=self.user_id,
+            followee_id=account_id,
+            rationed=self.token.service_key_id is None,
+            **self.params,
+        )
         return self.outcome(account_id)
 
 

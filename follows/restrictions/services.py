@@ -15,6 +15,7 @@ from follows.models import Block, Mute, Restriction
 from follows.relations import ties
 from follows.relations.pairs import forget_pairs
 from follows.restrictions import rows
+from follows.signals import blocked
 from socialgraph.core import locks, outbox
 from socialgraph.core.errors import NotFound, Refused
 
@@ -28,6 +29,8 @@ def block(*, account_id: int, target_id: int) -> bool:
         outbox.takes_access_away()
         added = _add(Block(account_id=account_id, target_id=target_id))
         ties.end([ends, (target_id, account_id)])
+        if added:
+            blocked.send(Block, account_id=account_id, target_id=target_id)
         return added
 
 

@@ -39,5 +39,11 @@ def acquire(
 
 
 def take_turn(task: str) -> None:
-    """Let one transaction at a time do this task. Whoever holds a turn takes no other lock."""
+    """Let one transaction at a time do this task. Take it before any other lock."""
     sql.execute("SELECT pg_advisory_xact_lock(%s, %s)", [_TURN, crc32(task.encode()) >> 1])
+
+
+def try_turn(task: str) -> bool:
+    """As `take_turn`, but says no instead of waiting."""
+    statement = "SELECT pg_try_advisory_xact_lock(%s, %s)"
+    return bool(sql.rows(statement, [_TURN, crc32(task.encode()) >> 1])[0][0])

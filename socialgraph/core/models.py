@@ -8,7 +8,8 @@ class Queue(models.TextChoices):
     DEFAULT = "default", _("default")
     FANOUT = "fanout", _("fan-out")
     GRAPH = "graph", _("graph database")
-    MAIL = "mail", _("e-mail")
+    MAIL = "mail", _("email")
+    WEBHOOKS = "webhooks", _("webhooks")
 
 
 class Outbox(models.Model):

@@ -2,18 +2,22 @@
 
 from typing import Any
 
-from django.utils.text import normalize_newlines
-from django.utils.translation import gettext_lazy as _
+from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH
-from accounts.profiles.entities import CredentialAccountSerializer, credential_account_json
+from accounts.profiles.entities import (
+    CredentialAccountSerializer,
+    credential_account_json,
+    mastodon_visibility,
+)
+from accounts.profiles.parameters import ProfileFields
 from accounts.profiles.selectors import account_by_id
 from accounts.profiles.services import update_profile
+from feeds.posts.parameters import visibility_field
 from follows.relations.selectors import request_count
-from socialgraph.core.api.parameters import Flag, Parameters
+from socialgraph.core.api.parameters import Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.images import MAX_BYTES
 
@@ -33,35 +37,22 @@ class VerifyCredentials(CredentialsView):
 
 
 class PostingDefaults(Parameters):
-    privacy = serializers.ChoiceField(
-        ["public"],
-        required=False,
-        error_messages={"invalid_choice": _("This site keeps no default. Give it with each post.")},
-    )
+    UNSUPPORTED = ("sensitive", "language")
+
+    privacy = visibility_field(source="default_visibility")
 
 
-class ProfileChanges(Parameters):
+class ProfileChanges(ProfileFields):
     FILE_BYTES = 2 * MAX_BYTES
+    UNSUPPORTED = ("bot", "fields_attributes")
 
-    display_name = serializers.CharField(
-        required=False, allow_blank=True, max_length=MAX_DISPLAY_NAME_LENGTH
-    )
-    note = serializers.CharField(
-        source="bio", required=False, allow_blank=True, max_length=MAX_BIO_LENGTH
-    )
     avatar = serializers.FileField(required=False, help_text="Cropped to a square.")
     header = serializers.FileField(required=False, help_text="Cropped to 1500 by 500.")
-    locked = Flag(required=False, help_text="Unlocking approves the requests that are waiting.")
-    hide_collections = Flag(source="hides_lists", required=False, help_text="Hide my two lists.")
-
-    discoverable = Flag(required=False, help_text="Suggest me to others.")
     source = PostingDefaults(required=False)  # type: ignore[assignment]  # The metaclass moves it aside.
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in given.items() if name != "source"}
-
-    def validate_note(self, note: str) -> str:
-        return normalize_newlines(note)
+        defaults: dict[str, Any] = given.pop("source", {})
+        return given | defaults
 
 
 class UpdateCredentials(CredentialsView):
@@ -70,3 +61,19 @@ class UpdateCredentials(CredentialsView):
         """Change my profile. What is not sent stays as it is."""
         update_profile(account_id=self.user_id, **self.params)
         return self.own_account()
+
+
+class Preferences(ApiView):
+    @operation("read:accounts", gives=OpenApiTypes.OBJECT)
+    def get(self, request: Request) -> Response:
+        """My defaults, under Mastodon's keys. Only `posting:default:visibility` can be changed."""
+        visibility = account_by_id(self.user_id).default_visibility
+        return Response(
+            {
+                "posting:default:visibility": mastodon_visibility(visibility),
+                "posting:default:sensitive": False,
+                "posting:default:language": None,
+                "reading:expand:media": "default",
+                "reading:expand:spoilers": False,
+            }
+        )

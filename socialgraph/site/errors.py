@@ -8,7 +8,7 @@ from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
 from feeds.models import MAX_IMAGES
-from socialgraph.core.api.middleware import View
+from socialgraph.core.api.middleware import View, is_api
 from socialgraph.core.images import MAX_BYTES
 
 # A post's images, and the rest of its form.
@@ -30,17 +30,18 @@ def refuse_oversized(get_response: View) -> View:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if is_api(request):
         return JsonResponse({"error": _("The request is malformed or too large.")}, status=400)
     return defaults.bad_request(request, exception)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if is_api(request):
         return JsonResponse({"error": _("The server failed. Try again.")}, status=500)
     return defaults.server_error(request)
 
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"error": _("There is no such route or record.")}, status=404)
+    message = _("There is no such route or record. An id is a whole number of up to 18 digits.")
+    return JsonResponse({"error": message}, status=404)

@@ -3,6 +3,7 @@ from socialgraph.core import outbox
 from socialgraph.site.digest.effects import SEND_DIGESTS
 from socialgraph.site.models import ReconcileRun
 from socialgraph.site.reconcile import services
+from socialgraph.site.webhooks.effects import discard_old
 
 
 @app.task
@@ -16,3 +17,8 @@ def reconcile() -> None:
 def send_digests() -> None:
     with outbox.atomic(outbox.SITE):
         outbox.enqueue(SEND_DIGESTS)
+
+
+@app.task
+def discard_old_deliveries() -> None:
+    discard_old()

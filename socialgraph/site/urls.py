@@ -10,7 +10,8 @@ from follows.index import selectors as lists
 from follows.relations.selectors import received_requests, sent_requests
 from follows.restrictions.selectors import blocked_accounts, muted_accounts
 from socialgraph.core.pictures import picture_file
-from socialgraph.site import credentials, health, instance, profiles, views
+from socialgraph.site import credentials, health, profiles, views
+from socialgraph.site.about import api as about_api
 from socialgraph.site.about import views as about_views
 from socialgraph.site.digest.views import unsubscribe
 from socialgraph.site.export.views import download
@@ -42,10 +43,14 @@ profile_lists = [
 urlpatterns = [
     path("api/v1/accounts/verify_credentials", credentials.VerifyCredentials.as_view()),
     path("api/v1/accounts/update_credentials", credentials.UpdateCredentials.as_view()),
-    path("api/v1/instance", instance.Instance.as_view()),
-    path("api/v2/instance", instance.InstanceV2.as_view()),
+    path("api/v1/instance", about_api.Instance.as_view()),
+    path("api/v2/instance", about_api.InstanceV2.as_view()),
     path("api/v1/accounts/search", search_api.AccountSearch.as_view()),
     path("api/v2/search", search_api.Search.as_view()),
+    path("api/v1/instance/rules", about_api.Rules.as_view()),
+    path(".well-known/nodeinfo", about_api.NodeInfoLinks.as_view()),
+    path("nodeinfo/2.0", about_api.NodeInfo.as_view()),
+    path("api/v1/preferences", credentials.Preferences.as_view()),
     path("api/v1/reports", moderation_api.Reports.as_view()),
     path("search", search_views.search, name="search"),
     path("search/mentions", search_views.complete_mention, name="mentions"),
@@ -70,4 +75,5 @@ urlpatterns = [
     path("blocks", profiles.own_list, {"select": blocked_accounts}, name="blocks"),
     path("mutes", profiles.own_list, {"select": muted_accounts}, name="mutes"),
     path("healthz", health.healthz),
+    path("", include("socialgraph.site.absent")),
 ]

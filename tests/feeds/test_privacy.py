@@ -7,6 +7,7 @@ from django.db import transaction
 from django.test import Client
 
 from feeds.models import Image, Notification
+from socialgraph.site import absent
 from tests.support import stores
 from tests.support.images import upload
 from tests.support.people import (
@@ -91,6 +92,11 @@ SHOWING = {
     ],
     "search": [shows("get", "/search?q=http://testserver/@author/{post}")],
     "api/v2/search": [shows("get", "v2/search?q=http://testserver/@author/{post}")],
+    "bookmarks": [shows("get", "/bookmarks", ONCE_CLOSE)],
+    "api/v1/bookmarks": [shows("get", "bookmarks", ONCE_CLOSE)],
+    f"{STATUS}/history": [shows("get", "statuses/{post}/history")],
+    f"{STATUS}/bookmark": [shows("post", "statuses/{post}/bookmark", SIGNED_IN)],
+    f"{STATUS}/unbookmark": [shows("post", "statuses/{post}/unbookmark", SIGNED_IN)],
     "api/v1/favourites": [shows("get", "favourites", ONCE_CLOSE)],
     "api/v1/notifications": [shows("get", "notifications", SIGNED_IN)],
     "api/v1/notifications/<id:notification_id>": [
@@ -139,7 +145,8 @@ WITHOUT_POSTS = {
     "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
     "api/v1/": """
         follow_requests blocks mutes markers media lists instance audience insights
-        suggestions suggestions/<id:account_id>
+        suggestions suggestions/<id:account_id> preferences instance/rules apps
+        apps/verify_credentials service/follows service/accounts/<str:external_id>
     """,
     "api/": "v2/media v2/instance v2/suggestions schema/ docs/",
     "people/<id:account_id>/": """
@@ -147,10 +154,13 @@ WITHOUT_POSTS = {
         dismiss row report
     """,
     "people/": "unfollow remove",
+    "oauth/": "authorize token revoke",
+    ".well-known/": "nodeinfo oauth-authorization-server",
+    "nodeinfo/": "2.0",
     "settings/": "privacy preferences export import access access/new access/<id:token_id>/revoke",
     "settings/import/<id:import_id>/": "start discard skipped.csv",
     "@<str:username>/": LISTS,
-    f"{POST}/": "delete like unlike repost undo_repost mark_read",
+    f"{POST}/": "delete like unlike repost undo_repost mark_read bookmark unbookmark",
     "lists/<id:list_id>/": "members change delete add remove",
     "": """
         compose lists lists/new requests requests/sent blocks mutes settings/profile
@@ -167,7 +177,7 @@ def test_every_route_is_in_the_table_or_known_to_show_no_post():
     ours = {route for route, _ in routes() if not route.startswith(OTHERS_BY_PREFIX)}
     others = {prefix + name for prefix, names in WITHOUT_POSTS.items() for name in names.split()}
 
-    assert ours == SHOWING.keys() | others
+    assert ours == SHOWING.keys() | others | {route for route, _ in routes(absent.urlpatterns)}
 
 
 def set_the_scene(visibility):
@@ -193,6 +203,7 @@ def set_the_scene(visibility):
         own[kind]["notice"] = Notification.objects.get(recipient=user, post_id=post).pk
         if kind in ONCE_CLOSE:
             Api(user).post(f"statuses/{post}/favourite")
+            Api(user).post(f"statuses/{post}/bookmark")
             assert SECRET in Api(user).request("get", "timelines/home").text
     stores.run_jobs()
 

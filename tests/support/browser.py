@@ -34,7 +34,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 
 @pytest.fixture
 def visit(browser, site):
-    """Opens a browser of its own, perhaps signed in. A script's error or a breach of policy fails."""
+    """Opens a browser, perhaps signed in. A script's error or a breach of policy fails."""
     faults = []
 
     def visit(user=None, **options):

@@ -5,6 +5,7 @@ from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
+from django import conf
 from django.db import connection
 
 from socialgraph import dev
@@ -13,7 +14,12 @@ from socialgraph.embedded.processes import free_port, running
 
 def environment(**settings):
     url = urlsplit(os.environ["DATABASE_URL"])._replace(path=connection.settings_dict["NAME"])
-    return {**os.environ, "DATABASE_URL": url.geturl(), **settings}
+    return {
+        **os.environ,
+        "DATABASE_URL": url.geturl(),
+        "GRAPH_URL": conf.settings.GRAPH_URL or "off",
+        **settings,
+    }
 
 
 @contextmanager

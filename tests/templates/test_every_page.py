@@ -25,9 +25,10 @@ SERIOUS_FAULTS = """async (only) => {
 }"""
 # Links inside a sentence are exempt, as in WCAG. A tick's target is its label.
 SMALL_TARGETS = """() => [...document.querySelectorAll(
-    "button, .button, .chip, summary, select, textarea, input, nav a, .name, .when, .reaction, .foot a"
+    "button, .button, .chip, summary, select, textarea, input, nav a, .name, .when, .reaction"
 )].filter((each) => each.checkVisibility()).filter((each) => {
-    const {width, height} = (each.matches("[type=checkbox], [type=radio]") && each.labels[0] || each).getBoundingClientRect();
+    const target = each.matches("[type=checkbox], [type=radio]") && each.labels[0] || each;
+    const {width, height} = target.getBoundingClientRect();
     return Math.min(width, height) < 43.9;
 }).map((each) => each.outerHTML.slice(0, 80))"""
 

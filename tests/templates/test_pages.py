@@ -39,7 +39,9 @@ def test_a_profile_that_hides_its_lists_shows_nothing_from_them(alice, bob, caro
         "/followers_you_know",
         "/all_following",
     ):
-        assert "carol" not in client.get(f"/@bob{path}").text
+        # The path's last step is from carol's list, which is open.
+        page = re.sub(r'(?s)<ol class="path">.*</ol>', "", client.get(f"/@bob{path}").text)
+        assert "carol" not in page
 
 
 def test_a_suspended_profile_shows_only_its_name_and_what_one_can_undo(alice):

@@ -134,7 +134,7 @@ def test_from_signing_up_to_blocking(visit, mailbox, way):
 
 def test_an_import_from_its_preview_to_its_end(visit, start_celery, alice, bob, carol):
     dave, page = make_user("dave"), visit(alice)
-    content = b"Account address,Show boosts\nbob,true\ncarol@example.org,false\ndave@example.org,true\nnobody,true\n"
+    content = b"Account address,Show boosts\nbob,\ncarol@example.org,0\ndave@example.org,\nnobody,"
     page.goto("/settings")
     page.get_by_role("link", name="Import").click()
     page.get_by_label("A file").set_input_files(

@@ -102,7 +102,7 @@ def _refuse_other_exports(start: bytes) -> None:
         )
     if start.startswith(b"#domain"):
         raise Refused(_("This is a list of blocked sites. This site talks to no other."))
-    if re.match(rb'\W*(\[\s*[{"]|\{\s*"|<)', start):
+    if re.match(rb'[\s\xbb\xbf\xef\xfe\xff]*(\[\s*[{"]|\{\s*"|<)', start):
         raise Refused(_("This is JSON or HTML. Give a CSV file, or one name on each line."))
 
 

@@ -13,6 +13,7 @@ from socialgraph.core.errors import Refused
 
 class ErrorSerializer(serializers.Serializer[Any]):
     error = serializers.CharField()
+    error_description = serializers.CharField(required=False, help_text="From OAuth.")
 
 
 class BodyTooLarge(exceptions.APIException):
@@ -21,7 +22,7 @@ class BodyTooLarge(exceptions.APIException):
 
 class UserRequired(exceptions.APIException):
     status_code = 422
-    default_detail = _("This needs a token that belongs to an account.")
+    default_detail = _("This needs an account's token, or a service key with X-Act-As.")
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -41,7 +42,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
 def first_fault(errors: Any) -> tuple[str, str | None]:
     """A message that names the parameter, and DRF's code for it."""
     name, detail = next(_faults(errors, ""))
-    return f"{name}: {detail}", detail.code
+    # It may quote the input, which may be long, or no valid Unicode.
+    return f"{name}: {detail}"[:500].encode(errors="replace").decode(), detail.code
 
 
 def _faults(detail: Any, name: str) -> Iterator[tuple[str, exceptions.ErrorDetail]]:

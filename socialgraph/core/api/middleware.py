@@ -6,6 +6,13 @@ from django.urls import is_valid_path
 View = Callable[[HttpRequest], HttpResponse]
 
 
+def is_api(request: HttpRequest) -> bool:
+    """Whether a program calls it, with no session, and expects JSON."""
+    return request.path.startswith(
+        ("/api/v", "/oauth/token", "/oauth/revoke", "/.well-known/", "/nodeinfo/")
+    )
+
+
 def ignore_trailing_slash(get_response: View) -> View:
     """People type addresses both ways, as Mastodon's clients do API paths, with no redirect."""
 

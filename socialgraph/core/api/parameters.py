@@ -13,6 +13,9 @@ from rest_framework.request import Request
 from socialgraph.core.api.errors import BodyTooLarge
 from socialgraph.core.paging import MAX_ID
 
+MAX_DEPTH = 8
+FALSE = {"0", "f", "false", "off"}
+
 
 def gather(request: Request, *, file_bytes: int) -> dict[str, Any]:
     """The query string and the body together, whatever the method."""
@@ -24,10 +27,27 @@ def gather(request: Request, *, file_bytes: int) -> dict[str, Any]:
     try:
         body = request.data
     except RecursionError:
-        raise ParseError(_("The JSON body is nested too deeply.")) from None
+        raise _too_deep() from None
     if not isinstance(body, Mapping):
         raise ParseError(_("The JSON body must be an object."))
-    return {**nest(request.query_params), **(nest(body) if isinstance(body, QueryDict) else body)}
+    given = {**nest(request.query_params), **(nest(body) if isinstance(body, QueryDict) else body)}
+    _check_depth(given)
+    return given
+
+
+def _check_depth(given: Any) -> None:
+    level = [given]
+    for _depth in range(MAX_DEPTH):
+        inside = (each.values() if isinstance(each, dict) else each for each in level)
+        if not (level := [v for values in inside for v in values if isinstance(v, dict | list)]):
+            return
+    raise _too_deep()
+
+
+def _too_deep() -> ParseError:
+    return ParseError(
+        _("The parameters are nested too deeply: %(limit)d levels at most.") % {"limit": MAX_DEPTH}
+    )
 
 
 def nest(form: QueryDict) -> dict[str, Any]:
@@ -64,7 +84,7 @@ class Parameters(serializers.Serializer[Any]):
         if not isinstance(data, Mapping):
             self.fail("invalid", datatype=type(data).__name__)
         for name in self.UNSUPPORTED:
-            if data.get(name):
+            if _is_set(data.get(name)):
                 raise serializers.ValidationError({name: _("This site does not support it.")})
         given = {
             name: value
@@ -75,9 +95,16 @@ class Parameters(serializers.Serializer[Any]):
         return super().to_internal_value(given)
 
 
+def _is_set(value: Any) -> bool:
+    """Apps send what they have no value for as false, or as blank rows."""
+    if isinstance(value, dict | list):
+        return any(map(_is_set, value.values() if isinstance(value, dict) else value))
+    return bool(value) and str(value).lower() not in FALSE
+
+
 class Flag(serializers.BooleanField):
     def to_internal_value(self, data: Any) -> bool:
-        return str(data).lower() not in {"0", "f", "false", "off"}
+        return str(data).lower() not in FALSE
 
 
 class Id(serializers.IntegerField):
@@ -85,15 +112,20 @@ class Id(serializers.IntegerField):
         super().__init__(min_value=0, max_value=MAX_ID, **options)
 
 
-class Distinct(serializers.ListField):
-    """A list, or a lone member, without repeats."""
+class Limited(serializers.ListField):
+    """A list, or a lone member."""
 
     def to_internal_value(self, data: Any) -> list[Any]:
         members = data if isinstance(data, list) else [data]
         # Ahead of DRF's own check, which first validates every member.
         if self.max_length and len(members) > self.max_length:
             self.fail("max_length", max_length=self.max_length)
-        return list(dict.fromkeys(super().to_internal_value(members)))
+        return super().to_internal_value(members)
+
+
+class Distinct(Limited):
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return list(dict.fromkeys(super().to_internal_value(data)))
 
 
 class Ids(Distinct):

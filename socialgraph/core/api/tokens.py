@@ -1,5 +1,10 @@
+from collections.abc import Set
 from dataclasses import dataclass
 from datetime import datetime
+
+from django.utils import timezone
+
+from socialgraph.core import rates
 
 RELATIONSHIP_AREAS = {"blocks", "follows", "mutes"}
 
@@ -11,13 +16,31 @@ class Token:
     account_id: int | None
     scopes: frozenset[str]
     expires_at: datetime
+    application_id: int | None = None
+    new_until: datetime | None = None
+    service_key_id: int | None = None
+    service_rate: int = 0
 
     @property
     def is_authenticated(self) -> bool:
         return True
 
+    @property
+    def rate(self) -> rates.Rate | None:
+        """An app's own token has none, or anyone could register their way past a limit."""
+        if self.service_key_id is not None:
+            return rates.Rate(f"service:{self.service_key_id}", self.service_rate)
+        if self.account_id is None:
+            return None
+        is_new = self.new_until is not None and timezone.now() < self.new_until
+        return rates.account_rate(self.account_id, is_new=is_new)
+
     def allows(self, scope: str) -> bool:
-        """`read` covers every `read:...`, and so on down. `follow` covers relationships."""
-        wider, _, area = scope.rpartition(":")
-        covering = {scope, wider, "follow"} if area in RELATIONSHIP_AREAS else {scope, wider}
-        return not covering.isdisjoint(self.scopes)
+        return covers(self.scopes, scope)
+
+
+def covers(scopes: Set[str], scope: str) -> bool:
+    """`read` covers every `read:...`, and so on down. `follow` covers relationships."""
+    wider, _, area = scope.rpartition(":")
+    covering = {scope, wider, "follow"} if area in RELATIONSHIP_AREAS else {scope, wider}
+    return not covering.isdisjoint(scopes)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions
 from rest_framework.negotiation import DefaultContentNegotiation
@@ -16,10 +17,12 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 from rest_framework.views import APIView
 
+from socialgraph.core import rates
 from socialgraph.core.api.errors import ErrorSerializer, UserRequired
 from socialgraph.core.api.formats import Json, JsonRenderer
 from socialgraph.core.api.parameters import Parameters, gather
 from socialgraph.core.api.tokens import Token
+from socialgraph.core.errors import TooMany
 from socialgraph.core.paging import Cursor, Page
 
 T = TypeVar("T")
@@ -32,22 +35,28 @@ CURSOR_NAMES = ("max_id", "since_id", "min_id")
 class Operation:
     scopes: Sequence[str]
     anonymous: bool
+    needs_account: bool
+    own_limit: int | None
     takes: type[Parameters] | None
 
 
 def operation(
     *scopes: str,
-    gives: type[BaseSerializer[Any]] | BaseSerializer[Any],
+    gives: type[BaseSerializer[Any]] | BaseSerializer[Any] | OpenApiTypes,
     takes: type[Parameters] | None = None,
     anonymous: bool = False,
+    needs_account: bool = True,
+    own_limit: int | None = None,
 ) -> Callable[[Method], Method]:
     """Declare a view method's callers, input and output, for the checks and for the schema.
 
     A token needs one of `scopes`, if any are named. With `anonymous`, no token is needed.
+    Without `needs_account`, an app's own token or a service key will do. `own_limit` is how often
+    one caller may use this view within a rate limit's window.
     """
 
     def declare(method: Method) -> Method:
-        vars(method)["operation"] = Operation(scopes, anonymous, takes)
+        vars(method)["operation"] = Operation(scopes, anonymous, needs_account, own_limit, takes)
         in_query = method.__name__ == "get"
         auth: list[Any] = [{"bearer": []}, {}] if anonymous else [{"bearer": []}]
         return extend_schema(
@@ -84,8 +93,28 @@ class ApiView(APIView):
         if token and declared.scopes and not any(map(token.allows, declared.scopes)):
             message = _("This needs a token with the scope %(scope)s.")
             raise exceptions.PermissionDenied(message % {"scope": declared.scopes[0]})
-        if self.viewer_id is None and not declared.anonymous:
-            raise UserRequired if token else exceptions.NotAuthenticated
+        if not (token or declared.anonymous):
+            raise exceptions.NotAuthenticated
+        if self.viewer_id is None and declared.needs_account and not declared.anonymous:
+            raise UserRequired
+
+    def perform_authentication(self, request: Request) -> None:
+        """A call counts whether or not its token is any good."""
+        rate = None
+        try:
+            rate = request.user.rate if isinstance(request.user, Token) else None
+        finally:
+            self._spend(rate or rates.address_rate(request))
+
+    def _spend(self, rate: rates.Rate) -> None:
+        spent = [rate]
+        if (limit := self._operation.own_limit) and not rate.name.startswith("service:"):
+            spent.append(rates.Rate(f"{rate.name}:{type(self).__name__}", limit))
+        if usage := rates.spend(*spent):
+            self.headers |= usage.headers
+            if usage.left < 0:
+                message = _("Too many requests. Try again in %(seconds)s seconds.")
+                raise TooMany(message % {"seconds": self.headers["Retry-After"]})
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -93,6 +122,12 @@ class ApiView(APIView):
             serializer = takes(data=gather(request, file_bytes=takes.FILE_BYTES))
             serializer.is_valid(raise_exception=True)
             self.params = serializer.validated_data
+
+    @property
+    def token(self) -> Token:
+        """In an operation that is not anonymous."""
+        assert isinstance(self.request.auth, Token)
+        return self.request.auth
 
     @property
     def user_id(self) -> int:

@@ -3,7 +3,7 @@
 `writes` gathers it, `effects` replays what is owed to the cache, and `jobs` runs the rest.
 """
 
-from socialgraph.core.outbox.jobs import Handler, Postponed
+from socialgraph.core.outbox.jobs import Handler, Later, Postponed
 from socialgraph.core.outbox.writes import (
     SITE,
     atomic,
@@ -18,6 +18,7 @@ from socialgraph.core.outbox.writes import (
 __all__ = [
     "SITE",
     "Handler",
+    "Later",
     "Postponed",
     "atomic",
     "enqueue",

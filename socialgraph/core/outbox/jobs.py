@@ -4,8 +4,9 @@ import json
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -28,15 +29,24 @@ MOST_HEAD_STARTS = 20
 _ABSORB = """
     DELETE FROM outbox WHERE (account_id, id) IN (
         SELECT account_id, id FROM outbox WHERE queue = %s AND handler = %s
+        AND payload @> %s::jsonb AND id <> %s
         ORDER BY run_at LIMIT %s FOR UPDATE SKIP LOCKED
     ) RETURNING payload
 """
 
+_running: ContextVar[int] = ContextVar("the row whose step is under way")
 _handlers: dict[str, "Handler"] = {}
 
 
 class Postponed(Exception):
     """What a whole queue depends on is down. No row is at fault, so the sweep just tries again."""
+
+
+@dataclass(frozen=True)
+class Later:
+    """What a step returns to be run again, with the same cursor, at that time."""
+
+    at: datetime
 
 
 @dataclass(frozen=True)
@@ -101,21 +111,22 @@ def run_next(rows: QuerySet[Outbox]) -> bool:
     return row is not None
 
 
-def absorb(handler: Handler, limit: int) -> list[Any]:
-    """Inside a step: the payloads of further jobs of its kind, which end when it commits."""
-    return [
-        json.loads(payload)
-        for (payload,) in sql.rows(_ABSORB, [handler.queue.value, handler.name, limit])
-    ]
+def absorb(handler: Handler, limit: int, **payload: Any) -> list[Any]:
+    """Inside a step: take over other jobs of its kind that have `payload`, and return theirs."""
+    wanted = [handler.queue.value, handler.name, json.dumps(payload), _running.get(), limit]
+    return [json.loads(each) for (each,) in sql.rows(_ABSORB, wanted)]
 
 
 def _run_batch(row: Outbox) -> None:
     handler = _handlers[row.handler]
+    _running.set(row.pk)
     others = waiting().filter(account_id=row.account_id).exclude(handler=row.handler)
     if handler.goes_last and others.exists():
         _stored(row).update(run_at=timezone.now() + timedelta(seconds=DRAIN_SECONDS))
     elif (cursor := handler.step(row.cursor, **row.payload)) is None:
         _stored(row).delete()
+    elif isinstance(cursor, Later):
+        _stored(row).update(run_at=cursor.at)
     else:
         _stored(row).update(cursor=cursor, failures=0, last_error="", run_at=timezone.now())
 

@@ -9,7 +9,7 @@ from django.db.models import Model, QuerySet
 
 from accounts.models import User
 from feeds.media.pictures import Picture
-from feeds.models import OPEN, Image, Like, Post
+from feeds.models import OPEN, Bookmark, Image, Like, Post
 from follows.lists.selectors import lists_of
 from follows.models import Block, Dismissal, DormantFollow, Follow, FollowRequest, ListMember, Mute
 from follows.transfer.people.writing import named
@@ -20,7 +20,7 @@ from socialgraph.core.paging import walk
 
 PROFILE = """
     id username display_name bio email date_joined locked hides_lists discoverable
-    hears_only_followed wants_digest language time_zone
+    hears_only_followed wants_digest language time_zone default_visibility
 """
 POST = "id created_at edited_at text warning sensitive language visibility parent_id original_id"
 TIE = "created_at shows_reposts notifies daily_cap"
@@ -53,6 +53,7 @@ def archive(user: User, origin: str) -> Iterator[str]:
         "lists": _lists(me),
         "posts": _posts(me, origin),
         "likes": _post_ids(Like.objects.all(), me),
+        "bookmarks": _post_ids(Bookmark.objects.all(), me),
     }
     yield f'{{"profile": {_dumps(profile)}'
     for name, items in parts.items():

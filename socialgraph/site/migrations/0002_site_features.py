@@ -1,4 +1,5 @@
 import django.contrib.postgres.fields
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -94,6 +95,66 @@ class Migration(migrations.Migration):
                 "verbose_name": "site settings",
                 "verbose_name_plural": "site settings",
                 "db_table": "site_profile",
+            },
+        ),
+        migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "url",
+                    models.URLField(
+                        max_length=500,
+                        validators=[django.core.validators.URLValidator(["http", "https"])],
+                        verbose_name="address",
+                    ),
+                ),
+                (
+                    "events",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.CharField(
+                            choices=[
+                                ("follow.created", "a follow begins"),
+                                ("follow.deleted", "a follow ends"),
+                                ("request.created", "a follow is requested"),
+                                ("block.created", "an account is blocked"),
+                                ("post.created", "a post is published"),
+                                ("post.deleted", "a post is deleted"),
+                                ("account.deleted", "an account is deleted"),
+                            ],
+                            max_length=20,
+                        ),
+                        size=None,
+                        verbose_name="events",
+                    ),
+                ),
+                (
+                    "secret",
+                    models.CharField(
+                        default=socialgraph.site.models.new_webhook_secret,
+                        editable=False,
+                        max_length=60,
+                        verbose_name="signing secret",
+                    ),
+                ),
+                (
+                    "is_active",
+                    models.BooleanField(
+                        default=True,
+                        help_text="While this is off, new events are not kept for it.",
+                        verbose_name="active",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "webhook",
+                "verbose_name_plural": "webhooks",
+                "db_table": "webhook",
             },
         ),
         migrations.CreateModel(
@@ -201,6 +262,58 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(
                         condition=models.Q(("closed_at", None)), fields=["id"], name="report_open"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("event_id", models.UUIDField(verbose_name="event id")),
+                ("body", models.TextField(verbose_name="body")),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        db_index=True, default=django.utils.timezone.now, verbose_name="created"
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, null=True, verbose_name="next attempt"
+                    ),
+                ),
+                ("delivered_at", models.DateTimeField(null=True, verbose_name="delivered")),
+                ("failures", models.PositiveIntegerField(default=0, verbose_name="failures")),
+                (
+                    "last_error",
+                    models.CharField(blank=True, max_length=200, verbose_name="last error"),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="site.webhook",
+                        verbose_name="webhook",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "webhook delivery",
+                "verbose_name_plural": "webhook deliveries",
+                "db_table": "webhook_delivery",
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("due_at", None), _negated=True),
+                        fields=["webhook", "due_at"],
+                        name="delivery_due",
                     )
                 ],
             },

@@ -30,6 +30,7 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
     ACCOUNT_COLUMN = "pk"
     list_display = ["username", "display_name", "email", "state", "is_staff", "date_joined"]
     list_filter = ["state", "date_joined", "is_staff", "must_confirm_email"]
+    filter_horizontal = []  # A screen reader cannot use Django's two-pane chooser.
     actions = ["suspend", "restore", "clear_spam"]
     search_fields = ["username"]
     search_help_text = _("A username or email address. A * at either end stands for anything.")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.auth.tokens import TOKENS
 from accounts.cache import ACCOUNTS, IDS_BY_NAME
 from accounts.models import User
+from accounts.service_keys.selectors import ACTORS, KEYS
 from feeds.models import Post
 from feeds.posts.cache import POSTS
 from feeds.posts.checks import orphaned_reposts, unsettled_authors, wrong_post_counts, wrong_posts
@@ -46,6 +47,8 @@ CACHED_VALUES: list[CachedValues[Any, Any]] = [
     PULL_LIST,
     RECENT,
     SITES,
+    KEYS,
+    ACTORS,
 ]
 BATCH = 500
 POST_BATCH = 5_000

@@ -279,8 +279,8 @@ def test_with_no_worker_a_post_is_on_the_next_page_at_one_cost(alice, followers)
     with measured() as cost:
         posts = write(alice)
 
-    assert (cost, api.walk(HOME)) == ((9, 1), posts)
-    assert Outbox.objects.count() == (followers < 10_000)
+    assert (cost, api.walk(HOME)) == ((10, 1), posts)
+    assert Outbox.objects.filter(queue="fanout").count() == (followers < 10_000)
 
 
 def test_a_hot_accounts_posts_are_pulled_to_any_depth(alice, bob, carol, settings):
@@ -334,6 +334,6 @@ def test_the_cost_of_a_page_does_not_grow_with_its_authors_or_its_depth(
         assert [int(status["id"]) for status in page] == post_ids[depth : depth + 20]
         return cost
 
-    assert cost_of_page(0) == (11, 21)
-    assert cost_of_page(0) == (1, 7)
-    assert cost_of_page(5_000) == (4, 9)
+    assert cost_of_page(0) == (11, 23)
+    assert cost_of_page(0) == (1, 9)
+    assert cost_of_page(5_000) == (4, 11)

@@ -6,11 +6,9 @@ from tests.support.graphs import took_steps_in_sql
 
 
 @pytest.fixture(params=["sql", "falkordb"])
-def ask(request, settings):
+def ask(request):
     """A GET, once the workers have caught up, that only the one back end may answer."""
-    if request.param == "sql":
-        settings.GRAPH_URL = ""
-    else:
+    if request.param == "falkordb":
         request.getfixturevalue("graph")
 
     def ask(api, path, **query):

@@ -78,7 +78,7 @@ def test_two_empty_lists_have_nothing_in_common(alice, bob):
 
 @pytest.mark.parametrize("size", [1, 40])
 @pytest.mark.parametrize(
-    ("name", "round_trips"), [("followers", 6), ("following", 6), ("common_following", 7)]
+    ("name", "round_trips"), [("followers", 7), ("following", 7), ("common_following", 8)]
 )
 def test_a_warm_list_runs_no_sql(alice, bob, size, name, round_trips):
     for user in make_users(size):

@@ -164,8 +164,8 @@ def test_relationships_cost_the_same_for_any_number(alice, accounts):
     with measured() as warm:
         assert [int(each["id"]) for each in api.get("accounts/relationships", id=ids)] == ids
 
-    assert cold == (4, 9)
-    assert warm == (0, 3)
+    assert cold == (4, 10)
+    assert warm == (0, 4)
 
 
 def test_relationships_keep_their_order_and_drop_unknown_ids(alice, bob, carol):
@@ -178,4 +178,4 @@ def test_the_cost_of_a_follow(alice, bob):
     with measured() as cost:
         follow(alice, bob)
 
-    assert cost == (10, 1)
+    assert cost == (11, 1)

@@ -130,7 +130,7 @@ def test_rows_that_meet_an_obstacle_are_skipped_and_counted(load, settings, alic
 def test_a_reader_beside_an_import_caches_no_account_without_its_counts(load):
     upcoming = make_user().id + 2
 
-    with paused_after('FROM "account"', meanwhile=lambda: load("ann bo\n")):
+    with paused_after("SELECT id, username", meanwhile=lambda: load("ann bo\n")):
         Api().request("get", f"accounts/{upcoming}")
 
     assert Api().get(f"accounts/{upcoming}")["followers_count"] == 1

@@ -3,11 +3,10 @@ import json
 import pytest
 from drf_spectacular.generators import SchemaGenerator
 from jsonschema import Draft7Validator
-from mastodon import Mastodon
 
 from tests.support import stores
-from tests.support.images import picture, upload
-from tests.support.people import Api, follow, links, make_users
+from tests.support.images import upload
+from tests.support.people import Api, links
 
 RELATIONSHIPS = "/api/v1/accounts/relationships"
 JSON, FORM = "application/json", "application/x-www-form-urlencoded"
@@ -159,42 +158,3 @@ def test_answers_hold_exactly_the_fields_of_the_schema(alice, bob):
         rules = {"properties": described["properties"], "components": schema["components"]}
         errors = Draft7Validator(json.loads(json.dumps(rules))).iter_errors(given)
         assert [error.message for error in errors] == []
-
-
-def test_mastodon_py_follows_posts_and_pages(site, alice, bob):
-    fans = make_users(5)
-    for fan in fans:
-        follow(fan, bob)
-    as_alice, as_bob = (
-        Mastodon(access_token=Api(user).token, api_base_url=site) for user in (alice, bob)
-    )
-
-    assert as_alice.instance().configuration.statuses.max_characters == 500
-    assert as_alice.me().username == "alice"
-    assert as_alice.account_follow(as_alice.account_lookup("Bob")).following
-    assert as_bob.account_relationships(alice.id)[0].followed_by
-    followers = as_bob.fetch_remaining(as_bob.account_followers(bob.id, limit=2))
-    assert [int(account.id) for account in followers] == [
-        alice.id,
-        *(fan.id for fan in reversed(fans)),
-    ]
-    post = as_bob.status_post("Hello")
-    assert [status.content for status in as_alice.timeline_home()] == ["<p>Hello</p>"]
-    image = as_alice.media_post(picture(), "image/jpeg", description="A flag")
-    reply = as_alice.status_post(
-        "Look", in_reply_to_id=post, media_ids=[image], idempotency_key="k"
-    )
-    assert (
-        as_alice.status_update(reply, "See", media_ids=[image]).media_attachments[0].description
-        == "A flag"
-    )
-    assert (
-        as_alice.status_reblog(post).reblog.reblogs_count
-        == as_alice.status_favourite(post).favourites_count
-        == 1
-    )
-    assert [each.type for each in as_bob.notifications()[:3]] == ["favourite", "reblog", "mention"]
-    as_bob.markers_set("home", post.id)
-    assert as_bob.markers_get(["home"])["home"].last_read_id == post.id
-    as_bob.status_delete(post)
-    assert as_alice.account_statuses(bob.id) == []

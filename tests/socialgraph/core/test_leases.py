@@ -14,7 +14,7 @@ def test_a_paused_reader_cannot_store_a_stale_status(alice, bob):
     follow(alice, bob)
     api = Api(alice)
 
-    with paused_after("JOIN follow", meanwhile=lambda: unfollow(alice, bob)):
+    with paused_after("AS fact", meanwhile=lambda: unfollow(alice, bob)):
         assert api.status(bob) == "following"
 
     assert api.status(bob) == "none"
@@ -55,7 +55,7 @@ def test_a_paused_reader_cannot_overwrite_a_newer_fill(alice, bob):
         follow(alice, bob)
         assert Api(bob).status(alice) == "follower"
 
-    with paused_after("JOIN follow", meanwhile):
+    with paused_after("AS fact", meanwhile):
         assert api.status(bob) == "none"
 
     assert api.status(bob) == "following"

@@ -52,7 +52,7 @@ def test_sql_answers_while_the_cache_fails_and_nothing_stale_comes_back(alice, b
     assert not Outbox.objects.filter(queue="cache").exists()
     with measured() as cost:
         api.status(bob)
-    assert cost == (0, 3)
+    assert cost == (0, 4)
 
 
 def test_a_block_that_misses_the_cache_is_seen_by_every_process_once_answered(site, alice, bob):

@@ -72,7 +72,7 @@ def descendants(pid):
 def test_a_site_keeps_its_data_and_leaves_no_process_however_it_ends(home):
     with dev(home) as (process, url):
         assert "Ada Okafor" in requests.get(f"{url}@ada").text
-        assert requests.get(f"{url}static/site/site.css").ok
+        assert requests.get(f"{url}static/site/css/system.css").ok
         token = run(home, "manage", "issue_token", "--create", "zed").stdout.split()[1]
         second = run(home, "dev")
         assert second.returncode == 1

@@ -166,8 +166,8 @@ def test_a_write_and_a_refill_between_its_reads_of_a_value_are_no_difference(see
         seen()
 
     with (
-        paused_before("JOIN follow ON", lambda: unfollow(alice, bob)),
-        paused_after("JOIN follow ON", undo),
+        paused_before("AS fact", lambda: unfollow(alice, bob)),
+        paused_after("AS fact", undo),
     ):
         stores.assert_reconciled()
 

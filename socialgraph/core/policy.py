@@ -1,5 +1,6 @@
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.middleware.gzip import GZipMiddleware
+"""The Content-Security-Policy: nothing inline, and nothing from another host."""
+
+from django.http import HttpRequest, HttpResponse
 
 from socialgraph.core.api.middleware import View
 
@@ -27,15 +28,3 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
-
-
-class CompressPages(GZipMiddleware):
-    """Not images, which are compressed already, nor the API, where it costs more than it saves."""
-
-    def process_response(
-        self, request: HttpRequest, response: HttpResponseBase
-    ) -> HttpResponseBase:
-        is_text = (
-            response.get("Content-Type", "").startswith("text/") and response.status_code == 200
-        )
-        return super().process_response(request, response) if is_text else response

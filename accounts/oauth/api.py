@@ -1,0 +1,228 @@
+import json
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from oauth2_provider.generators import generate_client_secret
+from oauth2_provider.models import AccessToken, Application
+from oauthlib.oauth2 import OAuth2Error
+from oauthlib.uri_validate import is_absolute_uri
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.auth.tokens import checksum_of
+from accounts.models import AppDetails
+from accounts.oauth.scopes import SCOPES
+from accounts.oauth.server import GRANT_TYPES, Server, Validator
+from socialgraph.core.api.formats import EmptySerializer, Json
+from socialgraph.core.api.parameters import Distinct, Parameters
+from socialgraph.core.api.views import ApiView, operation
+from socialgraph.core.errors import NotFound
+
+MAX_REDIRECT_URIS = 10
+REGISTRATIONS = 30
+# A browser would run these, or read them from its own disk.
+UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob", "file"}
+
+
+def application_json(app: Application) -> Json:
+    details = AppDetails.objects.filter(application=app).first() or AppDetails()
+    uris = app.redirect_uris.split()
+    return {
+        "id": str(app.pk),
+        "name": app.name,
+        "website": details.website or None,
+        "scopes": details.scopes.split(),
+        "redirect_uris": uris,
+        "redirect_uri": "\n".join(uris),
+        "vapid_key": "",
+    }
+
+
+class ApplicationSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    name = serializers.CharField()
+    website = serializers.CharField(allow_null=True)
+    scopes = serializers.ListField(child=serializers.CharField())
+    redirect_uris = serializers.ListField(child=serializers.CharField())
+    redirect_uri = serializers.CharField()
+    vapid_key = serializers.CharField()
+
+
+class RegisteredSerializer(ApplicationSerializer):
+    client_id = serializers.CharField()
+    client_secret = serializers.CharField()
+    client_secret_expires_at = serializers.IntegerField()
+
+
+class Registration(Parameters):
+    client_name = serializers.CharField(max_length=60)
+    redirect_uris = Distinct(
+        child=serializers.CharField(max_length=2_000), max_length=MAX_REDIRECT_URIS
+    )
+    scopes = serializers.CharField(default="read", allow_blank=True, max_length=1_000)
+    website = serializers.URLField(default="", allow_blank=True, max_length=2_000)
+
+    def validate_redirect_uris(self, given: list[str]) -> list[str]:
+        uris = " ".join(given).split()
+        if not (0 < len(uris) <= MAX_REDIRECT_URIS and all(map(_is_redirect_uri, uris))):
+            raise serializers.ValidationError(_("Give up to 10 absolute URIs, with no fragment."))
+        return uris
+
+    def validate_scopes(self, scopes: str) -> str:
+        if unknown := set(scopes.split()).difference(SCOPES):
+            raise serializers.ValidationError(_("There is no scope %s.") % min(unknown))
+        return " ".join(scopes.split()) or "read"
+
+
+def _is_redirect_uri(uri: str) -> bool:
+    try:
+        return (
+            bool(is_absolute_uri(uri))
+            and urlsplit(uri).scheme not in UNSAFE_SCHEMES
+            and urlsplit(uri).port != 0
+        )
+    except ValueError:
+        return False
+
+
+class Apps(ApiView):
+    @operation(
+        anonymous=True, takes=Registration, gives=RegisteredSerializer, own_limit=REGISTRATIONS
+    )
+    def post(self, request: Request) -> Response:
+        """Register an app. Its secret is stored hashed, and cannot be had again."""
+        secret = generate_client_secret()
+        with transaction.atomic():
+            app = Application.objects.create(
+                name=self.params["client_name"],
+                redirect_uris=" ".join(self.params["redirect_uris"]),
+                client_secret=secret,
+                client_type=Application.CLIENT_CONFIDENTIAL,
+                authorization_grant_type=Application.GRANT_AUTHORIZATION_CODE,
+            )
+            AppDetails.objects.create(
+                application=app, scopes=self.params["scopes"], website=self.params["website"]
+            )
+        credentials = {"client_id": app.client_id, "client_secret": secret}
+        return Response(application_json(app) | credentials | {"client_secret_expires_at": 0})
+
+
+class VerifyApp(ApiView):
+    @operation(needs_account=False, gives=ApplicationSerializer)
+    def get(self, request: Request) -> Response:
+        """The app that this token was given to."""
+        if app := Application.objects.filter(pk=self.token.application_id).first():
+            return Response(application_json(app))
+        raise NotFound(_("This token belongs to no app."))
+
+
+def _text(length: int = 255) -> serializers.CharField:
+    """OAuth names a missing parameter in its own way."""
+    return serializers.CharField(required=False, allow_blank=True, max_length=length)
+
+
+class ClientRequest(Parameters):
+    client_id = _text()
+    client_secret = _text()
+
+
+class TokenRequest(ClientRequest):
+    grant_type = _text()
+    code = _text()
+    code_verifier = _text()
+    redirect_uri = _text(2_000)
+    scope = _text(1_000)
+
+
+class RevocationRequest(ClientRequest):
+    token = _text()
+
+
+class TokenSerializer(serializers.Serializer[Any]):
+    access_token = serializers.CharField()
+    token_type = serializers.CharField()
+    scope = serializers.CharField()
+    created_at = serializers.IntegerField()
+
+
+class ClientView(ApiView):
+    """The app proves who it is by its secret, in the body or as HTTP Basic."""
+
+    authentication_classes = []
+
+    def answer(self, endpoint: Any) -> Response:
+        body = urlencode({name: value for name, value in self.params.items() if value})
+        basic = {"HTTP_AUTHORIZATION": self.request.headers.get("Authorization", "")}
+        try:
+            _headers, content, status = endpoint(
+                self.origin + self.request.path, "POST", body, basic
+            )
+        except OAuth2Error as error:
+            content, status = error.json, error.status_code
+        return Response(json.loads(content or "{}"), status, headers={"Cache-Control": "no-store"})
+
+
+class IssueToken(ClientView):
+    @operation(anonymous=True, takes=TokenRequest, gives=TokenSerializer)
+    def post(self, request: Request) -> Response:
+        """Trade an authorization code for a user's token, or an app's secret for its own."""
+        return self.answer(Server(Validator()).create_token_response)
+
+
+class RevokeToken(ClientView):
+    @operation(anonymous=True, takes=RevocationRequest, gives=EmptySerializer)
+    def post(self, request: Request) -> Response:
+        """Revoke one of the app's tokens. It stops working at once."""
+        response = self.answer(Server(Validator()).create_revocation_response)
+        checksum = checksum_of(self.params.get("token", "").encode())
+        if (
+            response.status_code == 200
+            and AccessToken.objects.filter(token_checksum=checksum).exists()
+        ):
+            refusal = {
+                "error": "unauthorized_client",
+                "error_description": _("That token is another app's."),
+            }
+            return Response(refusal, 403)
+        return response
+
+
+class MetadataSerializer(serializers.Serializer[Any]):
+    issuer = serializers.CharField()
+    authorization_endpoint = serializers.CharField()
+    token_endpoint = serializers.CharField()
+    revocation_endpoint = serializers.CharField()
+    app_registration_endpoint = serializers.CharField()
+    scopes_supported = serializers.ListField()
+    response_types_supported = serializers.ListField()
+    response_modes_supported = serializers.ListField()
+    code_challenge_methods_supported = serializers.ListField()
+    grant_types_supported = serializers.ListField()
+    token_endpoint_auth_methods_supported = serializers.ListField()
+
+
+class Metadata(ApiView):
+    @operation(anonymous=True, gives=MetadataSerializer)
+    def get(self, request: Request) -> Response:
+        """The OAuth server's metadata, as in RFC 8414."""
+        return Response(
+            {
+                "issuer": f"{self.origin}/",
+                "authorization_endpoint": f"{self.origin}/oauth/authorize",
+                "token_endpoint": f"{self.origin}/oauth/token",
+                "revocation_endpoint": f"{self.origin}/oauth/revoke",
+                "app_registration_endpoint": f"{self.origin}/api/v1/apps",
+                "scopes_supported": SCOPES,
+                "response_types_supported": ["code"],
+                "response_modes_supported": ["query", "fragment"],
+                "code_challenge_methods_supported": ["S256"],
+                "grant_types_supported": GRANT_TYPES,
+                "token_endpoint_auth_methods_supported": [
+                    "client_secret_basic",
+                    "client_secret_post",
+                ],
+            }
+        )

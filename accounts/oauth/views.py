@@ -1,0 +1,45 @@
+from typing import Any
+from urllib.parse import parse_qsl, urlsplit
+
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.cache import add_never_cache_headers
+from oauth2_provider.http import OAuth2ResponseRedirect
+from oauth2_provider.models import Application
+from oauth2_provider.views import AuthorizationView
+
+from socialgraph.core.policy import policy_header
+
+OUT_OF_BAND = "urn:ietf:wg:oauth:2.0:oob"
+# As long as their columns. Any other parameter may have 2,000 characters.
+LONGEST = {"code_challenge": 128, "code_challenge_method": 10, "nonce": 255}
+
+
+class Consent(AuthorizationView):  # type: ignore[misc]  # It ships no types.
+    template_name = "accounts/oauth/consent.html"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        for name, value in [*request.GET.items(), *request.POST.items()]:
+            if len(value) > LONGEST.get(name, 2_000) or "\0" in value:
+                raise BadRequest(name)
+        try:
+            response: HttpResponse = super().dispatch(request, *args, **kwargs)
+        except (
+            Application.DoesNotExist,
+            ValueError,
+        ) as error:  # A form or address that was altered.
+            raise BadRequest from error
+        # This form leads on to the app, which a browser would otherwise refuse to open.
+        response["Content-Security-Policy"] = policy_header(without="form-action")
+        add_never_cache_headers(response)
+        return response
+
+    def redirect(self, address: str, application: Any) -> HttpResponse:
+        """The address is one that the app registered, so its scheme has been checked."""
+        parts = urlsplit(address)
+        if address.startswith(OUT_OF_BAND):
+            answer = dict(parse_qsl(parts.query or parts.fragment))
+            return render(self.request, "accounts/oauth/code.html", {"answer": answer})
+        response: HttpResponse = OAuth2ResponseRedirect(address, [parts.scheme])
+        return response

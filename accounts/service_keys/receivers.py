@@ -1,0 +1,20 @@
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from accounts.models import ServiceAccount, ServiceKey
+from accounts.service_keys.selectors import ACTORS, KEYS, actor_name
+from accounts.signals import account_changed
+from socialgraph.core import outbox
+
+
+@receiver([post_save, post_delete], sender=ServiceKey)
+def forget_key(*, instance: ServiceKey, **kwargs: object) -> None:
+    with outbox.atomic(outbox.SITE):
+        outbox.takes_access_away()
+        KEYS.forget([instance.checksum])
+
+
+@receiver(account_changed)
+def forget_actor(*, account_id: int, **kwargs: object) -> None:
+    rows = ServiceAccount.objects.filter(account_id=account_id)
+    ACTORS.forget(actor_name(*row) for row in rows.values_list("key_id", "external_id"))

@@ -1,0 +1,28 @@
+"""Known only to their owner. Given a repost, each acts on its original."""
+
+from accounts.standing import require_present
+from feeds.models import Bookmark, Post
+from feeds.posts import counts
+from feeds.posts.cache import POSTS
+from feeds.posts.selectors import original_id
+from socialgraph.core import locks, outbox
+
+
+def bookmark(*, account_id: int, post_id: int) -> None:
+    """Raises `NotFound` for a post out of sight."""
+    with outbox.atomic(account_id):
+        locks.acquire(shared=[account_id])
+        require_present([account_id])
+        post = counts.lock_visible(account_id, post_id)
+        Bookmark.objects.bulk_create(
+            [Bookmark(account_id=account_id, post_id=post.pk)], ignore_conflicts=True
+        )
+        if not post.was_bookmarked:
+            Post.objects.filter(pk=post.pk).update(was_bookmarked=True)
+            POSTS.forget([post.pk])
+
+
+def unbookmark(*, account_id: int, post_id: int) -> bool:
+    """It works on a post that is out of sight too. Says whether there was one."""
+    own = Bookmark.objects.filter(account_id=account_id, post_id=original_id(account_id, post_id))
+    return bool(own.delete()[0])

@@ -1,0 +1,96 @@
+"""Rate limits, counted atomically in Redis. While it is down, everything passes."""
+
+import ipaddress
+import time
+from dataclasses import dataclass
+from datetime import timedelta
+from math import ceil
+from typing import NamedTuple
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import timezone
+
+from socialgraph.core.api.formats import timestamp
+from socialgraph.core.cache import client
+from socialgraph.core.cache.client import Script
+
+WINDOW_SECONDS = 5 * 60
+# After a failure, requests do not wait for the cache again so soon.
+REST_SECONDS = 1
+
+# A window starts with its first call.
+_SPEND = Script("""
+    local used = redis.call('INCR', KEYS[1])
+    redis.call('EXPIRE', KEYS[1], ARGV[1], 'NX')
+    return {used, redis.call('PTTL', KEYS[1])}
+""")
+
+
+class Rate(NamedTuple):
+    """So many calls in a window, for whoever `name` stands for."""
+
+    name: str
+    limit: int
+
+
+@dataclass(frozen=True)
+class Usage:
+    limit: int
+    left: int
+    """Below zero, this call is refused."""
+    seconds_left: float
+
+    @property
+    def headers(self) -> dict[str, str]:
+        reset = timezone.now() + timedelta(seconds=self.seconds_left)
+        return {
+            "X-RateLimit-Limit": str(self.limit),
+            "X-RateLimit-Remaining": str(max(self.left, 0)),
+            "X-RateLimit-Reset": timestamp(reset),
+            **({"Retry-After": str(ceil(self.seconds_left))} if self.left < 0 else {}),
+        }
+
+
+def spend(*rates: Rate) -> Usage | None:
+    """Count a call against each, and return the one that is nearest its end."""
+    if not settings.SOCIALGRAPH_RATE_LIMITS or client.has_failed_since(
+        time.monotonic() - REST_SECONDS
+    ):
+        return None
+    try:
+        replies = client.run(*[_SPEND([f"rate:{{{r.name}}}"], WINDOW_SECONDS) for r in rates])
+    except client.Unavailable:
+        return None
+    usages = (
+        Usage(rate.limit, rate.limit - used, milliseconds / 1000)
+        for rate, (used, milliseconds) in zip(rates, replies, strict=True)
+    )
+    return min(usages, key=lambda usage: usage.left)
+
+
+def account_rate(account_id: int, *, is_new: bool) -> Rate:
+    limit = settings.SOCIALGRAPH_ACCOUNT_RATE
+    return Rate(
+        f"account:{account_id}",
+        min(limit, settings.SOCIALGRAPH_NEW_ACCOUNT_RATE) if is_new else limit,
+    )
+
+
+def address_rate(request: HttpRequest) -> Rate:
+    return Rate(f"address:{_client_address(request)}", settings.SOCIALGRAPH_ADDRESS_RATE)
+
+
+def _client_address(request: HttpRequest) -> str:
+    """Each of our proxies adds one address. Whatever stands before theirs, the caller made up."""
+    hops = [
+        *request.headers.get("X-Forwarded-For", "").split(","),
+        request.META.get("REMOTE_ADDR", ""),
+    ]
+    try:
+        address = ipaddress.ip_address(hops[-1 - settings.SOCIALGRAPH_PROXIES].strip())
+    except (IndexError, ValueError):
+        return hops[-1]
+    if isinstance(address, ipaddress.IPv6Address):  # One subscriber has a whole /64.
+        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+    return str(address)

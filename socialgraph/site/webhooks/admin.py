@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from socialgraph.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
+from socialgraph.site.models import Delivery, Webhook
+from socialgraph.site.webhooks.effects import MAX_WEBHOOKS, send_again
+
+
+class WebhookForm(forms.ModelForm[Webhook]):
+    url = forms.URLField(label=_("Address"), max_length=500, assume_scheme="https")
+    events = forms.MultipleChoiceField(
+        label=_("Events"), choices=Webhook.Event.choices, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = Webhook
+        fields = ["url", "events", "is_active"]
+
+
+@admin.register(Webhook)
+class WebhookAdmin(LargeTableAdmin[Webhook]):
+    form = WebhookForm
+    list_display = ["id", "url", "events", "is_active"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Webhook | None = None) -> list[str]:
+        return ["secret"] if obj else []
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return super().has_add_permission(request) and Webhook.objects.count() < MAX_WEBHOOKS
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        """Django would load every delivery, to list it."""
+        return [each.url for each in objs], {}, set(), []
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ReadOnlyAdmin[Delivery]):
+    list_display = [
+        "event_id",
+        "webhook",
+        "created_at",
+        "delivered_at",
+        "failures",
+        "last_error",
+        "due_at",
+    ]
+    list_filter = ["webhook", ("delivered_at", admin.EmptyFieldListFilter)]
+    actions = ["replay"]
+
+    def has_replay_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("site.change_webhook")
+
+    @admin.action(description=_("Send the selected events again"), permissions=["replay"])
+    def replay(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
+        self.message_user(
+            request, _("Events queued: %(count)d.") % {"count": send_again(deliveries)}
+        )

@@ -1,0 +1,107 @@
+"""Sends events, signed as Standard Webhooks, at least once and in no fixed order.
+
+One job at a time works for each webhook, so a slow receiver holds one thread and no more.
+"""
+
+import hmac
+import time
+from base64 import b64decode, b64encode
+from datetime import timedelta
+
+import requests
+from django.db.models import Min, QuerySet
+from django.utils import timezone
+
+from socialgraph.core import locks, outbox
+from socialgraph.core.models import Queue
+from socialgraph.core.outbox import jobs
+from socialgraph.site.models import Delivery, Webhook
+
+# The worker has a thread for each, and some to spare for mail.
+MAX_WEBHOOKS = 10
+TIMEOUT_SECONDS = 10
+BATCH, BATCH_SECONDS = 200, 2
+LONGEST_BACKOFF_SECONDS = 60 * 60
+# About three days of trying.
+MAX_FAILURES = 80
+KEPT_FOR = timedelta(days=7)
+BREATH = timedelta(seconds=1)
+
+
+def deliver(cursor: int | None, *, webhook_id: int) -> outbox.Later | None:
+    if not locks.try_turn(f"webhook {webhook_id}"):
+        return outbox.Later(timezone.now() + BREATH)
+    # Before the deliveries are read, so that each job that ends here has had its own seen.
+    jobs.absorb(DELIVER, 10_000, webhook_id=webhook_id)
+    if (webhook := Webhook.objects.filter(pk=webhook_id).first()) is None:
+        return None
+    waiting = Delivery.objects.filter(webhook=webhook).exclude(due_at=None)
+    all_went = _send_batch(webhook, waiting.filter(due_at__lte=timezone.now()))
+    if (due_at := waiting.aggregate(at=Min("due_at"))["at"]) is None:
+        return None
+    return outbox.Later(max(due_at, timezone.now() + (timedelta() if all_went else BREATH)))
+
+
+def send_again(deliveries: QuerySet[Delivery]) -> int:
+    """With the same event ids."""
+    with outbox.atomic(outbox.SITE):
+        for id in set(deliveries.values_list("webhook_id", flat=True)):
+            outbox.enqueue(DELIVER, webhook_id=id)
+        return deliveries.update(due_at=timezone.now(), failures=0)
+
+
+def discard_old() -> None:
+    Delivery.objects.filter(created_at__lt=timezone.now() - KEPT_FOR, due_at=None).delete()
+
+
+def _send_batch(webhook: Webhook, due: QuerySet[Delivery]) -> bool:
+    """It stops at the first failure, so a receiver that is down is asked once a second at most."""
+    deadline, sent_ids, error = time.monotonic() + BATCH_SECONDS, [], ""
+    with requests.Session() as session:
+        session.trust_env = False
+        for delivery in due.order_by("due_at")[:BATCH]:
+            if error := _send(session, webhook, delivery):
+                _note_failure(delivery, error)
+                break
+            sent_ids.append(delivery.pk)
+            if time.monotonic() > deadline:
+                break
+    Delivery.objects.filter(pk__in=sent_ids).update(due_at=None, delivered_at=timezone.now())
+    return not error
+
+
+def _send(session: requests.Session, webhook: Webhook, delivery: Delivery) -> str:
+    """What went wrong, if anything."""
+    id, now, body = f"evt_{delivery.event_id.hex}", str(int(time.time())), delivery.body
+    key = b64decode(webhook.secret.removeprefix("whsec_"))
+    signature = b64encode(hmac.digest(key, f"{id}.{now}.{body}".encode(), "sha256")).decode()
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": id,
+        "webhook-timestamp": now,
+        "webhook-signature": f"v1,{signature}",
+    }
+    try:
+        # Streamed, so that the answer's body, which may be of any size, is never read.
+        with session.post(
+            webhook.url,
+            body.encode(),
+            headers=headers,
+            timeout=TIMEOUT_SECONDS,
+            allow_redirects=False,
+            stream=True,
+        ) as response:
+            return "" if 200 <= response.status_code < 300 else f"HTTP {response.status_code}"
+    except requests.RequestException as error:
+        return type(error).__name__
+
+
+def _note_failure(delivery: Delivery, error: str) -> None:
+    wait = timedelta(seconds=min(2**delivery.failures, LONGEST_BACKOFF_SECONDS))
+    due_at = timezone.now() + wait if delivery.failures + 1 < MAX_FAILURES else None
+    Delivery.objects.filter(pk=delivery.pk).update(
+        failures=delivery.failures + 1, last_error=error, due_at=due_at
+    )
+
+
+DELIVER = outbox.Handler("site.deliver", deliver, Queue.WEBHOOKS, nudges=False)

@@ -1,0 +1,83 @@
+"""Turns the domain's signals into events, inside the write. An event holds ids, and no text."""
+
+import json
+from collections.abc import Sequence
+from uuid import uuid4
+
+from django.dispatch import Signal, receiver
+from django.utils import timezone
+
+from accounts.models import ServiceAccount
+from accounts.signals import account_deleted
+from feeds.models import Post
+from feeds.signals import post_published, posts_deleted
+from follows.signals import Edge, blocked, followed, requested, unfollowed
+from socialgraph.core import outbox, sql
+from socialgraph.core.api.formats import Json, timestamp
+from socialgraph.site.models import Delivery, Webhook
+from socialgraph.site.webhooks.effects import DELIVER
+
+Event = Webhook.Event
+
+_TIE_EVENTS = {followed: Event.FOLLOWED, unfollowed: Event.UNFOLLOWED, requested: Event.REQUESTED}
+_LISTENING = "SELECT id FROM webhook WHERE is_active AND %s = ANY(events)"
+
+
+@receiver(list(_TIE_EVENTS))
+def announce_ties(*, signal: Signal, edges: Sequence[Edge], **kwargs: object) -> None:
+    _announce(
+        _TIE_EVENTS[signal],
+        [({"follower": e.follower_id, "followee": e.followee_id}, {}) for e in edges],
+    )
+
+
+@receiver(blocked)
+def announce_block(*, account_id: int, target_id: int, **kwargs: object) -> None:
+    _announce(Event.BLOCKED, [({"account": account_id, "target": target_id}, {})])
+
+
+@receiver(post_published)
+def announce_post(*, post: Post, **kwargs: object) -> None:
+    _announce(Event.POSTED, [_post_facts(post)])
+
+
+@receiver(posts_deleted)
+def announce_deleted_posts(*, posts: Sequence[Post], **kwargs: object) -> None:
+    _announce(Event.POST_DELETED, list(map(_post_facts, posts)))
+
+
+@receiver(account_deleted)
+def announce_deleted_account(*, account_id: int, **kwargs: object) -> None:
+    _announce(Event.ACCOUNT_DELETED, [({"account": account_id}, {})])
+
+
+def _post_facts(post: Post) -> tuple[dict[str, int], Json]:
+    return {"account": post.author_id}, {
+        "id": str(post.pk),
+        "ref": post.ref or None,
+        "visibility": post.visibility,
+        "in_reply_to_id": post.parent_id and str(post.parent_id),
+        "reblog_of_id": post.original_id and str(post.original_id),
+    }
+
+
+def _announce(event: str, happenings: Sequence[tuple[dict[str, int], Json]]) -> None:
+    """Each is the accounts that took part, by their roles, and its other facts."""
+    if not (webhook_ids := [id for (id,) in sql.lookup(_LISTENING, [str(event)])]):
+        return
+    account_ids = {id for roles, _ in happenings for id in roles.values()}
+    known = ServiceAccount.objects.filter(account_id__in=account_ids)
+    external_ids = dict(known.values_list("account_id", "external_id"))
+    deliveries = []
+    for roles, facts in happenings:
+        accounts = {
+            role: {"id": str(id), "external_id": external_ids.get(id)} for role, id in roles.items()
+        }
+        body = json.dumps(
+            {"type": event, "timestamp": timestamp(timezone.now()), "data": facts | accounts}
+        )
+        event_id = uuid4()
+        deliveries += [Delivery(webhook_id=id, event_id=event_id, body=body) for id in webhook_ids]
+    Delivery.objects.bulk_create(deliveries)
+    for id in webhook_ids:
+        outbox.enqueue(DELIVER, webhook_id=id)

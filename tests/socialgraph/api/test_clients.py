@@ -1,0 +1,124 @@
+"""Mastodon's own clients, unmodified, against the live server."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from mastodon import Mastodon
+
+from tests.support.browser import PASSWORD, press
+from tests.support.images import picture
+from tests.support.people import Api, follow, make_user, signed_in
+
+
+def authorise(visit, address, name="ann"):
+    page = visit()
+    page.goto(address)
+    page.get_by_label("Login").fill(name)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    press(page, "Sign In")
+    press(page, "Authorise")
+    return page.get_by_label("It works once").input_value()
+
+
+def set_the_scene():
+    ann = make_user("ann", password=PASSWORD, locked=True)
+    bob, carol, dave, erin = map(make_user, ("bob", "carol", "dave", "erin"))
+    follow(bob, carol)
+    follow(dave, ann)
+    return ann, bob, dave, erin, [Api(bob).publish(f"Number {n}") for n in range(5)]
+
+
+def assert_the_outcome(ann, bob, dave, erin, post):
+    api = Api(ann)
+    reply, with_image = api.get(f"accounts/{ann.id}/statuses", exclude_reblogs=True)
+    liked = api.get(f"statuses/{post}")
+    assert (reply["in_reply_to_id"], with_image["media_attachments"][0]["description"]) == (
+        str(post),
+        "A flag",
+    )
+    assert (liked["favourited"], liked["reblogged"], liked["bookmarked"]) == (True, True, True)
+    assert (api.status(bob), api.status(dave)) == ("following", "follower")
+    assert (api.walk("mutes"), api.walk("blocks"), api.get("lists")) == ([dave.id], [erin.id], [])
+
+
+def test_mastodon_py(site, visit):
+    ann, bob, dave, erin, posts = set_the_scene()
+    credentials = Mastodon.create_app("A test", api_base_url=site)
+    api = Mastodon(*credentials, api_base_url=site, ratelimit_method="throw")
+    api.log_in(code=authorise(visit, api.auth_request_url(allow_http=True)), allow_http=True)
+
+    assert api.account_follow(api.account_search("bob")[0]).following
+    assert [each.acct for each in api.account_following(api.me())] == ["bob"]
+    assert [int(each.id) for each in api.fetch_remaining(api.timeline_home(limit=2))] == posts[::-1]
+    assert api.suggestions_v2()[0].account.acct == "carol"
+    api.status_post(
+        "Look", media_ids=[api.media_post(picture(), "image/jpeg", description="A flag")]
+    )
+    api.status_reply(api.status(posts[0]), "Quite")
+    for act in (api.status_reblog, api.status_favourite, api.status_bookmark):
+        act(posts[0])
+    api.follow_request_authorize(api.follow_requests()[0])
+    assert [each.type for each in api.notifications()] == ["follow"]
+    api.account_mute(dave.id)
+    api.account_block(erin.id)
+    api.list_accounts_add(named := api.list_create("Some"), [bob.id])
+    assert (len(api.timeline_list(named)), api.list_update(named, "Other").title) == (5, "Other")
+    api.list_accounts_delete(named, [bob.id])
+    api.list_delete(named)
+
+    assert_the_outcome(ann, bob, dave, erin, posts[0])
+    assert (api.instance().title, api.ratelimit_limit) == ("socialgraph", 1_500)
+    api.revoke_access_token(allow_http=True)
+    assert "A test" not in signed_in(ann).get("/settings/access").text
+
+
+def test_toot(site, visit, tmp_path):
+    ann, bob, dave, erin, posts = set_the_scene()
+    program = Path(sys.executable).with_name("toot")
+    options = {
+        "env": os.environ | {"XDG_CONFIG_HOME": str(tmp_path), "PYTHONUNBUFFERED": "1"},
+        "text": True,
+    }
+
+    def toot(*arguments, keys=""):
+        result = subprocess.run(
+            [program, *map(str, arguments)], capture_output=True, input=keys, timeout=60, **options
+        )
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    with subprocess.Popen(
+        [program, "login", "-i", site], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
+    ) as login:
+        address = next(line for line in login.stdout if line.startswith(site))
+        assert (
+            "Successfully" in login.communicate(f"n\n{authorise(visit, address)}\n", timeout=60)[0]
+        )
+    (image := tmp_path / "flag.jpg").write_bytes(picture())
+
+    toot("follow", f"bob@{site.removeprefix('http://')}")
+    assert "@bob" in toot("following")
+    assert re.findall(r"Number (\d)", toot("timelines", "home", "--limit", 2, "--no-pager")) == [
+        "4",
+        "3",
+    ]
+    with_pager = toot("timelines", "home", "--limit", 2, "--pager", "--no-clear", keys=" " * 9)
+    assert re.findall(r"Number (\d)", with_pager) == list("43210")
+    toot("post", "Look", "--media", image, "--description", "A flag")
+    toot("post", "Quite", "--reply-to", posts[0])
+    for verb in ("reblog", "favourite", "bookmark"):
+        toot(verb, posts[0])
+    toot("follow-requests", "accept", "dave")
+    assert "dave" in toot("notifications")
+    toot("mute", "dave")
+    toot("block", "erin")
+    toot("lists", "create", "Some")
+    toot("lists", "add", "Some", "bob")
+    assert "@bob" in toot("lists", "accounts", "Some")
+    toot("lists", "remove", "Some", "bob")
+    toot("lists", "delete", "Some")
+
+    assert_the_outcome(ann, bob, dave, erin, posts[0])

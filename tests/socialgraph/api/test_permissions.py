@@ -1,0 +1,166 @@
+"""Walks the URL table. A new API route must be given its scope here, and declare the same."""
+
+import re
+
+from django.urls import path
+from rest_framework.views import APIView
+
+from accounts.oauth.scopes import SCOPES
+from feeds.models import Notification
+from socialgraph.core.api.tokens import covers
+from socialgraph.core.api.views import ApiView
+from socialgraph.site.absent import Absent
+from tests.support.images import upload
+from tests.support.people import Api, follow, make_user
+from tests.support.routes import routes
+
+# By scope, or None for any token. A * marks what needs no token at all. Ids are written as :id.
+NEEDS = {
+    None: """
+        *GET:accounts/:id *GET:accounts/lookup *GET:accounts/:id/followers
+        *GET:accounts/:id/following *GET:accounts/:id/mutuals *GET:instance *GET:v2/instance
+        *GET:instance/rules *POST:apps GET:apps/verify_credentials *POST:/oauth/token
+        *POST:/oauth/revoke *GET:/.well-known/oauth-authorization-server
+        *GET:/.well-known/nodeinfo *GET:/nodeinfo/2.0
+    """,
+    "read": "GET:suggestions GET:v2/suggestions",
+    "read write:accounts": "DELETE:suggestions/:id",
+    "read:accounts": "GET:accounts/search GET:preferences GET:audience GET:insights",
+    "read:accounts profile": "GET:accounts/verify_credentials",
+    "write:accounts": "PATCH:accounts/update_credentials POST:accounts/delete",
+    "read:follows": """
+        GET:accounts/relationships GET:accounts/familiar_followers GET:follow_requests
+        GET:follow_requests/sent GET:accounts/:id/common_following GET:accounts/:id/new_to_you
+        GET:accounts/:id/followers_you_know GET:accounts/:id/all_following GET:accounts/:id/path
+    """,
+    "write:follows": """
+        POST:accounts/:id/follow POST:accounts/:id/unfollow POST:accounts/unfollow
+        POST:accounts/:id/remove_from_followers POST:accounts/remove_from_followers
+        POST:follow_requests/:id/authorize POST:follow_requests/:id/reject
+    """,
+    "read:blocks": "GET:blocks",
+    "write:blocks": "POST:accounts/:id/block POST:accounts/:id/unblock",
+    "read:mutes": "GET:mutes",
+    "write:mutes": "POST:accounts/:id/mute POST:accounts/:id/unmute",
+    "read:lists": """
+        GET:lists GET:lists/:id GET:lists/:id/accounts GET:accounts/:id/lists GET:timelines/list/:id
+    """,
+    "write:lists": """
+        POST:lists PUT:lists/:id DELETE:lists/:id POST:lists/:id/accounts DELETE:lists/:id/accounts
+    """,
+    "read:statuses": """
+        GET:timelines/home GET:timelines/mutuals *GET:timelines/public *GET:timelines/tag/:id
+        *GET:accounts/:id/statuses GET:markers *GET:statuses/:id GET:statuses/:id/source
+        *GET:statuses/:id/history *GET:statuses/:id/context *GET:statuses/:id/replies
+    """,
+    "read:statuses read:accounts": "*GET:statuses/:id/reblogged_by *GET:statuses/:id/favourited_by",
+    "write:statuses": """
+        POST:statuses PUT:statuses/:id DELETE:statuses/:id POST:statuses/:id/reblog
+        POST:statuses/:id/unreblog POST:markers
+    """,
+    "read:favourites": "GET:favourites",
+    "write:favourites": "POST:statuses/:id/favourite POST:statuses/:id/unfavourite",
+    "read:bookmarks": "GET:bookmarks",
+    "write:bookmarks": "POST:statuses/:id/bookmark POST:statuses/:id/unbookmark",
+    "write:media": "POST:media POST:v2/media GET:media/:id PUT:media/:id",
+    "read:notifications": "GET:notifications GET:notifications/:id GET:notifications/unread_count",
+    "write:notifications": "POST:notifications/clear POST:notifications/:id/dismiss",
+    "read:search": "*GET:v2/search",
+    "write:reports": "POST:reports",
+    "admin:write:accounts": "POST:admin/accounts/:id/action POST:admin/accounts/:id/unsuspend",
+    "service": """
+        GET:service/accounts/:id PUT:service/accounts/:id DELETE:service/accounts/:id
+        POST:service/follows
+    """,
+}
+EXPECTED = {
+    name.lstrip("*"): (tuple((scopes or "").split()), name[0] == "*")
+    for scopes, names in NEEDS.items()
+    for name in names.split()
+}
+NOT_OURS = ("api/schema/", "api/docs/", "^api/")
+
+
+def operations(patterns=None):
+    """Each method of each API route: its name as above, its route, and what it declares."""
+    for route, view in routes(patterns):
+        kind = getattr(view, "cls", None)
+        if route.startswith(NOT_OURS) or not (kind or route.startswith("api/")):
+            continue
+        short = re.sub("<.*?>", ":id", re.sub("^/api/(v1/)?", "", f"/{route}"))
+        for method in ("get", "post", "put", "patch", "delete"):
+            if kind is None or hasattr(kind, method):
+                declared = (
+                    kind
+                    and issubclass(kind, ApiView)
+                    and getattr(getattr(kind, method), "operation", None)
+                )
+                yield f"{method.upper()}:{short}", route, kind, declared
+
+
+def undeclared(patterns=None):
+    return [name for name, _, _, declared in operations(patterns) if not declared]
+
+
+def call(api, name, route, body=None, **ids):
+    address = re.sub(r"<\w+:(\w+)>", lambda part: str(ids.get(part[1], 0)), f"/{route}")
+    return api.request(name.partition(":")[0].lower(), address, body).status_code
+
+
+def test_every_route_declares_the_permission_that_it_should():
+    assert undeclared() == []
+    assert {
+        name: (tuple(declared.scopes), declared.anonymous)
+        for name, _, kind, declared in operations()
+        if not issubclass(kind, Absent)
+    } == EXPECTED
+
+
+def test_a_route_that_declares_nothing_is_caught():
+    class Forgetful(ApiView):
+        def get(self, request): ...
+
+    class Foreign(APIView):
+        def put(self, request): ...
+
+    added = [path("api/v1/a", Forgetful.as_view()), path("b", Foreign.as_view())]
+    assert undeclared(added) == ["GET:a", "PUT:/b"]
+    assert len(undeclared([path("api/v1/c", lambda request: None)])) == 5
+
+
+def test_no_token_and_too_narrow_a_token_are_refused(alice, settings):
+    settings.SOCIALGRAPH_RATE_LIMITS = False
+    for name, route, _, declared in operations():
+        assert (call(Api(), name, route) == 401) == (not declared.anonymous), name
+        if declared.scopes:
+            others = [
+                each
+                for each in SCOPES
+                if not any(covers({each}, needed) for needed in declared.scopes)
+            ]
+            assert call(Api(alice, scopes=" ".join(others)), name, route) == 403, name
+        for scope in set(declared.scopes) - {"service", "admin:write:accounts"}:
+            assert call(Api(alice, scopes=scope), name, route) not in (401, 403), name
+
+
+def test_anothers_object_is_not_found_and_stays_as_it_is(alice, bob):
+    follow(fan := make_user(), alice)
+    owner, stranger = Api(alice), Api(bob, scopes="read write admin:write")
+    ids = {
+        "list_id": owner.post("lists", title="Mine")["id"],
+        "post_id": owner.publish(visibility="mutuals"),
+        "image_id": upload(owner).json()["id"],
+        "notification_id": Notification.objects.get().pk,
+    }
+    before = [owner.get(path) for path in ("lists", "timelines/home", "notifications")]
+    body = {"title": "Theirs", "status": "Theirs", "account_ids": [bob.id], "type": "suspend"}
+
+    statuses = {
+        name: call(stranger, name, route, body, **ids, account_id=fan.id)
+        for name, route, kind, _ in operations()
+        if (any(id in route for id in ids) or "admin/" in route) and not issubclass(kind, Absent)
+    }
+
+    assert len(statuses) > 25
+    assert statuses == {name: 403 if "admin/" in name else 404 for name in statuses}
+    assert [owner.get(path) for path in ("lists", "timelines/home", "notifications")] == before

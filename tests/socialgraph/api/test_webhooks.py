@@ -1,0 +1,107 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from django.utils import timezone
+
+from socialgraph import dev
+from socialgraph.core import mail
+from socialgraph.core.models import Outbox
+from socialgraph.core.outbox import jobs
+from socialgraph.site.models import Delivery, Webhook
+from socialgraph.site.webhooks import effects
+from tests.support import stores
+from tests.support.people import Api, block, follow, make_users
+from tests.support.receivers import Receiver
+
+
+def attempt():
+    Delivery.objects.exclude(due_at=None).update(due_at=timezone.now())
+    jobs.run_next(Outbox.objects.filter(queue="webhooks"))
+
+
+def test_each_change_that_commits_is_one_event(alice, bob, locked):
+    with Receiver().up() as receiver, Receiver(["block.created"]).up() as choosy:
+        for _ in range(2):
+            follow(alice, bob)
+            follow(alice, locked)
+        with transaction.atomic():
+            follow(bob, alice)
+            transaction.set_rollback(True)
+        post = Api(bob).publish("Secret", ref="photo:7")
+        block(bob, alice)
+        bob.delete()
+        stores.run_jobs()
+
+    events = list(receiver.events().values())
+    assert [event["type"] for event in events] == [
+        *("follow.created", "request.created", "post.created", "follow.deleted"),
+        *("block.created", "account.deleted", "post.deleted"),
+    ]
+    assert events[0]["data"]["follower"] == {"id": str(alice.id), "external_id": None}
+    assert (events[2]["data"]["id"], events[2]["data"]["ref"]) == (str(post), "photo:7")
+    assert "Secret" not in str(events)
+    assert choosy.received == [receiver.received[4]]
+
+
+@pytest.mark.parametrize("status", [307, 500])
+def test_a_failure_backs_off_and_no_redirect_is_followed(alice, bob, status):
+    with Receiver().up() as receiver:
+        receiver.status = status
+        follow(alice, bob)
+        for _ in range(6):
+            attempt()
+        waiting = Delivery.objects.get()
+        assert (len(receiver.received), waiting.last_error) == (6, f"HTTP {status}")
+        assert timedelta(seconds=16) < waiting.due_at - timezone.now() <= timedelta(seconds=32)
+        assert Outbox.objects.get(queue="webhooks").run_at == waiting.due_at
+
+        receiver.status = 200
+        attempt()
+
+    assert (len(receiver.events()), Outbox.objects.filter(queue="webhooks").count()) == (1, 0)
+
+
+def test_an_event_that_was_given_up_is_replayed_from_the_admin(admin, alice, bob, monkeypatch):
+    monkeypatch.setattr(effects, "MAX_FAILURES", 1)
+    monkeypatch.setattr(effects, "TIMEOUT_SECONDS", 0.2)
+    with Receiver().up() as receiver:
+        receiver.may_answer.clear()
+        follow(alice, bob)
+        attempt()
+        given_up = Delivery.objects.get(due_at=None, last_error="ReadTimeout")
+        receiver.may_answer.set()
+        monkeypatch.undo()
+
+        admin.post("/admin/site/delivery/", {"action": "replay", "_selected_action": given_up.pk})
+        stores.run_jobs()
+
+    assert (len(receiver.received), len(receiver.events())) == (2, 1)
+    assert Delivery.objects.get().delivered_at
+
+
+def test_a_receiver_that_hangs_delays_no_other_nor_mail(start_celery, mailbox, alice):
+    with Receiver().up() as slow, Receiver().up() as quick:
+        slow.may_answer.clear()
+        start_celery(beat=True, queues=dev.WORKERS[-1:])
+        for fan in make_users(20):
+            follow(fan, alice)
+        stores.eventually(lambda: slow.received)
+        follow(alice, fan)
+        mail.send_later(to="ann@example.com", subject="Hello", body="Hello")
+
+        stores.eventually(lambda: len(quick.events()) == 21 and mailbox.messages)
+
+        assert not Delivery.objects.filter(webhook=slow.webhook, failures__gt=0).exists()
+        assert len(slow.received) == 1
+
+
+def test_the_admin_sets_one_up_and_takes_only_http(admin):
+    for url in ("ftp://example.org/", "http://127.0.0.1:9/in"):
+        admin.post(
+            "/admin/site/webhook/add/",
+            {"url": url, "events": ["follow.created"], "is_active": "on"},
+        )
+
+    made = Webhook.objects.get()
+    assert made.secret in admin.get(f"/admin/site/webhook/{made.pk}/change/").text

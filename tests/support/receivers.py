@@ -1,0 +1,49 @@
+"""A webhook's receiver on loopback. It accepts only what the standard's own library verifies."""
+
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Event, Thread
+
+from standardwebhooks import Webhook as Verifier
+
+from socialgraph.embedded.processes import LOOPBACK, free_port
+from socialgraph.site.models import Webhook
+
+
+class Receiver:
+    def __init__(self, events=Webhook.Event.values):
+        self.port, self.status, self.received = free_port(), 204, []
+        self.may_answer = Event()
+        self.may_answer.set()
+        self.webhook = Webhook.objects.create(
+            url=f"http://{LOOPBACK}:{self.port}/in", events=events
+        )
+
+    def events(self):
+        """By id, since one may come twice."""
+        return dict(self.received)
+
+    @contextmanager
+    def up(self):
+        receiver = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                body = self.rfile.read(int(self.headers["Content-Length"]))
+                event = Verifier(receiver.webhook.secret).verify(body, dict(self.headers))
+                receiver.received.append((self.headers["webhook-id"], event))
+                receiver.may_answer.wait(60)
+                self.send_response(receiver.status)
+                self.send_header("Location", "/elsewhere")
+                self.end_headers()
+
+            def log_message(self, *arguments):
+                pass
+
+        with ThreadingHTTPServer((LOOPBACK, self.port), Handler) as server:
+            Thread(target=server.serve_forever, args=[0.02]).start()
+            try:
+                yield self
+            finally:
+                self.may_answer.set()
+                server.shutdown()
