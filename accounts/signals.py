@@ -10,3 +10,6 @@ account_changed = Signal()
 standing_changed = Signal()
 # account_id: it is deleted, though its rows go later.
 account_deleted = Signal()
+
+# moderator_id, account_ids, state: a moderator gave them that state, or found them in it.
+moderated = Signal()

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from allauth.core import ratelimit
+from django.contrib.admin.models import LogEntry
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -26,6 +27,8 @@ def require_moderator(*, moderator_id: int, account_ids: Collection[int]) -> Non
 def require_owner(request: HttpRequest, *, account_id: int, confirmation: str) -> None:
     """`confirmation` is the password or, for an account that has none, the username."""
     user = User.objects.get(pk=account_id)
+    if LogEntry.objects.filter(user=user).exists():  # Its entries would go with it.
+        raise Forbidden(_("The moderation log names your account, so an admin must delete it."))
     if not ratelimit.consume(request, action="reauthenticate", user=user):
         raise TooMany(_("Too many tries. Wait a minute."))
     if not user.has_usable_password():

@@ -26,12 +26,21 @@ def delete_account(*, account_id: int) -> bool:
     return bool(change_state([account_id], State.DELETED))
 
 
-def change_state(account_ids: Collection[int], state: State) -> list[int]:
-    """All or nothing. Returns the ids of those that changed."""
+def change_state(
+    account_ids: Collection[int], state: State, *, applicants: bool = False
+) -> list[int]:
+    """All or nothing. Returns the ids of those that changed.
+
+    With `applicants`, only those that await approval change. Without, they can only be deleted.
+    """
     with outbox.atomic(min(account_ids, default=outbox.SITE)):
         outbox.takes_access_away()
         locks.acquire(exclusive=account_ids)
         users = User.objects.filter(pk__in=account_ids).exclude(state__in=[state, State.DELETED])
+        if applicants:
+            users = users.filter(state=State.PENDING)
+        elif state != State.DELETED:
+            users = users.exclude(state=State.PENDING)
         changed = list(users.values_list("pk", flat=True))
         users.update(state=state)
         ACCOUNTS.forget(changed)

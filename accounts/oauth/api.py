@@ -20,9 +20,10 @@ from socialgraph.core.api.formats import EmptySerializer, Json
 from socialgraph.core.api.parameters import Distinct, Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.errors import NotFound
+from socialgraph.core.rates import Rate
 
 MAX_REDIRECT_URIS = 10
-REGISTRATIONS = 30
+REGISTRATIONS = Rate("apps", 30)
 # A browser would run these, or read them from its own disk.
 UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob", "file"}
 

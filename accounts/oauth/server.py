@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import DataError
 from django.utils import timezone
 from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauthlib import oauth2
@@ -27,6 +28,12 @@ class Validator(OAuth2Validator):  # type: ignore[misc]  # It ships no types.
     def validate_grant_type(self, client_id: str, grant_type: str, client: Any, *args: Any) -> bool:
         """A personal token's application has no grant type, and so gets nothing here."""
         return grant_type in GRANT_TYPES and bool(client.authorization_grant_type)
+
+    def authenticate_client(self, *args: Any, **kwargs: Any) -> bool:
+        try:
+            return bool(super().authenticate_client(*args, **kwargs))
+        except (ValueError, DataError):  # A Basic header that is not base64, or holds a NUL.
+            return False
 
     def save_bearer_token(self, token: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         now = timezone.now()

@@ -36,9 +36,9 @@ class Consent(AuthorizationView):  # type: ignore[misc]  # It ships no types.
         return response
 
     def redirect(self, address: str, application: Any) -> HttpResponse:
-        """The address is one that the app registered, so its scheme has been checked."""
+        """The app registered the address. Anyone can, so only a button's press leads there."""
         parts = urlsplit(address)
-        if address.startswith(OUT_OF_BAND):
+        if address.startswith(OUT_OF_BAND) or self.request.method != "POST":
             answer = dict(parse_qsl(parts.query or parts.fragment))
             return render(self.request, "accounts/oauth/code.html", {"answer": answer})
         response: HttpResponse = OAuth2ResponseRedirect(address, [parts.scheme])

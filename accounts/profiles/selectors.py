@@ -45,12 +45,12 @@ def _blanked(account: Account) -> Account:
     return replace(account, display_name="", bio="", avatar="", header="", counts=Counts())
 
 
-def present_ids_by_name(usernames: Iterable[str]) -> dict[str, int]:
+def match_names(usernames: Iterable[str]) -> dict[str, int]:
     """By the name in lower case, from SQL: for thousands of names that may be nobody's."""
     wanted = list({name.upper() for name in usernames if names.is_valid(name)})
     statement = """
         SELECT lower(username), id FROM account
-        WHERE upper(username) = ANY(%s) AND state = 'present'
+        WHERE upper(username) = ANY(%s) AND state IN ('present', 'suspended')
     """
     return dict(sql.rows(statement, [wanted]))
 

@@ -4,13 +4,11 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from django.db.models import Q
-from django.utils.translation import gettext as _
 
 from accounts.auth.tokens import NEVER, USER_SCOPES, checksum_of
 from accounts.models import MAX_EXTERNAL_ID_LENGTH, ServiceAccount, ServiceKey, User
 from socialgraph.core.api.tokens import Token
 from socialgraph.core.cache.values import CachedValues
-from socialgraph.core.errors import Forbidden
 
 PREFIX = "sgs_"
 SCOPE = "service"
@@ -60,11 +58,11 @@ def accounts_of(key_id: int, external_ids: Collection[str]) -> dict[str, Service
 
 
 def find_key(secret: bytes, *, acting_as: str | None) -> Token | None:
-    """Raises `Forbidden` if `acting_as` is not the external id of one of its present accounts."""
+    """`acting_as` must be the external id of one of its present accounts."""
     token = KEYS.get(checksum_of(secret))
     if token is None or token.service_key_id is None or acting_as is None:
         return token
     name = actor_name(token.service_key_id, acting_as)
     if re.fullmatch(EXTERNAL_ID, acting_as) and (account_id := ACTORS.get(name)):
         return replace(token, account_id=account_id)
-    raise Forbidden(_("X-Act-As: this key has no such account, or it is suspended."))
+    return replace(token, lacks_actor=True)

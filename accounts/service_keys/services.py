@@ -4,6 +4,7 @@ import secrets
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.auth.tokens import checksum_of
@@ -51,16 +52,20 @@ def delete_account(*, key_id: int, external_id: str) -> None:
 
 def _held(key_id: int, external_id: str) -> ServiceAccount | None:
     locks.take_turn(f"account {external_id} of key {key_id}")
-    stored = ServiceAccount.objects.filter(key_id=key_id, external_id=external_id)
     if row := accounts_of(key_id, [external_id]).get(external_id):
         return row
-    stored.filter(account__state=User.State.DELETED).delete()
-    if stored.exists():
+    if _stored(key_id, external_id).exclude(account__state=User.State.DELETED).exists():
         raise Forbidden(_("That account is now staff, or a person's own."))
     return None
 
 
+def _stored(key_id: int, external_id: str) -> QuerySet[ServiceAccount]:
+    return ServiceAccount.objects.filter(key_id=key_id, external_id=external_id)
+
+
 def _create(key_id: int, external_id: str, profile: dict[str, Any]) -> ServiceAccount:
+    if _stored(key_id, external_id).exists():  # Its last events must still carry the id.
+        raise Refused(_("external_id: that account is still being deleted. Try again shortly."))
     if "username" not in profile:
         raise Refused(_("username: a new account needs one."))
     user = User.objects.create_user(**profile)

@@ -8,8 +8,9 @@ from feeds.models import MAX_DESCRIPTION_LENGTH
 from socialgraph.core.api.parameters import Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.images import MAX_BYTES
+from socialgraph.core.rates import Rate
 
-UPLOADS = 100
+UPLOADS = Rate("uploads", 100)
 
 
 class Description(Parameters):

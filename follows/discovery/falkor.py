@@ -65,7 +65,8 @@ class FalkorGraph:
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
     ) -> list[tuple[int, int]]:
         query = _STEP.format(arrow="<-[:FOLLOWS]-" if backwards else "-[:FOLLOWS]->")
-        for (steps,) in _read(query, ids=list(account_ids), limit=limit):
+        # FalkorDB stops at ids that have no node yet. They are the highest, so they go last.
+        for (steps,) in _read(query, ids=sorted(account_ids), limit=limit):
             return list(zip(*msgspec.json.decode(steps), strict=True))
         raise Unavailable("The graph is being built.")
 

@@ -36,10 +36,7 @@ def may_see_lists(viewer_id: int | None, owner: Relationship) -> bool:
 
 
 def hidden_among(viewer_id: int, account_ids: Collection[int]) -> set[int]:
-    """For a search over thousands: those whose lists `may_see_lists` refuses, or who are blocked.
-
-    It only spares work. Whoever is shown in the end still goes through `may_see_lists`.
-    """
+    """Whom `may_see_lists` refuses, or the viewer blocks: in SQL, for a search over thousands."""
     if not account_ids:
         return set()
     return {id for (id,) in sql.rows(_HIDDEN, {"me": viewer_id, "ids": sql.id_array(account_ids)})}

@@ -15,11 +15,13 @@ from django.http import (
     QueryDict,
     StreamingHttpResponse,
 )
+from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from socialgraph.core import rates
 from socialgraph.core.api.errors import first_fault
 from socialgraph.core.api.parameters import Parameters, nest
 from socialgraph.core.errors import Refused
@@ -86,6 +88,15 @@ def action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
         return HttpResponseRedirect(back)
 
     return act
+
+
+def refusal_past(request: HttpRequest, rate: rates.Rate) -> HttpResponse | None:
+    """Count a call, and give the page that refuses it if it is one too many."""
+    if (usage := rates.spend(rate)) is None or usage.left >= 0:
+        return None
+    response = render(request, "429.html", status=429)
+    response["Retry-After"] = usage.headers["Retry-After"]
+    return response
 
 
 def attachment(name: str, chunks: Iterable[str]) -> StreamingHttpResponse:

@@ -3,7 +3,7 @@
 import ipaddress
 import time
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from math import ceil
 from typing import NamedTuple
 
@@ -69,12 +69,10 @@ def spend(*rates: Rate) -> Usage | None:
     return min(usages, key=lambda usage: usage.left)
 
 
-def account_rate(account_id: int, *, is_new: bool) -> Rate:
+def account_rate(name: str, *, new_until: datetime | None) -> Rate:
     limit = settings.SOCIALGRAPH_ACCOUNT_RATE
-    return Rate(
-        f"account:{account_id}",
-        min(limit, settings.SOCIALGRAPH_NEW_ACCOUNT_RATE) if is_new else limit,
-    )
+    is_new = new_until is not None and timezone.now() < new_until
+    return Rate(name, min(limit, settings.SOCIALGRAPH_NEW_ACCOUNT_RATE) if is_new else limit)
 
 
 def address_rate(request: HttpRequest) -> Rate:

@@ -9,6 +9,7 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         import socialgraph.site.about.receivers
+        import socialgraph.site.moderation.receivers
         import socialgraph.site.webhooks.receivers  # noqa: F401
         from socialgraph.site.digest.effects import SEND_DIGESTS
         from socialgraph.site.moderation.group import create_group

@@ -34,10 +34,10 @@ Selector = Callable[..., Page[Relationship]]
 @never_cache
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     account = account_by_name(username, with_suspended=True)
-    page = profile_feed(request.user.pk, account, page_cursor(request))
+    page = profile_feed(request.user.pk, account, cursor := page_cursor(request))
     record_page_views(request, page)
-    is_other = request.user.pk not in (None, account.id)
-    path = path_between(signed_in_id(request), account.id) if is_other else None
+    shows_path = request.user.pk not in (None, account.id) and cursor == Cursor()
+    path = path_between(signed_in_id(request), account.id) if shows_path else None
     return _render(request, "site/profile_posts.html", account, page=page, path=path)
 
 

@@ -21,6 +21,7 @@ def ann(client):
     user = make_user("ann", email="ann@example.com", password=CREDENTIALS["password"])
     EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
     client.post("/accounts/login/", CREDENTIALS)
+    client.post("/accounts/reauthenticate/", CREDENTIALS)
     return user
 
 

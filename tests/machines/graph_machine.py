@@ -49,15 +49,16 @@ OWN_LISTS = vars(selectors) | vars(restrictions)
 tally = Counter()
 
 
-def run(machine, *, examples, steps):
-    """Seeded and quick, or on new seeds for `MACHINE_MINUTES`."""
+def run(machine, *, examples, steps, covering):
+    """Seed after seed until each step in `covering` has happened, and `MACHINE_MINUTES` are up."""
     deadline = time.monotonic() + 60 * float(os.environ.get("MACHINE_MINUTES", "0"))
     limits = hypothesis_settings(
         max_examples=examples, stateful_step_count=steps, derandomize=False, phases=[Phase.generate]
     )
     number = int(os.environ.get("MACHINE_SEED", "1"))
     tally.clear()
-    while not tally or time.monotonic() < deadline:
+    while not all(tally[step] for step in covering) or time.monotonic() < deadline:
+        assert tally["runs"] < 10 * examples or time.monotonic() < deadline, tally
         print(f"MACHINE_SEED={number}")
         run_state_machine_as_test(seed(number)(lambda: machine()), settings=limits)
         number += 1

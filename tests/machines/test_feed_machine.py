@@ -6,6 +6,5 @@ def test_every_feed_at_any_page_size_equals_the_model(settings):
     settings.SOCIALGRAPH_HOT_FOLLOWERS, settings.SOCIALGRAPH_INBOX_SIZE = 3, 5
     settings.SOCIALGRAPH_MAX_BLOCKS = 3
 
-    tally = run(feed_machine.FeedMachine, examples=3, steps=22)
-
-    assert all(tally[step] for step in ("reply", "repost", "replayed pushes", "hot authors seen"))
+    covering = ("reply", "repost", "replayed pushes", "hot authors seen")
+    run(feed_machine.FeedMachine, examples=3, steps=22, covering=covering)

@@ -93,6 +93,7 @@ MEMBER_PAGES = dict.fromkeys(
         "/mutuals",
         "/public",
         "/likes",
+        "/bookmarks",
         "/tags/tag",
         "/lists",
         "/lists/{list}",

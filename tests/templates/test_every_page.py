@@ -19,7 +19,8 @@ NO_PAGES = ("api/", "^", "admin/", "accounts/", "oauth/", ".well-known/", "nodei
 NO_PAGES += ("search/mentions", "new_posts", "manifest.json", "healthz", "settings/export/")
 
 SERIOUS_FAULTS = """async (only) => {
-    const {violations} = await axe.run({resultTypes: ["violations"], ...(only && {runOnly: only})});
+    const options = {resultTypes: ["violations"], preload: false, ...(only && {runOnly: only})};
+    const {violations} = await axe.run(options);
     return violations.filter((each) => ["serious", "critical"].includes(each.impact))
         .map((each) => `${each.id}: ${each.nodes[0].target}`);
 }"""
@@ -37,6 +38,7 @@ def sign_in(user):
     """By password, which some settings ask to have been recent."""
     client = Client()
     client.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     return client
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 
 from follows.lists import services as lists
 from follows.models import FollowList, Import, ImportRow
@@ -64,7 +65,7 @@ def _apply(job: Import, row: ImportRow) -> ImportRow.Outcome:
     changed = other != me and follow(
         follower_id=me, followee_id=other, rationed=False, quiet=True, **row.options
     )
-    is_requested = any(mine.requests for mine, _ in stances(me, [other]).values())
+    is_requested = any(mine.requests for mine, _theirs in stances(me, [other]).values())
     if job.kind == Kind.FOLLOWS:
         return Outcome.REQUESTED if is_requested else _outcome(changed)
     return Outcome.UNLISTED if is_requested else _outcome(_enlist(me, other, row.title))
@@ -76,6 +77,8 @@ def _mute(me: int, other: int, **options: Any) -> bool:
         return False
     if ends := options.get("expires_at"):
         options["expires_at"] = datetime.fromisoformat(ends)
+        if options["expires_at"] <= timezone.now():  # It must not end a mute that still runs.
+            raise Refused(_("This mute has already ended."))
     return mute(account_id=me, target_id=other, **options)
 
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -59,8 +59,7 @@ def read_people(content: bytes) -> People:
     lines = list(islice(_lines(content), MAX_LINES + 1))
     delimiter = max(DELIMITERS, key=lambda each: _addresses_if_split_by(each, lines))
     rows = list(_rows(lines, delimiter))
-    header = next((n for n, (_line, cells) in enumerate(rows[:10]) if _is_header(cells)), None)
-    if header is not None:
+    if (header := _find_header([cells for _line, cells in rows[:10]])) is not None:
         people = _under_header([cell.lower() for cell in rows[header][1]], rows[header + 1 :])
     else:
         people = _without_header(rows)
@@ -102,7 +101,7 @@ def _refuse_other_exports(start: bytes) -> None:
         )
     if start.startswith(b"#domain"):
         raise Refused(_("This is a list of blocked sites. This site talks to no other."))
-    if re.match(rb'[\s\xbb\xbf\xef\xfe\xff]*(\[\s*[{"]|\{\s*"|<)', start):
+    if re.match(rb'[\s\xbb\xbf\xef\xfe\xff]*(\[\s*[{"]|\{\s*"|<(?i:!doctype|html|\?xml))', start):
         raise Refused(_("This is JSON or HTML. Give a CSV file, or one name on each line."))
 
 
@@ -126,6 +125,17 @@ def _addresses_if_split_by(delimiter: str, lines: Sequence[str]) -> int:
         return 0
 
 
+def _find_header(rows: list[list[str]]) -> int | None:
+    """Below a name, a lone word such as `handle` is a name too."""
+    for number, cells in enumerate(rows):
+        is_one_name = [bool(parse_address(cell)) for cell in cells if cell] == [True]
+        if _is_header(cells) and not (
+            is_one_name and any(map(parse_address, chain(*rows[:number])))
+        ):
+            return number
+    return None
+
+
 def _is_header(cells: list[str]) -> bool:
     """A list may have a heading's name as its title."""
     return not (_ADDRESS_HEADINGS.isdisjoint(map(str.lower, cells)) or any(map(_is_full, cells)))
@@ -135,6 +145,8 @@ def _under_header(header: list[str], rows: list[Row]) -> People:
     address = next(name for name in header if name in _ADDRESS_HEADINGS)
     options = [columns.OPTIONS[name] for name in header if name in columns.OPTIONS]
     kind = options[0].kind if options else ""
+    if columns.TITLE.lower() in header:
+        kind = Import.Kind.LISTS
     people = []
     for number, cells in rows:
         row = dict(zip(header, cells, strict=False))
@@ -146,7 +158,7 @@ def _under_header(header: list[str], rows: list[Row]) -> People:
                 except ValueError:
                     person.has_bad_option = True
         people.append(person)
-    return People(Import.Kind.LISTS if columns.TITLE.lower() in header else kind, people)
+    return People(kind, people)
 
 
 def _without_header(rows: list[Row]) -> People:

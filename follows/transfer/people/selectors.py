@@ -84,7 +84,9 @@ def progress_of(job: Import) -> Progress:
 def matches_of(job: Import, *, foreign: bool, limit: int = SHOWN) -> Matches:
     rows = job.rows.filter(outcome=Outcome.WAITING, is_foreign=foreign).order_by("pk")
     first = list(rows[:limit])
-    accounts = accounts_by_id([row.target_id for row in first if row.target_id])
+    accounts = accounts_by_id(
+        [row.target_id for row in first if row.target_id], with_suspended=True
+    )
     shown = [(row, accounts[row.target_id]) for row in first if row.target_id in accounts]
     return Matches(rows.count(), shown)
 

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.profiles.selectors import present_ids_by_name
+from accounts.profiles.selectors import match_names
 from accounts.standing import require_present
 from follows.models import MAX_TITLE_LENGTH, Import, ImportRow
 from follows.transfer.people import columns
@@ -16,7 +16,7 @@ from follows.transfer.people.effects import RUN_IMPORT
 from follows.transfer.people.reading import Person, parse_address, read_people
 from follows.transfer.people.selectors import own_import
 from socialgraph.core import locks, outbox
-from socialgraph.core.errors import Refused, TooMany
+from socialgraph.core.errors import Forbidden, Refused, TooMany
 
 Outcome = ImportRow.Outcome
 
@@ -57,6 +57,8 @@ def start(
         locks.acquire(shared=[account_id], quotas=[account_id])
         if (job := own_import(account_id, import_id)).started_at:
             return
+        if require_present([account_id])[account_id].must_confirm_email:
+            raise Forbidden(_("Confirm your e-mail address before you import."))
         if kind != job.kind and (job.kind or kind == Import.Kind.LISTS):
             raise Refused(_("This file holds something else. Look at its preview again."))
         running = Import.objects.filter(account_id=account_id, finished_at=None).exclude(
@@ -97,7 +99,7 @@ def _matched(
     account_id: int, people: list[Person], host: str, *, is_lists: bool
 ) -> Iterator[ImportRow]:
     addresses = [parse_address(person.written) for person in people]
-    ids = present_ids_by_name(address.name for address in addresses if address)
+    ids = match_names(address.name for address in addresses if address)
     seen = set()
     for person, address in zip(people, addresses, strict=True):
         title = columns.restored(person.title)

@@ -58,6 +58,10 @@ def nest(form: QueryDict) -> dict[str, Any]:
         if len(parents) == 2 and not parents[1]:
             if not isinstance(rows := result.get(parents[0]), list):
                 rows = result[parents[0]] = []
+            if rows and len(rows) != len(values):  # Nothing tells which row lacks it.
+                raise ParseError(
+                    _("%(name)s: give it in every row, or send JSON.") % {"name": key[:100]}
+                )
             rows += [{} for _value in values[len(rows) :]]
             for row, value in zip(rows, values, strict=False):
                 if isinstance(row, dict):

@@ -2,8 +2,6 @@ from collections.abc import Set
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.utils import timezone
-
 from socialgraph.core import rates
 
 RELATIONSHIP_AREAS = {"blocks", "follows", "mutes"}
@@ -20,6 +18,8 @@ class Token:
     new_until: datetime | None = None
     service_key_id: int | None = None
     service_rate: int = 0
+    lacks_actor: bool = False
+    """A service key asked to act as an account that it cannot."""
 
     @property
     def is_authenticated(self) -> bool:
@@ -32,8 +32,7 @@ class Token:
             return rates.Rate(f"service:{self.service_key_id}", self.service_rate)
         if self.account_id is None:
             return None
-        is_new = self.new_until is not None and timezone.now() < self.new_until
-        return rates.account_rate(self.account_id, is_new=is_new)
+        return rates.account_rate(f"account:{self.account_id}", new_until=self.new_until)
 
     def allows(self, scope: str) -> bool:
         return covers(self.scopes, scope)

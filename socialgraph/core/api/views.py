@@ -22,7 +22,7 @@ from socialgraph.core.api.errors import ErrorSerializer, UserRequired
 from socialgraph.core.api.formats import Json, JsonRenderer
 from socialgraph.core.api.parameters import Parameters, gather
 from socialgraph.core.api.tokens import Token
-from socialgraph.core.errors import TooMany
+from socialgraph.core.errors import Forbidden, TooMany
 from socialgraph.core.paging import Cursor, Page
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Operation:
     scopes: Sequence[str]
     anonymous: bool
     needs_account: bool
-    own_limit: int | None
+    own_limit: rates.Rate | None
     takes: type[Parameters] | None
 
 
@@ -46,13 +46,13 @@ def operation(
     takes: type[Parameters] | None = None,
     anonymous: bool = False,
     needs_account: bool = True,
-    own_limit: int | None = None,
+    own_limit: rates.Rate | None = None,
 ) -> Callable[[Method], Method]:
     """Declare a view method's callers, input and output, for the checks and for the schema.
 
     A token needs one of `scopes`, if any are named. With `anonymous`, no token is needed.
     Without `needs_account`, an app's own token or a service key will do. `own_limit` is how often
-    one caller may use this view within a rate limit's window.
+    one caller, other than a service key, may use the views that share it.
     """
 
     def declare(method: Method) -> Method:
@@ -90,6 +90,8 @@ class ApiView(APIView):
         declared = self._operation
         token = request.user if isinstance(request.user, Token) else None
         self.viewer_id = token.account_id if token else None
+        if token and token.lacks_actor:
+            raise Forbidden(_("X-Act-As: this key has no such account, or it is suspended."))
         if token and declared.scopes and not any(map(token.allows, declared.scopes)):
             message = _("This needs a token with the scope %(scope)s.")
             raise exceptions.PermissionDenied(message % {"scope": declared.scopes[0]})
@@ -100,16 +102,16 @@ class ApiView(APIView):
 
     def perform_authentication(self, request: Request) -> None:
         """A call counts whether or not its token is any good."""
-        rate = None
+        token = None
         try:
-            rate = request.user.rate if isinstance(request.user, Token) else None
+            token = request.user if isinstance(request.user, Token) else None
         finally:
-            self._spend(rate or rates.address_rate(request))
+            self._spend(token)
 
-    def _spend(self, rate: rates.Rate) -> None:
-        spent = [rate]
-        if (limit := self._operation.own_limit) and not rate.name.startswith("service:"):
-            spent.append(rates.Rate(f"{rate.name}:{type(self).__name__}", limit))
+    def _spend(self, token: Token | None) -> None:
+        spent = [rate := (token and token.rate) or rates.address_rate(self.request)]
+        if (own := self._operation.own_limit) and not (token and token.service_key_id):
+            spent.append(rates.Rate(f"{rate.name}:{own.name}", own.limit))
         if usage := rates.spend(*spent):
             self.headers |= usage.headers
             if usage.left < 0:

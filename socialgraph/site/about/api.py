@@ -4,6 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache
 from django.utils import timezone
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
@@ -25,6 +26,7 @@ VERSION = f"4.2.0 (compatible; socialgraph {__version__})"
 LANGUAGES = [code[:2] for code, _name in settings.LANGUAGES]
 # Active accounts are counted among this many of the latest daily tallies.
 TALLIES_READ = 20_000
+POSTERS_KEPT_SECONDS = 60 * 60
 CONFIGURATION = {
     "accounts": {"max_featured_tags": 0},
     "statuses": {
@@ -55,7 +57,8 @@ def _takes_sign_ups(site: Site) -> bool:
 def _posters(days: int) -> int:
     recent = PostTally.objects.filter(day__gt=timezone.now().date() - timedelta(days=days))
     latest = recent.order_by("-day").values("pk")[:TALLIES_READ]
-    return PostTally.objects.filter(pk__in=latest).values("author_id").distinct().count()
+    authors = PostTally.objects.filter(pk__in=latest).values("author_id").distinct()
+    return cache.get_or_set(f"posters:{days}", authors.count, POSTERS_KEPT_SECONDS) or 0
 
 
 class RuleSerializer(serializers.Serializer[Any]):

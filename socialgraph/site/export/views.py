@@ -1,22 +1,27 @@
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from follows.transfer.people.writing import FILES, as_csv
-from socialgraph.core.pages import attachment
+from socialgraph.core.pages import attachment, refusal_past
+from socialgraph.core.rates import Rate
 from socialgraph.site.export.archive import archive
 
 ARCHIVE = "everything.json"
+# In a rate limit's window. A file's cost grows with the account's followers.
+DOWNLOADS = 15
 
 
 @require_safe
 @never_cache
 @login_required
-def download(request: HttpRequest, name: str) -> StreamingHttpResponse:
+def download(request: HttpRequest, name: str) -> HttpResponseBase:
     user, host = request.user, request.get_host()
     assert isinstance(user, User)
+    if refusal := refusal_past(request, Rate(f"export:{user.pk}", DOWNLOADS)):
+        return refusal
     if name == ARCHIVE:
         return attachment(name, archive(user, f"{request.scheme}://{host}"))
     if name not in FILES:

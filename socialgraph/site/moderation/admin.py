@@ -27,13 +27,13 @@ class AccountActions(Moderating):
 
     @admin.action(description=_("Suspend the accounts"), permissions=["moderate"])
     def suspend(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
-        self.report_changes(request, services.suspend(**self._chosen(request, rows)))
+        changed = moderate(**self._chosen(request, rows), state=User.State.SUSPENDED)
+        self.report_changes(request, len(changed))
 
     @admin.action(description=_("Restore the accounts"), permissions=["moderate"])
     def restore(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
-        self.report_changes(
-            request, moderate(**self._chosen(request, rows), state=User.State.PRESENT)
-        )
+        changed = moderate(**self._chosen(request, rows), state=User.State.PRESENT)
+        self.report_changes(request, len(changed))
 
     @admin.action(
         description=_("Clear as spam: suspend, and delete all posts"), permissions=["moderate"]
@@ -44,7 +44,9 @@ class AccountActions(Moderating):
 
     def _chosen(self, request: HttpRequest, rows: QuerySet[Any]) -> dict[str, Any]:
         named = User.objects.filter(pk__in=list(rows.values_list(self.ACCOUNT_COLUMN, flat=True)))
-        ids = named.exclude(state=User.State.DELETED).values_list("pk", flat=True)
+        ids = named.exclude(state__in=[User.State.DELETED, User.State.PENDING]).values_list(
+            "pk", flat=True
+        )
         return {"moderator_id": signed_in_id(request), "account_ids": list(ids)}
 
 
@@ -87,6 +89,11 @@ class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report
     ]
     actions = ["suspend", "restore", "delete_posts", "clear_spam", "dismiss"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
+        """A moderator neither sees nor closes a report about a member of staff."""
+        reports = super().get_queryset(request)
+        return reports if request.user.is_superuser else reports.exclude(target__is_staff=True)
+
     @admin.display(description=_("state"))
     def state(self, report: Report) -> str:
         return report.target.get_state_display()
@@ -95,7 +102,7 @@ class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report
     def gist(self, report: Report) -> str:
         return Truncator(" · ".join(filter(None, [report.comment, *report.post_texts]))).chars(160)
 
-    @admin.display(description=_("posts, as they were"))
+    @admin.display(description=_("text as it was, and images as they are"))
     def posts(self, report: Report) -> str:
         pictures = map(Picture.of, Image.objects.filter(post_id__in=report.post_ids))
         images = ((each.preview_address, each.description) for each in pictures)

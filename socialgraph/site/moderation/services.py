@@ -66,20 +66,10 @@ def close(*, moderator_id: int, reports: QuerySet[Report], note: str) -> int:
     return Report.objects.filter(pk__in=still_open).update(closed_at=timezone.now())
 
 
-@transaction.atomic
-def suspend(*, moderator_id: int, account_ids: Collection[int]) -> int:
-    """It closes the open reports on them."""
-    state = User.State.SUSPENDED
-    changed = moderate(moderator_id=moderator_id, account_ids=account_ids, state=state)
-    reports = Report.objects.filter(target_id__in=account_ids)
-    close(moderator_id=moderator_id, reports=reports, note="Closed: the account was suspended.")
-    return changed
-
-
 def clear_spam(*, moderator_id: int, account_ids: Collection[int]) -> None:
     """Suspend them, which hides their posts at once, and delete those posts in batches."""
     with outbox.atomic(outbox.SITE):
-        suspend(moderator_id=moderator_id, account_ids=account_ids)
+        moderate(moderator_id=moderator_id, account_ids=account_ids, state=User.State.SUSPENDED)
         log(moderator_id, User.objects.filter(pk__in=account_ids), "Deleted all its posts.")
         newest_id = Post.objects.aggregate(id=Max("pk", default=0))["id"]
         for id in account_ids:

@@ -46,17 +46,15 @@ def join(user: User, *, code: str, reason: str) -> None:
 @transaction.atomic
 def answer_requests(*, moderator_id: int, account_ids: Collection[int], approve: bool) -> int:
     """A rejected account is deleted. Returns how many were still waiting."""
-    waiting = User.objects.filter(pk__in=account_ids, state=User.State.PENDING).in_bulk()
-    state, note = (
-        (User.State.PRESENT, "Approved.") if approve else (User.State.DELETED, "Rejected.")
-    )
-    moderate(moderator_id=moderator_id, account_ids=list(waiting), state=state, note=note)
+    state = User.State.PRESENT if approve else User.State.DELETED
+    ids = moderate(moderator_id=moderator_id, account_ids=account_ids, state=state, applicants=True)
     SignUpRequest.objects.filter(account_id__in=account_ids).delete()
     if approve:
-        User.objects.filter(pk__in=waiting).update(new_until=_end_of_newness())
-        for user in waiting.values():
+        approved = User.objects.filter(pk__in=ids)
+        approved.update(new_until=_end_of_newness())
+        for user in approved:
             _welcome(user)
-    return len(waiting)
+    return len(ids)
 
 
 def _end_of_newness() -> datetime:

@@ -1,4 +1,5 @@
 from typing import Any
+from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import admin
@@ -8,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from socialgraph.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
 from socialgraph.site.models import Delivery, Webhook
-from socialgraph.site.webhooks.effects import MAX_WEBHOOKS, send_again
+from socialgraph.site.webhooks.effects import MAX_WEBHOOKS, resume, send_again
 
 
 class WebhookForm(forms.ModelForm[Webhook]):
@@ -21,6 +22,12 @@ class WebhookForm(forms.ModelForm[Webhook]):
         model = Webhook
         fields = ["url", "events", "is_active"]
 
+    def clean_url(self) -> str:
+        url: str = self.cleaned_data["url"]
+        if "@" in urlsplit(url).netloc:
+            raise forms.ValidationError(_("Leave out the password: events are signed instead."))
+        return url
+
 
 @admin.register(Webhook)
 class WebhookAdmin(LargeTableAdmin[Webhook]):
@@ -32,6 +39,10 @@ class WebhookAdmin(LargeTableAdmin[Webhook]):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and Webhook.objects.count() < MAX_WEBHOOKS
+
+    def save_model(self, request: HttpRequest, obj: Webhook, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        resume(obj)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

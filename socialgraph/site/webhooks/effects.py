@@ -7,8 +7,8 @@ import hmac
 import time
 from base64 import b64decode, b64encode
 from datetime import timedelta
+from http.client import HTTPException
 
-import requests
 from django.db.models import Min, QuerySet
 from django.utils import timezone
 
@@ -16,6 +16,7 @@ from socialgraph.core import locks, outbox
 from socialgraph.core.models import Queue
 from socialgraph.core.outbox import jobs
 from socialgraph.site.models import Delivery, Webhook
+from socialgraph.site.webhooks.sending import post
 
 # The worker has a thread for each, and some to spare for mail.
 MAX_WEBHOOKS = 10
@@ -29,11 +30,11 @@ BREATH = timedelta(seconds=1)
 
 
 def deliver(cursor: int | None, *, webhook_id: int) -> outbox.Later | None:
-    if not locks.try_turn(f"webhook {webhook_id}"):
-        return outbox.Later(timezone.now() + BREATH)
     # Before the deliveries are read, so that each job that ends here has had its own seen.
     jobs.absorb(DELIVER, 10_000, webhook_id=webhook_id)
-    if (webhook := Webhook.objects.filter(pk=webhook_id).first()) is None:
+    if not locks.try_turn(f"webhook {webhook_id}"):
+        return outbox.Later(timezone.now() + BREATH)
+    if (webhook := Webhook.objects.filter(pk=webhook_id, is_active=True).first()) is None:
         return None
     waiting = Delivery.objects.filter(webhook=webhook).exclude(due_at=None)
     all_went = _send_batch(webhook, waiting.filter(due_at__lte=timezone.now()))
@@ -50,27 +51,31 @@ def send_again(deliveries: QuerySet[Delivery]) -> int:
         return deliveries.update(due_at=timezone.now(), failures=0)
 
 
+def resume(webhook: Webhook) -> None:
+    """Go on with what waited while it was off."""
+    with outbox.atomic(outbox.SITE):
+        outbox.enqueue(DELIVER, webhook_id=webhook.pk)
+
+
 def discard_old() -> None:
-    Delivery.objects.filter(created_at__lt=timezone.now() - KEPT_FOR, due_at=None).delete()
+    Delivery.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
 def _send_batch(webhook: Webhook, due: QuerySet[Delivery]) -> bool:
     """It stops at the first failure, so a receiver that is down is asked once a second at most."""
     deadline, sent_ids, error = time.monotonic() + BATCH_SECONDS, [], ""
-    with requests.Session() as session:
-        session.trust_env = False
-        for delivery in due.order_by("due_at")[:BATCH]:
-            if error := _send(session, webhook, delivery):
-                _note_failure(delivery, error)
-                break
-            sent_ids.append(delivery.pk)
-            if time.monotonic() > deadline:
-                break
+    for delivery in due.order_by("due_at")[:BATCH]:
+        if error := _send(webhook, delivery):
+            _note_failure(delivery, error)
+            break
+        sent_ids.append(delivery.pk)
+        if time.monotonic() > deadline:
+            break
     Delivery.objects.filter(pk__in=sent_ids).update(due_at=None, delivered_at=timezone.now())
     return not error
 
 
-def _send(session: requests.Session, webhook: Webhook, delivery: Delivery) -> str:
+def _send(webhook: Webhook, delivery: Delivery) -> str:
     """What went wrong, if anything."""
     id, now, body = f"evt_{delivery.event_id.hex}", str(int(time.time())), delivery.body
     key = b64decode(webhook.secret.removeprefix("whsec_"))
@@ -82,18 +87,10 @@ def _send(session: requests.Session, webhook: Webhook, delivery: Delivery) -> st
         "webhook-signature": f"v1,{signature}",
     }
     try:
-        # Streamed, so that the answer's body, which may be of any size, is never read.
-        with session.post(
-            webhook.url,
-            body.encode(),
-            headers=headers,
-            timeout=TIMEOUT_SECONDS,
-            allow_redirects=False,
-            stream=True,
-        ) as response:
-            return "" if 200 <= response.status_code < 300 else f"HTTP {response.status_code}"
-    except requests.RequestException as error:
+        status = post(webhook.url, body.encode(), headers, seconds=TIMEOUT_SECONDS)
+    except (OSError, HTTPException, ValueError) as error:
         return type(error).__name__
+    return "" if 200 <= status < 300 else f"HTTP {status}"
 
 
 def _note_failure(delivery: Delivery, error: str) -> None:

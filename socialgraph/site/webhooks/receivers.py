@@ -67,12 +67,10 @@ def _announce(event: str, happenings: Sequence[tuple[dict[str, int], Json]]) -> 
         return
     account_ids = {id for roles, _ in happenings for id in roles.values()}
     known = ServiceAccount.objects.filter(account_id__in=account_ids)
-    external_ids = dict(known.values_list("account_id", "external_id"))
+    outside = {row.account_id: row for row in known}
     deliveries = []
     for roles, facts in happenings:
-        accounts = {
-            role: {"id": str(id), "external_id": external_ids.get(id)} for role, id in roles.items()
-        }
+        accounts = {role: _account_json(id, outside.get(id)) for role, id in roles.items()}
         body = json.dumps(
             {"type": event, "timestamp": timestamp(timezone.now()), "data": facts | accounts}
         )
@@ -81,3 +79,12 @@ def _announce(event: str, happenings: Sequence[tuple[dict[str, int], Json]]) -> 
     Delivery.objects.bulk_create(deliveries)
     for id in webhook_ids:
         outbox.enqueue(DELIVER, webhook_id=id)
+
+
+def _account_json(id: int, known: ServiceAccount | None) -> Json:
+    """An external id is unique only together with its key."""
+    return {
+        "id": str(id),
+        "external_id": known and known.external_id,
+        "service_key_id": known and str(known.key_id),
+    }

@@ -37,6 +37,13 @@ def is_ready():
     return (build := falkor.current_build()) and build.ready
 
 
+def test_accounts_that_have_no_node_yet_hide_nobodys_follows():
+    the = people("a b")
+    newcomers = [user.id for user in make_users(3)]
+
+    assert falkor.FalkorGraph().step([*newcomers, the.a.id], limit=9) == [(the.a.id, the.b.id)]
+
+
 def test_every_kind_of_change_arrives():
     the = people("a b c d a", "b a", "c a", "d b")
     for write in (

@@ -1,10 +1,12 @@
 import pytest
 
 from accounts.models import User
+from follows.index.selectors import hidden_among, may_see_lists
+from follows.relations.selectors import relationships_by_id
 from follows.transfer.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.costs import measured
-from tests.support.people import Api, follow, links, make_users, unfollow
+from tests.support.people import Api, block, follow, links, make_user, make_users, suspend, unfollow
 
 
 @pytest.fixture
@@ -91,3 +93,14 @@ def test_a_warm_list_runs_no_sql(alice, bob, size, name, round_trips):
         assert len(api.get(f"accounts/{bob.id}/{name}")) == size
 
     assert cost == (0, round_trips)
+
+
+def test_the_search_passes_over_exactly_the_lists_that_are_refused_or_blocked(alice):
+    shown, suspended, blocker, blocked = others = make_users(4)
+    ids = [alice.id, make_user(hides_lists=True).id, *(each.id for each in others)]
+    suspend(suspended), block(blocker, alice), block(alice, blocked)
+
+    owners = relationships_by_id(alice.id, ids, with_suspended=True)
+
+    refused = {id for id, owner in owners.items() if not may_see_lists(alice.id, owner)}
+    assert hidden_among(alice.id, ids) == refused | {blocked.id} == set(ids) - {alice.id, shown.id}

@@ -13,9 +13,20 @@ from follows.models import Import
 from follows.transfer.loader import NamedEdge, load_edges
 from follows.transfer.people import services
 from socialgraph.core.outbox import jobs
+from socialgraph.site.export.views import DOWNLOADS
 from tests.support import stores
 from tests.support.graphs import people
-from tests.support.people import Api, block, change, follow, make_user, mute, signed_in
+from tests.support.people import (
+    Api,
+    block,
+    change,
+    follow,
+    make_user,
+    mute,
+    restore,
+    signed_in,
+    suspend,
+)
 from tests.support.races import in_parallel
 
 FOLLOWS = ["Account address,Show boosts", "bob@testserver,true", "carol@testserver,false"]
@@ -297,3 +308,52 @@ def test_exports_are_in_mastodons_form_and_everything_is_json(alice, bob):
     assert (everything["profile"]["bio"], everything["followers"][0]["username"]) == ("你好", "bob")
     assert [(each["id"], each["text"]) for each in everything["posts"]] == [(post, "Mine")]
     assert "password" not in everything["profile"]
+
+
+def test_overwriting_keeps_the_block_of_a_suspended_account_that_the_file_names(alice, bob, carol):
+    block(alice, bob)
+    suspend(bob)
+
+    run(alice, "bob\ncarol", "blocks.csv", overwrites="on")
+
+    restore(bob)
+    assert set(Api(alice).walk("blocks")) == {bob.id, carol.id}
+
+
+@pytest.mark.parametrize(
+    ("content", "outcomes"),
+    [
+        ("bob\nhandle\ncarol", ["done", "unknown", "done"]),
+        ("<3 friends,bob@testserver", ["done"]),
+        ("List name,Account address,Hide notifications\nSome,bob@testserver,true", ["done"]),
+    ],
+    ids=["a name like a heading", "a title like markup", "another kind's column"],
+)
+def test_what_only_looks_like_something_else_is_read_as_it_is(alice, bob, carol, content, outcomes):
+    assert run(alice, content) == outcomes
+
+
+def test_a_mute_that_has_ended_does_not_end_one_that_runs(alice, bob):
+    mute(alice, bob)
+
+    outcomes = run(alice, "Account address,Hide notifications,Ends\nbob,true,2020-01-01T00:00:00Z")
+
+    assert (outcomes, Api(alice).walk("mutes")) == (["refused"], [bob.id])
+
+
+def test_an_import_waits_for_a_confirmed_address(bob):
+    newcomer = make_user(must_confirm_email=True)
+
+    start(newcomer, preview(newcomer, "bob"))
+
+    assert Import.objects.get().started_at is None
+
+
+def test_downloads_are_limited(alice):
+    client = signed_in(alice)
+
+    statuses = [
+        client.get("/settings/export/everything.json").status_code for _ in range(DOWNLOADS + 1)
+    ]
+
+    assert statuses == [200] * DOWNLOADS + [429]

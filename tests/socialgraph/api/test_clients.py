@@ -1,9 +1,11 @@
 """Mastodon's own clients, unmodified, against the live server."""
 
 import os
+import pty
 import re
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from mastodon import Mastodon
@@ -83,12 +85,18 @@ def test_toot(site, visit, tmp_path):
         "text": True,
     }
 
-    def toot(*arguments, keys=""):
-        result = subprocess.run(
-            [program, *map(str, arguments)], capture_output=True, input=keys, timeout=60, **options
-        )
-        assert result.returncode == 0, result.stderr
-        return result.stdout
+    def toot(*arguments):
+        """At a terminal, where a space asks the pager for more."""
+        keys, terminal = pty.openpty()
+        with subprocess.Popen(
+            [program, *map(str, arguments)], stdin=terminal, stdout=subprocess.PIPE, **options
+        ) as process:
+            while process.poll() is None:
+                os.write(keys, b" ")
+                time.sleep(0.05)
+            os.close(keys), os.close(terminal)
+            assert process.returncode == 0
+            return process.stdout.read()
 
     with subprocess.Popen(
         [program, "login", "-i", site], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
@@ -105,7 +113,7 @@ def test_toot(site, visit, tmp_path):
         "4",
         "3",
     ]
-    with_pager = toot("timelines", "home", "--limit", 2, "--pager", "--no-clear", keys=" " * 9)
+    with_pager = toot("timelines", "home", "--limit", 2, "--pager", "--no-clear")
     assert re.findall(r"Number (\d)", with_pager) == list("43210")
     toot("post", "Look", "--media", image, "--description", "A flag")
     toot("post", "Quite", "--reply-to", posts[0])

@@ -74,9 +74,6 @@ def test_with_pkce_the_verifier_must_match_and_be_hashed(alice):
     ]
 
     assert statuses == [400, 400, 200]
-    assert "code" not in answer(
-        consent(alice, app, code_challenge=VERIFIER, code_challenge_method="plain")
-    )
 
 
 def test_out_of_band_the_page_shows_the_code(alice):
@@ -88,16 +85,29 @@ def test_out_of_band_the_page_shows_the_code(alice):
     assert "was not authorised" in consent(alice, app, redirect_uri=OOB, allow="").text
 
 
+def test_the_app_is_told_that_it_was_denied(alice):
+    assert answer(consent(alice, register(), allow=""))["error"] == "access_denied"
+
+
 @pytest.mark.parametrize(
     ("query", "error"),
     [
-        ({"allow": ""}, "access_denied"),
         ({"scope": "read admin:write"}, "invalid_scope"),
         ({"response_type": "token"}, "unsupported_response_type"),
+        ({"code_challenge": VERIFIER, "code_challenge_method": "plain"}, "invalid_request"),
     ],
 )
-def test_the_app_is_told_why_it_got_no_code(alice, query, error):
-    assert answer(consent(alice, register(), **query))["error"] == error
+def test_an_apps_mistake_is_shown_and_not_sent_to_its_address(alice, query, error):
+    page = consent(alice, register(), **query)
+
+    assert ("Location" in page, error in page.text) == (False, True)
+
+
+@pytest.mark.parametrize("basic", ["é", b64encode(b"%00:x").decode()])
+def test_a_garbled_basic_header_is_no_client(basic):
+    client = Client(headers={"Authorization": f"Basic {basic}"})
+
+    assert client.post("/oauth/token", {"grant_type": "client_credentials"}).status_code == 401
 
 
 @pytest.mark.parametrize(

@@ -29,10 +29,9 @@ def test_of_two_hundred_parallel_calls_exactly_a_hundred_pass(alice):
     assert left == list(range(100))
 
 
-def test_a_refusal_says_when_to_come_back_and_an_account_has_one_limit(alice, bob, settings):
+def test_a_refusal_says_when_to_come_back_and_leaves_the_owner_their_pages(alice, bob, settings):
     settings.SOCIALGRAPH_ACCOUNT_RATE = 2
-    Api(alice).get("blocks")
-    signed_in(alice).post(f"/people/{bob.id}/follow")
+    Api(alice).get("blocks"), Api(alice).get("blocks")
 
     refusal = Api(alice).request("get", "blocks")
 
@@ -43,7 +42,8 @@ def test_a_refusal_says_when_to_come_back_and_an_account_has_one_limit(alice, bo
         refusal["X-RateLimit-Remaining"],
     ) == (429, "2", "0")
     assert 200 < wait.total_seconds() <= int(refusal["Retry-After"]) <= 300
-    assert "Too many tries" in signed_in(alice).post(f"/people/{bob.id}/unfollow").text
+    presses = [signed_in(alice).post(f"/people/{bob.id}/follow") for _ in range(3)]
+    assert [each.status_code for each in presses] == [302, 302, 429]
     assert Api(bob).get("blocks") == []
 
 

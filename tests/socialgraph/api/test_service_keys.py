@@ -39,7 +39,8 @@ def test_a_script_with_only_a_key_runs_a_thousand_users_and_misses_no_event(
 ):
     receiver, session = Receiver(), requests.Session()
     session.headers["Authorization"] = f"Bearer {new_secret()}"
-    start_celery(beat=True, queues=["fanout", dev.WORKERS[-1]])
+    start_celery(beat=True, queues=dev.WORKERS[:-1])
+    start_celery(queues=dev.WORKERS[-1:])
 
     def call(method, path, user=None, **body):
         return session.request(
@@ -195,3 +196,27 @@ def test_the_admin_shows_a_secret_once_renews_it_and_revokes_it(admin):
 
     admin.post("/admin/accounts/servicekey/", {"action": "revoke", **chosen})
     assert me(second, "1") == 401
+
+
+def test_a_moderators_suspension_outlasts_the_keys_own(admin):
+    secret = new_secret()
+    id = put(secret, "1", username="ann", suspended=True).json()["id"]
+
+    admin.post(f"/people/{id}/suspend")
+
+    assert put(secret, "1", suspended=False).status_code == 403
+
+
+def test_a_refused_actor_counts_against_the_key(settings):
+    settings.SOCIALGRAPH_ADDRESS_RATE = 1
+    secret = new_secret()
+
+    assert [me(secret, "nobody") for _ in range(3)] == [403] * 3
+
+
+def test_form_rows_that_cannot_be_told_apart_are_refused():
+    rows = {"follows[][follower]": [1, 2], "follows[][followee]": [3, 4], "follows[][daily_cap]": 1}
+
+    answer = service(new_secret()).client.post("/api/v1/service/follows", rows)
+
+    assert (answer.status_code, "daily_cap" in answer.json()["error"]) == (400, True)

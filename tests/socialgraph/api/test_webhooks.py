@@ -1,4 +1,9 @@
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
+from http.client import HTTPException
 
 import pytest
 from django.db import transaction
@@ -10,6 +15,7 @@ from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
 from socialgraph.site.models import Delivery, Webhook
 from socialgraph.site.webhooks import effects
+from socialgraph.site.webhooks.sending import post
 from tests.support import stores
 from tests.support.people import Api, block, follow, make_users
 from tests.support.receivers import Receiver
@@ -38,7 +44,11 @@ def test_each_change_that_commits_is_one_event(alice, bob, locked):
         *("follow.created", "request.created", "post.created", "follow.deleted"),
         *("block.created", "account.deleted", "post.deleted"),
     ]
-    assert events[0]["data"]["follower"] == {"id": str(alice.id), "external_id": None}
+    assert events[0]["data"]["follower"] == {
+        "id": str(alice.id),
+        "external_id": None,
+        "service_key_id": None,
+    }
     assert (events[2]["data"]["id"], events[2]["data"]["ref"]) == (str(post), "photo:7")
     assert "Secret" not in str(events)
     assert choosy.received == [receiver.received[4]]
@@ -69,7 +79,7 @@ def test_an_event_that_was_given_up_is_replayed_from_the_admin(admin, alice, bob
         receiver.may_answer.clear()
         follow(alice, bob)
         attempt()
-        given_up = Delivery.objects.get(due_at=None, last_error="ReadTimeout")
+        given_up = Delivery.objects.get(due_at=None, failures=1)
         receiver.may_answer.set()
         monkeypatch.undo()
 
@@ -83,7 +93,8 @@ def test_an_event_that_was_given_up_is_replayed_from_the_admin(admin, alice, bob
 def test_a_receiver_that_hangs_delays_no_other_nor_mail(start_celery, mailbox, alice):
     with Receiver().up() as slow, Receiver().up() as quick:
         slow.may_answer.clear()
-        start_celery(beat=True, queues=dev.WORKERS[-1:])
+        start_celery(beat=True, queues=["default"])
+        start_celery(queues=dev.WORKERS[-1:])
         for fan in make_users(20):
             follow(fan, alice)
         stores.eventually(lambda: slow.received)
@@ -105,3 +116,25 @@ def test_the_admin_sets_one_up_and_takes_only_http(admin):
 
     made = Webhook.objects.get()
     assert made.secret in admin.get(f"/admin/site/webhook/{made.pk}/change/").text
+
+
+def test_one_that_is_turned_off_gets_its_backlog_only_when_it_is_on_again(admin, alice, bob):
+    with Receiver().up() as receiver:
+        follow(alice, bob)
+        form = {"url": receiver.webhook.url, "events": ["follow.created"]}
+        for switch, received in (({}, 0), ({"is_active": "on"}, 1)):
+            admin.post(f"/admin/site/webhook/{receiver.webhook.pk}/change/", form | switch)
+            stores.run_jobs()
+            assert len(receiver.received) == received
+
+
+def test_an_answer_that_trickles_for_ever_is_cut_off():
+    def trickle():
+        with server.accept()[0] as line, suppress(OSError):
+            while line.send(b"H"):
+                time.sleep(0.01)
+
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
+        pool.submit(trickle)
+        with pytest.raises((OSError, HTTPException)):
+            post(f"http://127.0.0.1:{server.getsockname()[1]}", b"{}", {}, seconds=0.2)

@@ -164,3 +164,35 @@ def test_the_admin_opens_without_the_cache(admin, alice):
     with stores.cache_refusing():
         assert "Down" in admin.get("/admin/").text
         assert admin.get(f"/admin/accounts/user/{alice.id}/change/").status_code == 200
+
+
+def test_a_moderator_neither_sees_nor_closes_a_report_about_staff(alice, admin):
+    moderator = make_moderator()
+    Api(alice).post("reports", account_id=moderator.id, comment="Unfair")
+
+    page = act(signed_in(moderator), "dismiss", Report.objects.get())
+
+    assert ("Unfair" in page.text, Report.objects.get().closed_at) == (False, None)
+    assert "Unfair" in admin.get("/admin/site/report/").text
+
+
+def test_suspending_from_a_profile_closes_reports_and_the_log_cannot_be_erased(alice, bob):
+    moderator = make_moderator()
+    Api(alice).post("reports", account_id=bob.id)
+
+    signed_in(moderator).post(f"/people/{bob.id}/suspend")
+
+    assert Report.objects.get().closed_at
+    assert (
+        Api(moderator).refusal("post", "accounts/delete", {"confirmation": "moderator"})[0] == 403
+    )
+
+
+@pytest.mark.parametrize("verb", ["suspend", "restore"])
+def test_only_an_answer_ends_an_applicants_wait(admin, verb):
+    applicant = make_user(state="pending")
+
+    act(admin, verb, applicant)
+    admin.post(f"/people/{applicant.id}/{verb}")
+
+    assert User.objects.get(pk=applicant.id).state == "pending"

@@ -1,0 +1,39 @@
+"""One POST with a deadline. An HTTP library's timeout is for each read, which a trickle defeats."""
+
+import socket
+import ssl
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from functools import cache
+from http.client import HTTPConnection, HTTPSConnection
+from threading import Timer
+from urllib.parse import urlsplit
+
+from django.utils.encoding import iri_to_uri
+
+_tls = cache(ssl.create_default_context)
+
+
+def post(url: str, body: bytes, headers: Mapping[str, str], *, seconds: float) -> int:
+    """The answer's status. Its body is never read, and no redirect is followed."""
+    parts = urlsplit(url)
+    connection = (
+        HTTPSConnection(parts.netloc, timeout=seconds, context=_tls())
+        if parts.scheme == "https"
+        else HTTPConnection(parts.netloc, timeout=seconds)
+    )
+    target = iri_to_uri(parts._replace(scheme="", netloc="", fragment="").geturl())
+    with closing(connection):
+        connection.request("POST", target, body, headers)
+        deadline = Timer(seconds, _hang_up, [connection.sock])
+        deadline.start()
+        try:
+            with connection.getresponse() as response:
+                return response.status
+        finally:
+            deadline.cancel()
+
+
+def _hang_up(line: socket.socket) -> None:
+    with suppress(OSError):
+        line.shutdown(socket.SHUT_RDWR)
