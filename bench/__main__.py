@@ -21,9 +21,13 @@ BENCHMARKS = {
     "buckets": "follows a second of one account, with one counter row and with buckets",
     "ranking": "recall of suggestions on each FILE, with the weight tuned on the first",
     "discovery": "suggestions and paths on FILE, cold, on each back end; lag and refill",
+    "admin": "how long each of the admin's lists takes to open on FILE",
+    "peers": "beside the Django peers on FILE, over HTTP, and a mixed load",
+    "fan_out": "pushing to 9,000 full inboxes, beside a call for each and the floor",
+    "growth": "import, memory and requests at 1,000,000 and 10,000,000 follows",
     "sketches": "the error of audience and distinct viewers at 1,000,000",
 }
-NEED_FILES = {"ranking", "discovery"}
+NEED_FILES = {"ranking", "discovery", "admin", "peers"}
 
 
 def main() -> int:

@@ -4,10 +4,18 @@ import json
 from http.client import HTTPConnection
 from typing import Any, NamedTuple
 
+# The same for every server, so that the addresses in their answers are too.
+HOST = "localhost"
+
+
+def address(path: str) -> str:
+    return path if path[0] == "/" else f"/api/v1/{path}"
+
 
 class Answer(NamedTuple):
     status: int
     body: bytes
+    total: str | None
 
     def json(self) -> Any:
         return json.loads(self.body)
@@ -19,8 +27,6 @@ class Client:
 
     def call(self, method: str, path: str, token: str = "", cookie: str = "") -> Answer:
         headers = {"Authorization": f"Bearer {token}"} if token else {"Cookie": cookie}
-        self._connection.request(
-            method, path if path[0] == "/" else f"/api/v1/{path}", None, headers
-        )
+        self._connection.request(method, address(path), None, headers | {"Host": HOST})
         response = self._connection.getresponse()
-        return Answer(response.status, response.read())
+        return Answer(response.status, response.read(), response.getheader("X-Total-Count"))

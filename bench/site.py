@@ -1,6 +1,7 @@
 """The real web server and workers, on the benchmark's services."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -13,7 +14,7 @@ from accounts.auth.tokens import issue_token
 from accounts.models import User
 from socialgraph import dev
 from socialgraph.core.models import Outbox
-from socialgraph.embedded.processes import free_port, running
+from socialgraph.embedded.processes import Process, free_port, running
 
 
 @contextmanager
@@ -25,12 +26,24 @@ def web_server(**environment: str) -> Iterator[int]:
 
 
 @contextmanager
-def workers() -> Iterator[None]:
+def workers() -> Iterator[list[Process]]:
     beat = dev.beat_command(settings.SOCIALGRAPH_HOME.folder("beat") / "schedule")
     with ExitStack() as stack:
-        for command in (*map(dev.worker_command, dev.WORKERS), beat):
+        yield [
             stack.enter_context(running("Celery", command, env=os.environ | dev.QUIET))
+            for command in (*map(dev.worker_command, dev.WORKERS), beat)
+        ]
+
+
+@contextmanager
+def paused(processes: list[Process]) -> Iterator[None]:
+    for process in processes:
+        os.killpg(process.popen.pid, signal.SIGSTOP)
+    try:
         yield
+    finally:
+        for process in processes:
+            os.killpg(process.popen.pid, signal.SIGCONT)
 
 
 def wait_for_empty_outbox(seconds: float = 600) -> None:

@@ -75,7 +75,9 @@ def test_one_can_be_notified_only_by_those_one_follows(alice, bob):
         Api(author).publish("@alice Hello")
     api = Api(alice)
 
-    signed_in(alice).post("/settings/privacy", {"hears_only_followed": "on"})
+    signed_in(alice).post(
+        "/settings/privacy", {"hears_only_followed": "on", "default_visibility": "public"}
+    )
 
     assert [each["account"]["username"] for each in api.get("notifications")] == ["bob"]
     change(alice, hears_only_followed=False)

@@ -61,7 +61,7 @@ def test_no_page_is_missing_from_the_tables():
     ] == []
 
 
-@pytest.mark.parametrize("size", [1, 3])
+@pytest.mark.parametrize("size", [3, 5])
 def test_each_page_takes_its_number_of_queries_and_keeps_text_as_text(size):
     scene = set_the_scene(size)
     for client, pages in ((sign_in(scene.me), MEMBER_PAGES), (Client(), VISITOR_PAGES)):
@@ -76,7 +76,6 @@ def test_each_page_takes_its_number_of_queries_and_keeps_text_as_text(size):
             ), path
             assert MARKUP[2:] not in response.text, path
             assert response.headers["Content-Security-Policy"].startswith("default-src 'self';")
-        print("TAKEN", taken)
         assert taken == pages
 
 

@@ -29,7 +29,7 @@ def test_a_profile_that_hides_its_lists_shows_nothing_from_them(alice, bob, caro
     client = signed_in(alice)
     assert "carol" in client.get("/@bob").text
 
-    signed_in(bob).post("/settings/privacy", {"hides_lists": "on"})
+    signed_in(bob).post("/settings/privacy", {"hides_lists": "on", "default_visibility": "public"})
 
     for path in (
         "",

@@ -39,6 +39,7 @@ def is_ready():
 
 def test_accounts_that_have_no_node_yet_hide_nobodys_follows():
     the = people("a b")
+    stores.run_jobs()
     newcomers = [user.id for user in make_users(3)]
 
     assert falkor.FalkorGraph().step([*newcomers, the.a.id], limit=9) == [(the.a.id, the.b.id)]

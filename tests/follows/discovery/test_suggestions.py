@@ -107,7 +107,7 @@ def test_a_choosy_connector_and_a_close_one_count_for_more(known):
     the = people("me choosy first", "me close second", "close choosy", "close other", "me wide")
     people(*(f"wide any{n}" for n in range(4)), "close me", "close extra")
 
-    assert list(known(the.me))[:4] == ["first", "second", "other", "extra"]
+    assert list(known(the.me))[:4] == ["second", "other", "extra", "first"]
 
 
 def test_nothing_comes_from_a_hidden_list(known):

@@ -125,7 +125,7 @@ def test_a_read_inside_a_transaction_caches_nothing(alice, bob):
         assert (api.status(bob), api.lists(bob)) == ("following", ([alice.id], []))
         transaction.set_rollback(True)
 
-    assert stores.cache.keys() == []
+    assert [key for key in stores.cache.keys() if ":rate:" not in key] == []  # noqa: SIM118
 
 
 def test_fifty_threads_end_with_counts_equal_to_rows():

@@ -83,6 +83,7 @@ def test_a_small_graph_equals_its_true_figures(shared, graph, settings, name):
 def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(
     shared, graph, settings, start_celery
 ):
+    settings.SOCIALGRAPH_RATE_LIMITS = False
     load_and_compare(shared, name := "soc-Slashdot0902.txt.gz")
     compare_paths(shared / "graphs" / name, settings)
     star = node(2494)

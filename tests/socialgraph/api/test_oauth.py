@@ -74,6 +74,8 @@ def test_with_pkce_the_verifier_must_match_and_be_hashed(alice):
     ]
 
     assert statuses == [400, 400, 200]
+    plain = consent(alice, app, code_challenge=VERIFIER, code_challenge_method="plain")
+    assert answer(plain)["error"] == "invalid_request"
 
 
 def test_out_of_band_the_page_shows_the_code(alice):
@@ -94,7 +96,6 @@ def test_the_app_is_told_that_it_was_denied(alice):
     [
         ({"scope": "read admin:write"}, "invalid_scope"),
         ({"response_type": "token"}, "unsupported_response_type"),
-        ({"code_challenge": VERIFIER, "code_challenge_method": "plain"}, "invalid_request"),
     ],
 )
 def test_an_apps_mistake_is_shown_and_not_sent_to_its_address(alice, query, error):

@@ -72,7 +72,7 @@ def test_booleans_are_read_as_mastodon_reads_them(alice, value, posts):
         ("POST", "statuses", "{}", 422, "blank"),
         (
             "PATCH",
-            "accounts/update_credentials?source[privacy]=private",
+            "accounts/update_credentials?source[privacy]=direct",
             "",
             422,
             "source[privacy]",

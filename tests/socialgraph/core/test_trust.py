@@ -50,6 +50,7 @@ def test_sql_answers_while_the_cache_fails_and_nothing_stale_comes_back(alice, b
     assert trust.check()
     assert seen() == expected
     assert not Outbox.objects.filter(queue="cache").exists()
+    stores.eventually(lambda: "X-RateLimit-Limit" in api.request("get", "instance/rules"))
     with measured() as cost:
         api.status(bob)
     assert cost == (0, 4)

@@ -24,7 +24,7 @@ def send_digests():
 
 
 def test_a_real_worker_sends_the_mail_that_resets_a_password(mailbox, start_celery, client):
-    reachable("ann")
+    api = Api(reachable("ann"))
     client.post("/accounts/password/reset/", {"email": "ann@example.com"})
     assert mailbox.messages == []
 
@@ -33,6 +33,7 @@ def test_a_real_worker_sends_the_mail_that_resets_a_password(mailbox, start_cele
     client.post(form, {"password1": "another one 43", "password2": "another one 43"})
 
     assert User.objects.get().check_password("another one 43")
+    assert api.refusal("get", "timelines/home")[0] == 401
 
 
 @pytest.mark.faults

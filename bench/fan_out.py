@@ -1,0 +1,117 @@
+"""Posts pushed to full inboxes by the real worker, beside a call for each inbox and the floor."""
+
+import os
+import subprocess
+import time
+from statistics import median
+from urllib.parse import urlsplit
+
+import redis
+from django.conf import settings
+
+from bench import site
+from bench.memory import peak_mb
+from feeds.models import Post
+from feeds.posts.loader import load_posts
+from feeds.posts.services import publish
+from feeds.timelines.inboxes import Inbox
+from follows.index.sets import Followers
+from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.core import sql
+from socialgraph.core.models import Outbox, Queue
+from socialgraph.core.paging import Window
+from socialgraph.embedded import programs
+from socialgraph.embedded.processes import Process
+
+FOLLOWERS, POSTS, ROUNDS = 9_000, 10, 5
+TARGETS = {"a call for each follower": 10, "valkey-benchmark": 0.5}
+LARGEST_INBOX_BYTES = 12 * 1024
+# As in a site that has had a million posts.
+FIRST_POST_ID = 1_000_000
+WORKER = "--queues=fanout"
+
+
+def run(scale: float) -> bool:
+    cache, posts = redis.Redis.from_url(os.environ["CACHE_URL"]), max(round(POSTS * scale), 1)
+    (star_id, _), (small_id, _) = site.token_of("star"), site.token_of("small")
+    load_edges(NamedEdge(f"n{n}", "star") for n in range(FOLLOWERS))
+    load_edges(NamedEdge(f"n{n}", "small") for n in range(FOLLOWERS // 10))
+    keys = _fill_inboxes(cache, star_id)
+    rates: dict[str, list[float]] = {name: [] for name in ("socialgraph", *TARGETS)}
+    with site.workers() as workers:
+        site.wait_for_empty_outbox()
+        _through_celery(workers, small_id, 1)
+        mb_at_a_tenth = peak_mb(WORKER)
+        for _ in range(ROUNDS):
+            rates["socialgraph"].append(FOLLOWERS / _through_celery(workers, star_id, posts))
+            with site.paused(workers):
+                copies = _copies(cache, keys)
+                rates["a call for each follower"].append(_call_for_each(cache, copies))
+                rates["valkey-benchmark"].append(_floor(FOLLOWERS * posts))
+        mb = peak_mb(WORKER)
+    newest_id = Post.objects.latest("pk").pk
+    assert all(cache.zrange(key, 0, 0) == [b"%d" % newest_id] for key in keys)
+    assert {cache.zcard(key) for key in keys} == {settings.SOCIALGRAPH_INBOX_SIZE}
+
+    ratios = {name: median(rates["socialgraph"]) / median(each) for name, each in rates.items()}
+    for name, each in rates.items():
+        spread = f"({min(each):,.0f}-{max(each):,.0f})"
+        print(f"{name:26} {median(each):8,.0f} a second {spread:18} we are {ratios[name]:.2f}x")
+    size = max(cache.memory_usage(key) or 0 for key in keys[::100])
+    print(f"A full inbox takes {size:,} bytes.")
+    print(f"The worker held {mb_at_a_tenth:.0f} MB at a tenth of the followers, and {mb:.0f} MB.")
+    return size <= LARGEST_INBOX_BYTES and all(ratios[name] >= x for name, x in TARGETS.items())
+
+
+def _fill_inboxes(cache: redis.Redis, author_id: int) -> list[str]:
+    sql.execute("SELECT setval(pg_get_serial_sequence('post', 'id'), %s)", [FIRST_POST_ID])
+    size = settings.SOCIALGRAPH_INBOX_SIZE
+    load_posts(Post(author_id=author_id, text="Old") for _ in range(size))
+    first, *others = map(Inbox, Followers(author_id).everyone().values())
+    first.read(Window(1))
+    [filled] = map(bytes.decode, cache.keys(f"*:{first.key}"))
+    keys = [filled.replace(first.key, each.key) for each in others]
+    for key in keys:
+        cache.copy(filled, key)
+    return [filled, *keys]
+
+
+def _through_celery(workers: list[Process], author_id: int, posts: int) -> float:
+    """The seconds that a post takes."""
+    with site.paused(workers):
+        for _ in range(posts):
+            publish(author_id=author_id, text="New")
+        started = time.perf_counter()
+    while Outbox.objects.filter(queue=Queue.FANOUT).exists():
+        time.sleep(0.02)
+    return (time.perf_counter() - started) / posts
+
+
+def _copies(cache: redis.Redis, keys: list[str]) -> list[str]:
+    """Under the names that valkey-benchmark makes up."""
+    names = [f"copy:{n:012}" for n in range(len(keys))]
+    with cache.pipeline(transaction=False) as pipeline:
+        for key, name in zip(keys, names, strict=True):
+            pipeline.copy(key, name, replace=True)
+        pipeline.execute()
+    return names
+
+
+def _call_for_each(cache: redis.Redis, keys: list[str]) -> float:
+    """ZADD alone, with no trimming."""
+    id, started = 2 * FIRST_POST_ID, time.perf_counter()
+    for key in keys:
+        cache.zadd(key, {str(id): -id})
+    return len(keys) / (time.perf_counter() - started)
+
+
+def _floor(calls: int) -> float:
+    url, server = urlsplit(os.environ["CACHE_URL"]), programs.valkey_server()
+    command = [
+        str(server.with_name(server.name.replace("server", "benchmark"))),
+        *("-h", url.hostname or "", "-p", str(url.port), "-a", url.password or "", "--csv"),
+        *("-c", "1", "-P", "1000", "-r", str(FOLLOWERS), "-n", str(calls)),
+        *("ZADD", "copy:__rand_int__", "-9__rand_int__", "9__rand_int__"),
+    ]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return float(output.splitlines()[-1].split(",")[1].strip('"'))
