@@ -14,7 +14,7 @@ from bench.memory import peak_mb
 from feeds.models import Post
 from feeds.posts.loader import load_posts
 from feeds.posts.services import publish
-from feeds.timelines.inboxes import Inbox
+from feeds.timelines.inboxes import Inbox, push
 from follows.index.sets import Followers
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
@@ -28,6 +28,7 @@ TARGETS = {"a call for each follower": 10, "valkey-benchmark": 0.5}
 LARGEST_INBOX_BYTES = 12 * 1024
 # As in a site that has had a million posts.
 FIRST_POST_ID = 1_000_000
+SEQUENCE = "pg_get_serial_sequence('post', 'id')"
 WORKER = "--queues=fanout"
 
 
@@ -64,11 +65,13 @@ def run(scale: float) -> bool:
 
 
 def _fill_inboxes(cache: redis.Redis, author_id: int) -> list[str]:
-    sql.execute("SELECT setval(pg_get_serial_sequence('post', 'id'), %s)", [FIRST_POST_ID])
+    sql.execute(f"SELECT setval({SEQUENCE}, %s)", [FIRST_POST_ID])
     size = settings.SOCIALGRAPH_INBOX_SIZE
-    load_posts(Post(author_id=author_id, text="Old") for _ in range(size))
+    load_posts([Post(author_id=author_id, text="Old")])
     first, *others = map(Inbox, Followers(author_id).everyone().values())
     first.read(Window(1))
+    for (id,) in sql.rows(f"SELECT nextval({SEQUENCE}) FROM generate_series(1, %s)", [size]):
+        push(id, [first.reader_id])
     [filled] = map(bytes.decode, cache.keys(f"*:{first.key}"))
     keys = [filled.replace(first.key, each.key) for each in others]
     for key in keys:

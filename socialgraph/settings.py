@@ -102,12 +102,13 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "socialgraph.core.compression.CompressPages",
     "socialgraph.core.policy.content_security_policy",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
-    "corsheaders.middleware.CorsMiddleware",
+    "socialgraph.core.api.middleware.CrossOrigin",
     "socialgraph.site.errors.refuse_oversized",
     "socialgraph.core.api.middleware.ignore_trailing_slash",
+    "socialgraph.core.api.middleware.answer_api",
+    "socialgraph.core.compression.CompressPages",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -217,7 +218,7 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "socialgraph.core.tasks.sweep", "schedule": 2, "options": {"expires": 10}},
     "graph": {"task": "follows.tasks.watch_graph", "schedule": 3, "options": {"expires": 10}},
-    "views": {"task": "feeds.tasks.flush_views", "schedule": 5, "options": {"expires": 10}},
+    "views": {"task": "feeds.tasks.flush_views", "schedule": 10, "options": {"expires": 10}},
     "insights": {"task": "feeds.tasks.close_day", "schedule": crontab(hour=23, minute=50)},
     "digests": {
         "task": "socialgraph.site.tasks.send_digests",

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
-from rest_framework.authentication import BaseAuthentication, get_authorization_header
+from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
@@ -14,13 +14,13 @@ from socialgraph.core.errors import Forbidden
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Token, Token] | None:
-        scheme, _space, secret = get_authorization_header(request).partition(b" ")
-        if scheme.lower() != b"bearer":
+        scheme, _space, given = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+        if scheme.lower() != "bearer":
             return None
-        secret = secret.strip()
+        secret, actor = given.strip().encode(errors="replace"), request.META.get("HTTP_X_ACT_AS")
         if secret.startswith(keys.PREFIX.encode()):
-            token = keys.find_key(secret, acting_as=request.headers.get("X-Act-As"))
-        elif "X-Act-As" in request.headers:
+            token = keys.find_key(secret, acting_as=actor)
+        elif actor is not None:
             raise Forbidden(_("X-Act-As needs a service key."))
         else:
             token = find_token(secret)

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
 from socialgraph.core import rates
-from socialgraph.core.api.middleware import View, is_api
+from socialgraph.core.api.middleware import View
 from socialgraph.core.pages import refusal_past
 
 
@@ -10,7 +10,7 @@ def limit_buttons(get_response: View) -> View:
     """Apart from its API calls, or a runaway app would keep its owner from revoking it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method == "POST" and not is_api(request) and isinstance(request.user, User):
+        if request.method == "POST" and isinstance(request.user, User):
             rate = rates.account_rate(f"pages:{request.user.pk}", new_until=request.user.new_until)
             if refusal := refusal_past(request, rate):
                 return refusal

@@ -2,7 +2,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from accounts.models import UserStat
 from socialgraph.core import sql
 
 
@@ -40,7 +39,7 @@ def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
 
 
 def hot_account_ids() -> list[int]:
-    return list(UserStat.objects.filter(is_hot=True).values_list("user_id", flat=True))
+    return [id for (id,) in sql.lookup("SELECT user_id FROM user_stat WHERE is_hot", [])]
 
 
 def most_followed_ids(limit: int) -> list[int]:

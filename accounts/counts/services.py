@@ -39,7 +39,8 @@ class Versions(NamedTuple):
 _ADD = """
     WITH change AS (
         SELECT * FROM unnest(
-            %s::bigint[], %s::bigint[], %s::bigint[], %s::bigint[], %s::timestamptz[]
+            (SELECT %s::bigint[]), (SELECT %s::bigint[]), (SELECT %s::bigint[]),
+            (SELECT %s::bigint[]), (SELECT %s::timestamptz[])
         ) AS change (account_id, followers, following, posts, posted_at)
     ), locked AS (
         SELECT change.*, is_hot AS was_hot FROM user_stat JOIN change ON user_id = account_id
@@ -92,7 +93,10 @@ def add(changes: Collection[Change]) -> dict[int, Versions]:
 def _add(changes: Collection[Change]) -> dict[int, Versions]:
     if not changes:
         return {}
-    rows = sql.rows(_ADD, [*sql.columns(changes), settings.SOCIALGRAPH_HOT_FOLLOWERS])
+    *numbers, times = sql.columns(changes)
+    rows = sql.lookup(
+        _ADD, [*map(sql.id_array, numbers), times, settings.SOCIALGRAPH_HOT_FOLLOWERS]
+    )
     versions = {id: Versions(*pair) for id, _, *pair in rows}
     counted = {id for id, was_hot, *_ in rows if not was_hot}
     if rest := [c[:2] for c in changes if c.followers and c.account_id not in counted]:

@@ -2,14 +2,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
 from accounts.models import User
-from socialgraph.core.api.middleware import View, is_api
+from socialgraph.core.api.middleware import View
 
 
 def apply_preferences(get_response: View) -> View:
     """Pages come in the signed-in reader's own language and time zone."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if is_api(request) or not isinstance(request.user, User):
+        if not isinstance(request.user, User):
             return get_response(request)
         if request.user.language:
             translation.activate(request.user.language)

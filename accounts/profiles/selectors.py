@@ -7,14 +7,15 @@ from accounts import names
 from accounts.cache import ACCOUNTS, IDS_BY_NAME, Account
 from accounts.counts.selectors import Counts
 from socialgraph.core import sql
+from socialgraph.core.cache.values import Fetched
 from socialgraph.core.errors import NotFound
 
 
 def accounts_by_id(
-    account_ids: Collection[int], *, with_suspended: bool = False
+    account_ids: Collection[int], *, with_suspended: bool = False, fetched: Fetched | None = None
 ) -> dict[int, Account]:
     """In the order given, less the ids of no account. A suspended one shows only its name."""
-    found = ACCOUNTS.get_many(account_ids)
+    found = ACCOUNTS.get_many(account_ids, fetched)
     return {
         id: _blanked(account) if account.suspended else account
         for id in account_ids

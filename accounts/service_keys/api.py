@@ -25,6 +25,8 @@ class ServiceView(ApiView):
 
 
 class AccountFields(ProfileFields):
+    UNSUPPORTED = ("email", "password", "avatar", "header")
+
     username = serializers.CharField(
         required=False, validators=names.VALIDATORS, help_text="Needed for a new account."
     )

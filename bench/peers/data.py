@@ -14,13 +14,15 @@ _USER, _POST = _TYPE.format("accounts", "user"), _TYPE.format("feeds", "post")
 _COPY = f"""
     SET LOCAL session_replication_role = replica;
     INSERT INTO friendship_follow (follower_id, followee_id, created)
-    SELECT follower_id, followee_id, created_at FROM follow ORDER BY id;
+    SELECT follower_id, followee_id, created_at FROM follow ORDER BY follow.id;
     INSERT INTO actstream_follow (user_id, content_type_id, object_id, actor_only, flag, started)
-    SELECT follower_id, {_USER}, followee_id, true, '', created_at FROM follow ORDER BY id;
+    SELECT follower_id, {_USER}, followee_id, true, '', created_at FROM follow
+    ORDER BY follow.id;
     INSERT INTO actstream_action (
         actor_content_type_id, actor_object_id, verb, action_object_content_type_id,
         action_object_object_id, timestamp, public
-    ) SELECT {_USER}, author_id, 'posted', {_POST}, id, created_at, true FROM post ORDER BY id;
+    ) SELECT {_USER}, author_id, 'posted', {_POST}, id, created_at, true FROM post
+    ORDER BY post.id;
 """
 # DRF's column holds 40 characters, and our tokens have 64.
 _TOKENS = """

@@ -1,6 +1,6 @@
 """Counts views in Redis, and moves them to SQL in batches.
 
-Each page adds to one of several buckets, at random, so a hot post's views fall on no one key.
+Each page adds to one of several buckets, by its viewer, so a hot post's views fall on no one key.
 """
 
 from collections import Counter
@@ -27,7 +27,9 @@ _COUNT = Script("""
     redis.call('EXPIRE', KEYS[1], ARGV[1])
 """)
 _NOTE_VIEWER = Script("""
-    if redis.call('PFADD', KEYS[1], ARGV[1]) == 1 then redis.call('EXPIRE', KEYS[1], ARGV[2]) end
+    for _, key in ipairs(KEYS) do
+        if redis.call('PFADD', key, ARGV[1]) == 1 then redis.call('EXPIRE', key, ARGV[2]) end
+    end
 """)
 # A batch leaves its bucket under a name of its own, and stays until SQL is seen to hold that name.
 # So a flush that dies at any point neither loses it nor counts it twice.
@@ -64,10 +66,10 @@ def record_views(viewer_id: int | None, entries: Iterable[Entry]) -> None:
     authors = {post.id: post.author_id for post in shown if post.author_id != viewer_id}
     if not authors:
         return
-    calls = [_COUNT([bucket_key(randrange(BUCKETS))], TTL_SECONDS, *authors)]
+    slot = randrange(BUCKETS) if viewer_id is None else viewer_id % BUCKETS
+    calls = [_COUNT([bucket_key(slot)], TTL_SECONDS, *authors)]
     if viewer_id is not None:
-        keys = map(viewers_key, set(authors.values()))
-        calls += [_NOTE_VIEWER([key], viewer_id, TTL_SECONDS) for key in keys]
+        calls.append(_NOTE_VIEWER(viewers_keys(set(authors.values())), viewer_id, TTL_SECONDS))
     trust.run(*calls)
 
 
@@ -78,7 +80,7 @@ def record_page_views(request: HttpRequest, entries: Iterable[Entry]) -> None:
 
 def viewers_this_week(author_id: int) -> int | None:
     """An estimate of the signed-in ones, since Monday in UTC. `None` while the cache is down."""
-    replies = trust.run(Call(["PFCOUNT"], [viewers_key(author_id)]))
+    replies = trust.run(Call(["PFCOUNT"], viewers_keys([author_id])))
     return int(replies[0]) if replies else None
 
 
@@ -105,8 +107,9 @@ def bucket_key(slot: int) -> str:
     return f"views:{{{slot}}}"
 
 
-def viewers_key(author_id: int) -> str:
-    return f"viewers:{{{author_id}}}:{datetime.now(UTC):%G-%V}"
+def viewers_keys(author_ids: Iterable[int]) -> list[str]:
+    week = f"{datetime.now(UTC):%G-%V}"
+    return [f"viewers:{{{id}}}:{week}" for id in author_ids]
 
 
 def _take_batch(bucket: ViewBucket) -> Call:

@@ -20,8 +20,8 @@ QUIET_TIME = timedelta(days=1)
 # it stays read.
 _RECORD = """
     INSERT INTO notification AS old (kind, actor_id, recipient_id, post_id, created_at)
-    SELECT %(kind)s, *, %(post_id)s, now()
-    FROM unnest(%(actors)s::bigint[], %(recipients)s::bigint[])
+    SELECT %(kind)s::text, *, %(post_id)s, now()
+    FROM unnest((SELECT %(actors)s::bigint[]), (SELECT %(recipients)s::bigint[]))
     ON CONFLICT (actor_id, recipient_id, kind, post_id) DO UPDATE SET {change}
 """
 _AGAIN = "is_undone = false WHERE old.is_undone"
@@ -41,10 +41,10 @@ _UNDO = """
 def notify(kind: Kind, ends: Iterable[tuple[int, int]], post_id: int = 0) -> None:
     """Each of `ends` is an actor's id and a recipient's. Nobody is told of their own act."""
     if told := sorted({two for two in ends if two[0] != two[1]}):
-        actors, recipients = sql.columns(told)
+        actors, recipients = sql.id_columns(told)
         values = {"actors": actors, "recipients": recipients, "quiet": QUIET_TIME}
         statement = _RECORD.format(change=_AGAIN if post_id else _ANEW)
-        sql.execute(statement, {"kind": kind.value, "post_id": post_id, **values})
+        sql.lookup(statement, {"kind": kind.value, "post_id": post_id, **values})
 
 
 def mark_undone(kind: Kind, acts: Collection[tuple[int, int]]) -> None:

@@ -1,10 +1,12 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
-from typing import Any
+
+import msgspec
 
 from feeds.media.pictures import Picture
-from feeds.models import OPEN, Image, Post
+from feeds.models import OPEN, Image
+from socialgraph.core import sql
 from socialgraph.core.cache.values import CachedValues
 
 
@@ -36,17 +38,25 @@ class CachedPost:
         return self.visibility in OPEN
 
 
-_COLUMNS = [each.name for each in fields(CachedPost) if each.name != "pictures"]
+# As JSON, which is read straight into the dataclass. The ORM would take several times as long.
+_LOAD = f"""
+    SELECT row_to_json(post)::text, image_ids FROM (
+        SELECT {", ".join(each.name for each in fields(CachedPost) if each.name != "pictures")},
+        image_ids FROM post WHERE id = ANY((SELECT %s::bigint[])::bigint[])
+    ) AS post
+"""
+_decode = msgspec.json.Decoder(CachedPost).decode
 
 
 def _load(ids: Sequence[int]) -> dict[int, CachedPost | None]:
-    rows: list[Any] = list(Post.objects.filter(pk__in=ids).values(*_COLUMNS, "image_ids"))
-    images = Image.objects.in_bulk([id for row in rows for id in row["image_ids"]])
-    for row in rows:
-        own = (images[id] for id in row.pop("image_ids") if id in images)
-        row["pictures"] = tuple(Picture.of(each, is_open=row["visibility"] in OPEN) for each in own)
+    rows = [(_decode(post), own) for post, own in sql.lookup(_LOAD, [sql.id_array(ids)])]
+    images = Image.objects.in_bulk([id for _post, own in rows for id in own])
     # A deleted post stays in inboxes, so its absence is cached too.
-    return dict.fromkeys(ids) | {row["id"]: CachedPost(**row) for row in rows}
+    found: dict[int, CachedPost | None] = dict.fromkeys(ids)
+    for post, own in rows:
+        pictures = tuple(Picture.of(images[id], is_open=post.is_open) for id in own if id in images)
+        found[post.id] = replace(post, pictures=pictures) if pictures else post
+    return found
 
 
 POSTS = CachedValues("post", id_type=int, shape=CachedPost | None, load=_load)

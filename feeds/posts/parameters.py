@@ -1,5 +1,6 @@
 """The input of a post, for the API and for the pages."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
@@ -23,7 +24,7 @@ class Attached(Parameters):
 
 
 class StatusContent(Attached):
-    UNSUPPORTED = ("poll", "scheduled_at", "quoted_status_id")
+    UNSUPPORTED: Sequence[str] = ("poll", "scheduled_at", "quoted_status_id")
 
     status = serializers.CharField(
         source="text",
@@ -59,6 +60,8 @@ class AltText(Parameters):
 
 
 class StatusChanges(StatusContent):
+    UNSUPPORTED = (*StatusContent.UNSUPPORTED, "ref")
+
     visibility = visibility_field(help_text="It cannot change. Asking for less is refused.")
     media_attributes = Limited(child=AltText(), required=False, max_length=MAX_IMAGES)
 

@@ -77,6 +77,8 @@ def tag_address(name: str) -> str:
 
 def as_html(text: str, mentions: Mapping[str, Account], origin: str) -> SafeString:
     """In the markup that Mastodon's apps expect. Every character of the text is escaped."""
+    if not _may_hold_token(text):
+        return SafeString(html(text))
     parts, position = [], 0
     for token in _TOKEN.finditer(text):
         parts += [escape(text[position : token.start()]), _token_html(token, mentions, origin)]
@@ -101,7 +103,13 @@ def _token_html(
 
 
 def _found(kind: str, text: str) -> Iterator[str]:
-    return (token[kind] for token in _TOKEN.finditer(text) if token[kind])
+    tokens = _TOKEN.finditer(text) if _may_hold_token(text) else ()
+    return (token[kind] for token in tokens if token[kind])
+
+
+def _may_hold_token(text: str) -> bool:
+    """Most posts hold none, and this is many times quicker than looking."""
+    return "://" in text or "@" in text or "#" in text or "\uff03" in text
 
 
 def _length(text: str) -> int:

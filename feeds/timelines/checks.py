@@ -1,6 +1,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
+from django.conf import settings
+
 from accounts.counts.selectors import read_counts
 from feeds.models import Post
 from feeds.timelines.effects import FAN_OUT
@@ -16,7 +18,8 @@ from socialgraph.core.outbox.effects import pending_keys
 def wrong_inboxes(account_ids: Sequence[int]) -> Iterator[Difference]:
     """Only a missing post is a fault: the rules keep a stray one off the page."""
     for inbox, _ in sets.stored([Inbox(id) for id in account_ids]):
-        newest = Post.objects.filter(pk__in=list(inbox.load()), awaits_push=False)
+        ids = inbox.newest_ids(settings.SOCIALGRAPH_INBOX_SIZE)
+        newest = Post.objects.filter(pk__in=ids, awaits_push=False)
         authors = dict(newest.values_list("id", "author_id"))
         pulled = _pulled(set(authors.values()))
         pushed = {id for id, author_id in authors.items() if author_id not in pulled}

@@ -10,7 +10,7 @@ from socialgraph.core.paging import Window
 # page, so only their posts are merged.
 _MERGE = """
     WITH leader AS (
-        SELECT author.id FROM unnest(%(author_ids)s::bigint[]) AS author (id), LATERAL (
+        SELECT author.id FROM unnest((SELECT %(author_ids)s::bigint[])) AS author (id), LATERAL (
             SELECT id FROM post WHERE author_id = ANY(ARRAY[author.id])
             AND id > %(above)s AND id < %(below)s
             ORDER BY author_id {order}, id {order} LIMIT 1
@@ -29,4 +29,4 @@ _MERGE = """
 def post_ids_by(author_ids: Iterable[int], window: Window) -> list[int]:
     parameters = {"author_ids": sql.id_array(author_ids), **vars(window)}
     statement = _MERGE.format(order="ASC" if window.ascending else "DESC")
-    return [id for (id,) in sql.rows(statement, parameters)]
+    return [id for (id,) in sql.lookup(statement, parameters)]

@@ -50,14 +50,15 @@ class HomeCandidates:
         if (pulled := pull_list.read()) is None:
             return None
         shown = replace(window, below=min(window.below, pulled.newest_id + 1))
-        if (inbox := Inbox(self.reader_id).read(shown)) is None:
-            return None
         unpushed = pulled.authors_by_post
         asked = [self.reader_id, *set(unpushed.values())]
-        reply = sets.query(_PULLED_AUTHORS, [Following(self.reader_id), HotAuthors()], *asked)
-        if reply is None:
+        held, authors = sets.query_all(
+            Inbox(self.reader_id).reading(shown),
+            sets.Asked(_PULLED_AUTHORS, [Following(self.reader_id), HotAuthors()], asked),
+        )
+        if held is None or authors is None:
             return None
-        hot_ids, scores = reply
+        inbox, (hot_ids, scores) = Stretch.of(held), authors
         followed = {id for id, score in zip(asked, scores, strict=True) if score} | {self.reader_id}
         recent = RECENT.get_many(map(int, hot_ids)).values()
         ids = [

@@ -9,7 +9,7 @@ Scores are negated ids, since a small sorted set is a list that is quickest to a
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from django.conf import settings
 
@@ -18,6 +18,9 @@ from follows.index.sets import Following
 from socialgraph.core.cache import client, sets
 from socialgraph.core.cache.client import Script
 from socialgraph.core.paging import Window
+
+# An inbox is built with this many, which keeps a cold read quick, and grows by what is pushed.
+FIRST_SIZE = 100
 
 _READ = sets.Query("""
     local key, first, last, size = KEYS[1], '(-' .. ARGV[2], '(-' .. ARGV[1], ARGV[4]
@@ -52,6 +55,10 @@ class Stretch(NamedTuple):
     post_ids: list[int]
     floor: int
 
+    @classmethod
+    def of(cls, reply: Any) -> Self:
+        return cls(list(map(int, reply[0])), int(reply[1]))
+
 
 @dataclass(frozen=True)
 class Inbox:
@@ -65,15 +72,21 @@ class Inbox:
         return f"feed:{{{self.reader_id}}}"
 
     def load(self) -> dict[str, int]:
-        size = settings.SOCIALGRAPH_INBOX_SIZE
+        size = min(FIRST_SIZE, settings.SOCIALGRAPH_INBOX_SIZE)
+        return {str(id): -id for id in [*self.newest_ids(size), 0][:size]}
+
+    def newest_ids(self, size: int) -> list[int]:
+        """From SQL."""
         author_ids = [self.reader_id, *Following(self.reader_id).everyone().values()]
-        ids = [*post_ids_by(author_ids, Window(size)), 0][:size]
-        return {str(id): -id for id in ids}
+        return post_ids_by(author_ids, Window(size))
 
     def read(self, window: Window) -> Stretch | None:
         """What it holds of the window, after building it if need be. `None` means: ask SQL."""
-        reply = sets.query(_READ, [self], *window.as_arguments(), self.TTL_SECONDS)
-        return None if reply is None else Stretch([int(id) for id in reply[0]], int(reply[1]))
+        [reply] = sets.query_all(self.reading(window))
+        return Stretch.of(reply) if reply else None
+
+    def reading(self, window: Window) -> sets.Asked:
+        return sets.Asked(_READ, [self], [*window.as_arguments(), self.TTL_SECONDS])
 
 
 def push(post_id: int, reader_ids: Sequence[int]) -> None:

@@ -27,7 +27,7 @@ def read_feed(
         passed = {id: entry for id, entry in visible.items() if rule(entry)}
         if repeats is None:
             return mark(viewer_id, passed).entries
-        repeats.learn(visible.values())
+        repeats.learn(entry for entry in visible.values() if entry.original)
         passed = {id: entry for id, entry in passed.items() if not repeats.is_repeat(entry)}
         in_doubt = [entry for entry in passed.values() if entry.original]
         entries, rival_ids = mark(viewer_id, passed, rivals_of=in_doubt)

@@ -15,9 +15,9 @@ LONGEST = 200
 SCOPE = "site"
 
 # One statement, so that the newest id and the list are of one moment.
-_LOAD = """
+_LOAD = f"""
     SELECT coalesce(max(id), 0), NULL::bigint FROM post
-    UNION ALL (SELECT id, author_id FROM post WHERE awaits_push ORDER BY id LIMIT %s)
+    UNION ALL (SELECT id, author_id FROM post WHERE awaits_push ORDER BY id LIMIT {LONGEST + 1})
 """
 
 
@@ -29,7 +29,7 @@ class PullList:
 
 
 def _load(scopes: Sequence[str]) -> dict[str, PullList]:
-    rows = sql.rows(_LOAD, [LONGEST + 1])
+    rows = sql.lookup(_LOAD, [])
     waiting = {id: author_id for id, author_id in rows if author_id}
     return {SCOPE: PullList(waiting, newest_id=max(id for id, _ in rows))}
 

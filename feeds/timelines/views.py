@@ -20,7 +20,7 @@ from socialgraph.core.paging import Page
 @login_required
 def mutuals(request: HttpRequest) -> HttpResponse:
     page = selectors.mutuals_feed(signed_in_id(request), page_cursor(request))
-    return _render(request, _("Mutuals"), page)
+    return _render(request, _("Mutuals"), page, hint=_("Follow back someone who follows you."))
 
 
 @require_safe
@@ -28,7 +28,9 @@ def mutuals(request: HttpRequest) -> HttpResponse:
 @login_required
 def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
     own = own_list(signed_in_id(request), list_id)
-    return _render(request, own.title, selectors.list_feed(own, page_cursor(request)), list=own)
+    page = selectors.list_feed(own, page_cursor(request))
+    hint = _("Add people from the menu on their profiles.")
+    return _render(request, own.title, page, list=own, hint=hint)
 
 
 @require_safe
@@ -44,7 +46,7 @@ def likes(request: HttpRequest) -> HttpResponse:
 @login_required
 def bookmarks(request: HttpRequest) -> HttpResponse:
     page = selectors.bookmarks_feed(signed_in_id(request), page_cursor(request))
-    return _render(request, _("Bookmarks"), page)
+    return _render(request, _("Bookmarks"), page, hint=_("Bookmark one from its ⋯ menu."))
 
 
 @require_safe

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 from accounts.cache import Account
-from follows.models import Follow
 from follows.signals import Ends
 from socialgraph.core import sql
 from socialgraph.core.paging import Window
@@ -27,6 +26,14 @@ _LOAD = """
 """
 # Two arrays are read several times faster than 10,000 rows.
 _EVERYONE = "SELECT array_agg(id), array_agg({member}) FROM follow WHERE {owner} = %s"
+# As `Window.select` would write it, for a fraction of the ORM's cost.
+_WINDOW = """
+    SELECT array_agg(id), array_agg({member}) FROM (
+        SELECT id, {member} FROM follow
+        WHERE {owner} = ANY(ARRAY[%(id)s::bigint]) AND id > %(above)s AND id < %(below)s
+        ORDER BY {owner} {order}, id {order} LIMIT %(size)s
+    ) AS page
+"""
 # LATERAL with a LIMIT holds the planner to one index look-up for each id. Left to itself, it may
 # read a million followers to find ten.
 _PROBE = """
@@ -58,7 +65,10 @@ class FollowSet:
 
     def window(self, window: Window) -> dict[int, int]:
         """From SQL."""
-        return window.of_rows(Follow.objects.all(), self.MEMBER, **{self.OWNER: self.account_id})
+        order = "ASC" if window.ascending else "DESC"
+        statement = _WINDOW.format(owner=self.OWNER, member=self.MEMBER, order=order)
+        [(ids, members)] = sql.lookup(statement, {"id": self.account_id, **vars(window)})
+        return dict(zip(ids or [], members or [], strict=True))
 
     def everyone(self) -> dict[int, int]:
         """From SQL, by follow id. Never for a hot account's followers."""
@@ -92,4 +102,4 @@ class Followers(FollowSet):
 
 def follows_among(pairs: Collection[Ends]) -> list[Ends]:
     """Those of these pairs that are follows, from SQL."""
-    return sql.lookup(_AMONG, list(map(sql.id_array, sql.columns(pairs))))
+    return sql.lookup(_AMONG, sql.id_columns(pairs))

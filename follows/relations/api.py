@@ -10,7 +10,9 @@ from follows.relations.entities import (
     ListedAccountSerializer,
     RelationshipSerializer,
     relationship_json,
+    stances_json,
 )
+from follows.relations.pairs import stored_stances
 from socialgraph.core.api.formats import Json
 from socialgraph.core.api.parameters import Flag, Ids, PageParameters, Parameters
 from socialgraph.core.api.views import ApiView, operation
@@ -24,6 +26,10 @@ class RelationshipView(ApiView):
     def outcome(self, account_id: int) -> Response:
         account = account_by_id(account_id, with_suspended=True)
         return Response(relationship_json(selectors.relationship(self.user_id, account)))
+
+    def changed(self, account_id: int) -> Response:
+        """After a write that found the account. It emptied the cache, so SQL is the short way."""
+        return Response(stances_json(account_id, *stored_stances(self.user_id, account_id)))
 
     def outcomes(self, account_ids: list[int], *, with_suspended: bool = True) -> Response:
         found = selectors.relationships_by_id(
@@ -64,6 +70,8 @@ class Relationships(RelationshipView):
 
 
 class FollowOptions(Parameters):
+    UNSUPPORTED = ("languages",)
+
     reblogs = Flag(source="shows_reposts", required=False, help_text="Show its reposts in home.")
     notify = Flag(source="notifies", required=False, help_text="Notify me of its posts.")
     daily_cap = serializers.IntegerField(
@@ -84,15 +92,15 @@ class Follow(RelationshipView):
             rationed=self.token.service_key_id is None,
             **self.params,
         )
-        return self.outcome(account_id)
+        return self.changed(account_id)
 
 
 class Unfollow(RelationshipView):
     @operation("write:follows", gives=RelationshipSerializer)
     def post(self, request: Request, account_id: int) -> Response:
         """Stop following an account, or withdraw a request."""
-        services.unfollow(follower_id=self.user_id, followee_id=account_id)
-        return self.outcome(account_id)
+        ended = services.unfollow(follower_id=self.user_id, followee_id=account_id)
+        return self.changed(account_id) if ended else self.outcome(account_id)
 
 
 class RemoveFollower(RelationshipView):

@@ -5,16 +5,20 @@ from typing import Any
 from rest_framework import serializers
 
 from accounts.profiles.entities import AccountSerializer
+from follows.relations.pairs import Stance
 from follows.relations.selectors import Relationship, Status
 from socialgraph.core.api.formats import Json
 
 
 def relationship_json(relationship: Relationship) -> Json:
-    mine, theirs = relationship.mine, relationship.theirs
+    return stances_json(relationship.account.id, relationship.mine, relationship.theirs)
+
+
+def stances_json(account_id: int, mine: Stance, theirs: Stance) -> Json:
     is_tied = mine.follows or mine.requests
     return {
-        "id": str(relationship.account.id),
-        "status": relationship.status,
+        "id": str(account_id),
+        "status": Status.of(mine, theirs),
         "following": mine.follows,
         "followed_by": theirs.follows,
         "showing_reblogs": is_tied and mine.shows_reposts,

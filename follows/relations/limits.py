@@ -26,7 +26,7 @@ _TALLY = """
 
 
 def require_room_for_follow(follower_id: int) -> None:
-    [(held,)] = sql.rows(f"SELECT {TIES_HELD.format(id='%(id)s')}", {"id": follower_id})
+    [(held,)] = sql.lookup(f"SELECT {TIES_HELD.format(id='%(id)s')}", {"id": follower_id})
     if held >= (limit := settings.SOCIALGRAPH_MAX_FOLLOWS):
         message = _("An account can follow %(limit)d others at most, requests included.")
         raise Refused(message % {"limit": limit})
@@ -36,7 +36,7 @@ def spend_daily_follow(follower_id: int, standing: Standing) -> None:
     """An unfollow gives none back, or churn would have no limit."""
     if not settings.SOCIALGRAPH_RATE_LIMITS:
         return
-    [(begun,)] = sql.rows(_TALLY, [follower_id, datetime.now(UTC).date()])
+    [(begun,)] = sql.lookup(_TALLY, [follower_id, datetime.now(UTC).date()])
     if standing.is_new and begun > (limit := settings.SOCIALGRAPH_NEW_DAILY_FOLLOWS):
         message = _(
             "A new account can begin %(limit)d follows a day. Try again after midnight UTC."

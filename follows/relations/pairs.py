@@ -9,7 +9,7 @@ import msgspec
 from django.utils import timezone
 
 from socialgraph.core import sql
-from socialgraph.core.cache.values import CachedValues
+from socialgraph.core.cache.values import CachedValues, Fetched
 
 
 class Pair(NamedTuple):
@@ -18,7 +18,7 @@ class Pair(NamedTuple):
 
     @classmethod
     def of(cls, one_id: int, other_id: int) -> Self:
-        return cls(min(one_id, other_id), max(one_id, other_id))
+        return cls(one_id, other_id) if one_id < other_id else cls(other_id, one_id)
 
 
 class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -91,11 +91,19 @@ _BOTH = tuple[Stance, Stance]
 PAIRS = CachedValues("follow_status", id_type=Pair, shape=_BOTH, load=_load)
 
 
-def stances(viewer_id: int, other_ids: Iterable[int]) -> dict[int, tuple[Stance, Stance]]:
+def stances(
+    viewer_id: int, other_ids: Iterable[int], fetched: Fetched | None = None
+) -> dict[int, tuple[Stance, Stance]]:
     """For each other account, the viewer's stance and then theirs."""
     pairs = {id: Pair.of(viewer_id, id) for id in other_ids if id != viewer_id}
-    found = PAIRS.get_many(pairs.values())
+    found = PAIRS.get_many(pairs.values(), fetched)
     return {id: found[pair] if viewer_id < id else found[pair][::-1] for id, pair in pairs.items()}
+
+
+def stored_stances(viewer_id: int, other_id: int) -> tuple[Stance, Stance]:
+    """As `stances`, from SQL."""
+    [(low, high)] = _load([Pair.of(viewer_id, other_id)]).values()
+    return (low, high) if viewer_id < other_id else (high, low)
 
 
 def forget_pairs(ends: Iterable[tuple[int, int]]) -> None:

@@ -6,10 +6,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from accounts.cache import Account
+from accounts.cache import ACCOUNTS, Account
 from accounts.profiles.selectors import accounts_by_id
 from follows.models import FollowRequest
-from follows.relations.pairs import Stance, stances
+from follows.relations.pairs import PAIRS, Pair, Stance, stances
+from socialgraph.core.cache.values import Fetched, fetch
 from socialgraph.core.paging import Cursor, Page, fill_page
 
 NO_STANCE = Stance()
@@ -22,6 +23,12 @@ class Status(StrEnum):
     FOLLOWER = "follower"
     NONE = "none"
 
+    @staticmethod
+    def of(mine: Stance, theirs: Stance) -> "Status":
+        if mine.follows:
+            return Status.MUTUAL if theirs.follows else Status.FOLLOWING
+        return Status.FOLLOWER if theirs.follows else Status.NONE
+
 
 @dataclass(frozen=True, slots=True)
 class Relationship:
@@ -33,9 +40,7 @@ class Relationship:
 
     @property
     def status(self) -> Status:
-        if self.mine.follows:
-            return Status.MUTUAL if self.theirs.follows else Status.FOLLOWING
-        return Status.FOLLOWER if self.theirs.follows else Status.NONE
+        return Status.of(self.mine, self.theirs)
 
     @property
     def is_blocked(self) -> bool:
@@ -48,9 +53,12 @@ class Relationship:
         return self.is_blocked or self.mine.mutes
 
 
-def relationships(viewer_id: int | None, accounts: Collection[Account]) -> dict[int, Relationship]:
+def relationships(
+    viewer_id: int | None, accounts: Collection[Account], fetched: Fetched | None = None
+) -> dict[int, Relationship]:
     """By account id, in the order given. An anonymous viewer is unrelated to everyone."""
-    found = {} if viewer_id is None else stances(viewer_id, (account.id for account in accounts))
+    ids = (account.id for account in accounts)
+    found = {} if viewer_id is None else stances(viewer_id, ids, fetched)
     return {account.id: Relationship(account, *found.get(account.id, ())) for account in accounts}
 
 
@@ -62,8 +70,12 @@ def relationships_by_id(
     viewer_id: int | None, account_ids: Collection[int], *, with_suspended: bool = False
 ) -> dict[int, Relationship]:
     """As `relationships`. Ids of no account are left out."""
-    accounts = accounts_by_id(account_ids, with_suspended=with_suspended)
-    return relationships(viewer_id, accounts.values())
+    keys = list(map(ACCOUNTS.key, account_ids))
+    if viewer_id is not None:
+        keys += [PAIRS.key(Pair.of(viewer_id, id)) for id in account_ids if id != viewer_id]
+    fetched = fetch(keys)
+    accounts = accounts_by_id(account_ids, with_suspended=with_suspended, fetched=fetched)
+    return relationships(viewer_id, accounts.values(), fetched)
 
 
 def page_of_rows(

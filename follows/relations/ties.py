@@ -21,7 +21,8 @@ _INSERT = """
 """
 _DELETE = """
     DELETE FROM {table}
-    WHERE (follower_id, followee_id) IN (SELECT * FROM unnest(%s::bigint[], %s::bigint[]))
+    WHERE (follower_id, followee_id)
+    IN (SELECT * FROM unnest((SELECT %s::bigint[]), (SELECT %s::bigint[])))
     RETURNING id, follower_id, followee_id
 """
 _MOVE = f"""
@@ -57,7 +58,7 @@ def delete(model: type[Tie], ends: Collection[Ends]) -> list[Ends]:
     """Remove those of these ties that are in one table, and return them."""
     if not ends:
         return []
-    edges = _changed(_DELETE.format(table=model._meta.db_table), sql.columns(ends))
+    edges = _changed(_DELETE.format(table=model._meta.db_table), sql.id_columns(ends))
     if model is Follow and len(edges) < len(ends):
         outbox.may_have_twin()
     if edges and model is Follow:
@@ -69,7 +70,10 @@ def delete(model: type[Tie], ends: Collection[Ends]) -> list[Ends]:
 
 def end(ends: Collection[Ends]) -> int:
     """Remove these ties, whichever table each is in, and say how many there were."""
-    return len({two for model in TABLES for two in delete(model, ends)})
+    left = set(ends)
+    for model in TABLES:
+        left -= set(delete(model, left))
+    return len(set(ends) - left)
 
 
 def move(source: type[Tie], target: type[Follow | DormantFollow], ends: Collection[Ends]) -> int:
@@ -80,7 +84,7 @@ def move(source: type[Tie], target: type[Follow | DormantFollow], ends: Collecti
         target=target._meta.db_table,
         id_and_time=_NEW_ID_AND_TIME if source is FollowRequest else "id, created_at",
     )
-    edges = _changed(statement, sql.columns(ends))
+    edges = _changed(statement, sql.id_columns(ends))
     if edges and source is Follow:
         unfollowed.send(Follow, edges=edges)
     elif edges and target is Follow:
@@ -89,6 +93,6 @@ def move(source: type[Tie], target: type[Follow | DormantFollow], ends: Collecti
 
 
 def _changed(statement: str, parameters: sql.Parameters) -> list[Edge]:
-    edges = [Edge(*row) for row in sql.rows(statement, parameters)]
+    edges = [Edge(*row) for row in sql.lookup(statement, parameters)]
     forget_pairs(edge.ends for edge in edges)
     return edges

@@ -3,7 +3,7 @@ from django.middleware.gzip import GZipMiddleware
 
 
 class CompressPages(GZipMiddleware):
-    """Not images, which are compressed already, nor the API, where it costs more than it saves."""
+    """Not images, which are compressed already."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

@@ -13,7 +13,8 @@ STRIPES = 256
 _ACQUIRE = """
     SELECT CASE WHEN alone THEN pg_advisory_xact_lock(space, key)
                 ELSE pg_advisory_xact_lock_shared(space, key) END
-    FROM unnest(%s::int[], %s::int[], %s::bool[]) AS wanted (space, key, alone)
+    FROM unnest((SELECT %s::int[]), (SELECT %s::int[]), (SELECT %s::bool[]))
+    AS wanted (space, key, alone)
 """
 
 
@@ -35,7 +36,9 @@ def acquire(
     wanted |= {(_QUOTA, id % 2**31): True for id in quotas}
     wanted |= {(_PAIR, crc32(b"%d:%d" % (min(pair), max(pair))) >> 1): True for pair in pairs}
     if wanted:
-        sql.execute(_ACQUIRE, sql.columns((*lock, alone) for lock, alone in sorted(wanted.items())))
+        sql.lookup(
+            _ACQUIRE, sql.id_columns((*lock, alone) for lock, alone in sorted(wanted.items()))
+        )
 
 
 def take_turn(task: str) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import psycopg
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 
@@ -20,10 +20,12 @@ def lookup(statement: str, parameters: Parameters) -> list[tuple[Any, ...]]:
 
     Write an array as `(SELECT %s::bigint[])`. Shown its length, PostgreSQL plans anew each time.
     """
-    with connection.cursor() as cursor:
-        cursor.cursor = psycopg.Cursor(connection.connection)  # Django's own never prepares.
-        cursor.execute(statement, parameters)
-        return list(cursor.fetchall())
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    cursor = psycopg.Cursor(database.connection)  # Django's own never prepares.
+    database.make_cursor(cursor).execute(statement, parameters)
+    return cursor.fetchall() if cursor.rownumber is not None else []
 
 
 def execute(statement: str, parameters: Parameters = None) -> int:
@@ -47,6 +49,10 @@ def columns(table: Iterable[Sequence[object]]) -> list[list[Any]]:
 def id_array(ids: Iterable[int]) -> str:
     """A `bigint[]` parameter. For thousands of ids, psycopg's own costs more than the query."""
     return f"{{{','.join(map(str, ids))}}}"
+
+
+def id_columns(table: Iterable[Sequence[int]]) -> list[str]:
+    return list(map(id_array, zip(*table, strict=True)))
 
 
 def stream(statement: str) -> Iterator[tuple[Any, ...]]:

@@ -13,7 +13,12 @@ from socialgraph.embedded.processes import LOOPBACK, Process, running
 Role = Literal["cache", "broker", "graph"]
 
 MEMORY: dict[Role, list[str]] = {
-    "cache": ["maxmemory 1gb", "maxmemory-policy allkeys-lru", "lazyfree-lazy-expire yes"],
+    "cache": [
+        "maxmemory 1gb",
+        "maxmemory-policy allkeys-lru",
+        "lazyfree-lazy-expire yes",
+        "zset-max-listpack-entries 1024",
+    ],
     "broker": ["maxmemory-policy noeviction"],
     "graph": ["maxmemory-policy noeviction"],
 }

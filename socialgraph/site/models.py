@@ -206,3 +206,7 @@ class Finding(models.Model):
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.detail}"
+
+    @property
+    def sent_id(self) -> str:
+        return f"evt_{self.event_id.hex}"

@@ -195,6 +195,18 @@ def test_a_report_leads_to_a_suspension_and_a_restoring(visit, alice, bob):
     expect(reader.locator("article .text")).to_have_text("Buy my pills")
 
 
+def test_a_report_is_handled_from_its_own_page(visit, alice, bob):
+    report = Api(alice).post("reports", account_id=bob.id, status_ids=[Api(bob).publish()])
+    page = visit(make_moderator())
+
+    page.goto(f"/admin/site/report/{report['id']}/change/")
+    press(page, "Delete the reported posts")
+    assert Post.objects.count() == 1
+    press(page, "Delete")
+
+    expect(page.get_by_text("Posts deleted: 1.")).to_be_visible()
+
+
 def test_five_hundred_spam_accounts_are_cleared_in_one_action(visit, start_celery, alice):
     load_edges(NamedEdge(f"spam{n}", "alice") for n in range(500))
     spammers = User.objects.filter(username__startswith="spam")
@@ -205,6 +217,9 @@ def test_five_hundred_spam_accounts_are_cleared_in_one_action(visit, start_celer
     page.locator("#action-toggle").check()
     page.get_by_text("Select all 500 accounts").click()
     run_action(page, "Clear as spam: suspend, and delete all posts")
+    expect(page.get_by_text("Accounts that will lose all their posts: 500.")).to_be_visible()
+    assert len(Api().get("timelines/public")) == 20
+    press(page, "Delete")
 
     expect(page.get_by_text("Accounts changed: 500.")).to_be_visible(timeout=30_000)
     assert Api(alice).get("timelines/public") == Api().lists(alice)[0] == []

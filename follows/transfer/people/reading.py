@@ -169,17 +169,23 @@ def _without_header(rows: list[Row]) -> People:
     if 2 * titled >= len(rows) > 0:
         people = [Person(number, "".join(cells[1:2]), cells[0]) for number, cells in rows]
         return People(Import.Kind.LISTS, people)
-    is_misskey = any(cell.startswith("withReplies=") for _n, cells in rows for cell in cells)
+    is_misskey = any(_is_misskeys(cell) for _n, cells in rows for cell in cells)
     people = [person for number, cells in rows for person in _people_on(number, cells)]
     return People(Import.Kind.FOLLOWS if is_misskey else "", people)
 
 
 def _people_on(number: int, cells: list[str]) -> list[Person]:
     """Several names may share a line. Flags cannot, with no header to say what they mean."""
-    named = [cell for cell in cells if cell and not cell.startswith("withReplies=")]
+    named = [cell for cell in cells if cell and not _is_misskeys(cell)]
     if any(columns.is_flag(cell) for cell in named[1:]):
         return [Person(number, named[0], has_bad_option=True)]
-    return [Person(number, cell) for cell in named]
+    # Beside a full address, a bare word is more likely a note than somebody's name.
+    has_full = any(map(_is_full, named))
+    return [Person(number, cell, has_bad_option=has_full and not _is_full(cell)) for cell in named]
+
+
+def _is_misskeys(cell: str) -> bool:
+    return cell.lower().startswith("withreplies=")
 
 
 def _without_blank_start(cells: list[str]) -> list[str]:

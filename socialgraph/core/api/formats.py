@@ -1,15 +1,19 @@
 """How values are written in the API's answers."""
 
+import re
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from html import escape
 from typing import Any
 
 import msgspec
-from django.template.defaultfilters import linebreaks_filter
+from django.utils.safestring import SafeString
 from rest_framework import serializers
 from rest_framework.renderers import BaseRenderer
 
 Json = dict[str, Any]
+
+_BLANK_LINES = re.compile("\n{2,}")
 
 
 class JsonRenderer(BaseRenderer):
@@ -33,9 +37,13 @@ class EmptySerializer(serializers.Serializer[Any]):
 
 
 def timestamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return moment.astimezone(UTC).isoformat("T", "milliseconds")[:-6] + "Z"
 
 
 def html(text: str) -> str:
-    """Plain text, escaped, as paragraphs."""
-    return "".join(linebreaks_filter(text, autoescape=True).split("\n\n")) if text else ""
+    """Text, escaped unless it is marked safe, as paragraphs. Django's filter is far slower."""
+    if not text:
+        return ""
+    markup = text if isinstance(text, SafeString) else escape(text)
+    lines = markup.replace("\r\n", "\n").replace("\r", "\n")
+    return "<p>" + _BLANK_LINES.sub("</p><p>", lines).replace("\n", "<br>") + "</p>"

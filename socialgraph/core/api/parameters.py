@@ -1,6 +1,7 @@
 """Mastodon's ways of spelling parameters, brought to one shape for the serializers."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -19,10 +20,17 @@ FALSE = {"0", "f", "false", "off"}
 
 def gather(request: Request, *, file_bytes: int) -> dict[str, Any]:
     """The query string and the body together, whatever the method."""
+    given = nest(request.query_params)
+    if (length := request.META.get("CONTENT_LENGTH") or "0") != "0":
+        given |= _body(request, int(length) if length.isdecimal() else 0, file_bytes)
+    _check_depth(given)
+    return given
+
+
+def _body(request: Request, length: int, file_bytes: int) -> Mapping[str, Any]:
     is_upload = request.content_type.startswith("multipart/")
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + (file_bytes if is_upload else 0)
-    length = request.META.get("CONTENT_LENGTH", "")
-    if length.isdecimal() and int(length) > limit:
+    if length > limit:
         raise BodyTooLarge(_("The request's body is over %(limit)d bytes.") % {"limit": limit})
     try:
         body = request.data
@@ -30,9 +38,7 @@ def gather(request: Request, *, file_bytes: int) -> dict[str, Any]:
         raise _too_deep() from None
     if not isinstance(body, Mapping):
         raise ParseError(_("The JSON body must be an object."))
-    given = {**nest(request.query_params), **(nest(body) if isinstance(body, QueryDict) else body)}
-    _check_depth(given)
-    return given
+    return nest(body) if isinstance(body, QueryDict) else body
 
 
 def _check_depth(given: Any) -> None:
@@ -84,6 +90,12 @@ class Parameters(serializers.Serializer[Any]):
     UNSUPPORTED: Sequence[str] = ()
     """Mastodon's parameters that cannot be ignored without doing something else than was asked."""
 
+    @classmethod
+    def read(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Raises `ValidationError`."""
+        validated: dict[str, Any] = _shared(cls).run_validation(given)
+        return validated
+
     def to_internal_value(self, data: dict[str, Any]) -> Any:
         if not isinstance(data, Mapping):
             self.fail("invalid", datatype=type(data).__name__)
@@ -97,6 +109,12 @@ class Parameters(serializers.Serializer[Any]):
             and (value != "" or isinstance(field, serializers.CharField))
         }
         return super().to_internal_value(given)
+
+
+@cache
+def _shared(kind: type[Parameters]) -> Parameters:
+    """Validating keeps no state, and a new serializer would copy all its fields."""
+    return kind()
 
 
 def _is_set(value: Any) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
@@ -29,6 +29,9 @@ T = TypeVar("T")
 Method = TypeVar("Method", bound=Callable[..., Response])
 
 CURSOR_NAMES = ("max_id", "since_id", "min_id")
+ACTING_AS = OpenApiParameter(
+    "X-Act-As", location="header", description="With a service key: the account's external id."
+)
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,12 @@ def operation(
     def declare(method: Method) -> Method:
         vars(method)["operation"] = Operation(scopes, anonymous, needs_account, own_limit, takes)
         in_query = method.__name__ == "get"
-        auth: list[Any] = [{"bearer": []}, {}] if anonymous else [{"bearer": []}]
+        # Left to itself, the schema asks for a token, and only then describes the scheme.
+        auth: Any = [{"bearer": []}, {}] if anonymous else None
+        parameters: list[Any] = [ACTING_AS] if needs_account and scopes else []
         return extend_schema(
             operation_id=re.sub(r"(?<=[a-z])(?=[A-Z])|\.", "_", method.__qualname__).lower(),
-            parameters=[takes] if takes and in_query else None,
+            parameters=[takes, *parameters] if takes and in_query else parameters,
             request=None if in_query else takes,
             responses={200: gives, "4XX": ErrorSerializer},
             auth=auth,
@@ -121,9 +126,7 @@ class ApiView(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if takes := self._operation.takes:
-            serializer = takes(data=gather(request, file_bytes=takes.FILE_BYTES))
-            serializer.is_valid(raise_exception=True)
-            self.params = serializer.validated_data
+            self.params = takes.read(gather(request, file_bytes=takes.FILE_BYTES))
 
     @property
     def token(self) -> Token:

@@ -1,11 +1,12 @@
 """The one Redis client: batches of calls, under a key prefix that names the running server."""
 
 import logging
+import os
 import re
+import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from textwrap import dedent
 from typing import Any, NamedTuple
 
@@ -51,13 +52,17 @@ class _Server:
 
 
 _server = _Server()
+_own = threading.local()
 _pack: Callable[[Any], bytes] = hiredis.pack_command  # Its stub allows only one part.
 
 
 def run(*calls: Call) -> list[Any]:
     """Send calls, each safe to repeat, in one round trip. Raises `Unavailable`."""
     try:
-        return _exchange(calls)
+        try:
+            return _exchange(calls)
+        except redis.ConnectionError:  # The server may have closed it while it was idle.
+            return _exchange(calls)
     except redis.RedisError as error:
         _server.failed_at = time.monotonic()
         logger.warning("The cache failed: %.200s", error)
@@ -65,22 +70,23 @@ def run(*calls: Call) -> list[Any]:
 
 
 def _exchange(calls: Sequence[Call]) -> list[Any]:
-    """On the connection itself: redis-py's pipeline costs more than the server's work does."""
-    pool = _client().connection_pool
-    connection = pool.get_connection()  # A new one sets the prefix, so it comes first.
+    """On the connection itself: redis-py's pool and pipeline cost more than the server's work."""
+    connection = _connection()
     try:
+        if not connection.is_connected:
+            connection.connect()  # This sets the prefix, so it comes first.
         prefix = _server.prefix
-        commands = (
+        commands = [
             _pack((*head, *[prefix + key for key in keys], *arguments))
             for head, keys, arguments in calls
-        )
-        connection.send_packed_command(list(map(b"".join, batched(commands, COMMAND_SIZE))))
+        ]
+        # In parts, since the timeout is for each one.
+        parts = range(0, len(commands), COMMAND_SIZE)
+        connection.send_packed_command([b"".join(commands[n : n + COMMAND_SIZE]) for n in parts])
         return [connection.read_response() for _ in calls]
     except BaseException:
         connection.disconnect()  # Replies that were not read must not reach the next caller.
         raise
-    finally:
-        pool.release(connection)
 
 
 def unlink(keys: Iterable[str]) -> list[Call]:
@@ -105,7 +111,7 @@ def has_failed_since(moment: float) -> bool:
 
 
 class WatchfulPool(redis.ConnectionPool):
-    """Identifies the server on every new connection: the pool reconnects without telling."""
+    """Its connections identify the server each time that they connect."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options, redis_connect_func=self._greet)
@@ -117,6 +123,9 @@ class WatchfulPool(redis.ConnectionPool):
         _server.prefix = connection.read_response().partition(b"run_id:")[2][:8].decode() + ":"
 
 
-@cache
-def _client() -> Any:
-    return get_redis_connection("redis")
+def _connection() -> Any:
+    """Each thread has its own, which a forked child does not take over."""
+    if getattr(_own, "pid", None) != os.getpid():
+        pool = get_redis_connection("redis").connection_pool
+        _own.connection, _own.pid = pool.connection_class(**pool.connection_kwargs), os.getpid()
+    return _own.connection

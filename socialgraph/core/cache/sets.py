@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 from uuid import uuid4
 
 from socialgraph.core.batches import batched
@@ -10,6 +10,10 @@ from socialgraph.core.cache import client, leases, trust
 from socialgraph.core.cache.client import COMMAND_SIZE, Call, Script
 
 Scores = Mapping[str, int]
+
+# The server keeps sets as flat lists up to an inbox's size, which saves memory and makes a look-up
+# slow. A member that is too long for a list has a set indexed for good.
+LONGEST_LIST, _PADDING = 128, "-" * 65
 
 
 class CachedSet(Protocol):
@@ -44,6 +48,7 @@ _SLICE = Query("return redis.call('ZRANGE', KEYS[1], ARGV[1], ARGV[2], 'WITHSCOR
 # The size shows that the draft was not evicted between two of its chunks.
 _PUBLISH = Script("""
     local key, draft, token, size, ttl = KEYS[1], KEYS[2], ARGV[1], tonumber(ARGV[2]), ARGV[3]
+    redis.call('ZREM', draft, ARGV[4])
     if redis.pcall('GET', key) == token and redis.call('ZCARD', draft) == size then
         redis.call('RENAME', draft, key)
         redis.call('EXPIRE', key, ttl)
@@ -53,30 +58,42 @@ _PUBLISH = Script("""
 """)
 
 
+class Asked(NamedTuple):
+    script: Query
+    sets: Sequence[CachedSet]
+    arguments: Sequence[str | int]
+
+
 def query(script: Query, sets: list[CachedSet], *arguments: str | int) -> Any | None:
     """The script's reply, after filling the sets that are missing. `None` means: ask SQL."""
-    call = script([cached.key for cached in sets], *arguments)
-    replies = trust.run(call)
-    if replies == [None]:
-        tokens = leases.take(call.keys, "zset")
+    return query_all(Asked(script, sets, arguments))[0]
+
+
+def query_all(*asked: Asked) -> list[Any | None]:
+    """As `query`, in order and in the same round trips."""
+    calls = [each.script([cached.key for cached in each.sets], *each.arguments) for each in asked]
+    replies = trust.run(*calls)
+    if replies and None in replies:
+        sets = {cached.key: cached for each in asked for cached in each.sets}
         fills = [
             step
-            for cached in sets
-            if (token := tokens.pop(cached.key, None)) and (scores := cached.load())
-            for step in _fill(cached, scores, token)
+            for key, token in leases.take(list(sets), "zset").items()
+            if (scores := sets[key].load())
+            for step in _fill(sets[key], scores, token)
         ]
-        replies = trust.run(*fills, call)
-    return replies[-1] if replies else None
+        replies = trust.run(*fills, *calls)
+    return replies[-len(asked) :] if replies else [None] * len(asked)
 
 
 def _fill(cached: CachedSet, scores: Scores, token: bytes) -> list[Call]:
     draft = f"draft:{uuid4().hex}:{cached.key}"
-    calls = []
+    calls, padding = [], [0, _PADDING] if len(scores) > LONGEST_LIST else []
     for chunk in batched(scores.items(), COMMAND_SIZE):
-        entries = [part for member, score in chunk for part in (str(score), member)]
-        calls.append(Call(["ZADD"], [draft], entries))
+        entries = [part for member, score in chunk for part in (score, member)]
+        calls.append(Call(["ZADD"], [draft], [*padding, *entries]))
         calls.append(Call(["EXPIRE"], [draft], [leases.LEASE_SECONDS]))
-    return [*calls, _PUBLISH([cached.key, draft], token, len(scores), cached.TTL_SECONDS)]
+    terms = (token, len(scores), cached.TTL_SECONDS, _PADDING)
+    return [*calls, _PUBLISH([cached.key, draft], *terms)]
 
 
 def stored(sets: Sequence[S]) -> Iterator[tuple[S, dict[str, float]]]:

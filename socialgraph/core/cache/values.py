@@ -13,6 +13,7 @@ from socialgraph.core.outbox.effects import pending_keys
 
 Id = TypeVar("Id")
 Value = TypeVar("Value")
+Fetched = Mapping[str, bytes | None]
 
 TTL_SECONDS = 60 * 60
 
@@ -23,6 +24,12 @@ _STORE = Script("""
         end
     end
 """)
+
+
+def fetch(keys: Sequence[str]) -> Fetched:
+    """Values of several kinds in one round trip. It is empty if the cache cannot be believed."""
+    replies = trust.run(Call(["MGET"], keys)) if keys else None
+    return dict(zip(keys, replies[0], strict=True)) if replies else {}
 
 
 class CachedValues(Generic[Id, Value]):
@@ -53,14 +60,17 @@ class CachedValues(Generic[Id, Value]):
     def get(self, id: Id) -> Value | None:
         return self.get_many([id]).get(id)
 
-    def get_many(self, ids: Iterable[Id]) -> dict[Id, Value]:
-        """One round trip when all are cached. A miss adds two more, and one call of `load`."""
+    def get_many(self, ids: Iterable[Id], fetched: Fetched | None = None) -> dict[Id, Value]:
+        """One round trip when all are cached, or none if their keys are among those `fetched`.
+
+        A miss adds two more, and one call of `load`.
+        """
         keys = {id: self.key(id) for id in ids}
         if not keys:
             return {}
-        if (replies := trust.run(Call(["MGET"], list(keys.values())))) is None:
+        if not (fetched := fetch(list(keys.values())) if fetched is None else fetched):
             return dict(self.load(list(keys)))
-        values, unreadable = self._read(keys, replies[0])
+        values, unreadable = self._read(keys, [fetched[key] for key in keys.values()])
         if unreadable:
             trust.run(*client.unlink(keys[id] for id in unreadable))
         if missing := {id: key for id, key in keys.items() if id not in values}:

@@ -6,6 +6,8 @@ may replay any row, at any time, in any order.
 
 from collections.abc import Sequence
 
+from django.db import connection
+
 from socialgraph.core import sql
 from socialgraph.core.cache import client
 from socialgraph.core.models import Outbox, Queue
@@ -17,11 +19,13 @@ REPLAY_ROWS = 500
 
 # Whoever else holds one of these rows is deleting it too: waiting could only deadlock.
 _DELETE = """
-    DELETE FROM outbox WHERE account_id = ANY(%(account_ids)s) AND id IN (
-        SELECT id FROM outbox WHERE account_id = ANY(%(account_ids)s) AND id = ANY(%(ids)s)
-        FOR UPDATE SKIP LOCKED
-    )
+    DELETE FROM outbox WHERE account_id = ANY(%(owners)s::bigint[]) AND id = ANY(ARRAY(
+        SELECT id FROM outbox WHERE account_id = ANY(%(owners)s::bigint[])
+        AND id = ANY((SELECT %(ids)s::bigint[])::bigint[]) FOR UPDATE SKIP LOCKED
+    ))
 """
+# A row that a crash brings back is only replayed, so its deletion need not wait for the disk.
+_WITHOUT_WAITING = " RETURNING set_config('synchronous_commit', 'off', true)"
 
 
 def pending_keys() -> set[str]:
@@ -46,5 +50,6 @@ def replay_all() -> None:
 def apply(rows: Sequence[Outbox], calls: Sequence[client.Call]) -> None:
     """Make the calls that settle these rows, and only then delete them."""
     client.run(*calls)
-    account_ids = list({row.account_id for row in rows})
-    sql.execute(_DELETE, {"ids": [row.pk for row in rows], "account_ids": account_ids})
+    owners, ids = sql.id_columns((row.account_id, row.pk) for row in rows)
+    statement = _DELETE if connection.in_atomic_block else _DELETE + _WITHOUT_WAITING
+    sql.lookup(statement, {"ids": ids, "owners": owners})

@@ -1,14 +1,17 @@
 """The transaction of a write, and what follows its commit."""
 
+import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
+from socialgraph.core import sql
 from socialgraph.core.batches import batched
 from socialgraph.core.cache import client
 from socialgraph.core.models import Outbox, Queue
@@ -16,6 +19,13 @@ from socialgraph.core.outbox import effects, jobs
 
 # The owner of work that belongs to no one account.
 SITE = 0
+
+_INSERT = """
+    INSERT INTO outbox
+        (account_id, queue, handler, payload, created_at, run_at, failures, last_error)
+    SELECT (row->>0)::bigint, row->>1, row->>2, row->3, %(now)s, %(now)s, 0, ''
+    FROM jsonb_array_elements(%(rows)s::jsonb) AS row RETURNING id
+"""
 
 
 @dataclass
@@ -49,7 +59,7 @@ def atomic(account_id: int) -> Iterator[None]:
             yield
             keys = write.stale_keys.union(*(call.keys for call in write.updates))
             cache_rows = list(write.cache_rows(keys))
-            Outbox.objects.bulk_create([*cache_rows, *write.jobs])
+            _insert([*cache_rows, *write.jobs])
             transaction.on_commit(lambda: _after_commit(write, cache_rows), robust=True)
     finally:
         _current.reset(token)
@@ -62,7 +72,7 @@ def invalidate(keys: Iterable[str]) -> None:
 def invalidate_streamed(keys: Iterable[str]) -> None:
     """As `invalidate`, for more keys than memory should hold."""
     for rows in batched(_current.get().cache_rows(keys), 100):
-        Outbox.objects.bulk_create(rows)
+        _insert(rows)
 
     def replay() -> None:
         with suppress(client.Unavailable):
@@ -93,6 +103,15 @@ def takes_access_away() -> None:
 def may_have_twin() -> None:
     """Part of this write was already done, perhaps by one that has not yet reached the cache."""
     _current.get().may_have_twin = True
+
+
+def _insert(rows: Sequence[Outbox]) -> None:
+    """Every write does this, and `bulk_create` would cost it more than its own statement."""
+    if rows:
+        values = [(row.account_id, row.queue, row.handler, row.payload) for row in rows]
+        ids = sql.lookup(_INSERT, {"rows": json.dumps(values), "now": timezone.now()})
+        for row, (id,) in zip(rows, ids, strict=True):
+            row.pk = id
 
 
 def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:

@@ -4,7 +4,8 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -18,6 +19,12 @@ from socialgraph.core.admin_base import ReadOnlyAdmin
 from socialgraph.core.pages import signed_in_id
 from socialgraph.site.models import Report
 from socialgraph.site.moderation import services
+
+
+def _ask(request: HttpRequest, question: str) -> HttpResponse:
+    """The same action once more, with a button that confirms it."""
+    context = admin.site.each_context(request) | {"title": _("Are you sure?"), "question": question}
+    return render(request, "admin/confirmation.html", context)
 
 
 class AccountActions(Moderating):
@@ -38,9 +45,14 @@ class AccountActions(Moderating):
     @admin.action(
         description=_("Clear as spam: suspend, and delete all posts"), permissions=["moderate"]
     )
-    def clear_spam(self, request: HttpRequest, rows: QuerySet[Any]) -> None:
-        services.clear_spam(**(chosen := self._chosen(request, rows)))
-        self.report_changes(request, len(chosen["account_ids"]))
+    def clear_spam(self, request: HttpRequest, rows: QuerySet[Any]) -> HttpResponse | None:
+        chosen = self._chosen(request, rows)
+        count = len(chosen["account_ids"])
+        if "confirmed" not in request.POST:
+            return _ask(request, _("Accounts that will lose all their posts: %d.") % count)
+        services.clear_spam(**chosen)
+        self.report_changes(request, count)
+        return None
 
     def _chosen(self, request: HttpRequest, rows: QuerySet[Any]) -> dict[str, Any]:
         named = User.objects.filter(pk__in=list(rows.values_list(self.ACCOUNT_COLUMN, flat=True)))
@@ -72,8 +84,8 @@ class QueueFilter(admin.SimpleListFilter):
 @admin.register(Report)
 class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report]):
     ACCOUNT_COLUMN = "target_id"
-    list_display = ["id", "target", "state", "category", "gist", "reporter", "created_at"]
-    list_display_links = ["id", "target"]
+    change_form_template = "admin/report.html"
+    list_display = ["target", "gist", "category", "is_open", "state", "created_at"]
     list_filter = [QueueFilter, "category"]
     raw_id_fields = ["target", "reporter"]
     fields = [
@@ -94,7 +106,17 @@ class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report
         reports = super().get_queryset(request)
         return reports if request.user.is_superuser else reports.exclude(target__is_staff=True)
 
-    @admin.display(description=_("state"))
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        context["choices"] = self.get_action_choices(request, default_choices=[])
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description=_("Open"), boolean=True)
+    def is_open(self, report: Report) -> bool:
+        return report.closed_at is None
+
+    @admin.display(description=_("account's state"))
     def state(self, report: Report) -> str:
         return report.target.get_state_display()
 
@@ -115,9 +137,13 @@ class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report
         )
 
     @admin.action(description=_("Delete the reported posts"), permissions=["moderate"])
-    def delete_posts(self, request: HttpRequest, reports: QuerySet[Report]) -> None:
+    def delete_posts(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse | None:
+        if "confirmed" not in request.POST:
+            count = len({id for ids in reports.values_list("post_ids", flat=True) for id in ids})
+            return _ask(request, _("Posts that will be deleted: %d.") % count)
         count = services.delete_reported_posts(moderator_id=signed_in_id(request), reports=reports)
         self.message_user(request, _("Posts deleted: %(count)d.") % {"count": count})
+        return None
 
     @admin.action(description=_("Close with no action"), permissions=["moderate"])
     def dismiss(self, request: HttpRequest, reports: QuerySet[Report]) -> None:

@@ -1,3 +1,4 @@
+import json
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -54,7 +55,8 @@ class WebhookAdmin(LargeTableAdmin[Webhook]):
 @admin.register(Delivery)
 class DeliveryAdmin(ReadOnlyAdmin[Delivery]):
     list_display = [
-        "event_id",
+        "sent_id",
+        "kind",
         "webhook",
         "created_at",
         "delivered_at",
@@ -64,6 +66,14 @@ class DeliveryAdmin(ReadOnlyAdmin[Delivery]):
     ]
     list_filter = ["webhook", ("delivered_at", admin.EmptyFieldListFilter)]
     actions = ["replay"]
+
+    @admin.display(description=_("event id"))
+    def sent_id(self, delivery: Delivery) -> str:
+        return delivery.sent_id
+
+    @admin.display(description=_("event"))
+    def kind(self, delivery: Delivery) -> str:
+        return str(json.loads(delivery.body or "{}").get("type", ""))
 
     def has_replay_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("site.change_webhook")

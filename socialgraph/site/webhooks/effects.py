@@ -77,7 +77,7 @@ def _send_batch(webhook: Webhook, due: QuerySet[Delivery]) -> bool:
 
 def _send(webhook: Webhook, delivery: Delivery) -> str:
     """What went wrong, if anything."""
-    id, now, body = f"evt_{delivery.event_id.hex}", str(int(time.time())), delivery.body
+    id, now, body = delivery.sent_id, str(int(time.time())), delivery.body
     key = b64decode(webhook.secret.removeprefix("whsec_"))
     signature = b64encode(hmac.digest(key, f"{id}.{now}.{body}".encode(), "sha256")).decode()
     headers = {

@@ -324,10 +324,16 @@ def test_overwriting_keeps_the_block_of_a_suspended_account_that_the_file_names(
     ("content", "outcomes"),
     [
         ("bob\nhandle\ncarol", ["done", "unknown", "done"]),
+        ("bob@testserver,carol", ["done", "bad_option"]),
         ("<3 friends,bob@testserver", ["done"]),
         ("List name,Account address,Hide notifications\nSome,bob@testserver,true", ["done"]),
     ],
-    ids=["a name like a heading", "a title like markup", "another kind's column"],
+    ids=[
+        "a name like a heading",
+        "a note like a name",
+        "a title like markup",
+        "another kind's column",
+    ],
 )
 def test_what_only_looks_like_something_else_is_read_as_it_is(alice, bob, carol, content, outcomes):
     assert run(alice, content) == outcomes

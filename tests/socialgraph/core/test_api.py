@@ -158,3 +158,13 @@ def test_answers_hold_exactly_the_fields_of_the_schema(alice, bob):
         rules = {"properties": described["properties"], "components": schema["components"]}
         errors = Draft7Validator(json.loads(json.dumps(rules))).iter_errors(given)
         assert [error.message for error in errors] == []
+
+
+def test_the_schema_says_how_to_sign_a_call(client):
+    schema = client.get("/api/schema/", headers={"Accept": "application/json"}).json()
+
+    home = schema["paths"]["/api/v1/timelines/home"]["get"]
+    assert (
+        schema["components"]["securitySchemes"].keys() == home["security"][0].keys() == {"bearer"}
+    )
+    assert "X-Act-As" in [each["name"] for each in home["parameters"]]

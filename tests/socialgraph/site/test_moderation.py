@@ -14,7 +14,7 @@ from tests.support.people import Api, follow, make_moderator, make_user, restore
 
 def act(client, action, *rows):
     options = rows[0]._meta
-    data = {"action": action, "_selected_action": [row.pk for row in rows]}
+    data = {"action": action, "_selected_action": [row.pk for row in rows], "confirmed": "yes"}
     return client.post(f"/admin/{options.app_label}/{options.model_name}/", data, follow=True)
 
 
