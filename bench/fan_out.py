@@ -72,7 +72,7 @@ def _fill_inboxes(cache: redis.Redis, author_id: int) -> list[str]:
     first.read(Window(1))
     for (id,) in sql.rows(f"SELECT nextval({SEQUENCE}) FROM generate_series(1, %s)", [size]):
         push(id, [first.reader_id])
-    [filled] = map(bytes.decode, cache.keys(f"*:{first.key}"))
+    [filled] = map(os.fsdecode, cache.keys(f"*:{first.key}"))
     keys = [filled.replace(first.key, each.key) for each in others]
     for key in keys:
         cache.copy(filled, key)

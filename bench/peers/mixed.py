@@ -33,7 +33,7 @@ def _scripts(cast: Cast) -> Iterator[Script]:
     random = Random(4)
     profiles = [cast.get(id, f"accounts/{random.choice(cast.crowd)}") for id in cast.readers]
     lists = [*(each for size in STARS for each in cast.followers(size)), *cast.common_follows()]
-    posts = [
+    posts: list[Script] = [
         [Request("POST", "statuses?status=Hello", issue_token(account_id=id))]
         for id in random.sample(cast.crowd, AUTHORS)
     ]

@@ -15,6 +15,8 @@ from socialgraph.core.paging import MAX_ID, Window
 
 # How many members one command looks up in another set, so that none holds the server for long.
 PROBE_SIZE = 500
+# The first look is at this many pages' worth, which is enough for two lists that are alike.
+FIRST_STRETCH = 5
 
 _RANGE = """
     local function range(key, above, below, ascending, size)
@@ -119,7 +121,7 @@ class Sifted:
 
     def within(self, window: Window) -> dict[int, int]:
         found: dict[int, int] = {}
-        stretch = replace(window, size=PROBE_SIZE)
+        stretch = replace(window, size=min(FIRST_STRETCH * window.size, PROBE_SIZE))
         while len(found) < window.size:
             reply = _ask(_SIFT, [self.of, self.by], *stretch.as_arguments(), int(self.inside))
             if reply is None:
@@ -128,7 +130,7 @@ class Sifted:
             found |= _candidates(entries)
             if not ended_at:
                 break
-            stretch = stretch.after(int(float(ended_at[0])))
+            stretch = replace(stretch.after(int(float(ended_at[0]))), size=PROBE_SIZE)
         return Held(found).within(window)
 
     @property

@@ -17,12 +17,9 @@ VERSION_MEMBER = "version"
 
 # The version and the members must come from one snapshot, hence one statement.
 _LOAD = """
-    WITH stat (version) AS (
-        SELECT {name}_version FROM user_stat WHERE user_id = %(id)s AND {cached}
-    )
-    SELECT '{version}', -1 - version FROM stat
-    UNION ALL
-    SELECT {member}::text, id FROM follow WHERE {owner} = %(id)s AND EXISTS (SELECT FROM stat)
+    SELECT {name}_version, ids, members FROM user_stat AS stat, LATERAL (
+        SELECT array_agg(id), array_agg({member}) FROM follow WHERE {owner} = stat.user_id
+    ) AS list (ids, members) WHERE user_id = %s AND {cached}
 """
 # Two arrays are read several times faster than 10,000 rows.
 _EVERYONE = "SELECT array_agg(id), array_agg({member}) FROM follow WHERE {owner} = %s"
@@ -73,13 +70,16 @@ class FollowSet:
     def everyone(self) -> dict[int, int]:
         """From SQL, by follow id. Never for a hot account's followers."""
         statement = _EVERYONE.format(owner=self.OWNER, member=self.MEMBER)
-        [(ids, members)] = sql.rows(statement, [self.account_id])
+        [(ids, members)] = sql.lookup(statement, [self.account_id])
         return dict(zip(ids or [], members or [], strict=True))
 
     def load(self) -> dict[str, int] | None:
         names = {"name": self.NAME, "owner": self.OWNER, "member": self.MEMBER}
-        statement = _LOAD.format(version=VERSION_MEMBER, cached=self.CACHED_IF, **names)
-        return dict(sql.rows(statement, {"id": self.account_id})) or None
+        statement = _LOAD.format(cached=self.CACHED_IF, **names)
+        for version, ids, members in sql.lookup(statement, [self.account_id]):
+            scores = dict(zip(map(str, members or []), ids or [], strict=True))
+            return scores | {VERSION_MEMBER: -1 - version}
+        return None
 
     def probe(self, account_ids: Iterable[int]) -> dict[int, int]:
         """Those of these accounts that are members, by follow id, from SQL."""

@@ -174,6 +174,10 @@ class Delivery(models.Model):
     def __str__(self) -> str:
         return str(self.event_id)
 
+    @property
+    def sent_id(self) -> str:
+        return f"evt_{self.event_id.hex}"
+
 
 class ReconcileRun(models.Model):
     repairs = models.BooleanField(
@@ -206,7 +210,3 @@ class Finding(models.Model):
 
     def __str__(self) -> str:
         return f"{self.subject}: {self.detail}"
-
-    @property
-    def sent_id(self) -> str:
-        return f"evt_{self.event_id.hex}"

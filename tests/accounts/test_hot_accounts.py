@@ -72,7 +72,7 @@ def test_reconcile_corrects_a_wrong_bucket(alice):
 
 @pytest.mark.parametrize("followers", [50, 3_000])
 @pytest.mark.parametrize(
-    ("name", "expected"), [("followers", (1, 6)), ("followers_you_know", (2, 6))]
+    ("name", "expected"), [("followers", (1, 5)), ("followers_you_know", (2, 5))]
 )
 def test_a_hot_list_costs_the_same_at_any_size(alice, bob, followers, name, expected):
     load_edges([NamedEdge("bob", "n7"), *(NamedEdge(f"n{n}", "alice") for n in range(followers))])

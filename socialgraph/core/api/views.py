@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, TypeVar
+from urllib.parse import urlencode
 
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
@@ -158,18 +159,17 @@ class ApiView(APIView):
         response = Response([present(item, self.origin) for item in page])
         # Clients expect `next` first.
         cursors = [("next", "max_id", page.next_id), ("prev", "min_id", page.previous_id)]
-        if links := [f'<{self._url(name, id)}>; rel="{rel}"' for rel, name, id in cursors if id]:
+        start = self._address_less_cursor()
+        if links := [f'<{start}{name}={id}>; rel="{rel}"' for rel, name, id in cursors if id]:
             response["Link"] = ", ".join(links)
         if page.total is not None:
             response["X-Total-Count"] = page.total
         return response
 
-    def _url(self, cursor_name: str, id: int) -> str:
-        query = self.request.query_params.copy()
-        for name in CURSOR_NAMES:
-            query.pop(name, None)
-        query[cursor_name] = str(id)
-        return f"{self.origin}{self.request.path}?{query.urlencode()}"
+    def _address_less_cursor(self) -> str:
+        given = self.request.query_params.lists()
+        query = urlencode([each for each in given if each[0] not in CURSOR_NAMES], doseq=True)
+        return f"{self.origin}{self.request.path}?{query}{'&' if query else ''}"
 
     @property
     def _operation(self) -> Operation:

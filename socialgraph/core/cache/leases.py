@@ -22,10 +22,11 @@ _TAKE = Script("""
     local token, seconds, mark, own_type = unpack(ARGV)
     local tokens = {}
     for i, key in ipairs(KEYS) do
-        local kind = redis.call('TYPE', key).ok
-        if kind == 'string' and redis.call('GETRANGE', key, 0, #mark - 1) == mark then
-            tokens[i] = redis.call('GET', key)
+        local held = redis.pcall('SET', key, token, 'EX', seconds, 'NX', 'GET')
+        if not held or (type(held) == 'string' and held:sub(1, #mark) == mark) then
+            tokens[i] = held or token
         else
+            local kind = redis.call('TYPE', key).ok
             tokens[i] = kind ~= own_type and redis.call('SET', key, token, 'EX', seconds) and token
         end
     end

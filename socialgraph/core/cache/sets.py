@@ -87,9 +87,9 @@ def query_all(*asked: Asked) -> list[Any | None]:
 
 def _fill(cached: CachedSet, scores: Scores, token: bytes) -> list[Call]:
     draft = f"draft:{uuid4().hex}:{cached.key}"
-    calls, padding = [], [0, _PADDING] if len(scores) > LONGEST_LIST else []
+    calls, padding = [], ["0", _PADDING] if len(scores) > LONGEST_LIST else []
     for chunk in batched(scores.items(), COMMAND_SIZE):
-        entries = [part for member, score in chunk for part in (score, member)]
+        entries = [part for member, score in chunk for part in (str(score), member)]
         calls.append(Call(["ZADD"], [draft], [*padding, *entries]))
         calls.append(Call(["EXPIRE"], [draft], [leases.LEASE_SECONDS]))
     terms = (token, len(scores), cached.TTL_SECONDS, _PADDING)

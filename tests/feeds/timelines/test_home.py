@@ -167,7 +167,8 @@ def test_paging_upwards_leaves_no_gap_and_since_id_takes_the_newest(alice, bob):
     assert [int(status["id"]) for status in api.get(HOME, since_id=noted)] == posts[:20]
 
 
-def test_a_page_that_runs_out_of_budget_carries_a_cursor(alice, bob, settings):
+def test_a_page_that_runs_out_of_budget_carries_a_cursor(alice, bob, settings, monkeypatch):
+    monkeypatch.setattr(inboxes, "FIRST_SIZE", 2_000)
     settings.SOCIALGRAPH_INBOX_SIZE = 2_000
     load_posts(Post(author=alice, text="Hello") for _ in range(1_500))
     api = Api(alice)
@@ -307,7 +308,9 @@ def test_a_reader_paused_while_an_account_turns_hot_cannot_hide_its_posts(
     follow(alice, bob)
     api, posts = Api(alice), []
 
-    with paused_after('"is_hot"', lambda: (follow(carol, bob), posts.extend(write(bob)))):
+    with paused_after(
+        "FROM user_stat WHERE is_hot", lambda: (follow(carol, bob), posts.extend(write(bob)))
+    ):
         api.get(HOME)
 
     assert api.walk(HOME) == posts
@@ -334,6 +337,19 @@ def test_the_cost_of_a_page_does_not_grow_with_its_authors_or_its_depth(
         assert [int(status["id"]) for status in page] == post_ids[depth : depth + 20]
         return cost
 
-    assert cost_of_page(0) == (11, 23)
-    assert cost_of_page(0) == (1, 9)
-    assert cost_of_page(5_000) == (4, 11)
+    assert cost_of_page(0) == (11, 19)
+    assert cost_of_page(0) == (1, 7)
+    assert cost_of_page(5_000) == (4, 9)
+
+
+def test_an_inbox_starts_short_and_grows_to_its_size_in_little_memory(alice, settings):
+    settings.SOCIALGRAPH_INBOX_SIZE = 800
+    load_posts(Post(author=alice, text="Hello") for _ in range(150))
+    Api(alice).get(HOME)
+    key, newest_id = stores.key(f"feed:{{{alice.id}}}"), Post.objects.latest("id").id
+    assert stores.cache.zcard(key) == 100
+
+    for id in range(newest_id + 1, newest_id + 901):
+        inboxes.push(id, [alice.id])
+
+    assert (stores.cache.zcard(key), stores.cache.object("encoding", key)) == (800, "listpack")

@@ -164,8 +164,8 @@ def test_relationships_cost_the_same_for_any_number(alice, accounts):
     with measured() as warm:
         assert [int(each["id"]) for each in api.get("accounts/relationships", id=ids)] == ids
 
-    assert cold == (4, 10)
-    assert warm == (0, 4)
+    assert cold == (4, 9)
+    assert warm == (0, 3)
 
 
 def test_relationships_keep_their_order_and_drop_unknown_ids(alice, bob, carol):

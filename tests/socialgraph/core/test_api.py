@@ -168,3 +168,13 @@ def test_the_schema_says_how_to_sign_a_call(client):
         schema["components"]["securitySchemes"].keys() == home["security"][0].keys() == {"bearer"}
     )
     assert "X-Act-As" in [each["name"] for each in home["parameters"]]
+
+
+@pytest.mark.faults
+def test_each_call_is_answered_in_its_own_language_and_only_for_our_hosts(client):
+    def error(**headers):
+        return client.get("/api/v1/accounts/0", headers=headers).json()["error"]
+
+    assert error(accept_language="zh-CN").isascii() is False
+    assert error() == "There is no such account."
+    assert error(host="elsewhere.example") == "The request is malformed or too large."

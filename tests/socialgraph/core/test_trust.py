@@ -53,7 +53,7 @@ def test_sql_answers_while_the_cache_fails_and_nothing_stale_comes_back(alice, b
     stores.eventually(lambda: "X-RateLimit-Limit" in api.request("get", "instance/rules"))
     with measured() as cost:
         api.status(bob)
-    assert cost == (0, 4)
+    assert cost == (0, 3)
 
 
 def test_a_block_that_misses_the_cache_is_seen_by_every_process_once_answered(site, alice, bob):
@@ -102,3 +102,11 @@ def test_a_cache_that_comes_back_from_an_old_snapshot_shows_none_of_it(tmp_path,
                 lambda: statuses() == {"following"} and len(client.keys("*follow_status*")) == 2
             )
             assert (statuses(), client.get(old)) == ({"following"}, b"[{},{}]")
+
+
+def test_a_connection_that_the_server_closed_is_made_again_unnoticed(alice):
+    api = Api(alice)
+    api.status(alice)
+    stores.cache.client_kill_filter(_type="normal", skipme=True)
+
+    assert "X-RateLimit-Limit" in api.request("get", "instance/rules")
