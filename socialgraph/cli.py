@@ -2,15 +2,23 @@
 
 import argparse
 import os
+import re
 import sys
+from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 
+import psycopg
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 from socialgraph import __version__
 from socialgraph.embedded import StartError
+from socialgraph.embedded.processes import exit_on_signals
+
+# Each holds four of the embedded PostgreSQL's 200 connections.
+MAX_WEB_WORKERS = 32
 
 
 def main() -> None:
@@ -18,21 +26,47 @@ def main() -> None:
         manage(["socialgraph manage", *sys.argv[2:]])
         return
 
-    from socialgraph import dev  # Slow to import, and `manage` has no use for it.
+    options = vars(_parser().parse_args())
+    exit_on_signals(status=130)
+    try:
+        options.pop("run")(**options)
+    except (StartError, OSError, psycopg.OperationalError) as error:
+        sys.exit(str(error))
+
+
+def _parser() -> argparse.ArgumentParser:
+    from socialgraph import dev, production  # Slow to import, and `manage` has no use for them.
 
     parser = argparse.ArgumentParser(prog="socialgraph")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("manage", help="run a Django command, as manage.py does")
-    run = commands.add_parser("dev", help="run the whole site on loopback")
-    run.add_argument("--port", type=_port, help=f"default: {dev.DEFAULT_PORT}, or any if taken")
-    run.add_argument("--no-demo", action="store_true", help="add no demo community")
-    run.add_argument("--no-worker", action="store_true", help="run no Celery worker or beat")
-    options = parser.parse_args()
-    try:
-        dev.run(port=options.port, demo=not options.no_demo, worker=not options.no_worker)
-    except (StartError, OSError) as error:
-        sys.exit(str(error))
+
+    def command(name: str, run: Callable[..., object], purpose: str) -> Callable[..., object]:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.set_defaults(run=run)
+        return added.add_argument
+
+    takes = command("dev", dev.run, "run the whole site on loopback")
+    takes("--port", type=_port, help=f"default: {dev.DEFAULT_PORT}, or any if taken")
+    takes("--no-demo", dest="demo", action="store_false", help="add no demo community")
+    takes("--no-worker", dest="worker", action="store_false", help="run no Celery worker or beat")
+
+    takes = command("setup", production.setup, "make a real site and its first admin")
+    takes("--url", required=True, type=_site_url, help="such as https://social.example")
+    takes("--admin", required=True, metavar="NAME", help="the first admin's username")
+    takes("--email", required=True, help="the admin's address, which gets a test e-mail")
+    takes("--email-url", required=True, help="such as smtp+tls://user:password@host:587")
+    takes("--from", dest="sender", default="", help="the site's own address; default: --email")
+
+    takes = command("serve", production.serve, "run a real site on loopback, behind your proxy")
+    takes("--port", type=_port, default=dev.DEFAULT_PORT, help="default: %(default)s")
+    takes("--workers", type=_workers, default=dev.WEB_WORKERS, help="web processes; default: 2")
+
+    command("backup", production.backup, "write the site to one file")("file", type=Path)
+    command("restore", production.restore, "fill an empty home from a backup")("file", type=Path)
+    command("upgrade", production.upgrade, "back up a stopped site, and migrate it")
+    return parser
 
 
 def manage(argv: list[str]) -> None:
@@ -47,7 +81,7 @@ def manage(argv: list[str]) -> None:
             raise
         sys.exit(
             f"PostgreSQL is not available: {str(error).splitlines()[0]}\n"
-            "Keep bin/dev (socialgraph dev) running on the same SOCIALGRAPH_HOME, "
+            "Keep bin/dev (socialgraph dev, or serve) running on the same SOCIALGRAPH_HOME, "
             "or set DATABASE_URL."
         )
     except KeyboardInterrupt:
@@ -58,3 +92,15 @@ def _port(text: str) -> int:
     if not (text.isdecimal() and 1 <= int(text) <= 65535):
         raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
     return int(text)
+
+
+def _workers(text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= MAX_WEB_WORKERS):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {MAX_WEB_WORKERS}")
+    return int(text)
+
+
+def _site_url(text: str) -> str:
+    if not re.fullmatch(r"https?://[a-z0-9.-]{1,253}(:[0-9]{1,5})?/?", text.lower()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not https:// and a host, with no path")
+    return text.lower().rstrip("/")

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
@@ -15,6 +16,7 @@ from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, free_port, running
 
 DEFAULT_PORT = 8000
+WEB_WORKERS = 2
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
 # Each worker's queues. They are apart so that a large fan-out or a slow receiver delays
@@ -26,14 +28,14 @@ WAITING_POOL = ["--pool=threads", "--concurrency=12"]
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
 
-def web_command(port: int) -> list[str]:
+def web_command(port: int, workers: int = WEB_WORKERS) -> list[str]:
     return [
         *PYTHON,
         "granian",
         "--interface=wsgi",
         f"--host={LOOPBACK}",
         f"--port={port}",
-        "--workers=2",
+        f"--workers={workers}",
         "--blocking-threads=4",
         "--respawn-failed-workers",
         "--workers-kill-timeout=3",
@@ -64,33 +66,49 @@ def is_healthy(port: int) -> bool:
 def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
     exit_on_signals()
     home = Home.from_environment()
-    with services.started(home, os.environ) as servers, ExitStack() as stack:
-        web_port = free_port(port or DEFAULT_PORT)
-        if port and port != web_port:
-            raise StartError(f"Port {port} is taken or not allowed. Choose another with --port.")
-        environment = {
-            "SOCIALGRAPH_URL": home.read_env().get(
-                "SOCIALGRAPH_URL", f"http://{LOOPBACK}:{web_port}"
-            ),
-            **os.environ,
-            **servers.urls,
-            "SOCIALGRAPH_HOME": str(home.path),
-            "PYTHONUNBUFFERED": "1",
-            **QUIET,
-        }
-        report = _manage(environment, "prepare_site", *(["--demo"] if demo else []))
+    with services.started(home, os.environ) as servers:
+        web_port = claim_port(port) if port else free_port(DEFAULT_PORT)
+        url = home.read_env().get("SOCIALGRAPH_URL", f"http://{LOOPBACK}:{web_port}")
+        environment = {"SOCIALGRAPH_URL": url, **environment_for(home, servers.urls)}
+        report = manage(environment, "prepare_site", *(["--demo"] if demo else []))
+        supervise(home, servers, environment, port=web_port, worker=worker, report=report)
+
+
+def claim_port(port: int) -> int:
+    if free_port(port) != port:
+        raise StartError(f"Port {port} is taken or not allowed. Choose another with --port.")
+    return port
+
+
+def environment_for(home: Home, urls: Mapping[str, str]) -> dict[str, str]:
+    fixed = {"SOCIALGRAPH_HOME": str(home.path), "PYTHONUNBUFFERED": "1"}
+    return {**os.environ, **urls, **fixed, **QUIET}
+
+
+def supervise(
+    home: Home,
+    servers: services.Services,
+    environment: Mapping[str, str],
+    *,
+    port: int,
+    web_workers: int = WEB_WORKERS,
+    worker: bool = True,
+    report: str = "",
+) -> NoReturn:
+    """Run the web server and Celery, until any process ends or a signal comes."""
+    with ExitStack() as stack:
 
         def start(name: str, command: list[str]) -> None:
             servers.processes.append(stack.enter_context(running(name, command, env=environment)))
 
-        start("The web server", web_command(web_port))
-        servers.processes[-1].wait_until(lambda: is_healthy(web_port))
+        start("The web server", web_command(port, web_workers))
+        servers.processes[-1].wait_until(lambda: is_healthy(port))
         if worker:
             for queue in WORKERS:
                 start(f"The Celery worker for {queue}", worker_command(queue))
             start("Celery beat", beat_command(home.folder("beat") / "schedule"))
 
-        print(f"\nsocialgraph is running at http://{LOOPBACK}:{web_port}/\n")
+        print(f"\nsocialgraph is running at http://{LOOPBACK}:{port}/\n")
         print(f"{report}Its data is in {home.path}. Ctrl-C stops it.", flush=True)
         while True:
             for process in servers.processes:
@@ -98,7 +116,7 @@ def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
             time.sleep(0.5)
 
 
-def _manage(environment: dict[str, str], *arguments: str) -> str:
+def manage(environment: Mapping[str, str], *arguments: str) -> str:
     command = [*PYTHON, "socialgraph", "manage", *arguments]
     result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
     if result.returncode:

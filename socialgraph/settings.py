@@ -75,6 +75,13 @@ ALLOWED_HOSTS = list(
 
 if SOCIALGRAPH_PROXIES:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if SOCIALGRAPH_URL.startswith("https://"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_SSL_REDIRECT = bool(SOCIALGRAPH_PROXIES)  # Else no request is known to be secure.
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz)$"]
+# Whether HSTS should cover the rest of its domain is for the domain's owner to say.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "socialgraph.site",
@@ -174,8 +181,9 @@ _database = env.str("DATABASE_URL", "") or f"postgres:///{_nowhere}/socialgraph"
 DATABASES = {
     "default": {**env.db_url_config(_database), "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True},
 }
+DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 if env.bool("SOCIALGRAPH_PREPARED_STATEMENTS", True):
-    DATABASES["default"].setdefault("OPTIONS", {})["prepare_threshold"] = 1
+    DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 1
 CACHES = {
     # allauth counts sign-in attempts here. In PostgreSQL, they are still counted with Redis down.
     "default": {
@@ -276,7 +284,13 @@ OAUTH2_PROVIDER = {
     "PKCE_REQUIRED": False,  # Most Mastodon apps do not send it.
     "COMPLIANT_BCP_RFC9700_PKCE_METHOD": True,
     "COMPLIANT_BCP_RFC9700_TOKEN_STORAGE": True,
+    "COMPLIANT_BCP_RFC9700_IMPLICIT_GRANT": True,
+    "COMPLIANT_BCP_RFC9700_PASSWORD_GRANT": True,
+    "COMPLIANT_BCP_RFC9700_ACCESS_TOKEN_TRANSPORT": True,
+    "REFRESH_TOKEN_REUSE_PROTECTION": True,
 }
+# As Mastodon's apps expect: no `iss` in a redirect, which may lead to http, and PKCE by choice.
+SILENCED_SYSTEM_CHECKS += [f"oauth2_provider.W{number:03}" for number in (5, 8, 10)]
 
 # The API
 

@@ -13,6 +13,10 @@ from typing import Self
 from socialgraph.embedded import StartError
 
 
+class AlreadyRunning(StartError):
+    """Another process holds the home."""
+
+
 @dataclass(frozen=True)
 class Home:
     path: Path
@@ -65,7 +69,7 @@ class Home:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise StartError(
+                raise AlreadyRunning(
                     f"socialgraph is already running on {self.path} (process {file.read()}). "
                     "Stop it, or set SOCIALGRAPH_HOME to another folder for a second site."
                 ) from None

@@ -11,11 +11,30 @@ from socialgraph.embedded import StartError, postgres, programs, valkey
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import Process, free_port
 
+# Each service's setting, and the home's secret that is the embedded one's password.
+SECRETS = {
+    "DATABASE_URL": "postgres",
+    "CACHE_URL": "cache",
+    "BROKER_URL": "broker",
+    "GRAPH_URL": "graph",
+}
+
 
 @dataclass(frozen=True)
 class Services:
     urls: dict[str, str]
     processes: list[Process]
+
+
+def own_urls(home: Home, environment: Mapping[str, str]) -> dict[str, str]:
+    """The operator's own services. One that was named once stays, even if it is not named again."""
+    stored = home.read_env()
+    remembered = {
+        name: url
+        for name, secret in SECRETS.items()
+        if "://" in (url := stored.get(name, "")) and urlsplit(url).password != home.secret(secret)
+    }
+    return remembered | {name: environment[name] for name in SECRETS if environment.get(name)}
 
 
 @contextmanager

@@ -1,7 +1,10 @@
 """Errors from outside any view: JSON under `/api/`, and a page elsewhere."""
 
+import sys
+
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.translation import gettext as _
 from django.views import defaults
@@ -11,6 +14,7 @@ from feeds.models import MAX_IMAGES
 from socialgraph.core.api.middleware import View, is_api
 from socialgraph.core.images import MAX_BYTES
 
+RETRY_SECONDS = 5
 # A post's images, and the rest of its form.
 LARGEST_BODY = MAX_IMAGES * MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
@@ -37,8 +41,13 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if is_api(request):
-        return JsonResponse({"error": _("The server failed. Try again.")}, status=500)
-    return defaults.server_error(request)
+        response: HttpResponse = JsonResponse({"error": _("The server failed. Try again.")})
+    else:
+        response = defaults.server_error(request)
+    response.status_code = 500
+    if isinstance(sys.exception(), OperationalError | InterfaceError):  # PostgreSQL is down.
+        response.status_code, response["Retry-After"] = 503, RETRY_SECONDS
+    return response
 
 
 @csrf_exempt

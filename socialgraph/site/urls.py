@@ -75,5 +75,6 @@ urlpatterns = [
     path("blocks", profiles.own_list, {"select": blocked_accounts}, name="blocks"),
     path("mutes", profiles.own_list, {"select": muted_accounts}, name="mutes"),
     path("healthz", health.healthz),
+    path("readyz", health.readyz),
     path("", include("socialgraph.site.absent")),
 ]

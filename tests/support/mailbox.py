@@ -29,7 +29,7 @@ class Mailbox:
     def link_for(self, address):
         """The first link in the latest message, once there is one."""
         eventually(lambda: self.to(address))
-        return re.search(r"http://\S+", self.to(address)[-1].get_content())[0]
+        return re.search(r"https?://\S+", self.to(address)[-1].get_content())[0]
 
 
 @pytest.fixture

@@ -16,7 +16,14 @@ from tests.templates.scene import MARKUP, MEMBER_PAGES, VISITOR_PAGES, set_the_s
 SMALL_PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 # Fragments for scripts, files, and addresses that only lead on.
 NO_PAGES = ("api/", "^", "admin/", "accounts/", "oauth/", ".well-known/", "nodeinfo/", "invite/")
-NO_PAGES += ("search/mentions", "new_posts", "manifest.json", "healthz", "settings/export/")
+NO_PAGES += (
+    "search/mentions",
+    "new_posts",
+    "manifest.json",
+    "healthz",
+    "readyz",
+    "settings/export/",
+)
 
 SERIOUS_FAULTS = """async (only) => {
     const options = {resultTypes: ["violations"], preload: false, ...(only && {runOnly: only})};

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from django.db import transaction
@@ -23,6 +23,9 @@ logger = logging.getLogger(__name__)
 # A task hands its worker back after this long, so that no queue starves another.
 DRAIN_SECONDS = 1
 LONGEST_BACKOFF_SECONDS = 600
+# After about a day of failures a row is parked, until an admin has it tried again.
+MOST_FAILURES = 150
+PARKED = datetime(9999, 1, 1, tzinfo=UTC)
 # A write with more jobs than this, as for hundreds of accounts, leaves them all to the workers.
 MOST_HEAD_STARTS = 20
 
@@ -105,10 +108,14 @@ def run_next(rows: QuerySet[Outbox]) -> bool:
             raise
         logger.exception("Outbox row %s failed", row)
         wait = timedelta(seconds=min(2**row.failures, LONGEST_BACKOFF_SECONDS))
-        _stored(row).update(
-            failures=row.failures + 1, last_error=repr(error), run_at=timezone.now() + wait
-        )
+        run_at = timezone.now() + wait if row.failures + 1 < MOST_FAILURES else PARKED
+        _stored(row).update(failures=row.failures + 1, last_error=repr(error), run_at=run_at)
     return row is not None
+
+
+def retry(rows: QuerySet[Outbox]) -> int:
+    """Have those that failed tried again now, and say how many there were."""
+    return rows.filter(failures__gt=0).update(failures=0, run_at=timezone.now())
 
 
 def absorb(handler: Handler, limit: int, **payload: Any) -> list[Any]:

@@ -90,3 +90,16 @@ def test_a_job_whose_commit_fails_backs_off():
 
     row.refresh_from_db()
     assert (row.failures, "foreign key" in row.last_error) == (1, True)
+
+
+@pytest.mark.faults
+def test_a_row_that_keeps_failing_is_parked_until_an_admin_has_it_tried_again(admin):
+    bad = Outbox.objects.create(
+        account_id=0, queue=Queue.DEFAULT, handler="gone", payload={}, failures=149
+    )
+    jobs.drain(Queue.DEFAULT)
+    assert "gone" in admin.get("/admin/core/outbox/?state=parked").text
+
+    admin.post("/admin/core/outbox/", {"action": "retry", "_selected_action": bad.pk})
+
+    assert (jobs.due().get(), jobs.due().get().failures) == (bad, 0)

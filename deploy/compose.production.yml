@@ -1,0 +1,33 @@
+# On top of docker-compose.yml: see docs/deploying.md. Only the proxy's ports are published.
+x-app: &app
+  environment:
+    DATABASE_URL: postgres://socialgraph:${POSTGRES_PASSWORD:?}@postgres/socialgraph
+    SOCIALGRAPH_URL: https://${DOMAIN:?}
+    SOCIALGRAPH_PROXIES: "1"
+    EMAIL_URL: ${EMAIL_URL:?}
+    DEFAULT_FROM_EMAIL: ${DEFAULT_FROM_EMAIL:?}
+
+services:
+  prepare:
+    <<: *app
+    command: socialgraph manage prepare_site
+  web:
+    <<: *app
+    ports: !reset []
+  worker: *app
+  fanout: *app
+  outgoing: *app
+  beat: *app
+
+  proxy:
+    image: caddy:2
+    restart: unless-stopped
+    command: caddy reverse-proxy --from ${DOMAIN:?} --to web:8000
+    ports: ["80:80", "443:443"]
+    volumes:
+      - certificates:/data
+    depends_on:
+      web: { condition: service_healthy }
+
+volumes:
+  certificates:

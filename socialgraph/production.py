@@ -1,0 +1,80 @@
+"""`socialgraph setup`, `serve`, `backup`, `restore` and `upgrade`: a real site in one home."""
+
+import os
+from contextlib import AbstractContextManager, ExitStack, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NoReturn
+
+from socialgraph import dev
+from socialgraph.embedded import StartError, backups, services
+from socialgraph.embedded.home import AlreadyRunning, Home
+from socialgraph.embedded.processes import exit_on_signals
+
+
+def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> None:
+    """The settings are stored only once the test e-mail has gone and the admin is made."""
+    home = Home.from_environment()
+    settings = {
+        "SOCIALGRAPH_URL": url,
+        "SOCIALGRAPH_PROXIES": os.environ.get("SOCIALGRAPH_PROXIES", "1"),
+        "EMAIL_URL": email_url,
+        "DEFAULT_FROM_EMAIL": sender or email,
+    }
+    with _started(home) as servers:
+        environment = dev.environment_for(home, servers.urls) | settings
+        report = dev.manage(environment, "set_up_site", f"--admin={admin}", f"--email={email}")
+        home.update_env(settings)
+    print(f"{report}The settings are in {home.path / 'env'}. Now run: socialgraph serve")
+
+
+def serve(*, port: int, workers: int) -> NoReturn:
+    exit_on_signals()
+    home = Home.from_environment()
+    if "SOCIALGRAPH_URL" not in {**home.read_env(), **os.environ}:
+        raise StartError(f"{home.path} is not set up. Run socialgraph setup, or restore.")
+    with _started(home) as servers:
+        environment = dev.environment_for(home, servers.urls)
+        dev.claim_port(port)
+        dev.manage(environment, "check_site")
+        dev.supervise(home, servers, environment, port=port, web_workers=workers)
+
+
+def backup(*, file: Path) -> None:
+    home = _existing_home()
+    with ExitStack() as stack:
+        with suppress(AlreadyRunning):  # Then its services are up.
+            stack.enter_context(_started(home))
+        backups.write(home, home.read_env()["DATABASE_URL"], file)
+    print(f"Wrote {file}. It holds the secret key and every password's hash: keep it private.")
+
+
+def restore(*, file: Path) -> None:
+    home = Home.from_environment()
+    if not file.is_file():
+        raise StartError(f"There is no file {file}.")
+    with _started(home) as servers:
+        backups.restore(home, servers.urls, file)
+        dev.manage(dev.environment_for(home, servers.urls), "prepare_site")
+    print(f"Restored into {home.path}. Now run: socialgraph serve")
+
+
+def upgrade() -> None:
+    home = _existing_home()
+    with _started(home) as servers:
+        file = home.folder("backups") / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}.tar"
+        backups.write(home, servers.urls["DATABASE_URL"], file)
+        print(f"Wrote {file}", flush=True)
+        dev.manage(dev.environment_for(home, servers.urls), "prepare_site")
+    print("The database is up to date. Now run: socialgraph serve")
+
+
+def _existing_home() -> Home:
+    home = Home.from_environment()
+    if "DATABASE_URL" not in home.read_env():
+        raise StartError(f"There is no site in {home.path}. Set SOCIALGRAPH_HOME to its folder.")
+    return home
+
+
+def _started(home: Home) -> AbstractContextManager[services.Services]:
+    return services.started(home, services.own_urls(home, os.environ))

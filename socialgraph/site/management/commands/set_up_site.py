@@ -1,0 +1,42 @@
+import secrets
+from argparse import ArgumentParser
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.mail import send_mail
+from django.core.management import call_command
+from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
+
+from accounts.models import User
+
+
+class Command(BaseCommand):
+    help = "What `socialgraph setup` runs: migrate, send a test e-mail, and make the first admin."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--admin", required=True)
+        parser.add_argument("--email", required=True)
+
+    def handle(self, *, admin: str, email: str, **options: Any) -> None:
+        try:
+            User(username=admin, email=email).clean_fields(exclude=["password"])
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
+        call_command("migrate", interactive=False, verbosity=0)
+        if User.objects.exists():
+            raise CommandError("This home already has accounts. Edit its file env instead.")
+        try:
+            body = f"{settings.SOCIALGRAPH_URL} can send e-mail."
+            send_mail("A test from socialgraph", body, None, [email])
+        except OSError as error:
+            raise CommandError(f"The test e-mail was not sent: {error}") from None
+        password = secrets.token_urlsafe(15)
+        with transaction.atomic():
+            user = User.objects.create_superuser(admin, email=email, password=password)
+            EmailAddress.objects.create(user=user, email=email.lower(), primary=True, verified=True)
+        self.stdout.write(f"A test e-mail has gone to {email}.")
+        self.stdout.write(f"Sign in as {admin} with password {password}")
