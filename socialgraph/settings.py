@@ -184,6 +184,8 @@ DATABASES = {
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 if env.bool("SOCIALGRAPH_PREPARED_STATEMENTS", True):
     DATABASES["default"]["OPTIONS"]["prepare_threshold"] = 1
+else:  # Behind such a pooler, a cursor cannot outlive its transaction either.
+    DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True
 CACHES = {
     # allauth counts sign-in attempts here. In PostgreSQL, they are still counted with Redis down.
     "default": {

@@ -1,6 +1,7 @@
 """What `bin/test` runs: pytest, on services that live as long as it does."""
 
 import os
+import re
 import signal
 import sys
 import tempfile
@@ -13,6 +14,8 @@ from socialgraph.embedded.processes import exit_on_signals, running
 
 # The whole suite is split between this many processes.
 WORKERS = min(os.cpu_count() or 1, 4)
+# The one that is kept goes with DATABASE_URL.
+OUR_SETTING = re.compile("SOCIALGRAPH_(?!PREPARED_STATEMENTS)")
 
 
 def main():
@@ -26,7 +29,7 @@ def main():
             home = Home(Path(folder, f"gw{number}"))
             urls = stack.enter_context(services.started(home, own, durable=False)).urls
             own = {"DATABASE_URL": urls["DATABASE_URL"]}
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("SOCIALGRAPH_")}
+        inherited = {k: v for k, v in os.environ.items() if not OUR_SETTING.match(k)}
         environment = inherited | {"TEST_HOMES": folder, "DJANGO_SETTINGS_MODULE": "tests.settings"}
         command = [sys.executable, "-m", "pytest", *arguments]
         root = Path(__file__).parent.parent
