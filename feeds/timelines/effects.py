@@ -1,7 +1,7 @@
 from feeds.models import Post
 from feeds.timelines import inboxes, pull_list
 from follows.index.sets import Followers
-from socialgraph.core import outbox
+from socialgraph.core import outbox, sql
 from socialgraph.core.models import Queue
 from socialgraph.core.paging import Window
 
@@ -10,15 +10,14 @@ BATCH = 1_000
 
 def fan_out(cursor: int | None, *, post_id: int, author_id: int) -> int | None:
     """Push a post to the next batch of followers. The cursor is the last follow id that is done."""
-    post = Post.objects.filter(pk=post_id)
-    if not post.exists():
+    if not sql.lookup("SELECT true FROM post WHERE id = %s", [post_id]):
         return None
     batch = Followers(author_id).window(Window(BATCH, above=cursor or 0, ascending=True))
     inboxes.push(post_id, [*batch.values(), *([] if cursor else [author_id])])
     if len(batch) == BATCH:
         return max(batch)
     with outbox.atomic(author_id):
-        post.update(awaits_push=False)
+        Post.objects.filter(pk=post_id).update(awaits_push=False)
         pull_list.forget()
     return None
 

@@ -34,18 +34,17 @@ _READ = sets.Query("""
 # A missing inbox stays missing, or it would look complete. A lease is cancelled, since its reader
 # may have missed this post. A post from below the floor is taken out again, or it would lower it.
 _PUSH = Script("""
-    local id, score, size = ARGV[1], '-' .. ARGV[1], ARGV[2]
+    local id, score, size = ARGV[1], '-' .. ARGV[1], tonumber(ARGV[2])
     for _, key in ipairs(KEYS) do
-        local kind = redis.call('TYPE', key).ok
-        if kind == 'zset' then
-            if redis.call('ZADD', key, score, id) == 1
-                and redis.call('ZREMRANGEBYRANK', key, size, -1) == 0
-                and redis.call('ZRANGE', key, -1, -1)[1] == id
-            then
-                redis.call('ZREM', key, id)
-            end
-        elseif kind ~= 'none' then
+        local held = redis.pcall('ZCARD', key)
+        if type(held) ~= 'number' then
             redis.call('UNLINK', key)
+        elseif held > 0 and redis.call('ZADD', key, score, id) == 1 then
+            if held >= size then
+                redis.call('ZPOPMAX', key, held + 1 - size)
+            elseif redis.call('ZRANGE', key, -1, -1)[1] == id then
+                redis.call('ZPOPMAX', key)
+            end
         end
     end
 """)
@@ -69,7 +68,7 @@ class Inbox:
 
     @property
     def key(self) -> str:
-        return f"feed:{{{self.reader_id}}}"
+        return _key(self.reader_id)
 
     def load(self) -> dict[str, int]:
         size = min(FIRST_SIZE, settings.SOCIALGRAPH_INBOX_SIZE)
@@ -91,5 +90,8 @@ class Inbox:
 
 def push(post_id: int, reader_ids: Sequence[int]) -> None:
     """Add a post to those of these inboxes that exist. Raises `Unavailable`."""
-    keys = [Inbox(id).key for id in reader_ids]
-    client.run(_PUSH(keys, post_id, settings.SOCIALGRAPH_INBOX_SIZE))
+    client.run(_PUSH(list(map(_key, reader_ids)), post_id, settings.SOCIALGRAPH_INBOX_SIZE))
+
+
+def _key(reader_id: int) -> str:
+    return f"feed:{{{reader_id}}}"

@@ -37,6 +37,11 @@ _ABSORB = """
     ) RETURNING payload
 """
 
+_ADVANCE = """
+    UPDATE outbox SET cursor = %s::jsonb, failures = 0, last_error = '', run_at = %s
+    WHERE account_id = %s AND id = %s
+"""
+
 _running: ContextVar[int] = ContextVar("the row whose step is under way")
 _handlers: dict[str, "Handler"] = {}
 
@@ -127,15 +132,18 @@ def absorb(handler: Handler, limit: int, **payload: Any) -> list[Any]:
 def _run_batch(row: Outbox) -> None:
     handler = _handlers[row.handler]
     _running.set(row.pk)
-    others = waiting().filter(account_id=row.account_id).exclude(handler=row.handler)
-    if handler.goes_last and others.exists():
+    if handler.goes_last and _has_other_work(row):
         _stored(row).update(run_at=timezone.now() + timedelta(seconds=DRAIN_SECONDS))
     elif (cursor := handler.step(row.cursor, **row.payload)) is None:
         _stored(row).delete()
     elif isinstance(cursor, Later):
         _stored(row).update(run_at=cursor.at)
     else:
-        _stored(row).update(cursor=cursor, failures=0, last_error="", run_at=timezone.now())
+        sql.lookup(_ADVANCE, [json.dumps(cursor), timezone.now(), row.account_id, row.pk])
+
+
+def _has_other_work(row: Outbox) -> bool:
+    return waiting().filter(account_id=row.account_id).exclude(handler=row.handler).exists()
 
 
 def _stored(row: Outbox) -> QuerySet[Outbox]:
