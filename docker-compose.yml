@@ -94,7 +94,7 @@ services:
   # Neither Valkey saves anything: PostgreSQL holds the truth and the work still to do.
   cache:
     <<: *valkey
-    command: valkey-server --save "" --maxmemory 1gb --maxmemory-policy allkeys-lru --lazyfree-lazy-expire yes --zset-max-listpack-entries 1024
+    command: valkey-server --save "" --maxmemory 1gb --maxmemory-policy allkeys-lru --lazyfree-lazy-expire yes
 
   broker:
     <<: *valkey

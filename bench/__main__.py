@@ -4,12 +4,14 @@ import argparse
 import os
 import sys
 import tempfile
+from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 
 import django
 from django.core.management import call_command
 
+from bench import cluster, parts
 from socialgraph.embedded import StartError, services
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import exit_on_signals
@@ -25,6 +27,7 @@ BENCHMARKS = {
     "peers": "beside the Django peers on FILE, over HTTP, and a mixed load",
     "fan_out": "pushing to 9,000 full inboxes, beside a call for each and the floor",
     "growth": "import, memory and requests at 1,000,000 and 10,000,000 follows",
+    "drill": "checking clients, while each part is killed, paused, flushed and restarted",
     "sketches": "the error of audience and distinct viewers at 1,000,000",
 }
 NEED_FILES = {"ranking", "discovery", "admin", "peers"}
@@ -39,6 +42,7 @@ def main() -> int:
     parser.add_argument("name", choices=BENCHMARKS)
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="an edge list")
     parser.add_argument("--scale", type=float, default=1, help="0.1 does a tenth of the work")
+    parser.add_argument("--cluster", action="store_true", help="a Valkey Cluster as the cache")
     options = parser.parse_args()
     if not 0 < options.scale <= 10:
         parser.error("--scale is above 0, and 10 at most")
@@ -46,11 +50,15 @@ def main() -> int:
     if bool(options.files) != (options.name in NEED_FILES):
         parser.error(f"{options.name} takes {'no' if options.files else 'a'} FILE")
     exit_on_signals(status=130)
-    with (
-        tempfile.TemporaryDirectory(prefix="socialgraph-bench-") as folder,
-        services.started(Home(Path(folder)), {}) as started,
-    ):
-        os.environ |= started.urls | {
+    with tempfile.TemporaryDirectory(prefix="socialgraph-bench-") as folder, ExitStack() as stack:
+        home = Home(Path(folder))
+        for name, starter in services.starters(home).items():
+            if name == "CACHE_URL" and options.cluster:
+                cluster.nodes += stack.enter_context(cluster.started(home, replicas=True))
+                parts.services[name] = cluster.nodes[0]
+            else:
+                parts.services[name] = stack.enter_context(parts.Part(starter))
+        os.environ |= {name: part.url for name, part in parts.services.items()} | {
             "SOCIALGRAPH_HOME": folder,
             "SOCIALGRAPH_RATE_LIMITS": "off",
             "DJANGO_SETTINGS_MODULE": "socialgraph.settings",

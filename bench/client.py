@@ -1,7 +1,7 @@
 """One kept-alive connection to the site on loopback. It imports nothing of the product."""
 
 import json
-from http.client import HTTPConnection
+from http.client import HTTPConnection, HTTPException
 from typing import Any, NamedTuple
 
 # The same for every server, so that the addresses in their answers are too.
@@ -25,8 +25,12 @@ class Client:
     def __init__(self, port: int) -> None:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
 
-    def call(self, method: str, path: str, token: str = "", cookie: str = "") -> Answer:
-        headers = {"Authorization": f"Bearer {token}"} if token else {"Cookie": cookie}
-        self._connection.request(method, address(path), None, headers | {"Host": HOST})
-        response = self._connection.getresponse()
-        return Answer(response.status, response.read(), response.getheader("X-Total-Count"))
+    def call(self, method: str, path: str, token: str = "", **headers: str) -> Answer:
+        headers |= {"Host": HOST, **({"Authorization": f"Bearer {token}"} if token else {})}
+        try:
+            self._connection.request(method, address(path), None, headers)
+            response = self._connection.getresponse()
+            return Answer(response.status, response.read(), response.getheader("X-Total-Count"))
+        except (OSError, HTTPException):
+            self._connection.close()  # The next call opens another.
+            raise

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -15,6 +15,7 @@ from accounts.auth.tokens import issue_token
 from accounts.models import UserStat
 from bench import site
 from bench.client import Client
+from bench.parts import seconds_until
 from follows.discovery import falkor
 from follows.relations.services import follow
 
@@ -82,7 +83,7 @@ def _refills(client: Client, requests: list[Request]) -> bool:
         rounds.append(answers() == before)
         return (build := falkor.current_build()) is not None and build.ready
 
-    seconds = _seconds_until(is_ready)
+    seconds = seconds_until(is_ready)
     rounds.append(answers() == before)
     print(f"\nAfter a wipe it refilled in {seconds:.1f} s, beside {len(rounds)} rounds of reads")
     print(f"every answer as before: {all(rounds)}")
@@ -94,19 +95,10 @@ def _keeps_up(ids: Iterable[int]) -> bool:
     lags = []
     for id in follower_ids:
         follow(follower_id=id, followee_id=followee_id)
-        lags.append(_seconds_until(partial(_has_arrived, id, followee_id)))
+        lags.append(seconds_until(partial(_has_arrived, id, followee_id)))
     print(f"seconds until a follow is in the graph database: {max(lags):.1f} at most")
     return max(lags) < LONGEST_LAG_SECONDS
 
 
 def _has_arrived(follower_id: int, followee_id: int) -> bool:
     return (follower_id, followee_id) in falkor.FalkorGraph().step([follower_id], limit=10**6)
-
-
-def _seconds_until(condition: Callable[[], bool]) -> float:
-    started = time.monotonic()
-    while not condition():
-        if time.monotonic() > started + 120:
-            raise TimeoutError("It never happened.")
-        time.sleep(0.02)
-    return time.monotonic() - started

@@ -11,6 +11,7 @@ from django.conf import settings
 
 from bench import site
 from bench.memory import peak_mb
+from bench.parts import Part
 from feeds.models import Post
 from feeds.posts.loader import load_posts
 from feeds.posts.services import publish
@@ -21,7 +22,6 @@ from socialgraph.core import sql
 from socialgraph.core.models import Outbox, Queue
 from socialgraph.core.paging import Window
 from socialgraph.embedded import programs
-from socialgraph.embedded.processes import Process
 
 FOLLOWERS, POSTS, ROUNDS = 9_000, 10, 5
 TARGETS = {"a call for each follower": 10, "valkey-benchmark": 0.5}
@@ -38,6 +38,7 @@ def run(scale: float) -> bool:
     load_edges(NamedEdge(f"n{n}", "star") for n in range(FOLLOWERS))
     load_edges(NamedEdge(f"n{n}", "small") for n in range(FOLLOWERS // 10))
     keys = _fill_inboxes(cache, star_id)
+    cache.config_set("maxmemory", "0")
     rates: dict[str, list[float]] = {name: [] for name in ("socialgraph", *TARGETS)}
     with site.workers() as workers:
         site.wait_for_empty_outbox()
@@ -46,13 +47,13 @@ def run(scale: float) -> bool:
         for _ in range(ROUNDS):
             rates["socialgraph"].append(FOLLOWERS / _through_celery(workers, star_id, posts))
             with site.paused(workers):
-                copies = _copies(cache, keys)
+                copies = _as_sorted_sets(cache, keys)
                 rates["a call for each follower"].append(_call_for_each(cache, copies))
                 rates["valkey-benchmark"].append(_floor(FOLLOWERS * posts))
         mb = peak_mb(WORKER)
     newest_id = Post.objects.latest("pk").pk
-    assert all(cache.zrange(key, 0, 0) == [b"%d" % newest_id] for key in keys)
-    assert {cache.zcard(key) for key in keys} == {settings.SOCIALGRAPH_INBOX_SIZE}
+    assert all(cache.lindex(key, 0) == b"%d" % newest_id for key in keys)
+    assert {cache.llen(key) for key in keys} == {settings.SOCIALGRAPH_INBOX_SIZE}
 
     ratios = {name: median(rates["socialgraph"]) / median(each) for name, each in rates.items()}
     for name, each in rates.items():
@@ -79,7 +80,7 @@ def _fill_inboxes(cache: redis.Redis, author_id: int) -> list[str]:
     return [filled, *keys]
 
 
-def _through_celery(workers: list[Process], author_id: int, posts: int) -> float:
+def _through_celery(workers: list[Part], author_id: int, posts: int) -> float:
     """The seconds that a post takes."""
     with site.paused(workers):
         for _ in range(posts):
@@ -90,13 +91,13 @@ def _through_celery(workers: list[Process], author_id: int, posts: int) -> float
     return (time.perf_counter() - started) / posts
 
 
-def _copies(cache: redis.Redis, keys: list[str]) -> list[str]:
-    """Under the names that valkey-benchmark makes up."""
+def _as_sorted_sets(cache: redis.Redis, keys: list[str]) -> list[str]:
+    """The usual form of an inbox, under the names that valkey-benchmark makes up."""
     names = [f"copy:{n:012}" for n in range(len(keys))]
-    with cache.pipeline(transaction=False) as pipeline:
-        for key, name in zip(keys, names, strict=True):
-            pipeline.copy(key, name, replace=True)
-        pipeline.execute()
+    cache.unlink("sorted")
+    cache.zadd("sorted", {str(int(id)): -int(id) for id in cache.lrange(keys[0], 0, -1)})
+    for name in names:
+        cache.copy("sorted", name, replace=True)
     return names
 
 

@@ -5,15 +5,17 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+
+from bench.parts import descendants
 
 
 def peak_mb(argument: str) -> float:
     """Of the largest of our own descendants that was started with this argument."""
     peaks = []
-    for process in _descendants(os.getpid()):
+    for process in (Path(f"/proc/{pid}") for pid in descendants(os.getpid())):
         with suppress(FileNotFoundError, ProcessLookupError):
             if argument in (process / "cmdline").read_text().split("\0"):
                 peaks += re.findall(r"VmHWM:\s*([0-9]+)", (process / "status").read_text())
@@ -31,11 +33,3 @@ def manage(*arguments: str | Path, env: Mapping[str, str]) -> tuple[float, float
         time.sleep(0.1)
     assert process.returncode == 0, command
     return time.monotonic() - started, peak
-
-
-def _descendants(pid: int) -> Iterator[Path]:
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(FileNotFoundError, ProcessLookupError):
-            for child in children.read_text().split():
-                yield Path("/proc", child)
-                yield from _descendants(int(child))

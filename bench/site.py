@@ -1,49 +1,59 @@
 """The real web server and workers, on the benchmark's services."""
 
 import os
-import signal
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 
 from django.conf import settings
 
 from accounts.auth.tokens import issue_token
 from accounts.models import User
+from bench import parts
+from bench.parts import Part
 from socialgraph import dev
 from socialgraph.core.models import Outbox
-from socialgraph.embedded.processes import Process, free_port, running
+from socialgraph.embedded.processes import Process, running
+
+
+def web(**environment: str) -> Part:
+    @contextmanager
+    def serving(port: int) -> Iterator[tuple[str, Process]]:
+        command = dev.web_command(port)
+        with running("The web server", command, env=os.environ | environment) as process:
+            process.wait_until(lambda: dev.is_healthy(port))
+            yield "", process
+
+    return Part(serving)
 
 
 @contextmanager
 def web_server(**environment: str) -> Iterator[int]:
-    port = free_port()
-    with running("The web server", dev.web_command(port), env=os.environ | environment) as process:
-        process.wait_until(lambda: dev.is_healthy(port))
-        yield port
+    with web(**environment) as part:
+        yield part.port
 
 
 @contextmanager
-def workers() -> Iterator[list[Process]]:
+def workers() -> Iterator[list[Part]]:
+    """And beat, last."""
     beat = dev.beat_command(settings.SOCIALGRAPH_HOME.folder("beat") / "schedule")
     with ExitStack() as stack:
-        yield [
-            stack.enter_context(running("Celery", command, env=os.environ | dev.QUIET))
-            for command in (*map(dev.worker_command, dev.WORKERS), beat)
-        ]
+        commands = (*map(dev.worker_command, dev.WORKERS), beat)
+        yield [stack.enter_context(Part(partial(_celery, command))) for command in commands]
 
 
 @contextmanager
-def paused(processes: list[Process]) -> Iterator[None]:
-    for process in processes:
-        os.killpg(process.popen.pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        for process in processes:
-            os.killpg(process.popen.pid, signal.SIGCONT)
+def _celery(command: list[str], port: int) -> Iterator[tuple[str, Process]]:
+    log = settings.SOCIALGRAPH_HOME.folder("logs") / "celery.log"
+    with running("Celery", command, env=os.environ | dev.QUIET, log=log) as process:
+        yield "", process
+
+
+def paused(workers: list[Part]) -> AbstractContextManager[None]:
+    return parts.paused([pid for each in workers for pid in each.pids])
 
 
 def wait_for_empty_outbox(seconds: float = 600) -> None:

@@ -1,6 +1,7 @@
 """`socialgraph dev`: the whole site on loopback, until it is told to stop."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -96,6 +97,7 @@ def supervise(
     report: str = "",
 ) -> NoReturn:
     """Run the web server and Celery, until any process ends or a signal comes."""
+    shutil.rmtree(home.path / "metrics", ignore_errors=True)  # Those of processes that have ended.
     with ExitStack() as stack:
 
         def start(name: str, command: list[str]) -> None:

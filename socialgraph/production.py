@@ -18,6 +18,7 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> N
     settings = {
         "SOCIALGRAPH_URL": url,
         "SOCIALGRAPH_PROXIES": os.environ.get("SOCIALGRAPH_PROXIES", "1"),
+        "SOCIALGRAPH_JSON_LOGS": os.environ.get("SOCIALGRAPH_JSON_LOGS", "on"),
         "EMAIL_URL": email_url,
         "DEFAULT_FROM_EMAIL": sender or email,
     }

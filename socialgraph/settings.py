@@ -56,6 +56,9 @@ SOCIALGRAPH_ADDRESS_RATE = _whole_number("SOCIALGRAPH_ADDRESS_RATE", 300)
 SOCIALGRAPH_PROXIES = _whole_number("SOCIALGRAPH_PROXIES", 0, low=0, high=10)
 SOCIALGRAPH_URL = env.str("SOCIALGRAPH_URL", "http://127.0.0.1:8000").rstrip("/")
 SOCIALGRAPH_RATE_LIMITS = env.bool("SOCIALGRAPH_RATE_LIMITS", True)
+if SOCIALGRAPH_METRICS_TOKEN := env.str("SOCIALGRAPH_METRICS_TOKEN", ""):
+    # Each web process counts in a file of its own there, and any of them adds these up.
+    env.ENVIRON.setdefault("PROMETHEUS_MULTIPROC_DIR", str(SOCIALGRAPH_HOME.folder("metrics")))
 
 # Django
 
@@ -108,6 +111,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "socialgraph.site.metrics.time_requests",
     "django.middleware.security.SecurityMiddleware",
     "socialgraph.core.policy.content_security_policy",
     "socialgraph.core.api.middleware.CrossOrigin",
@@ -155,6 +159,15 @@ TEMPLATES = [
     },
 ]
 MEDIA_ROOT = SOCIALGRAPH_HOME.path / "media"
+if _bucket := env.str("SOCIALGRAPH_S3_BUCKET", ""):
+    # boto3 takes the endpoint and the keys from its own AWS_* variables.
+    STORAGES = {
+        **global_settings.STORAGES,
+        "default": {
+            "BACKEND": "storages.backends.s3.S3Storage",
+            "OPTIONS": {"bucket_name": _bucket},
+        },
+    }
 DATA_UPLOAD_MAX_NUMBER_FILES = 8
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
@@ -162,8 +175,13 @@ WHITENOISE_USE_FINDERS = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "ours": {
+            "()": "socialgraph.logs.Formatter",
+            "as_json": env.bool("SOCIALGRAPH_JSON_LOGS", False),
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "ours"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }
@@ -198,7 +216,6 @@ CACHES = {
         "LOCATION": env.str("CACHE_URL", "") or f"unix://{_nowhere}",
         "OPTIONS": {
             "SERIALIZER": "django_redis.serializers.json.JSONSerializer",
-            "CONNECTION_POOL_CLASS": "socialgraph.core.cache.client.WatchfulPool",
             "CONNECTION_POOL_KWARGS": {"retry": Retry(NoBackoff(), 0), "protocol": 2},
             "SOCKET_CONNECT_TIMEOUT": 0.25,
             "SOCKET_TIMEOUT": 0.25,

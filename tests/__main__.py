@@ -8,6 +8,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from bench import cluster
 from socialgraph.embedded import StartError, services
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import exit_on_signals, running
@@ -20,13 +21,16 @@ OUR_SETTING = re.compile("SOCIALGRAPH_(?!PREPARED_STATEMENTS)")
 
 def main():
     exit_on_signals(status=130)
-    arguments = sys.argv[1:] or [f"--numprocesses={WORKERS}", "--dist=worksteal"]
+    arguments = [each for each in sys.argv[1:] if each != "--cluster"]
+    arguments = arguments or [f"--numprocesses={WORKERS}", "--dist=worksteal"]
     # Django makes a database of its own on the server that DATABASE_URL names. Redis has no such
     # fence, and the tests flush it, so a CACHE_URL or BROKER_URL from outside is never used.
     own = {"DATABASE_URL": os.environ.get("DATABASE_URL", "")}
     with tempfile.TemporaryDirectory(prefix="socialgraph-test-") as folder, ExitStack() as stack:
         for number in range(WORKERS):
             home = Home(Path(folder, f"gw{number}"))
+            if "--cluster" in sys.argv:
+                own["CACHE_URL"] = stack.enter_context(cluster.started(home))[0].url
             urls = stack.enter_context(services.started(home, own, durable=False)).urls
             own = {"DATABASE_URL": urls["DATABASE_URL"]}
         inherited = {k: v for k, v in os.environ.items() if not OUR_SETTING.match(k)}

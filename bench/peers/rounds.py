@@ -12,9 +12,9 @@ from django.utils import timezone
 from bench import site
 from bench.client import Client
 from bench.load import Request, Round, Script, drive, drive_cold
+from bench.parts import Part
 from bench.peers.contests import FLOOR, Contest
 from socialgraph.core.outbox import jobs
-from socialgraph.embedded.processes import Process
 
 ROUNDS, ROUND_SECONDS = 5, 2
 COMPARED = 10
@@ -66,7 +66,7 @@ class Result:
 class Arena:
     port: int
     peer_port: int
-    workers: list[Process]
+    workers: list[Part]
     scale: float
 
     def hold(self, contest: Contest) -> Result:

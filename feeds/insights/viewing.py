@@ -16,7 +16,7 @@ from feeds.models import ViewBucket
 from feeds.posts.selectors import Entry
 from socialgraph.core import sql
 from socialgraph.core.cache import client, trust
-from socialgraph.core.cache.client import COMMAND_SIZE, Call, Script
+from socialgraph.core.cache.calls import COMMAND_SIZE, Call, Script
 from socialgraph.core.pages import is_redrawn
 
 BUCKETS = 16
@@ -26,11 +26,14 @@ _COUNT = Script("""
     for i = 2, #ARGV do redis.call('HINCRBY', KEYS[1], ARGV[i], 1) end
     redis.call('EXPIRE', KEYS[1], ARGV[1])
 """)
-_NOTE_VIEWER = Script("""
+_NOTE_VIEWER = Script(
+    """
     for _, key in ipairs(KEYS) do
         if redis.call('PFADD', key, ARGV[1]) == 1 then redis.call('EXPIRE', key, ARGV[2]) end
     end
-""")
+    """,
+    per_key=0,
+)
 # A batch leaves its bucket under a name of its own, and stays until SQL is seen to hold that name.
 # So a flush that dies at any point neither loses it nor counts it twice.
 _TAKE_BATCH = Script("""

@@ -17,18 +17,19 @@ from socialgraph.core.outbox.effects import pending_keys
 
 def wrong_inboxes(account_ids: Sequence[int]) -> Iterator[Difference]:
     """Only a missing post is a fault: the rules keep a stray one off the page."""
-    for inbox, _ in sets.stored([Inbox(id) for id in account_ids]):
+    for inbox in sets.filled([Inbox(id) for id in account_ids]):
         ids = inbox.newest_ids(settings.SOCIALGRAPH_INBOX_SIZE)
         newest = Post.objects.filter(pk__in=ids, awaits_push=False)
         authors = dict(newest.values_list("id", "author_id"))
         pulled = _pulled(set(authors.values()))
         pushed = {id for id, author_id in authors.items() if author_id not in pulled}
         # Read again, after SQL, so that a push which ended in between is in it.
-        for _, held in sets.stored([inbox]):
-            floor = -max(held.values())
-            if missing := sorted(id for id in pushed if id >= floor and held.get(str(id)) != -id):
-                detail = f"{len(missing)} missing, up to post {missing[-1]}"
-                yield wrong_key(inbox.reader_id, inbox.key, detail)
+        held = inbox.held()
+        if held != sorted(set(held), reverse=True):
+            yield wrong_key(inbox.reader_id, inbox.key, "it is out of order")
+        elif held and (missing := [id for id in pushed - set(held) if id >= held[-1]]):
+            detail = f"{len(missing)} missing, up to post {max(missing)}"
+            yield wrong_key(inbox.reader_id, inbox.key, detail)
 
 
 def _pulled(author_ids: Collection[int]) -> set[int]:

@@ -9,7 +9,7 @@ from feeds.timelines.hot_posts import RECENT, HotAuthors
 from feeds.timelines.inboxes import Inbox, Stretch
 from follows.index.sets import Following
 from follows.restrictions.selectors import unmuted_followee_ids
-from socialgraph.core.cache import sets
+from socialgraph.core.cache import client, sets
 from socialgraph.core.paging import Window
 
 # The hot accounts that the reader follows or is, and which of the arguments the reader follows.
@@ -51,16 +51,10 @@ class HomeCandidates:
             return None
         shown = replace(window, below=min(window.below, pulled.newest_id + 1))
         unpushed = pulled.authors_by_post
-        asked = [self.reader_id, *set(unpushed.values())]
-        held, authors = sets.query_all(
-            Inbox(self.reader_id).reading(shown),
-            sets.Asked(_PULLED_AUTHORS, [Following(self.reader_id), HotAuthors()], asked),
-        )
-        if held is None or authors is None:
+        if (found := self._inbox_and_authors(shown, set(unpushed.values()))) is None:
             return None
-        inbox, (hot_ids, scores) = Stretch.of(held), authors
-        followed = {id for id, score in zip(asked, scores, strict=True) if score} | {self.reader_id}
-        recent = RECENT.get_many(map(int, hot_ids)).values()
+        inbox, hot_ids, followed = found
+        recent = RECENT.get_many(hot_ids).values()
         ids = [
             *inbox.post_ids,
             *(id for id, author_id in unpushed.items() if author_id in followed),
@@ -68,3 +62,30 @@ class HomeCandidates:
         ]
         floor = max([inbox.floor, *(newest[-1] for newest in recent)])
         return Stretch([id for id in ids if floor <= id <= pulled.newest_id], floor)
+
+    def _inbox_and_authors(
+        self, window: Window, author_ids: set[int]
+    ) -> tuple[Stretch, list[int], set[int]] | None:
+        """With the hot accounts that the reader follows or is, and which of these authors."""
+        inbox, following = Inbox(self.reader_id), Following(self.reader_id)
+        asked = [self.reader_id, *author_ids]
+        if client.is_cluster():
+            [held], authors = sets.query_all(inbox.reading(window)), _in_steps(following, asked)
+        else:
+            together = sets.Asked(_PULLED_AUTHORS, [following, HotAuthors()], asked)
+            held, authors = sets.query_all(inbox.reading(window), together)
+        if held is None or authors is None:
+            return None
+        hot_ids, scores = authors
+        followed = {id for id, score in zip(asked, scores, strict=True) if score}
+        return Stretch.of(held), list(map(int, hot_ids)), followed | {self.reader_id}
+
+
+def _in_steps(following: Following, asked: list[int]) -> tuple[set[bytes], list[bool]] | None:
+    """As `_PULLED_AUTHORS`, for a cluster, where its two sets lie apart."""
+    names = [b"%d" % id for id in asked]
+    hot, own = sets.common(following, HotAuthors()), sets.among(HotAuthors(), names[:1])
+    followed = sets.among(following, names)
+    if hot is None or own is None or followed is None:
+        return None
+    return hot | own, [name in followed for name in names]

@@ -8,7 +8,8 @@ from django.conf import settings
 
 from accounts.counts.selectors import hot_account_ids
 from socialgraph.core import outbox, sql
-from socialgraph.core.cache.client import Script
+from socialgraph.core.cache import sets
+from socialgraph.core.cache.calls import Script
 from socialgraph.core.cache.values import CachedValues
 
 LONGEST = 100
@@ -32,6 +33,7 @@ class HotAuthors:
     """Every account that has a post which was not pushed. The member 0 lets it be empty."""
 
     key: ClassVar[str] = "hot_authors:{site}"
+    TYPE: ClassVar[sets.Type] = "zset"
     TTL_SECONDS: ClassVar[int] = 24 * 60 * 60
 
     def load(self) -> dict[str, int]:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Protocol
 
 from follows.index.sets import FollowSet
-from socialgraph.core.cache import sets
+from socialgraph.core.cache import client, sets
 from socialgraph.core.paging import MAX_ID, Window
 
 # How many members one command looks up in another set, so that none holds the server for long.
@@ -49,6 +49,7 @@ _SIFT = sets.Query(
 _SIZES = sets.Query("""
     return {redis.call('ZCARD', KEYS[1]) - 1, redis.call('ZINTERCARD', 2, KEYS[1], KEYS[2]) - 1}
 """)
+_SIZE = sets.Query("return redis.call('ZCARD', KEYS[1]) - 1")
 
 
 class Listing(Protocol):
@@ -113,7 +114,10 @@ class Joined:
 
 @dataclass(frozen=True)
 class Sifted:
-    """The members of one set, in its order, that are in another, or that are not."""
+    """The members of one set, in its order, that are in another, or that are not.
+
+    One script reads both sets. In a cluster they lie apart, so there it takes a step for each.
+    """
 
     of: FollowSet
     by: FollowSet
@@ -123,8 +127,7 @@ class Sifted:
         found: dict[int, int] = {}
         stretch = replace(window, size=min(FIRST_STRETCH * window.size, PROBE_SIZE))
         while len(found) < window.size:
-            reply = _ask(_SIFT, [self.of, self.by], *stretch.as_arguments(), int(self.inside))
-            if reply is None:
+            if (reply := self._sift(stretch)) is None:
                 return self._by_sql.within(window)
             entries, *ended_at = reply
             found |= _candidates(entries)
@@ -135,10 +138,28 @@ class Sifted:
 
     @property
     def size(self) -> int:
-        if (reply := _ask(_SIZES, [self.of, self.by])) is None:
+        if (reply := self._sizes()) is None:
             return self._by_sql.size
         whole, common = map(int, reply)
         return common if self.inside else whole - common
+
+    def _sift(self, stretch: Window) -> Any | None:
+        if not (client.is_cluster() and self.by.in_redis):
+            return _ask(_SIFT, [self.of, self.by], *stretch.as_arguments(), int(self.inside))
+        entries = _ask(_MEMBERS, [self.of], *stretch.as_arguments())
+        if entries is None or (common := sets.among(self.by, entries[::2])) is None:
+            return None
+        scored = list(zip(entries[::2], entries[1::2], strict=True))
+        kept = [part for entry in scored if (entry[0] in common) == self.inside for part in entry]
+        return [kept, *(entries[-1:] if len(scored) == stretch.size else [])]
+
+    def _sizes(self) -> Any | None:
+        if not (client.is_cluster() and self.by.in_redis):
+            return _ask(_SIZES, [self.of, self.by])
+        whole = _ask(_SIZE, [self.of])
+        if whole is None or (common := sets.common(self.of, self.by)) is None:
+            return None
+        return whole, len(common) - 1
 
     @cached_property
     def _by_sql(self) -> Held:

@@ -5,7 +5,7 @@ from accounts.counts.services import Versions
 from follows.index.sets import VERSION_MEMBER, Followers, Following, FollowSet
 from follows.signals import Edge
 from socialgraph.core import outbox
-from socialgraph.core.cache.client import Script
+from socialgraph.core.cache.calls import Script
 
 # Changes reach Redis in any order. The next version is applied and an older one is ignored.
 # Anything else deletes the key: a gap, or a lease whose reader may have missed this change.

@@ -11,6 +11,7 @@ from typing import ClassVar, Self
 from accounts.cache import Account
 from follows.signals import Ends
 from socialgraph.core import sql
+from socialgraph.core.cache import sets
 from socialgraph.core.paging import Window
 
 VERSION_MEMBER = "version"
@@ -54,6 +55,7 @@ class FollowSet:
     OWNER: ClassVar[str]
     MEMBER: ClassVar[str]
     CACHED_IF: ClassVar[str] = "true"
+    TYPE: ClassVar[sets.Type] = "zset"
     TTL_SECONDS: ClassVar[int] = 24 * 60 * 60
 
     @property

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from socialgraph.core.api.formats import timestamp
 from socialgraph.core.cache import client
-from socialgraph.core.cache.client import Script
+from socialgraph.core.cache.calls import Script
 
 WINDOW_SECONDS = 5 * 60
 # After a failure, requests do not wait for the cache again so soon.

@@ -12,10 +12,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 import psycopg
-import redis
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from socialgraph.embedded import StartError, programs, services
+from socialgraph.embedded import StartError, programs, services, valkey
 from socialgraph.embedded.home import Home
 
 FORMAT = 1
@@ -69,7 +68,7 @@ def restore(home: Home, urls: Mapping[str, str], file: Path) -> None:
         home.write(f"secrets/{SECRET_KEY}", manifest["secret_key"])
         for name in ("CACHE_URL", "GRAPH_URL"):  # An operator's own may hold a later state.
             if "://" in urls[name]:
-                redis.Redis.from_url(urls[name]).flushdb()
+                valkey.empty(urls[name])
         options = ("--single-transaction", "--no-owner", "--no-privileges", "--no-comments")
         _run("pg_restore", database_url, *options, str(Path(folder, DUMP)))
     home.update_env(manifest["settings"])

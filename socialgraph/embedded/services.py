@@ -19,6 +19,9 @@ SECRETS = {
     "GRAPH_URL": "graph",
 }
 
+Starter = Callable[[int], AbstractContextManager[tuple[str, Process | None]]]
+"""Runs a server on a port, and yields its URL and its process."""
+
 
 @dataclass(frozen=True)
 class Services:
@@ -37,20 +40,23 @@ def own_urls(home: Home, environment: Mapping[str, str]) -> dict[str, str]:
     return remembered | {name: environment[name] for name in SECRETS if environment.get(name)}
 
 
-@contextmanager
-def started(home: Home, own: Mapping[str, str], *, durable: bool = True) -> Iterator[Services]:
-    """Start each server that `own` has no URL for, and write all the URLs to the home's `env`."""
+def starters(home: Home, *, durable: bool = True) -> dict[str, Starter]:
     program = cache(programs.valkey_server)
-    servers: dict[str, Callable[[int], AbstractContextManager[tuple[str, Process | None]]]] = {
+    return {
         "DATABASE_URL": lambda port: postgres.serving(home, port, durable=durable),
         "CACHE_URL": lambda port: valkey.serving(home, port, role="cache", program=program()),
         "BROKER_URL": lambda port: valkey.serving(home, port, role="broker", program=program()),
         "GRAPH_URL": lambda port: _graph_database(home, port),
     }
+
+
+@contextmanager
+def started(home: Home, own: Mapping[str, str], *, durable: bool = True) -> Iterator[Services]:
+    """Start each server that `own` has no URL for, and write all the URLs to the home's `env`."""
     with home.lock(), ExitStack() as stack:
         services = Services({}, [])
         last_time = home.read_env()
-        for name, serve in servers.items():
+        for name, serve in starters(home, durable=durable).items():
             if not (url := own.get(name)):
                 port = free_port(urlsplit(last_time.get(name, "")).port or 0)
                 url, process = stack.enter_context(serve(port))
@@ -66,9 +72,10 @@ def _graph_database(home: Home, port: int) -> Iterator[tuple[str, Process | None
     with ExitStack() as stack:
         served: tuple[str, Process | None] = ("off", None)
         if found := programs.falkordb():
+            program, module = found[0], f'loadmodule "{found[1]}" OMP_THREAD_COUNT 1'
             try:
                 served = stack.enter_context(
-                    valkey.serving(home, port, role="graph", program=found[0], module=found[1])
+                    valkey.serving(home, port, role="graph", program=program, config=[module])
                 )
             except (StartError, OSError) as error:
                 print(f"{error}\nSQL will answer in place of the graph database.", file=sys.stderr)

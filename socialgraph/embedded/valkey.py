@@ -1,6 +1,6 @@
 """The embedded servers that speak Redis's protocol. Eviction is set per instance."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
@@ -13,12 +13,7 @@ from socialgraph.embedded.processes import LOOPBACK, Process, running
 Role = Literal["cache", "broker", "graph"]
 
 MEMORY: dict[Role, list[str]] = {
-    "cache": [
-        "maxmemory 1gb",
-        "maxmemory-policy allkeys-lru",
-        "lazyfree-lazy-expire yes",
-        "zset-max-listpack-entries 1024",
-    ],
+    "cache": ["maxmemory 1gb", "maxmemory-policy allkeys-lru", "lazyfree-lazy-expire yes"],
     "broker": ["maxmemory-policy noeviction"],
     "graph": ["maxmemory-policy noeviction"],
 }
@@ -26,7 +21,7 @@ MEMORY: dict[Role, list[str]] = {
 
 @contextmanager
 def serving(
-    home: Home, port: int, *, role: Role, program: Path, module: Path | None = None
+    home: Home, port: int, *, role: Role, program: Path, config: Sequence[str] = ()
 ) -> Iterator[tuple[str, Process]]:
     """Run one instance, saving nothing: PostgreSQL holds the truth and the work still to do."""
     password = home.secret(role)
@@ -36,15 +31,25 @@ def serving(
         f"requirepass {password}",
         'save ""',
         *MEMORY[role],
-        *([f'loadmodule "{module}" OMP_THREAD_COUNT 1'] if module else []),
+        *config,
     ]
     # A file keeps the password out of the process list.
-    config = home.write(f"{role}.conf", "\n".join(lines) + "\n")
+    file = home.write(f"{role}.conf", "\n".join(lines) + "\n")
     url = f"redis://:{password}@{LOOPBACK}:{port}/0"
     log = home.folder("logs") / f"{role}.log"
-    with running(f"The {role}", [program, config], log=log, cwd=home.path) as process:
+    with running(f"The {role}", [program, file], log=log, cwd=home.path) as process:
         process.wait_until(lambda: _answers(url))
         yield url, process
+
+
+def empty(url: str) -> None:
+    """A server, or the whole cluster that it is part of."""
+    with redis.Redis.from_url(url) as server:
+        if not server.info("cluster").get("cluster_enabled"):
+            server.flushdb()
+            return
+    with redis.RedisCluster.from_url(url) as cluster:
+        cluster.flushdb()
 
 
 def _answers(url: str) -> bool:

@@ -15,6 +15,7 @@ from socialgraph.site.about import api as about_api
 from socialgraph.site.about import views as about_views
 from socialgraph.site.digest.views import unsubscribe
 from socialgraph.site.export.views import download
+from socialgraph.site.metrics import metrics
 from socialgraph.site.moderation import api as moderation_api
 from socialgraph.site.moderation.views import report
 from socialgraph.site.search import api as search_api
@@ -76,5 +77,6 @@ urlpatterns = [
     path("mutes", profiles.own_list, {"select": muted_accounts}, name="mutes"),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics),
     path("", include("socialgraph.site.absent")),
 ]

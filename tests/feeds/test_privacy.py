@@ -164,7 +164,7 @@ WITHOUT_POSTS = {
     "lists/<id:list_id>/": "members change delete add remove",
     "": """
         compose lists lists/new requests requests/sent blocks mutes settings/profile
-        settings/delete notifications/clear explore insights healthz readyz
+        settings/delete notifications/clear explore insights healthz readyz metrics
         settings settings/import/<id:import_id> search/mentions new_posts about manifest.json
         welcome welcome/waiting invite/<str:code> unsubscribe/<str:signed_id>
         ^media/pictures/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$

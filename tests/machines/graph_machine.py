@@ -109,7 +109,7 @@ class GraphMachine(RuleBasedStateMachine):
         """Run a write under a fault, and say if it was accepted."""
         if fault == "flush":
             stores.flush()
-        elif isinstance(fault, int) and (keys := sorted(stores.cache.keys("*"))):
+        elif isinstance(fault, int) and (keys := sorted(stores.keys())):
             stores.cache.delete(keys[fault % len(keys)])
         try:
             if fault == "stall":

@@ -17,6 +17,8 @@ class Cost:
         self.round_trips = 0
 
     def __eq__(self, expected):
+        if stores.IS_CLUSTER:  # There, round trips depend on which nodes the keys fall on.
+            return len(self.queries) == expected[0]
         return (len(self.queries), self.round_trips) == expected
 
     def __repr__(self):
@@ -28,7 +30,7 @@ def measured():
     """Yields a `Cost`, equal to (queries, round trips) once the block ends."""
     cost = Cost()
     send = AbstractConnection.send_packed_command
-    cache_port = stores.cache.get_connection_kwargs()["port"]
+    cache_ports = {server.get_connection_kwargs()["port"] for server in stores.cache_servers()}
 
     def count_query(execute, statement, *arguments):
         if not in_trust_check():
@@ -36,7 +38,7 @@ def measured():
         return execute(statement, *arguments)
 
     def count_trip(self, *arguments, **options):
-        cost.round_trips += self.port == cache_port and not in_trust_check()
+        cost.round_trips += self.port in cache_ports and not in_trust_check()
         return send(self, *arguments, **options)
 
     trust.check()

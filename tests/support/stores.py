@@ -2,7 +2,7 @@
 
 import io
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import redis
 from django.conf import settings
@@ -15,6 +15,8 @@ from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
 
 cache = redis.Redis.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
+if IS_CLUSTER := bool(cache.info("cluster")["cluster_enabled"]):
+    cache = redis.RedisCluster.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
 broker = redis.Redis.from_url(settings.CELERY_BROKER_URL)
 
 
@@ -22,11 +24,24 @@ graph = redis.Redis.from_url(settings.GRAPH_URL) if settings.GRAPH_URL else None
 
 
 def key(name):
-    return f"{cache.info('server')['run_id'][:8]}:{name}"
+    if not IS_CLUSTER:
+        return f"{cache.info('server')['run_id'][:8]}:{name}"
+    node = cache.get_node_from_key(name)
+    run_id = cache.info("server", target_nodes=node)["run_id"]
+    return f"{run_id[:8]}-{cache.cluster_info(target_nodes=node)['cluster_my_epoch']}:{name}"
+
+
+def keys():
+    return [key for server in cache_servers() for key in server.keys("*")]
+
+
+def cache_servers():
+    return [node.redis_connection for node in cache.get_primaries()] if IS_CLUSTER else [cache]
 
 
 def members(name):
-    return {int(member) for member in cache.zrange(key(name), 0, -1) if member.isdigit()}
+    read = cache.lrange if name.startswith("feed:") else cache.zrange
+    return {int(member) for member in read(key(name), 0, -1) if member.isdigit()}
 
 
 def flush():
@@ -76,8 +91,12 @@ def refusing(server):
         server.execute_command("ACL", "SETUSER", "default", "+@all")
 
 
+@contextmanager
 def cache_refusing():
-    return refusing(cache)
+    with ExitStack() as stack:
+        for server in cache_servers():
+            stack.enter_context(refusing(server))
+        yield
 
 
 def assert_reconciled():

@@ -22,6 +22,7 @@ NO_PAGES += (
     "manifest.json",
     "healthz",
     "readyz",
+    "metrics",
     "settings/export/",
 )
 

@@ -1,131 +1,100 @@
-"""The one Redis client: batches of calls, under a key prefix that names the running server."""
+"""The one Redis client: batches of calls, to a server or to a cluster."""
 
 import logging
 import os
 import re
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from textwrap import dedent
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
-import hiredis
 import redis
-from django_redis import get_redis_connection
+from redis.exceptions import MovedError
 
 from socialgraph.core.batches import batched
+from socialgraph.core.cache.calls import COMMAND_SIZE, Call
+from socialgraph.core.cache.cluster import Cluster
+from socialgraph.core.cache.servers import Changed, Server
 
 logger = logging.getLogger(__name__)
 
-# Lua's `unpack` fails near 8,000 values, and one long command holds up every other client.
-COMMAND_SIZE = 500
+T = TypeVar("T")
+
+# A scan's cursor holds the place of the server that it has reached, below this.
+MOST_SERVERS = 1_024
+
+_own = threading.local()
+_failed_at = float("-inf")
 
 
 class Unavailable(Exception):
     """The cache did not answer, so the calls may or may not have run."""
 
 
-class Call(NamedTuple):
-    """A command, split so that its keys can be given the prefix."""
-
-    head: Sequence[str | int]
-    keys: Sequence[str] = ()
-    arguments: Sequence[str | bytes | int] = ()
-
-
-class Script:
-    """Lua, for steps that must not be interleaved. Sent whole, so a new server needs no set-up."""
-
-    def __init__(self, source: str) -> None:
-        self.source = dedent(source).strip()
-
-    def __call__(self, keys: Sequence[str], *arguments: str | bytes | int) -> Call:
-        return Call(("EVAL", self.source, len(keys)), keys, arguments)
-
-
-@dataclass
-class _Server:
-    # A restarted server may have come back from an old snapshot. Its new run id hides those keys.
-    prefix: str = ""
-    failed_at: float = float("-inf")
-
-
-_server = _Server()
-_own = threading.local()
-_pack: Callable[[Any], bytes] = hiredis.pack_command  # Its stub allows only one part.
-
-
 def run(*calls: Call) -> list[Any]:
     """Send calls, each safe to repeat, in one round trip. Raises `Unavailable`."""
-    try:
-        try:
-            return _exchange(calls)
-        except redis.ConnectionError:  # The server may have closed it while it was idle.
-            return _exchange(calls)
-    except redis.RedisError as error:
-        _server.failed_at = time.monotonic()
-        logger.warning("The cache failed: %.200s", error)
-        raise Unavailable(f"The cache is not available: {error}") from error
+    return _ask(lambda cache: cache.exchange(calls))
 
 
-def _exchange(calls: Sequence[Call]) -> list[Any]:
-    """On the connection itself: redis-py's pool and pipeline cost more than the server's work."""
-    connection = _connection()
-    try:
-        if not connection.is_connected:
-            connection.connect()  # This sets the prefix, so it comes first.
-        prefix = _server.prefix
-        commands = [
-            _pack((*head, *[prefix + key for key in keys], *arguments))
-            for head, keys, arguments in calls
-        ]
-        # In parts, since the timeout is for each one.
-        parts = range(0, len(commands), COMMAND_SIZE)
-        connection.send_packed_command([b"".join(commands[n : n + COMMAND_SIZE]) for n in parts])
-        return [connection.read_response() for _ in calls]
-    except BaseException:
-        connection.disconnect()  # Replies that were not read must not reach the next caller.
-        raise
+def is_cluster() -> bool:
+    """Then a call's keys must share a hash tag. It is known once this thread has reached it."""
+    return isinstance(getattr(_own, "cache", None), Cluster)
 
 
 def unlink(keys: Iterable[str]) -> list[Call]:
-    return [Call(["UNLINK"], batch) for batch in batched(keys, COMMAND_SIZE)]
+    return [Call(["UNLINK"], batch, per_key=0) for batch in batched(keys, COMMAND_SIZE)]
 
 
 def scan(cursor: int) -> tuple[int, list[str]]:
     """One step through all keys. The cursor starts at 0, and is 0 again at the end."""
-    [(cursor, keys)] = run(Call(["SCAN", cursor, "MATCH"], ["*"], ["COUNT", COMMAND_SIZE]))
-    return int(cursor), [key.decode(errors="replace").removeprefix(_server.prefix) for key in keys]
+    reached, place = divmod(cursor, MOST_SERVERS)
+
+    def step(cache: Server | Cluster) -> tuple[int, list[bytes]]:
+        servers = cache.primaries()
+        call = Call(["SCAN", reached, "MATCH"], ["*"], ["COUNT", COMMAND_SIZE])
+        [(further, keys)] = servers[place % len(servers)].exchange([call])
+        if int(further):
+            return int(further) * MOST_SERVERS + place, keys
+        return (place + 1 if place + 1 < len(servers) else 0), keys
+
+    cursor, keys = _ask(step)
+    return cursor, [key.decode(errors="replace").partition(":")[2] for key in keys]
 
 
-def hit_rate() -> float | None:
-    """Of the keys looked up since the server started, the share that it had."""
-    [stats] = run(Call(["INFO", "stats"]))
-    hits, misses = map(int, re.findall(rb"keyspace_(?:hits|misses):([0-9]+)", stats))
-    return hits / (hits + misses) if hits + misses else None
+def lookups() -> tuple[int, int]:
+    """How many keys the servers have found since they started, and how many they have missed."""
+    call = Call(["INFO", "stats"])
+    stats = b"".join(_ask(lambda cache: [each.exchange([call])[0] for each in cache.primaries()]))
+    hits, misses = (re.findall(rb"keyspace_%b:([0-9]+)" % n, stats) for n in (b"hits", b"misses"))
+    return sum(map(int, hits)), sum(map(int, misses))
 
 
 def has_failed_since(moment: float) -> bool:
-    return _server.failed_at >= moment
+    return _failed_at >= moment
 
 
-class WatchfulPool(redis.ConnectionPool):
-    """Its connections identify the server each time that they connect."""
+def _ask(work: Callable[[Server | Cluster], T]) -> T:
+    global _failed_at
+    try:
+        try:
+            return _try(work)
+        except (redis.ConnectionError, MovedError, Changed):  # What it knew may just be old.
+            return _try(work)
+    except redis.RedisError as error:
+        _failed_at = time.monotonic()
+        logger.warning("The cache failed: %.200s", error)
+        raise Unavailable(f"The cache is not available: {error}") from error
 
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options, redis_connect_func=self._greet)
 
-    @staticmethod
-    def _greet(connection: Any) -> None:
-        connection.on_connect()
-        connection.send_command("INFO", "server")
-        _server.prefix = connection.read_response().partition(b"run_id:")[2][:8].decode() + ":"
-
-
-def _connection() -> Any:
-    """Each thread has its own, which a forked child does not take over."""
+def _try(work: Callable[[Server | Cluster], T]) -> T:
+    """Each thread has its own connections, which a forked child does not take over."""
     if getattr(_own, "pid", None) != os.getpid():
-        pool = get_redis_connection("redis").connection_pool
-        _own.connection, _own.pid = pool.connection_class(**pool.connection_kwargs), os.getpid()
-    return _own.connection
+        _own.cache, _own.pid = Server(), os.getpid()
+    try:
+        _own.cache.connect()
+        if isinstance(_own.cache, Server) and _own.cache.epoch is not None:
+            _own.cache = Cluster(_own.cache)
+        return work(_own.cache)
+    except BaseException:
+        _own.cache.disconnect()  # Replies that were not read must not reach the next caller.
+        raise

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from socialgraph.core.batches import batched
 from socialgraph.core.cache import client
-from socialgraph.core.cache.client import COMMAND_SIZE, Call
+from socialgraph.core.cache.calls import COMMAND_SIZE, Call
 
 SCRATCH_SECONDS = 60
 

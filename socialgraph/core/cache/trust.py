@@ -8,6 +8,7 @@ from typing import Any
 from django.db import connection
 
 from socialgraph.core.cache import client
+from socialgraph.core.cache.calls import Call
 from socialgraph.core.outbox.effects import TRUST_SECONDS, replay
 
 
@@ -21,7 +22,7 @@ _last = _Check()
 _checking = threading.Lock()
 
 
-def run(*calls: client.Call) -> list[Any] | None:
+def run(*calls: Call) -> list[Any] | None:
     """The replies, or `None` when the cache cannot be believed or reached."""
     # A transaction must see its own writes, and must not cache what it may yet roll back.
     if connection.in_atomic_block or not _is_trusted():
@@ -37,7 +38,7 @@ def check() -> bool:
     global _last
     started_at = time.monotonic()
     try:
-        client.run(client.Call(["PING"]))
+        client.run(Call(["PING"]))
         passed = replay()
     except client.Unavailable:
         passed = False

@@ -8,7 +8,7 @@ import msgspec
 from socialgraph.core import outbox
 from socialgraph.core.batches import batched
 from socialgraph.core.cache import client, leases, trust
-from socialgraph.core.cache.client import Call, Script
+from socialgraph.core.cache.calls import COMMAND_SIZE, Call, Script
 from socialgraph.core.outbox.effects import pending_keys
 
 Id = TypeVar("Id")
@@ -17,18 +17,21 @@ Fetched = Mapping[str, bytes | None]
 
 TTL_SECONDS = 60 * 60
 
-_STORE = Script("""
+_STORE = Script(
+    """
     for i, key in ipairs(KEYS) do
         if redis.pcall('GET', key) == ARGV[2 * i] then
             redis.call('SET', key, ARGV[2 * i + 1], 'EX', ARGV[1])
         end
     end
-""")
+    """,
+    per_key=2,
+)
 
 
 def fetch(keys: Sequence[str]) -> Fetched:
     """Values of several kinds in one round trip. It is empty if the cache cannot be believed."""
-    replies = trust.run(Call(["MGET"], keys)) if keys else None
+    replies = trust.run(_get(keys)) if keys else None
     return dict(zip(keys, replies[0], strict=True)) if replies else {}
 
 
@@ -94,7 +97,7 @@ class CachedValues(Generic[Id, Value]):
         own = {id: key for key in keys if (id := self._id_in(key)) is not None}
         if not own:
             return []
-        *expiries, stored = client.run(*_expiries(own.values()), Call(["MGET"], list(own.values())))
+        *expiries, stored = client.run(*_expiries(own.values()), _get(list(own.values())))
         cached, unreadable = self._read(own, stored)
         true = self.load(list(cached)) if cached else {}
         differing = {*unreadable, *(id for id, value in cached.items() if true.get(id) != value)}
@@ -128,7 +131,7 @@ class CachedValues(Generic[Id, Value]):
         return values, unreadable
 
     def _fill(self, keys: Mapping[Id, str]) -> Mapping[Id, Value]:
-        tokens = leases.take(list(keys.values()), "string")
+        tokens = leases.take(dict.fromkeys(keys.values(), "string"))
         values = self.load(list(keys))
         leased = {
             keys[id]: (token, msgspec.json.encode(value))
@@ -137,10 +140,14 @@ class CachedValues(Generic[Id, Value]):
         }
         if stores := [
             _STORE(batch, TTL_SECONDS, *(part for key in batch for part in leased[key]))
-            for batch in batched(leased, client.COMMAND_SIZE)
+            for batch in batched(leased, COMMAND_SIZE)
         ]:
             trust.run(*stores)
         return values
+
+
+def _get(keys: Sequence[str]) -> Call:
+    return Call(["MGET"], keys, per_key=0)
 
 
 def _expiries(keys: Iterable[str]) -> list[Call]:

@@ -10,6 +10,7 @@ from django.db import connection
 
 from socialgraph.core import sql
 from socialgraph.core.cache import client
+from socialgraph.core.cache.calls import Call
 from socialgraph.core.models import Outbox, Queue
 
 # How long a process reads the cache before it looks for unapplied effects again.
@@ -47,7 +48,7 @@ def replay_all() -> None:
         pass
 
 
-def apply(rows: Sequence[Outbox], calls: Sequence[client.Call]) -> None:
+def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
     """Make the calls that settle these rows, and only then delete them."""
     client.run(*calls)
     owners, ids = sql.id_columns((row.account_id, row.pk) for row in rows)

@@ -14,6 +14,7 @@ from django.utils import timezone
 from socialgraph.core import sql
 from socialgraph.core.batches import batched
 from socialgraph.core.cache import client
+from socialgraph.core.cache.calls import Call
 from socialgraph.core.models import Outbox, Queue
 from socialgraph.core.outbox import effects, jobs
 
@@ -32,7 +33,7 @@ _INSERT = """
 class _Write:
     account_id: int
     stale_keys: set[str] = field(default_factory=set)
-    updates: list[client.Call] = field(default_factory=list)
+    updates: list[Call] = field(default_factory=list)
     jobs: list[Outbox] = field(default_factory=list)
     takes_access_away: bool = False
     may_have_twin: bool = False
@@ -81,7 +82,7 @@ def invalidate_streamed(keys: Iterable[str]) -> None:
     transaction.on_commit(replay, robust=True)
 
 
-def update(call: client.Call) -> None:
+def update(call: Call) -> None:
     """Change keys in place. That is only a short cut: a replay deletes them instead."""
     _current.get().updates.append(call)
 

@@ -19,7 +19,7 @@ DAYS = 30
 
 
 class QueueState(NamedTuple):
-    name: str
+    queue: Queue
     depth: int
     lag_seconds: float
     """The age of its oldest row."""
@@ -46,9 +46,9 @@ def dashboard() -> Dashboard:
     by_day = joined.values_list(TruncDate("date_joined", tzinfo=UTC)).annotate(number=Count("*"))
     posted = PostTally.objects.filter(day__gte=days[0]).values_list("day").annotate(Sum("entries"))
     try:
-        cache_is_up, hit_rate = True, client.hit_rate()
+        cache_is_up, (hits, misses) = True, client.lookups()
     except client.Unavailable:
-        cache_is_up, hit_rate = False, None
+        cache_is_up, hits, misses = False, 0, 0
     return Dashboard(
         accounts=_size(User),
         follows=_size(Follow),
@@ -59,16 +59,20 @@ def dashboard() -> Dashboard:
         new_posts=_chart(days, dict(posted)),
         queues=queue_states(),
         cache_is_up=cache_is_up,
-        hit_percentage=None if hit_rate is None else 100 * hit_rate,
-        last_run=ReconcileRun.objects.exclude(finished_at=None).order_by("pk").last(),
+        hit_percentage=100 * hits / (hits + misses) if hits + misses else None,
+        last_run=last_reconcile(),
     )
+
+
+def last_reconcile() -> ReconcileRun | None:
+    return ReconcileRun.objects.exclude(finished_at=None).order_by("pk").last()
 
 
 def queue_states() -> list[QueueState]:
     rows = Outbox.objects.values_list("queue").annotate(Count("id"), Min("created_at"))
     now = timezone.now()
     found = {queue: (depth, (now - oldest).total_seconds()) for queue, depth, oldest in rows}
-    return [QueueState(str(queue.label), *found.get(queue, (0, 0))) for queue in Queue]
+    return [QueueState(queue, *found.get(queue, (0, 0))) for queue in Queue]
 
 
 def _size(model: type[Model]) -> int:

@@ -4,6 +4,8 @@ import signal
 import pytest
 from django.db import transaction
 from django.utils import timezone
+from hypothesis import given
+from hypothesis import strategies as st
 
 from accounts.models import User
 from feeds.models import Notification, Post
@@ -19,7 +21,7 @@ from socialgraph import dev
 from socialgraph.core import sql
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
-from socialgraph.core.paging import Cursor
+from socialgraph.core.paging import Cursor, Window
 from socialgraph.site.models import ReconcileRun
 from socialgraph.site.reconcile.services import start
 from tests.support import stores
@@ -347,9 +349,38 @@ def test_an_inbox_starts_short_and_grows_to_its_size_in_little_memory(alice, set
     load_posts(Post(author=alice, text="Hello") for _ in range(150))
     Api(alice).get(HOME)
     key, newest_id = stores.key(f"feed:{{{alice.id}}}"), Post.objects.latest("id").id
-    assert stores.cache.zcard(key) == 100
+    assert stores.cache.llen(key) == 100
 
     for id in range(newest_id + 1, newest_id + 901):
         inboxes.push(id, [alice.id])
 
-    assert (stores.cache.zcard(key), stores.cache.object("encoding", key)) == (800, "listpack")
+    assert stores.cache.llen(key) == 800
+    assert stores.cache.memory_usage(key) < 12 * 1024
+
+
+@given(
+    pushed=st.lists(st.integers(1, 30), max_size=25),
+    window=st.builds(
+        Window, st.integers(1, 9), st.integers(0, 31), st.integers(0, 31), st.booleans()
+    ),
+)
+def test_an_inbox_keeps_the_highest_ids_however_they_arrive(alice, settings, pushed, window):
+    settings.SOCIALGRAPH_INBOX_SIZE = 8
+    stores.flush()
+    inbox = inboxes.Inbox(alice.id)
+    inbox.read(window)
+
+    for id in pushed:
+        inboxes.push(id, [alice.id])
+
+    kept = sorted({*pushed, 0}, reverse=True)[:8]
+    assert inbox.held() == kept
+    assert inbox.read(window) == (sorted(window.of_ids(kept), reverse=True), kept[-1])
+
+
+def test_an_inbox_in_another_releases_form_is_replaced(alice):
+    [post] = write(alice)
+    stores.cache.zadd(stores.key(f"feed:{{{alice.id}}}"), {"7": -7})
+
+    assert Api(alice).walk(HOME) == [post]
+    assert inbox(alice) == {post, 0}

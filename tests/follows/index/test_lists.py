@@ -104,12 +104,3 @@ def test_the_search_passes_over_exactly_the_lists_that_are_refused_or_blocked(al
 
     refused = {id for id, owner in owners.items() if not may_see_lists(alice.id, owner)}
     assert hidden_among(alice.id, ids) == refused | {blocked.id} == set(ids) - {alice.id, shown.id}
-
-
-def test_a_long_list_is_indexed_though_the_server_would_keep_it_flat(alice):
-    load_edges(NamedEdge(f"n{n}", "alice") for n in range(200))
-
-    assert len(Api().walk(f"accounts/{alice.id}/followers")) == 200
-
-    key = stores.key(f"followers:{{{alice.id}}}")
-    assert (stores.cache.zcard(key), stores.cache.object("encoding", key)) == (201, "skiplist")

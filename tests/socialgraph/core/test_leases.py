@@ -142,7 +142,7 @@ def test_every_key_expires(alice, bob):
     api = Api(alice)
     api.walk("timelines/home"), api.lists(bob), api.get("accounts/lookup", acct="bob")
 
-    keys = stores.cache.keys("*")
+    keys = stores.keys()
     assert [key for key in keys if stores.cache.ttl(key) < 0] == []
     kinds = {key.split(":")[1] for key in keys}
     assert {"feed", "followers", "following", "follow_status", "pull_list", "token"} <= kinds
