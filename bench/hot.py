@@ -44,7 +44,7 @@ def _edges(large: int) -> Iterator[NamedEdge]:
 
 
 def _get(client: Client, path: str, token: str = "", cookie: str = "") -> None:
-    answer = client.call("GET", path, token, cookie)
+    answer = client.call("GET", path, token, cookie=cookie)
     assert answer.status == 200, (path, answer)
     assert answer.body != b"[]", path
 
