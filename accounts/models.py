@@ -198,7 +198,7 @@ class UserStat(models.Model):
     """An account's counts. Only `accounts.counts` touches this table."""
 
     user = models.OneToOneField(
-        User, models.CASCADE, related_name="stat", verbose_name=_("account")
+        User, models.CASCADE, db_constraint=False, related_name="stat", verbose_name=_("account")
     )
     follower_count = models.PositiveBigIntegerField(_("followers"), default=0, db_default=0)
     following_count = models.PositiveBigIntegerField(_("following"), default=0, db_default=0)
@@ -256,7 +256,9 @@ def account_reference(verbose_name: Any) -> "models.ForeignKey[User, User]":
 class FollowerBucket(models.Model):
     """A share of a hot account's follower count, so that new followers fight over no one row."""
 
-    user = models.ForeignKey(User, models.CASCADE, db_index=False, verbose_name=_("account"))
+    user = models.ForeignKey(
+        User, models.CASCADE, db_constraint=False, db_index=False, verbose_name=_("account")
+    )
     slot = models.PositiveSmallIntegerField(_("slot"))
     followers = models.BigIntegerField(_("followers gained"))
 

@@ -4,6 +4,7 @@ import json
 import logging
 import re
 from datetime import UTC, datetime
+from http import HTTPStatus
 
 HIDDEN = "[hidden]"
 _SECRETS = re.compile(
@@ -23,7 +24,12 @@ class Formatter(logging.Formatter):
         self.as_json = as_json
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
+        status = getattr(record, "status_code", None)
+        if status == HTTPStatus.SERVICE_UNAVAILABLE and record.exc_info:
+            # In an outage, a traceback for each request would bury the cause.
+            text = f"{record.getMessage()}: {record.exc_info[1]!r}"
+        else:
+            text = super().format(record)
         time = datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds")
         about: dict[str, object] = {"time": time, "level": record.levelname, "logger": record.name}
         request = getattr(record, "request", None)
@@ -31,7 +37,6 @@ class Formatter(logging.Formatter):
             # A path may be the secret itself, as in a link that resets a password.
             route = "/" + match.route
             text = text.replace(request.path, route) if match.kwargs else text
-            status = getattr(record, "status_code", None)
             about |= {"method": request.method, "route": route, "status": status}
         text = _SECRETS.sub(lambda found: found[found.lastgroup or 0] + HIDDEN, text)
         if self.as_json:

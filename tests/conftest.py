@@ -10,7 +10,8 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from follows.discovery import falkor
-from tests.support import stores
+from socialgraph.core import shards
+from tests.support import citus, stores
 from tests.support.people import make_user
 
 pytest_plugins = ["tests.support.servers", "tests.support.browser", "tests.support.mailbox"]
@@ -22,14 +23,23 @@ hypothesis_settings.load_profile("quick")
 SHARED = Path(__file__).parents[2] / "shared"
 
 
+@pytest.fixture(scope="session")
+def _clean_workers(django_db_setup):
+    citus.drop_from_workers()
+    yield
+    citus.drop_from_workers()
+
+
 @pytest.fixture(autouse=True)
-def transactional_db(django_db_setup, django_db_blocker):
+def transactional_db(request, _clean_workers, django_db_blocker):
     """Every test commits for real, since the cache hears only of commits.
 
     This stands in for pytest-django's fixture, whose clean-up takes longer than most tests.
     """
     with django_db_blocker.unblock():
         stores.empty_all()
+        if citus.WORKERS and not (shards.in_use() or request.node.get_closest_marker("undivided")):
+            citus.distribute(citus.WORKERS)
         yield
 
 
@@ -45,6 +55,7 @@ def _no_hidden_failures(request, caplog):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "faults: the test breaks something on purpose")
+    config.addinivalue_line("markers", "undivided: on Citus, the test distributes the tables")
 
 
 @pytest.fixture

@@ -7,21 +7,25 @@ from django.db.models import Model
 
 from accounts.counts import services
 from accounts.counts.selectors import READ
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 from socialgraph.core.differences import Difference
 
 # One statement sees both at one moment, so a busy account is no suspect for being busy.
 _COMPARE = """
-    SELECT id, coalesce({counter}, 0), (SELECT count(*) FROM {table} WHERE {owner} = asked.id)
-    FROM unnest(%(ids)s::bigint[]) AS asked (id) LEFT JOIN ({read}) AS stored ON user_id = id
+    WITH stored AS MATERIALIZED ({read}), counted (id, actual) AS MATERIALIZED (
+        SELECT {owner}, count(*) FROM {table} WHERE {owner} = ANY(%(ids)s::bigint[]) GROUP BY 1
+    )
+    SELECT id, coalesce({counter}, 0), coalesce(actual, 0)
+    FROM unnest(%(ids)s::bigint[]) AS asked (id)
+    LEFT JOIN stored ON user_id = id LEFT JOIN counted USING (id)
 """
 
 
 def wrong_counts(
     account_ids: Sequence[int], counter: services.CounterName, rows: type[Model], owner_column: str
 ) -> Iterator[Difference]:
-    table = rows._meta.db_table
-    statement = _COMPARE.format(counter=counter, table=table, owner=owner_column, read=READ)
+    table, read = rows._meta.db_table, READ.format(only=shards.only("user_id", account_ids))
+    statement = _COMPARE.format(counter=counter, table=table, owner=owner_column, read=read)
     for id, has, should in sql.rows(statement, {"ids": sql.id_array(account_ids)}):
         if has != should:
             detail = f"the count is {has}, and there are {should} rows"

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,25 +17,28 @@ class Counts:
 # One statement, or a correction that folds the buckets into the row could be counted twice.
 _FOLLOWERS = """
     GREATEST(follower_count + CASE WHEN is_hot THEN (
-        SELECT coalesce(sum(followers), 0) FROM follower_bucket WHERE user_id = stat.user_id
+        SELECT coalesce(sum(followers), 0) FROM follower_bucket
+        WHERE {only} AND user_id = stat.user_id
     )::bigint ELSE 0 END, 0)
 """
 READ = f"""
     SELECT user_id, {_FOLLOWERS} AS followers,
     following_count AS following, post_count AS posts, last_post_at, is_hot
-    FROM user_stat AS stat WHERE user_id = ANY((SELECT %(ids)s::bigint[])::bigint[])
+    FROM user_stat AS stat WHERE {{only}} AND user_id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 """
 _MOST_FOLLOWED = f"""
-    SELECT user_id FROM (SELECT * FROM user_stat ORDER BY fame DESC LIMIT %s) AS stat
-    WHERE follower_count > 0 OR post_count > 0 OR is_hot
-    ORDER BY {_FOLLOWERS} DESC, last_post_at DESC NULLS LAST, user_id
+    SELECT user_id FROM (
+        SELECT user_id, {_FOLLOWERS.format(only="true")} AS followers, post_count, last_post_at
+        FROM user_stat AS stat ORDER BY fame DESC LIMIT %s
+    ) AS famous WHERE followers > 0 OR post_count > 0
+    ORDER BY followers DESC, last_post_at DESC NULLS LAST, user_id
 """
 
 
 def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
-    return {
-        id: Counts(*counts) for id, *counts in sql.lookup(READ, {"ids": sql.id_array(account_ids)})
-    }
+    statement = READ.format(only=shards.only("user_id", account_ids))
+    rows = sql.lookup(statement, {"ids": sql.id_array(account_ids)})
+    return {id: Counts(*counts) for id, *counts in rows}
 
 
 def hot_account_ids() -> list[int]:

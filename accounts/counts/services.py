@@ -9,7 +9,7 @@ from django.conf import settings
 
 from accounts.cache import ACCOUNTS
 from accounts.models import FollowerBucket, UserStat
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 
 BUCKETS = 32
 
@@ -44,7 +44,7 @@ _ADD = """
         ) AS change (account_id, followers, following, posts, posted_at)
     ), locked AS (
         SELECT change.*, is_hot AS was_hot FROM user_stat JOIN change ON user_id = account_id
-        WHERE NOT is_hot OR following <> 0 OR posts <> 0
+        WHERE {only} AND (NOT is_hot OR following <> 0 OR posts <> 0)
         ORDER BY user_id FOR UPDATE OF user_stat
     )
     UPDATE user_stat SET
@@ -55,14 +55,14 @@ _ADD = """
         followers_version = followers_version + (followers <> 0)::int,
         following_version = following_version + (following <> 0)::int,
         is_hot = was_hot OR follower_count + followers >= %s
-    FROM locked WHERE user_id = account_id
+    FROM locked WHERE {only} AND user_id = account_id
     RETURNING user_id, was_hot, CASE WHEN NOT is_hot THEN followers_version END, following_version
 """
 _ADD_TO_BUCKETS = """
     INSERT INTO follower_bucket AS bucket (user_id, slot, followers)
     SELECT user_id, %s, followers
     FROM user_stat JOIN unnest(%s::bigint[], %s::bigint[]) AS change (user_id, followers)
-    USING (user_id) WHERE is_hot ORDER BY user_id
+    USING (user_id) WHERE {only} AND is_hot ORDER BY user_id
     ON CONFLICT (user_id, slot) DO UPDATE SET followers = bucket.followers + excluded.followers
     RETURNING user_id
 """
@@ -83,24 +83,25 @@ def add(changes: Collection[Change]) -> dict[int, Versions]:
     Call it once in a transaction: a second call would lock its rows out of order.
     """
     ACCOUNTS.forget(change.account_id for change in changes)
-    versions = _add(changes)
-    if missed := [change for change in changes if change.account_id not in versions]:
-        create(change.account_id for change in missed)
-        versions |= _add(missed)
+    versions: dict[int, Versions] = {}
+    for some in shards.apart(changes, lambda change: change.account_id):
+        versions |= _add(some)
+        if missed := [change for change in some if change.account_id not in versions]:
+            create(change.account_id for change in missed)
+            versions |= _add(missed)
     return {change.account_id: Versions(None, None) for change in changes} | versions
 
 
 def _add(changes: Collection[Change]) -> dict[int, Versions]:
-    if not changes:
-        return {}
+    only = shards.only("user_id", (change.account_id for change in changes))
     *numbers, times = sql.columns(changes)
-    rows = sql.lookup(
-        _ADD, [*map(sql.id_array, numbers), times, settings.SOCIALGRAPH_HOT_FOLLOWERS]
-    )
+    terms = [*map(sql.id_array, numbers), times, settings.SOCIALGRAPH_HOT_FOLLOWERS]
+    rows = sql.lookup(_ADD.format(only=only), terms)
     versions = {id: Versions(*pair) for id, _, *pair in rows}
     counted = {id for id, was_hot, *_ in rows if not was_hot}
     if rest := [c[:2] for c in changes if c.followers and c.account_id not in counted]:
-        for (id,) in sql.rows(_ADD_TO_BUCKETS, [randrange(BUCKETS), *sql.columns(rest)]):
+        statement = _ADD_TO_BUCKETS.format(only=only)
+        for (id,) in sql.rows(statement, [randrange(BUCKETS), *sql.columns(rest)]):
             versions.setdefault(id, Versions(None, None))
     return versions
 

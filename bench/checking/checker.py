@@ -111,6 +111,7 @@ class Checker:
                 name: sum(ends[side] == self.own for ends in truth.following)
                 for side, name in enumerate(["following_count", "followers_count"])
             }
+            counts["followers_count"] += 1  # The watcher.
             self._read(f"accounts/{self.own}", b, lambda row: counts.items() <= row.items())
         if self.random.random() < DEEP_SHARE:  # These may lag, so they need only answer.
             self._read(self.random.choice(["/api/v2/suggestions", f"accounts/{b}/path"]), a)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -87,8 +87,8 @@ def _page(
         id__gt=Coalesce(Subquery(highest), 0), is_dismissed=False, is_undone=False
     ).exclude(is_unheard(recipient_id, OuterRef("actor_id")))
     if account_by_id(recipient_id).hears_only_followed:
-        followed = Follow.objects.filter(follower_id=recipient_id, followee_id=OuterRef("actor_id"))
-        live = live.filter(Exists(followed))
+        followed = Follow.objects.filter(follower_id=recipient_id)
+        live = live.filter(actor_id__in=followed.values("followee_id"))
     rows: dict[int, Notification] = {}
 
     def candidates(window: Window) -> dict[int, int]:

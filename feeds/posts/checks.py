@@ -40,9 +40,7 @@ def unsettled_authors(account_ids: Sequence[int]) -> Iterator[Difference]:
         for model, owner in ((Post, "author_id"), (Like, "account_id")):
             rows = out_of_line(model.objects.filter(**{f"{owner}__in": ids}), state)
             found.update(rows.values_list(owner, flat=True).distinct())
-    for id in found - set(
-        jobs.waiting().filter(account_id__in=found).values_list("account_id", flat=True)
-    ):
+    for id in found - jobs.awaited_among(found):
         detail = f"its posts or likes disagree with its state ({standing[id].state})"
         yield Difference(
             id, f"entries of {id}", detail, partial(outbox.enqueue, SETTLE, account_id=id)

@@ -28,14 +28,15 @@ _OWN = """
 # OFFSET 0 holds the planner to the direction that is bounded.
 _RIVALS = """
     UNION ALL SELECT 'rivals', original_id, id FROM (
-        SELECT id, original_id, created_at FROM post
-        WHERE original_id = ANY(%(few)s::bigint[]) AND (author_id = %(me)s OR EXISTS (
-            SELECT FROM follow WHERE follower_id = %(me)s AND followee_id = post.author_id OFFSET 0
-        ))
-        UNION ALL
-        SELECT repost.* FROM (
+        WITH author (id) AS MATERIALIZED (
             SELECT followee_id FROM follow WHERE follower_id = %(me)s UNION ALL SELECT %(me)s
-        ) AS author (id), LATERAL (
+        )
+        SELECT id, original_id, created_at FROM (
+            SELECT id, author_id, original_id, created_at FROM post
+            WHERE original_id = ANY(%(few)s::bigint[]) OFFSET 0
+        ) AS repost WHERE author_id IN (SELECT id FROM author)
+        UNION ALL
+        SELECT repost.* FROM author, LATERAL (
             SELECT id, original_id, created_at FROM post
             WHERE author_id = author.id AND original_id = ANY(%(many)s::bigint[]) OFFSET 0
         ) AS repost WHERE cardinality(%(many)s::bigint[]) > 0

@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 
 from accounts.cache import Account
 from follows.signals import Ends
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 from socialgraph.core.cache import sets
 from socialgraph.core.paging import Window
 
@@ -18,9 +18,11 @@ VERSION_MEMBER = "version"
 
 # The version and the members must come from one snapshot, hence one statement.
 _LOAD = """
-    SELECT {name}_version, ids, members FROM user_stat AS stat, LATERAL (
-        SELECT array_agg(id), array_agg({member}) FROM follow WHERE {owner} = stat.user_id
-    ) AS list (ids, members) WHERE user_id = %s AND {cached}
+    WITH stat AS (SELECT {name}_version FROM user_stat WHERE user_id = %(id)s AND {cached})
+    SELECT * FROM stat, (
+        SELECT array_agg(id) AS ids, array_agg({member}) AS members FROM follow
+        WHERE {owner} = %(id)s AND EXISTS (SELECT FROM stat)
+    ) AS list
 """
 # Two arrays are read several times faster than 10,000 rows.
 _EVERYONE = "SELECT array_agg(id), array_agg({member}) FROM follow WHERE {owner} = %s"
@@ -39,9 +41,15 @@ _PROBE = """
         SELECT id FROM follow WHERE {member} = asked.id AND {owner} = %s LIMIT 1
     ) AS found
 """
+# Citus takes no LIMIT there.
+_PROBE_SHARDS = """
+    SELECT id, {member} FROM follow WHERE {member} = ANY(%s::bigint[]) AND {owner} = %s
+"""
 _AMONG = """
     SELECT follower_id, followee_id FROM follow
-    WHERE (follower_id, followee_id) IN (SELECT * FROM unnest(%s::bigint[], %s::bigint[]))
+    WHERE {only} AND (follower_id, followee_id) IN (
+        SELECT * FROM unnest(%s::bigint[], %s::bigint[])
+    )
 """
 
 
@@ -78,14 +86,15 @@ class FollowSet:
     def load(self) -> dict[str, int] | None:
         names = {"name": self.NAME, "owner": self.OWNER, "member": self.MEMBER}
         statement = _LOAD.format(cached=self.CACHED_IF, **names)
-        for version, ids, members in sql.lookup(statement, [self.account_id]):
+        for version, ids, members in sql.lookup(statement, {"id": self.account_id}):
             scores = dict(zip(map(str, members or []), ids or [], strict=True))
             return scores | {VERSION_MEMBER: -1 - version}
         return None
 
     def probe(self, account_ids: Iterable[int]) -> dict[int, int]:
         """Those of these accounts that are members, by follow id, from SQL."""
-        statement = _PROBE.format(owner=self.OWNER, member=self.MEMBER)
+        template = _PROBE_SHARDS if shards.in_use() else _PROBE
+        statement = template.format(owner=self.OWNER, member=self.MEMBER)
         return dict(sql.rows(statement, [sql.id_array(account_ids), self.account_id]))
 
 
@@ -104,4 +113,5 @@ class Followers(FollowSet):
 
 def follows_among(pairs: Collection[Ends]) -> list[Ends]:
     """Those of these pairs that are follows, from SQL."""
-    return sql.lookup(_AMONG, sql.id_columns(pairs))
+    only = shards.only("follower_id", (follower_id for follower_id, _ in pairs))
+    return sql.lookup(_AMONG.format(only=only), sql.id_columns(pairs))

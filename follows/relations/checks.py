@@ -1,15 +1,18 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain, islice
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from accounts.counts.checks import wrong_counts
 from accounts.models import User
+from follows.index.sets import follows_among
 from follows.models import Block, DormantFollow, Follow, FollowRequest, Tie
 from follows.relations.settling import SETTLE, UNTANGLE
-from follows.relations.ties import TABLES
+from follows.signals import Ends
 from socialgraph.core import outbox
+from socialgraph.core.batches import batched
 from socialgraph.core.differences import Difference
 from socialgraph.core.outbox import jobs
 
@@ -27,52 +30,52 @@ def unsettled_accounts(account_ids: Sequence[int]) -> Iterator[Difference]:
     """Rows that an account's state rules out, as after raw SQL, and that no job will come to."""
     users = User.objects.filter(pk__in=account_ids)
     absent = list(users.exclude(state=PRESENT).values_list("pk", flat=True))
-    both_present = {"follower__state": PRESENT, "followee__state": PRESENT}
+    dormant = DormantFollow.objects.filter(
+        follower__in=account_ids, follower__state=PRESENT, followee__state=PRESENT
+    )
+    # A job at its other end may be on its way to a dormant follow.
+    other_ends = set(dormant.values_list("followee", flat=True))
     misplaced: list[tuple[QuerySet[Any], str]] = [
         (Follow.objects.filter(follower__in=absent), "follower"),
         (Follow.objects.filter(followee__in=absent), "followee"),
         (FollowRequest.objects.filter(followee__in=users.filter(locked=False)), "followee"),
-        # A job at its other end may be on its way to a dormant follow.
-        (
-            DormantFollow.objects.filter(follower__in=account_ids, **both_present).exclude(
-                Exists(jobs.waiting().filter(account_id=OuterRef("followee")))
-            ),
-            "follower",
-        ),
+        (dormant.filter(followee__in=other_ends - jobs.awaited_among(other_ends)), "follower"),
     ]
     found = {
         id: rows.model._meta.db_table
         for rows, owner in misplaced
-        for id in rows.exclude(Exists(jobs.waiting().filter(account_id=OuterRef(owner))))
-        .values_list(owner, flat=True)
-        .distinct()
+        for id in rows.values_list(owner, flat=True).distinct()
     }
-    for id, table in found.items():
+    for id in found.keys() - jobs.awaited_among(found):
         repair = partial(outbox.enqueue, SETTLE, account_id=id)
         yield Difference(
-            id, f"relationships of {id}", f"its state rules out rows of {table}", repair
+            id, f"relationships of {id}", f"its state rules out rows of {found[id]}", repair
         )
 
 
 def contradictions(account_ids: Sequence[int]) -> Iterator[Difference]:
     """Ties across a block, and ties that are in two tables. Each is sought from its rarer row."""
     blocks = Block.objects.filter(account__in=account_ids)
-    found = set(
-        blocks.filter(_is_tied("account", "target")).values_list("account", "target")[:MOST]
+    requests = FollowRequest.objects.filter(follower__in=account_ids)
+    dormant = DormantFollow.objects.filter(follower__in=account_ids)
+    found = chain(
+        _tied(blocks, "account", "target", FollowRequest, DormantFollow),
+        (ends[::-1] for ends in _tied(blocks, "target", "account", FollowRequest, DormantFollow)),
+        _tied(requests, "follower", "followee", DormantFollow),
+        _tied(dormant, "follower", "followee"),
     )
-    found.update(
-        blocks.filter(_is_tied("target", "account")).values_list("account", "target")[:MOST]
-    )
-    for model, others in ((FollowRequest, (Follow, DormantFollow)), (DormantFollow, (Follow,))):
-        rows = model.objects.filter(
-            _is_tied("follower", "followee", others), follower__in=account_ids
-        )
-        found.update(rows.values_list("follower", "followee")[:MOST])
-    for one, other in found:
+    for one, other in set(islice(found, MOST)):
         repair = partial(outbox.enqueue, UNTANGLE, ends=[one, other])
         yield Difference(one, f"pair {one} and {other}", "its rows contradict each other", repair)
 
 
-def _is_tied(follower: str, followee: str, tables: Sequence[type[Tie]] = TABLES) -> Q:
-    ends = {"follower": OuterRef(follower), "followee": OuterRef(followee)}
-    return Q(*(Exists(model._default_manager.filter(**ends)) for model in tables), _connector=Q.OR)
+def _tied(rows: QuerySet[Any], follower: str, followee: str, *tables: type[Tie]) -> Iterator[Ends]:
+    """Those of these pairs that are follows, or are in one of the other tables."""
+    pairs = rows.values_list(follower, followee)
+    for model in tables:
+        tie = model._default_manager.filter(
+            follower=OuterRef(follower), followee=OuterRef(followee)
+        )
+        yield from pairs.filter(Exists(tie))[:MOST]
+    for batch in batched(pairs.iterator(), MOST):  # In two steps, since follows may be on shards.
+        yield from follows_among(batch)

@@ -11,10 +11,10 @@ from socialgraph.core.errors import Refused, TooMany
 
 # Requests and dormant follows count, since each can become a follow without its owner. One
 # statement, so that a tie on its way between two tables is counted once.
-TIES_HELD = """
-    (SELECT count(*) FROM follow WHERE follower_id = {id})
-    + (SELECT count(*) FROM follow_request WHERE follower_id = {id})
-    + (SELECT count(*) FROM dormant_follow WHERE follower_id = {id})
+_TIES_HELD = """
+    SELECT (SELECT count(*) FROM follow WHERE follower_id = %(id)s)
+    + (SELECT count(*) FROM follow_request WHERE follower_id = %(id)s)
+    + (SELECT count(*) FROM dormant_follow WHERE follower_id = %(id)s)
 """
 _TALLY = """
     INSERT INTO follow_tally AS tally (user_id, day, follows) VALUES (%s, %s, 1)
@@ -26,7 +26,7 @@ _TALLY = """
 
 
 def require_room_for_follow(follower_id: int) -> None:
-    [(held,)] = sql.lookup(f"SELECT {TIES_HELD.format(id='%(id)s')}", {"id": follower_id})
+    [(held,)] = sql.lookup(_TIES_HELD, {"id": follower_id})
     if held >= (limit := settings.SOCIALGRAPH_MAX_FOLLOWS):
         message = _("An account can follow %(limit)d others at most, requests included.")
         raise Refused(message % {"limit": limit})

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 import msgspec
 from django.utils import timezone
 
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 from socialgraph.core.cache.values import CachedValues, Fetched
 
 
@@ -54,33 +54,38 @@ class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
 # One statement, so that a tie on its way between two tables is seen in exactly one. The ORM would
 # need an OR for each pair, which plans far more slowly.
 _TIE = """
-    SELECT jsonb_build_object(
+    jsonb_build_object(
         '{stage}', true,
         'shows_reposts', shows_reposts, 'notifies', notifies, 'daily_cap', daily_cap
     ) FROM {table} WHERE follower_id = one AND followee_id = other
 """
+_ASKED = "unnest((SELECT %(ones)s::bigint[]), (SELECT %(others)s::bigint[])) AS asked (one, other)"
+# `follow` stands apart, since it may be on shards and the others are not.
 _LOAD = f"""
-    SELECT * FROM unnest((SELECT %s::bigint[]), (SELECT %s::bigint[])) AS asked (one, other),
-    LATERAL (
-        {_TIE.format(stage="follows", table="follow")} UNION ALL
-        {_TIE.format(stage="requests", table="follow_request")} UNION ALL
-        {_TIE.format(stage="dormant", table="dormant_follow")} UNION ALL
-        SELECT jsonb_build_object('blocks', true)
-        FROM block WHERE account_id = one AND target_id = other UNION ALL
-        SELECT jsonb_build_object(
-            'has_mute', true,
-            'mute_hides_notifications', hides_notifications, 'mute_expires_at', expires_at
-        ) FROM mute WHERE account_id = one AND target_id = other
-    ) AS fact
+    WITH follows AS MATERIALIZED (
+        SELECT one, other, {_TIE.format(stage="follows", table=f"{_ASKED}, follow")} AND {{only}}
+    ), others AS MATERIALIZED (
+        SELECT * FROM {_ASKED}, LATERAL (
+            SELECT {_TIE.format(stage="requests", table="follow_request")} UNION ALL
+            SELECT {_TIE.format(stage="dormant", table="dormant_follow")} UNION ALL
+            SELECT jsonb_build_object('blocks', true)
+            FROM block WHERE account_id = one AND target_id = other UNION ALL
+            SELECT jsonb_build_object(
+                'has_mute', true,
+                'mute_hides_notifications', hides_notifications, 'mute_expires_at', expires_at
+            ) FROM mute WHERE account_id = one AND target_id = other
+        ) AS fact
+    )
+    SELECT * FROM follows UNION ALL SELECT * FROM others
 """
 
 
 def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[Stance, Stance]]:
     lows, highs = sql.columns(pairs)
     facts: defaultdict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
-    for one, other, row in sql.lookup(
-        _LOAD, [sql.id_array(lows + highs), sql.id_array(highs + lows)]
-    ):
+    statement = _LOAD.format(only=shards.only("follower_id", lows + highs))
+    asked = {"ones": sql.id_array(lows + highs), "others": sql.id_array(highs + lows)}
+    for one, other, row in sql.lookup(statement, asked):
         facts[one, other] |= msgspec.json.decode(row)
     return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), _BOTH) for pair in pairs}
 

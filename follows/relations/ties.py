@@ -5,12 +5,13 @@ ORM could not, so two racing writes never both send a signal.
 """
 
 from collections.abc import Collection, Mapping
+from operator import itemgetter
 from typing import Any
 
 from follows.models import DormantFollow, Follow, FollowRequest, Tie
 from follows.relations.pairs import forget_pairs
 from follows.signals import Edge, Ends, followed, requested, ties_ended, unfollowed
-from socialgraph.core import outbox, sql
+from socialgraph.core import outbox, shards, sql
 
 TABLES: tuple[type[Tie], ...] = (Follow, FollowRequest, DormantFollow)
 _OPTIONS = "shows_reposts, notifies, daily_cap"
@@ -21,7 +22,7 @@ _INSERT = """
 """
 _DELETE = """
     DELETE FROM {table}
-    WHERE (follower_id, followee_id)
+    WHERE {only} AND (follower_id, followee_id)
     IN (SELECT * FROM unnest((SELECT %s::bigint[]), (SELECT %s::bigint[])))
     RETURNING id, follower_id, followee_id
 """
@@ -56,9 +57,7 @@ def update(model: type[Tie], ends: Ends, options: Mapping[str, Any]) -> bool:
 
 def delete(model: type[Tie], ends: Collection[Ends]) -> list[Ends]:
     """Remove those of these ties that are in one table, and return them."""
-    if not ends:
-        return []
-    edges = _changed(_DELETE.format(table=model._meta.db_table), sql.id_columns(ends))
+    edges = _changed_among(ends, _DELETE, table=model._meta.db_table)
     if model is Follow and len(edges) < len(ends):
         outbox.may_have_twin()
     if edges and model is Follow:
@@ -77,19 +76,26 @@ def end(ends: Collection[Ends]) -> int:
 
 
 def move(source: type[Tie], target: type[Follow | DormantFollow], ends: Collection[Ends]) -> int:
-    if not ends:
-        return 0
-    statement = _MOVE.format(
+    edges = _changed_among(
+        ends,
+        _MOVE,
         table=source._meta.db_table,
         target=target._meta.db_table,
         id_and_time=_NEW_ID_AND_TIME if source is FollowRequest else "id, created_at",
     )
-    edges = _changed(statement, sql.id_columns(ends))
     if edges and source is Follow:
         unfollowed.send(Follow, edges=edges)
     elif edges and target is Follow:
         followed.send(Follow, edges=edges, quiet=source is DormantFollow)
     return len(edges)
+
+
+def _changed_among(ends: Collection[Ends], template: str, **names: str) -> list[Edge]:
+    edges = []
+    for some in shards.apart(ends, itemgetter(0)):
+        only = shards.only("follower_id", map(itemgetter(0), some))
+        edges += _changed(template.format(only=only, **names), sql.id_columns(some))
+    return edges
 
 
 def _changed(statement: str, parameters: sql.Parameters) -> list[Edge]:

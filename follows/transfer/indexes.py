@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.db import OperationalError, connection, transaction
 
 from follows.models import Follow
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 
 # Below this, keeping the indexes up row by row takes about a second.
 WORTHWHILE_ROWS = 100_000
@@ -16,7 +16,7 @@ def rebuilt_after(rows: int) -> Iterator[None]:
 
     That locks the table until the commit, so it is done only while the site has no follow to read.
     """
-    if rows < WORTHWHILE_ROWS or Follow.objects.exists() or not _lock_table():
+    if rows < WORTHWHILE_ROWS or shards.in_use() or Follow.objects.exists() or not _lock_table():
         yield
         return
     with connection.schema_editor() as editor:

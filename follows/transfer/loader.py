@@ -105,10 +105,17 @@ _STORE = """
     INSERT INTO follow (follower_id, followee_id, created_at)
     SELECT follower_id, followee_id, created_at FROM wanted ORDER BY created_at, place
 """
-_FOLLOW_TABLES = ("follow", "dormant_follow")
+# A copy, since `follow` may be on shards, which no temporary table can be joined to row by row.
+_FIND_HELD = """
+    CREATE TEMP TABLE held AS WITH old (follower_id) AS (SELECT id FROM node WHERE NOT is_new)
+    SELECT follower_id, followee_id, false AS is_request FROM follow NATURAL JOIN old
+    UNION ALL SELECT follower_id, followee_id, false FROM dormant_follow NATURAL JOIN old
+    UNION ALL SELECT follower_id, followee_id, true FROM follow_request NATURAL JOIN old;
+    ANALYZE wanted, held;
+"""
 _DROP_EXISTING = """
-    DELETE FROM wanted USING {} AS tie
-    WHERE (wanted.follower_id, wanted.followee_id) = (tie.follower_id, tie.followee_id)
+    DELETE FROM wanted USING held WHERE NOT is_request
+    AND (wanted.follower_id, wanted.followee_id) = (held.follower_id, held.followee_id)
 """
 _GAINS = """
     SELECT id, coalesce(followers, 0), coalesce(following, 0) FROM node
@@ -145,8 +152,8 @@ def load_edges(
         _match_accounts(merge=merge)
         on_step(storing)
         wanted = sql.execute(_WANTED, [undirected])
-        sql.execute("ANALYZE wanted")
-        existing = sum(sql.execute(_DROP_EXISTING.format(table)) for table in _FOLLOW_TABLES)
+        sql.execute(_FIND_HELD)
+        existing = sql.execute(_DROP_EXISTING)
         skipped = drop_obstructed()
         new_follows = wanted - existing - sum(skipped.values())
         with indexes.rebuilt_after(new_follows):
@@ -156,7 +163,7 @@ def load_edges(
         outbox.invalidate_streamed(_outdated_keys())
         follows_imported.send(Follow, follower_ids=lambda: _ids(_OLD_FOLLOWERS))
         summary = _summarise(wanted, new_follows, skipped, undirected=undirected)
-        sql.execute("DROP TABLE edge, node, wanted")
+        sql.execute("DROP TABLE edge, node, wanted, held")
         on_step(committing)
     # Reads need the tables' new sizes, and their indexes to be enough, now and not a minute later.
     vacuum = "" if connection.in_atomic_block else "VACUUM "

@@ -4,7 +4,6 @@ from enum import StrEnum
 
 from django.conf import settings
 
-from follows.relations.limits import TIES_HELD
 from socialgraph.core import sql
 
 
@@ -37,12 +36,12 @@ _DROP = {
     ],
     # Each follower keeps the first of its rows in the file.
     Obstacle.LIMIT: [
-        f"""
-        WITH adding AS (SELECT follower_id AS id, count(*) AS follows FROM wanted GROUP BY 1),
+        """
+        WITH adding AS (SELECT follower_id, count(*) AS follows FROM wanted GROUP BY 1),
+        holding AS (SELECT follower_id, count(*) AS ties FROM held GROUP BY 1),
         room AS MATERIALIZED (
-            SELECT id, follows, %(limit)s - CASE WHEN is_new THEN 0
-                ELSE {TIES_HELD.format(id="node.id")} END AS places
-            FROM adding JOIN node USING (id)
+            SELECT follower_id AS id, follows, %(limit)s - coalesce(ties, 0) AS places
+            FROM adding LEFT JOIN holding USING (follower_id)
         ), ranked AS (
             SELECT wanted.ctid AS row_id, places,
                 row_number() OVER (PARTITION BY follower_id ORDER BY place) AS rank

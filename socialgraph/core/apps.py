@@ -10,7 +10,7 @@ class CoreConfig(AppConfig):
     verbose_name = _("Background work")
 
     def ready(self) -> None:
-        from socialgraph.core import checks, mail, pictures  # noqa: F401
+        from socialgraph.core import checks, mail, pictures, shards  # noqa: F401
 
         register_converter(IdConverter, "id")
         mail.SEND.register()

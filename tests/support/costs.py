@@ -7,6 +7,7 @@ from unittest import mock
 from django.db import connection
 from redis.connection import AbstractConnection
 
+from socialgraph.core import shards
 from socialgraph.core.cache import trust
 from tests.support import stores
 
@@ -19,6 +20,8 @@ class Cost:
     def __eq__(self, expected):
         if stores.IS_CLUSTER:  # There, round trips depend on which nodes the keys fall on.
             return len(self.queries) == expected[0]
+        if shards.in_use():  # There, a write takes statements for each account.
+            return self.round_trips == expected[1]
         return (len(self.queries), self.round_trips) == expected
 
     def __repr__(self):

@@ -9,10 +9,11 @@ from django.conf import settings
 from django.core.management import call_command
 
 from follows.discovery import replication
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 from socialgraph.core.cache import trust
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
+from socialgraph.site.distributing import OWNERS
 
 cache = redis.Redis.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
 if IS_CLUSTER := bool(cache.info("cluster")["cluster_enabled"]):
@@ -63,7 +64,7 @@ def empty_all():
     statements = [
         f"TRUNCATE {name} CASCADE" if size > 200_000 else f"DELETE FROM {name}"
         for name, size in sorted(tables, key=lambda table: -table[1])
-        if size
+        if size or (shards.in_use() and name in OWNERS)
     ]
     sql.execute(";".join(["SELECT", *statements]))
     flush()

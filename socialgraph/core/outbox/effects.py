@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from django.db import connection
 
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 from socialgraph.core.cache import client
 from socialgraph.core.cache.calls import Call
 from socialgraph.core.models import Outbox, Queue
@@ -26,6 +26,7 @@ _DELETE = """
     ))
 """
 # A row that a crash brings back is only replayed, so its deletion need not wait for the disk.
+# Citus allows no such function here.
 _WITHOUT_WAITING = " RETURNING set_config('synchronous_commit', 'off', true)"
 
 
@@ -51,6 +52,8 @@ def replay_all() -> None:
 def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
     """Make the calls that settle these rows, and only then delete them."""
     client.run(*calls)
-    owners, ids = sql.id_columns((row.account_id, row.pk) for row in rows)
-    statement = _DELETE if connection.in_atomic_block else _DELETE + _WITHOUT_WAITING
-    sql.lookup(statement, {"ids": ids, "owners": owners})
+    must_wait = connection.in_atomic_block or shards.in_use()
+    statement = _DELETE if must_wait else _DELETE + _WITHOUT_WAITING
+    for some in shards.apart(rows, lambda row: row.account_id):
+        owners, ids = sql.id_columns((row.account_id, row.pk) for row in some)
+        sql.lookup(statement, {"ids": ids, "owners": owners})

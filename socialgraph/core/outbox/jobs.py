@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -15,7 +15,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from socialgraph.celery import app
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 from socialgraph.core.models import Outbox, Queue
 
 logger = logging.getLogger(__name__)
@@ -28,10 +28,12 @@ MOST_FAILURES = 150
 PARKED = datetime(9999, 1, 1, tzinfo=UTC)
 # A write with more jobs than this, as for hundreds of accounts, leaves them all to the workers.
 MOST_HEAD_STARTS = 20
+# On Citus, how many of a queue's oldest rows are tried for a free one: more than it has workers.
+CLAIM_TRIES = 20
 
 _ABSORB = """
-    DELETE FROM outbox WHERE (account_id, id) IN (
-        SELECT account_id, id FROM outbox WHERE queue = %s AND handler = %s
+    DELETE FROM outbox WHERE {only} AND (account_id, id) IN (
+        SELECT account_id, id FROM outbox WHERE {only} AND queue = %s AND handler = %s
         AND payload @> %s::jsonb AND id <> %s
         ORDER BY run_at LIMIT %s FOR UPDATE SKIP LOCKED
     ) RETURNING payload
@@ -42,7 +44,7 @@ _ADVANCE = """
     WHERE account_id = %s AND id = %s
 """
 
-_running: ContextVar[int] = ContextVar("the row whose step is under way")
+_running: ContextVar[Outbox] = ContextVar("the row whose step is under way")
 _handlers: dict[str, "Handler"] = {}
 
 
@@ -89,6 +91,11 @@ def waiting() -> QuerySet[Outbox]:
     return Outbox.objects.filter(queue=Queue.DEFAULT)
 
 
+def awaited_among(account_ids: Iterable[int]) -> set[int]:
+    """Those of these accounts that have such a job."""
+    return set(waiting().filter(account_id__in=account_ids).values_list("account_id", flat=True))
+
+
 def drain(queue: str) -> bool:
     """Work on a queue for a short while, and say if it ran dry."""
     deadline = time.monotonic() + DRAIN_SECONDS
@@ -103,8 +110,7 @@ def run_next(rows: QuerySet[Outbox]) -> bool:
     row = None
     try:
         with transaction.atomic():
-            # The row lock is the claim: it ends with the process, however that dies.
-            if row := rows.select_for_update(skip_locked=True).order_by("run_at").first():
+            if row := _claim(rows.order_by("run_at")):
                 _run_batch(row)
     except Postponed:
         return False
@@ -124,14 +130,29 @@ def retry(rows: QuerySet[Outbox]) -> int:
 
 
 def absorb(handler: Handler, limit: int, **payload: Any) -> list[Any]:
-    """Inside a step: take over other jobs of its kind that have `payload`, and return theirs."""
-    wanted = [handler.queue.value, handler.name, json.dumps(payload), _running.get(), limit]
-    return [json.loads(each) for (each,) in sql.rows(_ABSORB, wanted)]
+    """Inside a step: take over other jobs of its kind that have `payload`, and return theirs.
+
+    It may leave any of them. On Citus it takes only those of the same account.
+    """
+    row = _running.get()
+    statement = _ABSORB.format(only=shards.only("account_id", [row.account_id]))
+    wanted = [handler.queue.value, handler.name, json.dumps(payload), row.pk, limit]
+    return [json.loads(each) for (each,) in sql.rows(statement, wanted)]
+
+
+def _claim(rows: QuerySet[Outbox]) -> Outbox | None:
+    """The row lock is the claim: it ends with the process, however that dies."""
+    free = rows.select_for_update(skip_locked=True)
+    if not shards.in_use():
+        return free.first()
+    oldest = rows.values_list("account_id", "pk")[:CLAIM_TRIES]
+    tries = (free.filter(account_id=owner_id, pk=id).first() for owner_id, id in oldest)
+    return next(filter(None, tries), None)
 
 
 def _run_batch(row: Outbox) -> None:
     handler = _handlers[row.handler]
-    _running.set(row.pk)
+    _running.set(row)
     if handler.goes_last and _has_other_work(row):
         _stored(row).update(run_at=timezone.now() + timedelta(seconds=DRAIN_SECONDS))
     elif (cursor := handler.step(row.cursor, **row.payload)) is None:

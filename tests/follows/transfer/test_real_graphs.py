@@ -6,7 +6,6 @@ from random import Random
 
 import networkx
 import pytest
-from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 from accounts.profiles.selectors import account_by_name
@@ -14,10 +13,11 @@ from feeds.timelines.inboxes import Inbox
 from feeds.timelines.selectors import home_feed
 from follows.discovery.paths import path_between
 from follows.models import Follow
+from socialgraph.core import shards
 from socialgraph.core.models import Outbox
 from socialgraph.core.paging import Cursor
 from socialgraph.site.models import ReconcileRun
-from tests.support import stores
+from tests.support import citus, stores
 from tests.support.costs import measured
 from tests.support.graphs import took_steps_in_sql
 from tests.support.people import Api
@@ -55,8 +55,14 @@ def load_and_compare(shared, name):
     assert summary == [
         truth[figure] for figure in ("accounts", "follows", "self_loops", "duplicates")
     ]
-    back = Follow.objects.filter(follower=OuterRef("followee"), followee=OuterRef("follower"))
-    assert Follow.objects.filter(Exists(back)).count() == 2 * truth["mutual_pairs"]
+    compare(truth)
+    return truth
+
+
+def compare(truth):
+    follows = set(Follow.objects.values_list("follower", "followee").iterator())
+    assert (User.objects.count(), len(follows)) == (truth["accounts"], truth["follows"])
+    assert sum((b, a) in follows for a, b in follows) == 2 * truth["mutual_pairs"]
     for popular in truth["most_followed"]:
         user = node(popular["account"])
         followers = Api().walk(f"accounts/{user.id}/followers", limit=80)
@@ -105,6 +111,24 @@ def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(
     stores.eventually(finished.exists, seconds=240)
     assert [finding.subject for finding in finished.earliest("id").findings.all()] == [damaged]
     assert Api().lists(star)[0] == followers
+
+
+@pytest.mark.undivided
+@pytest.mark.skipif(len(citus.WORKERS) < 3, reason="DATABASE_URL is no Citus with three workers")
+def test_slashdot_is_the_same_once_distributed_and_once_rebalanced(shared):
+    if shards.in_use():
+        pytest.skip("an earlier test has distributed the tables: run this one alone")
+    truth = load_and_compare(shared, "soc-Slashdot0902.txt.gz")
+
+    for workers in (2, 3):
+        output = citus.distribute(citus.WORKERS[:workers])
+
+        placed = re.findall(r": (\d+) shards", output)
+        assert len(placed) == workers
+        assert min(map(int, placed)) >= 8
+        stores.flush()
+        compare(truth)
+    stores.assert_reconciled()
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,7 @@ def test_the_dashboard_shows_growth_and_the_state_of_the_work(admin, alice):
         figures.new_accounts.marks[-1].value,
         figures.new_posts.marks[-1].value,
     ) == (2, 2, 1)
-    assert [(q.name, q.depth, q.lag_seconds >= 90) for q in figures.queues if q.depth] == [
+    assert [(q.queue.label, q.depth, q.lag_seconds >= 90) for q in figures.queues if q.depth] == [
         ("fan-out", 1, True)
     ]
     assert 0 < figures.hit_percentage < 100

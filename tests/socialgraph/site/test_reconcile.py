@@ -182,7 +182,7 @@ def test_work_that_waits_in_the_outbox_is_no_difference(seen, alice, bob, carol)
 
 
 def test_a_write_between_two_of_its_reads_is_no_difference(seen, alice, carol):
-    with paused_after("AS stored", meanwhile=lambda: follow(alice, carol)):
+    with paused_after("WITH stored", meanwhile=lambda: follow(alice, carol)):
         assert "differences repaired: 0" in stores.manage("reconcile")
 
     assert Api().counts(carol) == (1, 0)

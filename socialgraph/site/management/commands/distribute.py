@@ -1,0 +1,37 @@
+from argparse import ArgumentParser, ArgumentTypeError
+from typing import Any
+
+import psycopg
+from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError
+
+from socialgraph.site.distributing import SHARDS, Node, distribute
+
+MOST_SHARDS = 1_024
+
+
+def _node(text: str) -> Node:
+    host, _, port = text.rpartition(":")
+    if not (host and port.isdecimal() and 0 < int(port) < 2**16):
+        raise ArgumentTypeError(f"{text!r} is not HOST:PORT")
+    return Node(host, int(port))
+
+
+class Command(BaseCommand):
+    help = "Spread follows, counts and the outbox over Citus workers, or add workers and rebalance."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("workers", nargs="+", type=_node, metavar="HOST:PORT")
+        parser.add_argument(
+            "--shards", type=int, default=SHARDS, help="how many, the first time (%(default)s)"
+        )
+
+    def handle(self, *, workers: list[Node], shards: int, **options: Any) -> None:
+        if not 0 < shards <= MOST_SHARDS:
+            raise CommandError(f"--shards is from 1 to {MOST_SHARDS:,}.")
+        try:
+            placed = distribute(workers, shard_count=shards)
+        except (DatabaseError, psycopg.Error) as error:
+            raise CommandError(f"{error}\nNo row was lost. Mend that, and run it again.") from error
+        for worker, count in placed.items():
+            self.stdout.write(f"{worker}: {count} shards")
