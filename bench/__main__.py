@@ -14,9 +14,10 @@ from django.core.management import call_command
 from bench import cluster, parts
 from socialgraph.embedded import StartError, services
 from socialgraph.embedded.home import Home
-from socialgraph.embedded.processes import exit_on_signals
+from socialgraph.embedded.processes import exit_on_signals, running
 
 BENCHMARKS = {
+    "performance": "peers on FILE, fan_out and growth, one after another",
     "freshness": "clients write at once, and read each write from the other side",
     "hot": "reads at 1,000 and at 1,000,000 followers, and the slowest Redis command",
     "posting": "a post at 5, 5,000 and 1,000,000 followers, with no worker",
@@ -30,13 +31,14 @@ BENCHMARKS = {
     "drill": "checking clients, while each part is killed, paused, flushed and restarted",
     "sketches": "the error of audience and distinct viewers at 1,000,000",
 }
-NEED_FILES = {"ranking", "discovery", "admin", "peers"}
+NEED_FILES = {"ranking", "discovery", "admin", "peers", "performance"}
+PERFORMANCE = ("peers", "fan_out", "growth")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="bin/bench",
-        epilog="\n".join(f"{name:10} {purpose}" for name, purpose in BENCHMARKS.items()),
+        epilog="\n".join(f"{name:12} {purpose}" for name, purpose in BENCHMARKS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("name", choices=BENCHMARKS)
@@ -49,7 +51,11 @@ def main() -> int:
 
     if bool(options.files) != (options.name in NEED_FILES):
         parser.error(f"{options.name} takes {'no' if options.files else 'a'} FILE")
+    if missing := [file for file in options.files if not file.is_file()]:
+        parser.error(f"{missing[0]} is not a file")
     exit_on_signals(status=130)
+    if options.name == "performance":
+        return max(_run_apart(name, options) for name in PERFORMANCE)
     with tempfile.TemporaryDirectory(prefix="socialgraph-bench-") as folder, ExitStack() as stack:
         home = Home(Path(folder))
         for name, starter in services.starters(home).items():
@@ -68,6 +74,15 @@ def main() -> int:
         passed: bool = import_module(f"bench.{options.name}").run(options.scale, *options.files)
     print("passed" if passed else "FAILED")
     return 0 if passed else 1
+
+
+def _run_apart(name: str, options: argparse.Namespace) -> int:
+    """In a process of its own, since Django is set up only once."""
+    files = options.files if name in NEED_FILES else []
+    flags = [f"--scale={options.scale}", *(["--cluster"] if options.cluster else [])]
+    print(f"\n{name}: {BENCHMARKS[name]}", flush=True)
+    with running(name, [sys.executable, "-m", "bench", name, *files, *flags]) as process:
+        return process.popen.wait()
 
 
 if __name__ == "__main__":

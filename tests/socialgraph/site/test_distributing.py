@@ -14,7 +14,7 @@ from tests.support.costs import in_trust_check
 from tests.support.people import Api, follow
 
 on_citus = pytest.mark.skipif(not citus.WORKERS, reason="DATABASE_URL is not Citus")
-SHARD = re.compile(rf"\b(?:{'|'.join(OWNERS)})_\d+\b")
+SHARD = re.compile(rf"\b(?:{'|'.join(OWNERS)})_\d{{6}}\b")
 
 
 @contextmanager
