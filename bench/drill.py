@@ -6,12 +6,12 @@ from itertools import cycle, islice
 from bench import faults, site
 from bench.checking import load
 
-OPERATIONS, FAULTS = 100_000, 80
+OPERATIONS, FAULTS, FEWEST_FAULTS = 100_000, 80, 8
 LONGEST_REFUSAL_SECONDS = 2
 
 
 def run(scale: float) -> bool:
-    cast, number = load.prepare(), round(FAULTS * scale)
+    cast, number = load.prepare(), max(round(FAULTS * scale), FEWEST_FAULTS)
     with site.web() as web, site.workers() as (*workers, beat):
         plan = faults.plan(web, workers, beat, account_ids=cast.shared)
         started = time.monotonic()
@@ -23,4 +23,5 @@ def run(scale: float) -> bool:
             clients.wait_for(OPERATIONS * scale, "writes", "reads")
         slowest = clients.record.slowest_refusal
         print(f"\nfaults: {number}\nseconds to the slowest 503: {slowest:.2f}")
-        return load.audit(web.port, cast, clients.record) and slowest < LONGEST_REFUSAL_SECONDS
+        # With no 503 at all, the faults have missed the site.
+        return load.audit(web.port, cast, clients.record) and 0 < slowest < LONGEST_REFUSAL_SECONDS

@@ -24,7 +24,8 @@ from socialgraph.core.paging import Window
 from socialgraph.embedded import programs
 
 FOLLOWERS, POSTS, ROUNDS = 9_000, 10, 5
-TARGETS = {"a call for each follower": 10, "valkey-benchmark": 0.5}
+EACH, ZADD, LPUSH = "a call for each follower", "valkey-benchmark, ZADD", "valkey-benchmark, LPUSH"
+TARGETS = {EACH: 10, ZADD: 0.5}
 LARGEST_INBOX_BYTES = 12 * 1024
 # As in a site that has had a million posts.
 FIRST_POST_ID = 1_000_000
@@ -39,7 +40,7 @@ def run(scale: float) -> bool:
     load_edges(NamedEdge(f"n{n}", "small") for n in range(FOLLOWERS // 10))
     keys = _fill_inboxes(cache, star_id)
     cache.config_set("maxmemory", "0")
-    rates: dict[str, list[float]] = {name: [] for name in ("socialgraph", *TARGETS)}
+    rates: dict[str, list[float]] = {name: [] for name in ("socialgraph", EACH, ZADD, LPUSH)}
     with site.workers() as workers:
         site.wait_for_empty_outbox()
         _through_celery(workers, small_id, 1)
@@ -48,8 +49,12 @@ def run(scale: float) -> bool:
             rates["socialgraph"].append(FOLLOWERS / _through_celery(workers, star_id, posts))
             with site.paused(workers):
                 copies = _as_sorted_sets(cache, keys)
-                rates["a call for each follower"].append(_call_for_each(cache, copies))
-                rates["valkey-benchmark"].append(_floor(FOLLOWERS * posts))
+                rates[EACH].append(_call_for_each(cache, copies))
+                number = FOLLOWERS * posts
+                rates[ZADD].append(_floor(number, "ZADD", "-9__rand_int__", "9__rand_int__"))
+                for key, copy in zip(keys, copies, strict=True):
+                    cache.copy(key, copy, replace=True)
+                rates[LPUSH].append(_floor(number, "LPUSH", str(2 * FIRST_POST_ID)))
         mb = peak_mb(WORKER)
     newest_id = Post.objects.latest("pk").pk
     assert all(cache.lindex(key, 0) == b"%d" % newest_id for key in keys)
@@ -109,13 +114,14 @@ def _call_for_each(cache: redis.Redis, keys: list[str]) -> float:
     return len(keys) / (time.perf_counter() - started)
 
 
-def _floor(calls: int) -> float:
+def _floor(calls: int, verb: str, *arguments: str) -> float:
+    """One command for each inbox, with no check and no trimming."""
     url, server = urlsplit(os.environ["CACHE_URL"]), programs.valkey_server()
     command = [
         str(server.with_name(server.name.replace("server", "benchmark"))),
         *("-h", url.hostname or "", "-p", str(url.port), "-a", url.password or "", "--csv"),
         *("-c", "1", "-P", "1000", "-r", str(FOLLOWERS), "-n", str(calls)),
-        *("ZADD", "copy:__rand_int__", "-9__rand_int__", "9__rand_int__"),
+        *(verb, "copy:__rand_int__", *arguments),
     ]
     output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     return float(output.splitlines()[-1].split(",")[1].strip('"'))

@@ -36,7 +36,7 @@ class Site(NamedTuple):
 
 def run(scale: float) -> bool:
     settings.GRAPH_URL = ""
-    files = [_edge_list(SMALL), _edge_list(round(SMALL * max(TIMES * scale, 1)))]
+    files = [_edge_list(SMALL), _edge_list(round(SMALL * max(TIMES * scale, 2)))]
     copy_seconds = _bare_copy(files[0])
     small, large = (_load(number, file) for number, file in enumerate(files))
     times_copy = small.import_seconds / copy_seconds

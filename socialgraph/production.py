@@ -18,7 +18,6 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> N
     settings = {
         "SOCIALGRAPH_URL": url,
         "SOCIALGRAPH_PROXIES": os.environ.get("SOCIALGRAPH_PROXIES", "1"),
-        "SOCIALGRAPH_JSON_LOGS": os.environ.get("SOCIALGRAPH_JSON_LOGS", "on"),
         "EMAIL_URL": email_url,
         "DEFAULT_FROM_EMAIL": sender or email,
     }
@@ -35,7 +34,8 @@ def serve(*, port: int, workers: int) -> NoReturn:
     if "SOCIALGRAPH_URL" not in {**home.read_env(), **os.environ}:
         raise StartError(f"{home.path} is not set up. Run socialgraph setup, or restore.")
     with _started(home) as servers:
-        environment = dev.environment_for(home, servers.urls)
+        logs = {"SOCIALGRAPH_JSON_LOGS": home.read_env().get("SOCIALGRAPH_JSON_LOGS", "on")}
+        environment = logs | dev.environment_for(home, servers.urls)
         dev.claim_port(port)
         dev.manage(environment, "check_site")
         dev.supervise(home, servers, environment, port=port, web_workers=workers)

@@ -8,6 +8,7 @@ import environ
 from celery.schedules import ParseException, crontab
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.module_loading import import_string
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -161,11 +162,14 @@ TEMPLATES = [
 MEDIA_ROOT = SOCIALGRAPH_HOME.path / "media"
 if _bucket := env.str("SOCIALGRAPH_S3_BUCKET", ""):
     # boto3 takes the endpoint and the keys from its own AWS_* variables.
+    _patience = import_string("botocore.config.Config")(
+        connect_timeout=2, read_timeout=5, retries={"total_max_attempts": 2}
+    )
     STORAGES = {
         **global_settings.STORAGES,
         "default": {
             "BACKEND": "storages.backends.s3.S3Storage",
-            "OPTIONS": {"bucket_name": _bucket},
+            "OPTIONS": {"bucket_name": _bucket, "client_config": _patience},
         },
     }
 DATA_UPLOAD_MAX_NUMBER_FILES = 8

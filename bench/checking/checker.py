@@ -38,6 +38,8 @@ BYSTANDERS = 4
 LIST_SHARE = DEEP_SHARE = 0.1
 # How long a write may go unseen if it could not reach the cache, or its process died.
 UNSEEN_SECONDS = 1
+# These take access away, so they wait that long before they answer.
+NEVER_LAG = ("block", "unfollow", "remove_from_followers")
 PATIENCE_SECONDS = 120
 FAULTS = ("stale reads", "failed requests", "entries missing or repeated")
 
@@ -95,7 +97,7 @@ class Checker:
         truth = self.truth
         status = truth.apply(verb, a, b, locked=b in self.cast.locked)
         folder = "follow_requests" if verb in ("authorize", "reject") else "accounts"
-        answer = self._write(f"{folder}/{b}/{verb}", a, status)
+        answer = self._write(f"{folder}/{b}/{verb}", a, status, may_lag=verb not in NEVER_LAG)
         if status == 200 and not truth.relationship(a, b).items() <= answer.items():
             self._fault("stale reads", f"{verb} answered {answer}")
 
@@ -131,10 +133,10 @@ class Checker:
         fault = "entries missing or repeated"
         self._read("timelines/home?limit=40", self.cast.watcher, is_complete, fault=fault)
 
-    def _write(self, path: str, caller: int, status: int = 200) -> Any:
+    def _write(self, path: str, caller: int, status: int = 200, *, may_lag: bool = True) -> Any:
         started = time.monotonic()
         answer, tries = self._call(self.writer, "POST", path, caller, status)
-        if tries > 1 or NO_CACHE.was_on_since(started):
+        if may_lag and (tries > 1 or NO_CACHE.was_on_since(started)):
             self._in_doubt_until = time.monotonic() + UNSEEN_SECONDS
         return answer
 

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.models import User
+from accounts.models import User, UserStat
 from bench.peer_site.serializers import AccountSerializer, PostSerializer, relationship, status
 from feeds.models import Post
 from follows.models import Follow
@@ -84,24 +84,26 @@ class FriendshipCommon(FriendshipView):
 
 
 class OrmView(PeerView):
-    def listed(self, follows: Any, end: str) -> Response:
+    def listed(self, follows: Any, end: str, total: int) -> Response:
         page = follows.select_related(f"{end}__stat").order_by("-id")[:ACCOUNTS]
         users, me = [getattr(follow, end) for follow in page], self.me
         ties = Follow.objects.filter(
             Q(follower=me, followee__in=users) | Q(followee=me, follower__in=users)
         ).values_list("follower", "followee")
-        return _accounts(users, follows.count(), {b for _, b in ties}, {a for a, _ in ties})
+        return _accounts(users, total, {b for _, b in ties}, {a for a, _ in ties})
 
 
 class OrmFollowers(OrmView):
     def get(self, request: Request, id: int) -> Response:
-        return self.listed(Follow.objects.filter(followee_id=id), "follower")
+        total = UserStat.objects.values_list("follower_count", flat=True).get(user_id=id)
+        return self.listed(Follow.objects.filter(followee_id=id), "follower", total)
 
 
 class OrmCommon(OrmView):
     def get(self, request: Request, id: int) -> Response:
         theirs = Follow.objects.filter(follower_id=id).values("followee")
-        return self.listed(Follow.objects.filter(follower=self.me, followee__in=theirs), "followee")
+        common = Follow.objects.filter(follower=self.me, followee__in=theirs)
+        return self.listed(common, "followee", common.count())
 
 
 class OrmHome(PeerView):

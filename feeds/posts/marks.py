@@ -9,7 +9,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from feeds.posts.selectors import Entry, visible_entries, visible_entry
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 
 REPEAT_WINDOW = timedelta(days=7)
 # Up to this many reposts of a post are read. Past it, the viewer's follows are asked.
@@ -31,10 +31,8 @@ _RIVALS = """
         WITH author (id) AS MATERIALIZED (
             SELECT followee_id FROM follow WHERE follower_id = %(me)s UNION ALL SELECT %(me)s
         )
-        SELECT id, original_id, created_at FROM (
-            SELECT id, author_id, original_id, created_at FROM post
-            WHERE original_id = ANY(%(few)s::bigint[]) OFFSET 0
-        ) AS repost WHERE author_id IN (SELECT id FROM author)
+        SELECT id, original_id, created_at FROM post
+        WHERE original_id = ANY(%(few)s::bigint[]) AND (author_id = %(me)s OR {is_followed})
         UNION ALL
         SELECT repost.* FROM author, LATERAL (
             SELECT id, original_id, created_at FROM post
@@ -42,6 +40,10 @@ _RIVALS = """
         ) AS repost WHERE cardinality(%(many)s::bigint[]) > 0
     ) AS rival WHERE id < %(below)s AND created_at >= %(since)s
 """
+_IS_FOLLOWED = """
+    EXISTS (SELECT FROM follow WHERE follower_id = %(me)s AND followee_id = post.author_id OFFSET 0)
+"""
+_IS_FOLLOWED_ON_SHARDS = "author_id IN (SELECT id FROM author)"
 
 
 class Marked(NamedTuple):
@@ -69,7 +71,8 @@ def mark(
     statement = _OWN
     parameters = {"me": viewer_id, **{name: sql.id_array(ids) for name, ids in asked.items()}}
     if asked["few"] or asked["many"]:
-        statement += _RIVALS
+        is_followed = _IS_FOLLOWED_ON_SHARDS if shards.in_use() else _IS_FOLLOWED
+        statement += _RIVALS.format(is_followed=is_followed)
         parameters["below"] = max(entry.post.id for entry in rivals_of)
         parameters["since"] = min(entry.post.created_at for entry in rivals_of) - REPEAT_WINDOW
     found: defaultdict[str, dict[int, list[int]]] = defaultdict(dict)

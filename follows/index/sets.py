@@ -16,7 +16,8 @@ from socialgraph.core.paging import Window
 
 VERSION_MEMBER = "version"
 
-# The version and the members must come from one snapshot, hence one statement.
+# The version and the members must come from one snapshot, hence one statement. Shards have none:
+# see `effects`.
 _LOAD = """
     WITH stat AS (SELECT {name}_version FROM user_stat WHERE user_id = %(id)s AND {cached})
     SELECT * FROM stat, (
@@ -42,7 +43,7 @@ _PROBE = """
     ) AS found
 """
 # Citus takes no LIMIT there.
-_PROBE_SHARDS = """
+_PROBE_ON_SHARDS = """
     SELECT id, {member} FROM follow WHERE {member} = ANY(%s::bigint[]) AND {owner} = %s
 """
 _AMONG = """
@@ -93,7 +94,7 @@ class FollowSet:
 
     def probe(self, account_ids: Iterable[int]) -> dict[int, int]:
         """Those of these accounts that are members, by follow id, from SQL."""
-        template = _PROBE_SHARDS if shards.in_use() else _PROBE
+        template = _PROBE_ON_SHARDS if shards.in_use() else _PROBE
         statement = template.format(owner=self.OWNER, member=self.MEMBER)
         return dict(sql.rows(statement, [sql.id_array(account_ids), self.account_id]))
 

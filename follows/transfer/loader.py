@@ -107,7 +107,9 @@ _STORE = """
 """
 # A copy, since `follow` may be on shards, which no temporary table can be joined to row by row.
 _FIND_HELD = """
-    CREATE TEMP TABLE held AS WITH old (follower_id) AS (SELECT id FROM node WHERE NOT is_new)
+    CREATE TEMP TABLE held AS WITH old AS MATERIALIZED (
+        SELECT DISTINCT follower_id FROM wanted JOIN node ON id = follower_id WHERE NOT is_new
+    )
     SELECT follower_id, followee_id, false AS is_request FROM follow NATURAL JOIN old
     UNION ALL SELECT follower_id, followee_id, false FROM dormant_follow NATURAL JOIN old
     UNION ALL SELECT follower_id, followee_id, true FROM follow_request NATURAL JOIN old;

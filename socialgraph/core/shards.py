@@ -1,7 +1,8 @@
 """What a statement must do differently on Citus. On plain PostgreSQL, none of this has an effect.
 
 `follow`, `user_stat`, `follower_bucket` and `outbox` are spread by account. A statement may not
-correlate them with another table, and one that writes them may touch one account only.
+correlate them with another table, and a frequent one should write one account's rows only. Shards
+share no snapshot, so there even one statement may see half of a commit that is under way.
 """
 
 from collections.abc import Callable, Iterable

@@ -26,6 +26,12 @@ def write(home: Home, database_url: str, file: Path) -> None:
     """The site may be live. The file appears whole or not at all, and only its owner reads it."""
     if file.exists():
         raise StartError(f"{file} exists. Give a new name.")
+    with psycopg.connect(database_url) as database:
+        if database.execute("SELECT FROM pg_extension WHERE extname = 'citus'").rowcount:
+            raise StartError(
+                "A dump of shards is not of one moment. Back Citus up with its own restore points, "
+                "and upgrade with: socialgraph manage migrate"
+            )
     settings = {k: v for k, v in home.read_env().items() if k not in services.SECRETS}
     key = os.environ.get("SECRET_KEY") or settings.get("SECRET_KEY") or home.secret(SECRET_KEY)
     manifest = json.dumps({"format": FORMAT, "settings": settings, "secret_key": key}).encode()

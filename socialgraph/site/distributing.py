@@ -52,6 +52,9 @@ def distribute(workers: Collection[Node], *, shard_count: int = SHARDS) -> dict[
         sql.execute("SELECT rebalance_table_shards(shard_transfer_mode => 'block_writes')")
     else:
         _spread(shard_count)
+    for table in OWNERS:
+        sql.execute("SELECT truncate_local_data_after_distributing_table(%s)", [table])
+        sql.execute(f"VACUUM ANALYZE {table}")
     return {Node(host, port): count for host, port, count in sql.rows(_SHARDS_BY_NODE)}
 
 
@@ -74,6 +77,3 @@ def _spread(shard_count: int) -> None:
             key = f"DROP CONSTRAINT {table}_pkey, ADD PRIMARY KEY (id, {owner})"
             sql.execute(f"ALTER TABLE {table} {key}")
             sql.execute("SELECT create_distributed_table(%s, %s)", [table, owner])
-    for table in OWNERS:
-        sql.execute("SELECT truncate_local_data_after_distributing_table(%s)", [table])
-        sql.execute(f"VACUUM ANALYZE {table}")

@@ -32,7 +32,10 @@ class Unavailable(Exception):
 
 
 def run(*calls: Call) -> list[Any]:
-    """Send calls, each safe to repeat, in one round trip. Raises `Unavailable`."""
+    """Send calls in one round trip. Raises `Unavailable`.
+
+    After a lost connection they may run twice, so only what is approximate may count.
+    """
     return _ask(lambda cache: cache.exchange(calls))
 
 

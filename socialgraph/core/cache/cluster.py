@@ -1,7 +1,7 @@
 """Sends each call to the node that has its slot, with all nodes at work at once.
 
 redis-py's cluster client cannot give each node a key prefix of its own. This one follows no `ASK`:
-while a slot moves key by key, a call that misses there fails, and SQL answers.
+while a slot moves key by key, a call that misses there fails as if the cache were down.
 """
 
 from bisect import bisect_left

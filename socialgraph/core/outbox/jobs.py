@@ -44,7 +44,7 @@ _ADVANCE = """
     WHERE account_id = %s AND id = %s
 """
 
-_running: ContextVar[Outbox] = ContextVar("the row whose step is under way")
+_running: ContextVar[int] = ContextVar("the row whose step is under way")
 _handlers: dict[str, "Handler"] = {}
 
 
@@ -130,14 +130,17 @@ def retry(rows: QuerySet[Outbox]) -> int:
 
 
 def absorb(handler: Handler, limit: int, **payload: Any) -> list[Any]:
-    """Inside a step: take over other jobs of its kind that have `payload`, and return theirs.
-
-    It may leave any of them. On Citus it takes only those of the same account.
-    """
-    row = _running.get()
-    statement = _ABSORB.format(only=shards.only("account_id", [row.account_id]))
-    wanted = [handler.queue.value, handler.name, json.dumps(payload), row.pk, limit]
-    return [json.loads(each) for (each,) in sql.rows(statement, wanted)]
+    """Inside a step: take over other jobs of its kind that have `payload`, and return theirs."""
+    wanted = [handler.queue.value, handler.name, json.dumps(payload), _running.get(), limit]
+    places = ["true"]
+    if shards.in_use():
+        alike = Outbox.objects.filter(
+            queue=handler.queue, handler=handler.name, payload__contains=payload
+        )
+        owner_ids = set(alike.order_by("run_at").values_list("account_id", flat=True)[:limit])
+        places = [shards.only("account_id", [id]) for id in owner_ids]
+    taken = [row for only in places for row in sql.rows(_ABSORB.format(only=only), wanted)]
+    return [json.loads(each) for (each,) in taken]
 
 
 def _claim(rows: QuerySet[Outbox]) -> Outbox | None:
@@ -152,7 +155,7 @@ def _claim(rows: QuerySet[Outbox]) -> Outbox | None:
 
 def _run_batch(row: Outbox) -> None:
     handler = _handlers[row.handler]
-    _running.set(row)
+    _running.set(row.pk)
     if handler.goes_last and _has_other_work(row):
         _stored(row).update(run_at=timezone.now() + timedelta(seconds=DRAIN_SECONDS))
     elif (cursor := handler.step(row.cursor, **row.payload)) is None:

@@ -13,6 +13,7 @@ from socialgraph.core.admin_base import estimated_count
 from socialgraph.core.cache import client
 from socialgraph.core.charts import Chart
 from socialgraph.core.models import Outbox, Queue
+from socialgraph.core.outbox.jobs import PARKED
 from socialgraph.site.models import ReconcileRun, Report, SignUpRequest
 
 DAYS = 30
@@ -69,7 +70,12 @@ def last_reconcile() -> ReconcileRun | None:
 
 
 def queue_states() -> list[QueueState]:
-    rows = Outbox.objects.values_list("queue").annotate(Count("id"), Min("created_at"))
+    """Parked rows aside, or one of them would hide every later delay."""
+    rows = (
+        Outbox.objects.exclude(run_at=PARKED)
+        .values_list("queue")
+        .annotate(Count("id"), Min("created_at"))
+    )
     now = timezone.now()
     found = {queue: (depth, (now - oldest).total_seconds()) for queue, depth, oldest in rows}
     return [QueueState(queue, *found.get(queue, (0, 0))) for queue in Queue]
