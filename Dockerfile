@@ -6,7 +6,7 @@ WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir -r requirements.txt
 COPY . .
-RUN pip install --no-cache-dir --no-deps . \
+RUN pip install --no-cache-dir -c requirements.txt ".[s3]" \
     && useradd --system --uid 1000 socialgraph \
     && install -d -o socialgraph -m 700 /data
 

@@ -1,6 +1,7 @@
 """`socialgraph setup`, `serve`, `backup`, `restore` and `upgrade`: a real site in one home."""
 
 import os
+import re
 from contextlib import AbstractContextManager, ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,13 +12,19 @@ from socialgraph.embedded import StartError, backups, services
 from socialgraph.embedded.home import AlreadyRunning, Home
 from socialgraph.embedded.processes import exit_on_signals
 
+REMEMBERED = re.compile("SOCIALGRAPH_(?!HOME)")
+
 
 def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> None:
     """The settings are stored only once the test e-mail has gone and the admin is made."""
     home = Home.from_environment()
+    given = {k: v for k, v in os.environ.items() if REMEMBERED.match(k)}
+    if "SOCIALGRAPH_S3_BUCKET" in given:
+        given |= {k: v for k, v in os.environ.items() if k.startswith("AWS_")}
     settings = {
+        "SOCIALGRAPH_PROXIES": "1",
+        **given,
         "SOCIALGRAPH_URL": url,
-        "SOCIALGRAPH_PROXIES": os.environ.get("SOCIALGRAPH_PROXIES", "1"),
         "EMAIL_URL": email_url,
         "DEFAULT_FROM_EMAIL": sender or email,
     }

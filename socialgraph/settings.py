@@ -83,7 +83,7 @@ if SOCIALGRAPH_URL.startswith("https://"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_SSL_REDIRECT = bool(SOCIALGRAPH_PROXIES)  # Else no request is known to be secure.
-    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz)$"]
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
 # Whether HSTS should cover the rest of its domain is for the domain's owner to say.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 

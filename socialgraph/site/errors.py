@@ -45,9 +45,15 @@ def server_error(request: HttpRequest) -> HttpResponse:
     else:
         response = defaults.server_error(request)
     response.status_code = 500
-    if isinstance(sys.exception(), OperationalError | InterfaceError):  # PostgreSQL is down.
+    if _is_outage(sys.exception()):
         response.status_code, response["Retry-After"] = 503, RETRY_SECONDS
     return response
+
+
+def _is_outage(error: BaseException | None) -> bool:
+    """Of PostgreSQL or of S3, whose library may not be installed."""
+    is_s3 = type(error).__module__ == "botocore.exceptions"
+    return is_s3 or isinstance(error, OperationalError | InterfaceError)
 
 
 @csrf_exempt

@@ -52,7 +52,10 @@ def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox,
 
     with tls_proxy(port, certificate) as url:
         terms = ("setup", "--url", url, "--admin", "root", "--email", "root@example.com")
+        monkeypatch.setenv("SOCIALGRAPH_METRICS_TOKEN", "scraper")
         assert run(first, *terms, "--email-url", email_url).returncode == 0
+        monkeypatch.delenv("SOCIALGRAPH_METRICS_TOKEN")
+        assert Home(first).read_env()["SOCIALGRAPH_METRICS_TOKEN"] == "scraper"
         assert [message["To"] for message in mailbox.messages] == ["root@example.com"]
         ann = Visitor(url, certificate)
 

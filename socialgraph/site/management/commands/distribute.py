@@ -29,9 +29,11 @@ class Command(BaseCommand):
     def handle(self, *, workers: list[Node], shards: int, **options: Any) -> None:
         if not 0 < shards <= MOST_SHARDS:
             raise CommandError(f"--shards is from 1 to {MOST_SHARDS:,}.")
+        self.stderr.write("Moving rows. That may take minutes.", str)
         try:
             placed = distribute(workers, shard_count=shards)
         except (DatabaseError, psycopg.Error) as error:
-            raise CommandError(f"{error}\nNo row was lost. Mend that, and run it again.") from error
+            advice = "No row was lost, and the workers that were added stay. Run it again."
+            raise CommandError(f"{error}\n{advice}") from error
         for worker, count in placed.items():
             self.stdout.write(f"{worker}: {count} shards")
