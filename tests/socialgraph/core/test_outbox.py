@@ -6,9 +6,9 @@ from threading import Thread
 import pytest
 import requests
 
-from accounts.models import UserStat
 from feeds.models import Post
 from feeds.posts.services import publish
+from follows.models import Dismissal
 from socialgraph.core.models import Outbox, Queue
 from socialgraph.core.outbox import jobs
 from socialgraph.core.outbox.effects import TRUST_SECONDS
@@ -79,7 +79,7 @@ def test_a_post_tries_a_dead_broker_once_and_is_answered(alice):
 @pytest.mark.faults
 def test_a_job_whose_commit_fails_backs_off():
     def orphan(cursor):
-        UserStat.objects.create(user_id=999_999)
+        Dismissal.objects.create(account_id=999_998, target_id=999_999)
 
     jobs.Handler("tests.orphan", orphan).register()
     row = Outbox.objects.create(
