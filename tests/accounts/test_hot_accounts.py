@@ -7,7 +7,7 @@ from follows.models import Follow
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
 from socialgraph.core.paging import Window
-from tests.support import stores
+from tests.support import citus, stores
 from tests.support.costs import measured
 from tests.support.people import Api, befriend, block, follow, ids, make_users, unfollow
 from tests.support.races import in_parallel
@@ -85,6 +85,7 @@ def test_a_hot_list_costs_the_same_at_any_size(alice, bob, followers, name, expe
     assert cost == expected
 
 
+@pytest.mark.skipif(citus.WORKERS != [], reason="on Citus, the shards' pages are merged by a sort")
 def test_a_page_of_followers_reads_no_other_accounts_rows(alice):
     """With most of the table hers, the primary key looks the cheaper way."""
     load_edges(NamedEdge(f"n{n}", "alice" if n < 9_000 else "bob") for n in range(10_000))

@@ -2,7 +2,7 @@ from datetime import timedelta
 from random import Random
 
 import pytest
-from django.db.models import F
+from django.utils import timezone
 
 from follows.discovery import falkor, replication
 from follows.transfer.loader import NamedEdge, load_edges
@@ -140,7 +140,7 @@ def test_sql_answers_for_ones_own_new_follows_and_when_the_workers_are_behind():
 
     stores.run_jobs()
     follow(the.goal, the.other)
-    Outbox.objects.update(run_at=F("run_at") - timedelta(seconds=5))
+    Outbox.objects.update(run_at=timezone.now() - timedelta(seconds=5))
 
     assert path_and_source(the.me, the.other) == ("me via goal other", "sql")
 

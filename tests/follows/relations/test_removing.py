@@ -52,9 +52,9 @@ def test_many_are_removed_at_the_cost_of_two(alice):
         assert [(int(each["id"]), each["status"]) for each in outcomes] == [
             (fan.id, "none") for fan in chosen
         ]
-        costs.append((len(cost.queries), cost.round_trips))
+        costs.append(cost)
 
-    assert costs[0] == costs[1]
+    assert costs[1] == (len(costs[0].queries), costs[0].round_trips)
     assert (api.counts(alice), api.lists(alice)) == ((0, 0), ([], []))
 
 
