@@ -94,9 +94,9 @@ def test_a_receiver_that_hangs_delays_no_other_nor_mail(start_celery, mailbox, a
     with Receiver().up() as slow, Receiver().up() as quick:
         slow.may_answer.clear()
         start_celery(beat=True, queues=["default"])
-        start_celery(queues=dev.WORKERS[-1:])
         for fan in make_users(20):
             follow(fan, alice)
+        start_celery(queues=dev.WORKERS[-1:])
         stores.eventually(lambda: slow.received)
         follow(alice, fan)
         mail.send_later(to="ann@example.com", subject="Hello", body="Hello")

@@ -15,7 +15,7 @@ from follows.transfer.loader import NamedEdge, load_edges
 from follows.transfer.people.services import upload as upload_people
 from socialgraph.core import sql
 from socialgraph.site.models import Delivery, Invitation, SignUpRequest, SiteProfile, Webhook
-from tests.support import stores
+from tests.support import citus, stores
 from tests.support.costs import measured
 from tests.support.images import upload
 from tests.support.people import (
@@ -85,6 +85,7 @@ def test_every_model_has_pages_whose_queries_do_not_grow(admin, model):
     assert admin.get(url(model, "change", model.objects.first().pk)).status_code == 200
 
 
+@pytest.mark.skipif(citus.WORKERS != [], reason="a sharded table has no estimate")
 def test_a_large_table_is_estimated_and_searched_by_name(admin):
     load_edges(NamedEdge(f"a{a}", f"b{b}") for a in range(110) for b in range(110))
 

@@ -142,7 +142,7 @@ def test_the_sites_name_logo_and_rules_show_at_once(admin, client):
 def test_the_dashboard_shows_growth_and_the_state_of_the_work(admin, alice):
     stores.manage("reconcile")
     Api(alice).publish()
-    sql.execute("UPDATE outbox SET created_at = created_at - interval '90 seconds'")
+    sql.execute("UPDATE outbox SET created_at = now() - interval '90 seconds'")
 
     page = admin.get("/admin/")
 

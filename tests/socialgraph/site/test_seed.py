@@ -2,7 +2,6 @@ import re
 
 import pytest
 from django.core.management import CommandError
-from django.db.models import Exists, OuterRef
 
 from accounts.models import User, UserStat
 from feeds.models import Post
@@ -17,9 +16,8 @@ def test_seed_makes_exactly_what_is_asked_and_the_same_each_time():
     assert (User.objects.count(), Follow.objects.count(), Post.objects.count()) == (300, 3_000, 400)
     followers = sorted(UserStat.objects.values_list("follower_count", flat=True))
     assert followers[-1] > 10 * followers[150]
-    assert Follow.objects.filter(
-        Exists(Follow.objects.filter(follower=OuterRef("followee"), followee=OuterRef("follower")))
-    )
+    follows = set(Follow.objects.values_list("follower", "followee"))
+    assert any((b, a) in follows for a, b in follows)
     assert "follows: 3,000 (0 new)" in stores.manage("seed", "--users", 300, "--follows", 3_000)
     assert "differences found: 0" in stores.manage("reconcile", "--check")
 
