@@ -28,7 +28,7 @@ MOST_FAILURES = 150
 PARKED = datetime(9999, 1, 1, tzinfo=UTC)
 # A write with more jobs than this, as for hundreds of accounts, leaves them all to the workers.
 MOST_HEAD_STARTS = 20
-# On Citus, how many of a queue's oldest rows are tried for a free one: more than it has workers.
+# On Citus, how many of a queue's oldest jobs are tried for a free one: more than it has workers.
 CLAIM_TRIES = 20
 
 _ABSORB = """
@@ -148,9 +148,14 @@ def _claim(rows: QuerySet[Outbox]) -> Outbox | None:
     free = rows.select_for_update(skip_locked=True)
     if not shards.in_use():
         return free.first()
-    oldest = rows.values_list("account_id", "pk")[:CLAIM_TRIES]
-    tries = (free.filter(account_id=owner_id, pk=id).first() for owner_id, id in oldest)
-    return next(filter(None, tries), None)
+    for _ in range(CLAIM_TRIES):
+        if (oldest := rows.first()) is None:
+            break
+        if row := free.filter(account_id=oldest.account_id, pk=oldest.pk).first():
+            return row
+        # Its holder may have absorbed any number of its like.
+        rows = rows.exclude(handler=oldest.handler, payload=oldest.payload)
+    return None
 
 
 def _run_batch(row: Outbox) -> None:
