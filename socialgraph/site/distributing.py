@@ -61,11 +61,11 @@ def distribute(workers: Collection[Node], *, shard_count: int = SHARDS) -> dict[
 def _prepare(worker: Node) -> None:
     """A worker needs a database of the same name, with the extension."""
     terms: dict[str, Any] = {**connection.get_connection_params(), **worker._asdict()}
-    name = terms["dbname"]
-    with psycopg.connect(**terms | {"dbname": "postgres"}, autocommit=True) as server:
+    name = terms.pop("dbname")
+    with psycopg.connect(**terms, dbname="postgres", autocommit=True) as server:
         if not server.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
             server.execute(SQL("CREATE DATABASE {}").format(Identifier(name)))
-    with psycopg.connect(**terms) as database:
+    with psycopg.connect(**terms, dbname=name) as database:
         database.execute("CREATE EXTENSION IF NOT EXISTS citus")
 
 
