@@ -21,7 +21,8 @@ NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 _LOAD = """
     SELECT token_checksum, scope, user_id, expires, application_id, new_until
     FROM oauth2_provider_accesstoken LEFT JOIN account ON account.id = user_id
-    WHERE token_checksum = ANY(%s) AND (user_id IS NULL OR state = 'present')
+    WHERE token_checksum = ANY((SELECT %s::text[])::text[])
+    AND (user_id IS NULL OR state = 'present')
 """
 
 

@@ -86,7 +86,7 @@ def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[Stance, Stance]]:
     statement = _LOAD.format(only=shards.only("follower_id", lows + highs))
     asked = {"ones": sql.id_array(lows + highs), "others": sql.id_array(highs + lows)}
     for one, other, row in sql.lookup(statement, asked):
-        facts[one, other] |= msgspec.json.decode(row)
+        facts[one, other] |= row
     return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), _BOTH) for pair in pairs}
 
 

@@ -1,12 +1,35 @@
 """For the statements that the ORM cannot write."""
 
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
+import msgspec
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
+from psycopg.pq import Format
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+# As many as psycopg keeps prepared.
+KEPT_CURSORS = 100
+
+
+class _Cursors(threading.local):
+    """One for each statement, since a cursor keeps its adapters while the statement is the same."""
+
+    def __init__(self) -> None:
+        self.of = lru_cache(maxsize=KEPT_CURSORS)(self._new)
+
+    @staticmethod
+    def _new(connected: psycopg.Connection, statement: str) -> psycopg.Cursor:
+        cursor = psycopg.Cursor(connected)  # Django's own never prepares.
+        cursor.format = Format.BINARY
+        return cursor
+
+
+_cursors = _Cursors()
 
 
 def rows(statement: str, parameters: Parameters = None) -> list[tuple[Any, ...]]:
@@ -19,11 +42,12 @@ def lookup(statement: str, parameters: Parameters) -> list[tuple[Any, ...]]:
     """As `rows`, but prepared: for a frequent statement whose best plan is the same for any key.
 
     Write an array as `(SELECT %s::bigint[])`. Shown its length, PostgreSQL plans anew each time.
+    Unlike `rows`, it gives `jsonb` decoded.
     """
     database: Any = connections[DEFAULT_DB_ALIAS]
     database.close_if_health_check_failed()
     database.ensure_connection()
-    cursor = psycopg.Cursor(database.connection)  # Django's own never prepares.
+    cursor = _cursors.of(database.connection, statement)
     database.make_cursor(cursor).execute(statement, parameters)
     return cursor.fetchall() if cursor.rownumber is not None else []
 
@@ -48,7 +72,7 @@ def columns(table: Iterable[Sequence[object]]) -> list[list[Any]]:
 
 def id_array(ids: Iterable[int]) -> str:
     """A `bigint[]` parameter. For thousands of ids, psycopg's own costs more than the query."""
-    return f"{{{','.join(map(str, ids))}}}"
+    return f"{{{msgspec.json.encode(list(ids))[1:-1].decode()}}}"
 
 
 def id_columns(table: Iterable[Sequence[int]]) -> list[str]:
