@@ -101,4 +101,4 @@ def _keeps_up(ids: Iterable[int]) -> bool:
 
 
 def _has_arrived(follower_id: int, followee_id: int) -> bool:
-    return (follower_id, followee_id) in falkor.FalkorGraph().step([follower_id], limit=10**6)
+    return followee_id in falkor.FalkorGraph().step([follower_id], limit=10**6).get(follower_id, ())

@@ -1,10 +1,8 @@
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from follows.discovery import falkor, replication
 from follows.discovery.graph import SQL
-from follows.signals import Ends
 from socialgraph.core import outbox
 from socialgraph.core.differences import Difference
 
@@ -25,12 +23,10 @@ def wrong_graph(account_ids: Sequence[int]) -> Iterator[Difference]:
         held = falkor.FalkorGraph().step(ids, limit=EVERY_STEP)
     except falkor.Unavailable:
         return
-    true = set(SQL.step(ids, limit=EVERY_STEP))
-    by_follower: defaultdict[int, list[Ends]] = defaultdict(list)
-    for ends in true.symmetric_difference(held):
-        by_follower[ends[0]].append(ends)
-    for id, wrong in sorted(by_follower.items()):
-        missing = len(true.intersection(wrong).difference(held))
-        detail = f"{missing} missing; {len(wrong) - missing} stray"
-        repair = partial(replication.note_changes, wrong)
-        yield Difference(id, f"follows of {id} in the graph database", detail, repair)
+    true = SQL.step(ids, limit=EVERY_STEP)
+    for id in sorted(ids):
+        followed, copied = set(true.get(id, ())), set(held.get(id, ()))
+        if followed != copied:
+            detail = f"{len(followed - copied)} missing; {len(copied - followed)} stray"
+            repair = partial(replication.note_changes, [(id, to) for to in followed ^ copied])
+            yield Difference(id, f"follows of {id} in the graph database", detail, repair)

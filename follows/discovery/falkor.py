@@ -35,7 +35,8 @@ NODES_AT_ONCE = 500_000
 # As one JSON text, which is read many times faster than rows. An unfinished build gives no row.
 _STEP = """
     UNWIND $ids AS n MATCH (a) WHERE id(a) = n WITH a MATCH (a){arrow}(b)
-    WITH id(a) AS a, id(b) AS b LIMIT $limit WITH [collect(a), collect(b)] AS steps
+    WITH id(a) AS a, id(b) AS b LIMIT $limit
+    WITH a, collect(b) AS ends WITH collect([a, ends]) AS steps
     MATCH (:Build {{ready: true}}) RETURN toJSON(steps)
 """
 _EACH_PAIR = """
@@ -63,11 +64,11 @@ class Build(NamedTuple):
 class FalkorGraph:
     def step(
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
-    ) -> list[tuple[int, int]]:
+    ) -> dict[int, list[int]]:
         query = _STEP.format(arrow="<-[:FOLLOWS]-" if backwards else "-[:FOLLOWS]->")
         # FalkorDB stops at ids that have no node yet. They are the highest, so they go last.
         for (steps,) in _read(query, ids=sorted(account_ids), limit=limit):
-            return list(zip(*msgspec.json.decode(steps), strict=True))
+            return dict(msgspec.json.decode(steps))
         raise Unavailable("The graph is being built.")
 
 

@@ -15,28 +15,27 @@ T = TypeVar("T")
 
 # ORDER BY holds the planner to the index. With a LIMIT alone it may scan the table.
 _STEP = """
-    SELECT array_agg({owner}), array_agg({member}) FROM (
-        SELECT {owner}, {member} FROM follow WHERE {owner} = ANY(%s::bigint[])
+    SELECT {owner}, array_agg({member}) FROM (
+        SELECT {owner}, {member} FROM follow WHERE {owner} = ANY((SELECT %s::bigint[])::bigint[])
         ORDER BY {owner} LIMIT %s
-    ) AS step
+    ) AS step GROUP BY {owner}
 """
 
 
 class Graph(Protocol):
     def step(
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
-    ) -> list[tuple[int, int]]:
-        """Each of these accounts with each that it follows or, `backwards`, is followed by."""
+    ) -> dict[int, list[int]]:
+        """Whom each follows or, `backwards`, is followed by: `limit` in all, and no empty list."""
 
 
 class SqlGraph:
     def step(
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
-    ) -> list[tuple[int, int]]:
+    ) -> dict[int, list[int]]:
         side = Followers if backwards else Following
         statement = _STEP.format(owner=side.OWNER, member=side.MEMBER)
-        [(starts, ends)] = sql.rows(statement, [sql.id_array(account_ids), limit])
-        return list(zip(starts or [], ends or [], strict=True))
+        return dict(sql.lookup(statement, [sql.id_array(account_ids), limit]))
 
 
 SQL = SqlGraph()

@@ -121,9 +121,11 @@ class _Search:
         allowed = min(self.budget, LEVEL_BUDGET)
         for part in _parts(sorted(side.frontier)):
             steps = self.source.step(self._passable(part), limit=allowed, backwards=side.backwards)
-            self.budget, allowed = self.budget - len(steps), allowed - len(steps)
-            level |= {to: start for start, to in steps if to not in side.towards_end}
-            if met := self._passable([to for _start, to in steps if to in other.towards_end]):
+            taken = sum(map(len, steps.values()))
+            self.budget, allowed = self.budget - taken, allowed - taken
+            reached = {to: start for start, ids in steps.items() for to in ids}
+            level |= {to: reached[to] for to in reached.keys() - side.towards_end.keys()}
+            if met := self._passable(reached.keys() & other.towards_end.keys()):
                 side.towards_end |= level
                 return min(met)
             if not allowed:

@@ -14,28 +14,21 @@ NAMED = 3
 READS_PER_PROBE = 20
 MAX_PROBES = 500
 
-# `+ 0` keeps the planner from probing, and LATERAL with a LIMIT keeps it from reading.
-_COUNT = f"""
-    WITH step AS MATERIALIZED (
-        SELECT follower_id, followee_id FROM follow
-        WHERE followee_id = ANY(%(read)s::bigint[]) AND follower_id + 0 = ANY(%(mine)s::bigint[])
-        UNION ALL {{probes}}
-    )
-    SELECT followee_id, count(*), (array_agg(follower_id ORDER BY follower_id))[:{NAMED}]
-    FROM step GROUP BY followee_id
+# `+ 0` keeps the planner from probing. It is not prepared, since only a constant array is hashed.
+_READ = """
+    SELECT followee_id, array_agg(follower_id) FROM follow
+    WHERE followee_id = ANY(%s::bigint[]) AND follower_id + 0 = ANY(%s::bigint[])
+    GROUP BY followee_id
 """
-_PROBES = """
-    SELECT found.* FROM unnest(%(probed)s::bigint[]) AS account (id),
-        unnest(%(latest)s::bigint[]) AS connector (id), LATERAL (
-        SELECT follower_id, followee_id FROM follow
-        WHERE follower_id = connector.id AND followee_id = account.id LIMIT 1
-    ) AS found
+# LATERAL with a LIMIT keeps it from reading.
+_PROBE = """
+    SELECT account.id, array_agg(connector.id) FROM unnest((SELECT %s::bigint[])) AS account (id),
+        unnest((SELECT %s::bigint[])) AS connector (id), LATERAL (
+        SELECT FROM follow WHERE follower_id = connector.id AND followee_id = account.id LIMIT 1
+    ) AS found GROUP BY account.id
 """
 # Citus takes no LIMIT there.
-_PROBES_ON_SHARDS = """
-    SELECT follower_id, followee_id FROM follow
-    WHERE follower_id = ANY(%(latest)s::bigint[]) AND followee_id = ANY(%(probed)s::bigint[])
-"""
+_PROBE_ON_SHARDS = _READ.replace(" + 0", "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,20 +47,29 @@ def reasons(
     viewer_id: int, connector_ids: Sequence[int], accounts: Collection[Account]
 ) -> dict[int, Reason]:
     """`connector_ids` are the viewer's follows who show their lists, latest first."""
-    if not (connector_ids and accounts):
-        return {}
-    most_read = READS_PER_PROBE * len(connector_ids)
-    probed = {a.id for a in accounts if a.counts.is_hot or a.counts.followers > most_read}
-    read = {a.id for a in accounts} - probed
-    ids = {
-        "mine": connector_ids,
-        "latest": connector_ids[:MAX_PROBES],
-        "probed": probed,
-        "read": read,
-    }
-    statement = _COUNT.format(probes=_PROBES_ON_SHARDS if shards.in_use() else _PROBES)
-    rows = sql.rows(statement, {name: sql.id_array(each) for name, each in ids.items()})
-    named = accounts_by_id({id for *_, first in rows for id in first})
+    leading = _leading_to(accounts, connector_ids) if connector_ids else {}
+    first = {id: sorted(via_ids)[:NAMED] for id, via_ids in leading.items()}
+    named = accounts_by_id({via for via_ids in first.values() for via in via_ids})
     # Whom the viewer follows cannot block them, so the pairs need not be read.
     shown = {id: each for id, each in named.items() if may_see_lists(viewer_id, Relationship(each))}
-    return {id: Reason(n, [shown[via] for via in first if via in shown]) for id, n, first in rows}
+    return {
+        id: Reason(len(via_ids), [shown[via] for via in first[id] if via in shown])
+        for id, via_ids in leading.items()
+    }
+
+
+def _leading_to(
+    accounts: Collection[Account], connector_ids: Sequence[int]
+) -> dict[int, list[int]]:
+    """The connectors who follow each account."""
+    most_read = READS_PER_PROBE * len(connector_ids)
+    probed = {a.id for a in accounts if a.counts.is_hot or a.counts.followers > most_read}
+    rows = []
+    if read := {a.id for a in accounts} - probed:
+        rows += sql.rows(_READ, [sql.id_array(read), sql.id_array(connector_ids)])
+    if probed:
+        statement = _PROBE_ON_SHARDS if shards.in_use() else _PROBE
+        rows += sql.lookup(
+            statement, [sql.id_array(probed), sql.id_array(connector_ids[:MAX_PROBES])]
+        )
+    return dict(rows)

@@ -1,11 +1,11 @@
 """People one may know. Each source proposes ids; who may be offered is judged at read time."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 
 from django.conf import settings
 from django.utils import timezone
@@ -25,7 +25,7 @@ LATEST_FOLLOWERS = 500
 
 _DISMISSED = f"""
     SELECT target_id FROM {Dismissal._meta.db_table}
-    WHERE account_id = %s AND target_id = ANY(%s::bigint[])
+    WHERE account_id = %s AND target_id = ANY((SELECT %s::bigint[])::bigint[])
 """
 
 
@@ -61,40 +61,41 @@ class Suggestions:
 
     def take(self, limit: int, sources: Sequence[Source] = tuple(Source)) -> list[Suggestion]:
         """Each source in turn fills what room is left."""
+        fit = self._fit(self._candidates(sources), first_round=limit)
         found: list[Suggestion] = []
-        for source in sources:
-            if room := limit - len(found):
-                found += self._from(source, room)
+        while some := list(islice(fit, limit - len(found))):
+            why = reasons(self.viewer_id, self._connector_ids, [each.account for each, _ in some])
+            found += [
+                Suggestion(each, source, why.get(each.account.id, Reason()))
+                for each, source in some
+                # The graph database may still hold an old follow.
+                if source != Source.FRIENDS_OF_FRIENDS or each.account.id in why
+            ]
+        self._offered.update(each.relationship.account.id for each in found)
         return found
 
-    def _from(self, source: Source, limit: int) -> list[Suggestion]:
+    def _candidates(self, sources: Sequence[Source]) -> Iterator[tuple[int, Source]]:
+        """A source is asked only when those before it have run out."""
         propose: dict[Source, Callable[[], list[int]]] = {
             Source.FRIENDS_OF_FRIENDS: self._friends_of_friends,
             Source.FOLLOWS_YOU: lambda: self._follower_ids,
             Source.MOST_FOLLOWED: lambda: most_followed_ids(CANDIDATE_BUDGET),
         }
-        passed_over = self._circle | self._offered
-        if source != Source.FOLLOWS_YOU:
-            passed_over.update(self._follower_ids)
-        ids = self._undismissed(
-            [id for id in propose[source]() if id not in passed_over][:CANDIDATE_BUDGET]
-        )
-        found: list[Suggestion] = []
-        size = limit
-        while ids and len(found) < limit:
-            found += self._judge(source, ids[:size], limit - len(found))
-            ids, size = ids[size:], min(2 * size, LARGEST_ROUND)
-        self._offered.update(each.relationship.account.id for each in found)
-        return found
+        used = self._circle | self._offered
+        for source in sources:
+            passed_over = used if source == Source.FOLLOWS_YOU else used.union(self._follower_ids)
+            ids = [id for id in propose[source]() if id not in passed_over][:CANDIDATE_BUDGET]
+            used.update(ids)
+            yield from ((id, source) for id in self._undismissed(ids))
 
-    def _judge(self, source: Source, ids: list[int], limit: int) -> list[Suggestion]:
-        fit = list(filter(may_offer, relationships_by_id(self.viewer_id, ids).values()))
-        why = reasons(self.viewer_id, self._connector_ids, [each.account for each in fit])
-        if source == Source.FRIENDS_OF_FRIENDS:  # The graph database may still hold an old follow.
-            fit = [each for each in fit if each.account.id in why]
-        return [
-            Suggestion(each, source, why.get(each.account.id, Reason())) for each in fit[:limit]
-        ]
+    def _fit(
+        self, candidates: Iterator[tuple[int, Source]], *, first_round: int
+    ) -> Iterator[tuple[Relationship, Source]]:
+        size = first_round
+        while sources := dict(islice(candidates, size)):
+            loaded = relationships_by_id(self.viewer_id, sources).values()
+            yield from ((each, sources[each.account.id]) for each in loaded if may_offer(each))
+            size = min(2 * size, LARGEST_ROUND)
 
     def _friends_of_friends(self) -> list[int]:
         if not (latest := self._connector_ids[: ranking.MAX_CONNECTORS]):
@@ -102,15 +103,13 @@ class Suggestions:
         counts = {id: each.following for id, each in read_counts(latest).items()}
         chosen = ranking.choose_connectors(counts)
         limit = max(ranking.MAX_STEPS, settings.SOCIALGRAPH_MAX_FOLLOWS)
-        lists = defaultdict(set)
-        for via_id, id in graph.ask(self.viewer_id, lambda g: g.step(chosen, limit=limit)):
-            lists[via_id].add(id)
-        return ranking.rank(self._circle, lists)
+        steps = graph.ask(self.viewer_id, lambda source: source.step(chosen, limit=limit))
+        return ranking.rank(self._circle, {id: set(ids) for id, ids in steps.items()})
 
     def _undismissed(self, ids: list[int]) -> list[int]:
         if not ids:
             return []
-        dismissed = {id for (id,) in sql.rows(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
+        dismissed = {id for (id,) in sql.lookup(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
         return [id for id in ids if id not in dismissed]
 
     @cached_property

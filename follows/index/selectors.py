@@ -23,7 +23,7 @@ _HIDDEN = """
         SELECT id FROM account WHERE (hides_lists OR state <> 'present') AND id <> %(me)s
         UNION ALL SELECT target_id FROM block WHERE account_id = %(me)s
         UNION ALL SELECT account_id FROM block WHERE target_id = %(me)s
-    ) AS hidden WHERE id = ANY(%(ids)s::bigint[])
+    ) AS hidden WHERE id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 """
 
 
@@ -39,7 +39,8 @@ def hidden_among(viewer_id: int, account_ids: Collection[int]) -> set[int]:
     """Whom `may_see_lists` refuses, or the viewer blocks: in SQL, for a search over thousands."""
     if not account_ids:
         return set()
-    return {id for (id,) in sql.rows(_HIDDEN, {"me": viewer_id, "ids": sql.id_array(account_ids)})}
+    rows = sql.lookup(_HIDDEN, {"me": viewer_id, "ids": sql.id_array(account_ids)})
+    return {id for (id,) in rows}
 
 
 def followers(

@@ -25,9 +25,10 @@ def people(*chains):
 
 
 def took_steps_in_sql(cost):
-    return any(query.startswith("SELECT array_agg(followe") for query in cost.queries)
+    return any("_id) FROM ( SELECT followe" in query for query in cost.queries)
 
 
 def is_in_step():
     held = FalkorGraph().step(User.objects.values_list("pk", flat=True), limit=10**6)
-    return sorted(held) == sorted(Follow.objects.values_list("follower_id", "followee_id"))
+    pairs = [(id, to) for id, ends in held.items() for to in ends]
+    return sorted(pairs) == sorted(Follow.objects.values_list("follower_id", "followee_id"))

@@ -42,7 +42,7 @@ def test_accounts_that_have_no_node_yet_hide_nobodys_follows():
     stores.run_jobs()
     newcomers = [user.id for user in make_users(3)]
 
-    assert falkor.FalkorGraph().step([*newcomers, the.a.id], limit=9) == [(the.a.id, the.b.id)]
+    assert falkor.FalkorGraph().step([*newcomers, the.a.id], limit=9) == {the.a.id: [the.b.id]}
 
 
 def test_every_kind_of_change_arrives():
