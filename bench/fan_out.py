@@ -15,7 +15,7 @@ from bench.parts import Part
 from feeds.models import Post
 from feeds.posts.loader import load_posts
 from feeds.posts.services import publish
-from feeds.timelines.inboxes import Inbox, push
+from feeds.timelines.inboxes import SPARE_SHARE, Inbox, push
 from follows.index.sets import Followers
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core import sql
@@ -24,7 +24,7 @@ from socialgraph.core.paging import Window
 from socialgraph.embedded import programs
 
 FOLLOWERS, POSTS, ROUNDS = 9_000, 10, 5
-EACH, ZADD, LPUSH = "a call for each follower", "valkey-benchmark, ZADD", "valkey-benchmark, LPUSH"
+EACH, ZADD, RPUSH = "a call for each follower", "valkey-benchmark, ZADD", "valkey-benchmark, RPUSH"
 TARGETS = {EACH: 10, ZADD: 0.5}
 LARGEST_INBOX_BYTES = 12 * 1024
 # As in a site that has had a million posts.
@@ -40,7 +40,7 @@ def run(scale: float) -> bool:
     load_edges(NamedEdge(f"n{n}", "small") for n in range(FOLLOWERS // 10))
     keys = _fill_inboxes(cache, star_id)
     cache.config_set("maxmemory", "0")
-    rates: dict[str, list[float]] = {name: [] for name in ("socialgraph", EACH, ZADD, LPUSH)}
+    rates: dict[str, list[float]] = {name: [] for name in ("socialgraph", EACH, ZADD, RPUSH)}
     with site.workers() as workers:
         site.wait_for_empty_outbox()
         _through_celery(workers, small_id, 1)
@@ -54,11 +54,12 @@ def run(scale: float) -> bool:
                 rates[ZADD].append(_floor(number, "ZADD", "-9__rand_int__", "9__rand_int__"))
                 for key, copy in zip(keys, copies, strict=True):
                     cache.copy(key, copy, replace=True)
-                rates[LPUSH].append(_floor(number, "LPUSH", str(2 * FIRST_POST_ID)))
+                rates[RPUSH].append(_floor(number, "RPUSH", str(2 * FIRST_POST_ID)))
         mb = peak_mb(WORKER)
     newest_id = Post.objects.latest("pk").pk
-    assert all(cache.lindex(key, 0) == b"%d" % newest_id for key in keys)
-    assert {cache.llen(key) for key in keys} == {settings.SOCIALGRAPH_INBOX_SIZE}
+    assert all(cache.lindex(key, -1) == b"%d" % newest_id for key in keys)
+    [length] = {cache.llen(key) for key in keys}
+    assert 1 - SPARE_SHARE <= length / settings.SOCIALGRAPH_INBOX_SIZE <= 1
 
     ratios = {name: median(rates["socialgraph"]) / median(each) for name, each in rates.items()}
     for name, each in rates.items():

@@ -5,7 +5,8 @@ from socialgraph.core import outbox, sql
 from socialgraph.core.models import Queue
 from socialgraph.core.paging import Window
 
-BATCH = 1_000
+# Claiming the job and storing its cursor cost as much as a thousand pushes.
+BATCH = 5_000
 
 
 def fan_out(cursor: int | None, *, post_id: int, author_id: int) -> int | None:

@@ -1,10 +1,11 @@
-"""`feed:{id}`: the newest post ids of a recent reader's home feed, in a capped list, highest first.
+"""`feed:{id}`: the newest post ids of a recent reader's home feed, in a capped list, lowest first.
 
-The last is the floor: every pushed post from there up is in the list. An inbox that holds a whole
-feed ends in 0. So trimming the list is all it takes to raise the floor. It is built unfiltered, so
-that a mute which ends needs no repair.
+The first is the floor: every pushed post from there up is in the list. An inbox that holds a whole
+feed begins with 0. So trimming the list is all it takes to raise the floor. It is built unfiltered,
+so that a mute which ends needs no repair.
 
 A sorted set of this size either takes ten times the memory, or is searched whole at every push.
+A list in the other order is moved whole at every push.
 """
 
 from collections.abc import Sequence
@@ -15,34 +16,41 @@ from django.conf import settings
 
 from feeds.timelines.history import post_ids_by
 from follows.index.sets import Following
+from socialgraph.core.batches import batched
 from socialgraph.core.cache import client, sets
 from socialgraph.core.cache.calls import Script
 from socialgraph.core.paging import Window
 
 # An inbox is built with this many, which keeps a cold read quick, and grows by what is pushed.
 FIRST_SIZE = 100
+# One that overflows loses this share too, since a trim costs more than a push.
+SPARE_SHARE = 0.02
+PUSHED_AT_ONCE = 1_000
 
-_ABOVE = """
-    local function above(key, id)
-        local low, high = 0, redis.call('LLEN', key)
+# How many of its ids are no higher than this one. The ends come first: most bounds lie there.
+_UP_TO = """
+    local function up_to(key, id)
+        local function is_up_to(place) return tonumber(redis.call('LINDEX', key, place)) <= id end
+        local low, high = 1, redis.call('LLEN', key)
+        if is_up_to(-1) then return high end
+        if not is_up_to(0) then return 0 end
         while low < high do
             local middle = math.floor((low + high) / 2)
-            local held = tonumber(redis.call('LINDEX', key, middle))
-            if held > id then low = middle + 1 else high = middle end
+            if is_up_to(middle) then low = middle + 1 else high = middle end
         end
         return low
     end
 """
 _READ = sets.Query(
-    _ABOVE
+    _UP_TO
     + """
     local key, size = KEYS[1], tonumber(ARGV[4])
     redis.call('EXPIRE', key, ARGV[5])
-    local first, last = above(key, ARGV[2] - 1), above(key, tonumber(ARGV[1])) - 1
-    if ARGV[3] == '1' then first = math.max(first, last - size + 1) end
-    last = math.min(last, first + size - 1)
+    local first, last = up_to(key, tonumber(ARGV[1])), up_to(key, ARGV[2] - 1) - 1
+    if ARGV[3] == '1' then last = math.min(last, first + size - 1) end
+    first = math.max(first, last - size + 1)
     local ids = first <= last and redis.call('LRANGE', key, first, last) or {}
-    return {ids, redis.call('LINDEX', key, -1)}
+    return {ids, redis.call('LINDEX', key, 0)}
     """,
     of="list",
 )
@@ -51,22 +59,24 @@ _WHOLE = sets.Query("return redis.call('LRANGE', KEYS[1], 0, -1)", of="list")
 # A missing inbox stays missing, or it would look complete. A lease is cancelled, since its reader
 # may have missed this post. A late post goes to its place, unless that is below the floor.
 _PUSH = Script(
-    _ABOVE
+    _UP_TO
     + """
-    local text, id, size, last = ARGV[1], tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3]
+    local text, id, size, kept = ARGV[1], tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3]
+    local call, try, tonumber, type = redis.call, redis.pcall, tonumber, type
     for _, key in ipairs(KEYS) do
-        local newest, length = redis.pcall('LINDEX', key, '0'), 0
+        local newest, length = try('LINDEX', key, '-1'), 0
         if type(newest) == 'table' then
-            redis.call('UNLINK', key)
+            call('UNLINK', key)
         elseif newest and tonumber(newest) < id then
-            length = redis.call('LPUSH', key, text)
+            length = call('RPUSH', key, text)
         elseif newest then
-            local next = redis.call('LINDEX', key, above(key, id))
-            if next and next ~= text then
-                length = redis.call('LINSERT', key, 'BEFORE', next, text)
+            local place = up_to(key, id)
+            local previous = place > 0 and call('LINDEX', key, place - 1)
+            if previous and previous ~= text then
+                length = call('LINSERT', key, 'AFTER', previous, text)
             end
         end
-        if length > size then redis.call('LTRIM', key, '0', last) end
+        if length > size then call('LTRIM', key, -kept, -1) end
     end
     """,
     per_key=0,
@@ -79,7 +89,7 @@ class Stretch(NamedTuple):
 
     @classmethod
     def of(cls, reply: Any) -> Self:
-        return cls(list(map(int, reply[0])), int(reply[1]))
+        return cls(list(map(int, reversed(reply[0]))), int(reply[1]))
 
 
 @dataclass(frozen=True)
@@ -96,7 +106,7 @@ class Inbox:
 
     def load(self) -> list[int]:
         size = min(FIRST_SIZE, settings.SOCIALGRAPH_INBOX_SIZE)
-        return [*self.newest_ids(size), 0][:size]
+        return [*self.newest_ids(size), 0][:size][::-1]
 
     def newest_ids(self, size: int) -> list[int]:
         """From SQL."""
@@ -109,8 +119,8 @@ class Inbox:
         return Stretch.of(reply) if reply else None
 
     def held(self) -> list[int]:
-        """All that it holds now, without building it. Raises `Unavailable`."""
-        return list(map(int, client.run(_WHOLE([self.key]))[0] or []))
+        """All that it holds now, highest first, without building it. Raises `Unavailable`."""
+        return list(map(int, reversed(client.run(_WHOLE([self.key]))[0] or [])))
 
     def reading(self, window: Window) -> sets.Asked:
         return sets.Asked(_READ, [self], [*window.as_arguments(), self.TTL_SECONDS])
@@ -119,7 +129,9 @@ class Inbox:
 def push(post_id: int, reader_ids: Sequence[int]) -> None:
     """Add a post to those of these inboxes that exist. Raises `Unavailable`."""
     size = settings.SOCIALGRAPH_INBOX_SIZE
-    client.run(_PUSH(list(map(_key, reader_ids)), post_id, size, size - 1))
+    terms = (post_id, size, size - int(size * SPARE_SHARE))
+    for keys in batched(map(_key, reader_ids), PUSHED_AT_ONCE):
+        client.run(_PUSH(keys, *terms))
 
 
 def _key(reader_id: int) -> str:

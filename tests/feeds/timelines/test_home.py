@@ -182,9 +182,9 @@ def test_a_page_that_runs_out_of_budget_carries_a_cursor(alice, bob, settings, m
     assert [[int(status["id"]) for status in page] for page in api.pages(HOME)] == [[], [oldest]]
 
 
-def test_fan_out_goes_a_thousand_followers_at_a_time(alice):
-    load_edges(NamedEdge(f"n{n}", "alice") for n in range(2_100))
-    first, last = User.objects.get(username="n999"), User.objects.get(username="n1000")
+def test_fan_out_goes_a_thousand_followers_at_a_time_and_five_thousand_to_a_step(alice):
+    load_edges(NamedEdge(f"n{n}", "alice") for n in range(5_100))
+    first, last = User.objects.get(username="n4999"), User.objects.get(username="n5000")
     for reader in (first, last):
         home_feed(reader.id, Cursor())
     [post] = write(alice)
@@ -192,10 +192,10 @@ def test_fan_out_goes_a_thousand_followers_at_a_time(alice):
     with measured() as cost:
         jobs.run_next(jobs.due())
 
-    assert cost == (4, 1)
+    assert cost == (4, 6)  # The author's own inbox is the 5,001st.
     assert (post in inbox(first), post in inbox(last)) == (True, False)
     assert [entry.post.id for entry in home_feed(last.id, Cursor())] == [post]
-    assert [jobs.run_next(jobs.due()) for _ in range(3)] == [True, True, False]
+    assert [jobs.run_next(jobs.due()) for _ in range(2)] == [True, False]
     assert post in inbox(last)
 
 
@@ -212,9 +212,9 @@ def test_a_real_worker_pushes_a_post(alice, bob, start_celery):
 
 
 def test_a_killed_worker_and_an_emptied_broker_lose_and_repeat_nothing(alice, start_celery):
-    load_edges(NamedEdge(f"n{n}", "alice") for n in range(3_500))
+    load_edges(NamedEdge(f"n{n}", "alice") for n in range(7_000))
     readers = list(
-        User.objects.filter(username__in=[f"n{n}" for n in range(0, 3_500, 250)]).order_by("id")
+        User.objects.filter(username__in=[f"n{n}" for n in range(0, 7_000, 500)]).order_by("id")
     )
     Follow.objects.filter(follower__in=readers).update(notifies=True)
     for reader in readers:
@@ -223,7 +223,7 @@ def test_a_killed_worker_and_an_emptied_broker_lose_and_repeat_nothing(alice, st
     job = Outbox.objects.filter(handler="feeds.fan_out")
     jobs.run_next(job)
 
-    # The worker pushes the remaining batches, and then waits here to record the last as done.
+    # The worker pushes the last batch, and then waits here to record it as done.
     with transaction.atomic():
         Post.objects.select_for_update().get()
         worker = start_celery().popen
@@ -351,10 +351,12 @@ def test_an_inbox_starts_short_and_grows_to_its_size_in_little_memory(alice, set
     key, newest_id = stores.key(f"feed:{{{alice.id}}}"), Post.objects.latest("id").id
     assert stores.cache.llen(key) == 100
 
+    lengths = []
     for id in range(newest_id + 1, newest_id + 901):
         inboxes.push(id, [alice.id])
+        lengths.append(stores.cache.llen(key))
 
-    assert stores.cache.llen(key) == 800
+    assert set(lengths[699:]) == set(range(784, 801))
     assert stores.cache.memory_usage(key) < 12 * 1024
 
 
