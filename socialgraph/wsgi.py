@@ -13,3 +13,5 @@ application = get_wsgi_application()
 # otherwise stop a request for tens of milliseconds.
 import_module(settings.ROOT_URLCONF)
 gc.freeze()
+# A page makes thousands of objects, and frees nearly all without the collector.
+gc.set_threshold(10_000)

@@ -1,7 +1,7 @@
 """A post is stored as plain text. Its links, mentions and hashtags are found only here."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -102,9 +102,10 @@ def _token_html(
     return escape(token[0])
 
 
-def _found(kind: str, text: str) -> Iterator[str]:
-    tokens = _TOKEN.finditer(text) if _may_hold_token(text) else ()
-    return (token[kind] for token in tokens if token[kind])
+def _found(kind: str, text: str) -> list[str]:
+    if not _may_hold_token(text):
+        return []
+    return [token[kind] for token in _TOKEN.finditer(text) if token[kind]]
 
 
 def _may_hold_token(text: str) -> bool:

@@ -20,8 +20,8 @@ class JsonRenderer(BaseRenderer):
     media_type = "application/json"
     format = "json"
     charset = None
-    # The hook turns lazy translations and DRF's error strings into text.
-    _encode = msgspec.json.Encoder(enc_hook=lambda text: "".join(str(text))).encode
+    # The hook makes plain `str` of safe strings, lazy translations and DRF's error strings.
+    _encode = msgspec.json.Encoder(enc_hook=lambda text: str.__str__(str(text))).encode
 
     def render(
         self,
@@ -37,7 +37,9 @@ class EmptySerializer(serializers.Serializer[Any]):
 
 
 def timestamp(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat("T", "milliseconds")[:-6] + "Z"
+    """In UTC, to the millisecond. `isoformat` takes several times as long."""
+    text: str = msgspec.to_builtins(moment.astimezone(UTC))
+    return text[:23] + "Z" if moment.microsecond else text[:19] + ".000Z"
 
 
 def html(text: str) -> str:
@@ -45,5 +47,7 @@ def html(text: str) -> str:
     if not text:
         return ""
     markup = text if isinstance(text, SafeString) else escape(text)
+    if markup.isprintable():  # So it is one line.
+        return f"<p>{markup}</p>"
     lines = markup.replace("\r\n", "\n").replace("\r", "\n")
     return "<p>" + _BLANK_LINES.sub("</p><p>", lines).replace("\n", "<br>") + "</p>"
