@@ -17,7 +17,6 @@ from feeds.media.pictures import SIZES, Picture, storage_name
 from feeds.models import Image
 from socialgraph.core import locks, outbox
 from socialgraph.core.errors import NotFound, Refused, TooMany
-from socialgraph.core.images import process
 
 MAX_UNUSED = 100
 UNUSED_LIFE = timedelta(days=1)
@@ -26,6 +25,8 @@ BATCH = 500
 
 def upload(*, owner_id: int, file: IO[bytes], description: str = "") -> Picture:
     """Raises `Refused` for a file that is no usable image."""
+    from socialgraph.core.pixels import process
+
     made = process(file)
     name = f"{uuid4().hex}.{made.extension}"
     try:

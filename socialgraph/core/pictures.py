@@ -11,7 +11,7 @@ from django.http import FileResponse, Http404, HttpRequest
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from socialgraph.core import images, outbox
+from socialgraph.core import outbox
 from socialgraph.core.errors import Refused
 
 SIZES = {"avatar": (400, 400), "header": (1500, 500), "logo": (512, 512)}
@@ -56,8 +56,10 @@ def delete_files(cursor: None, *, names: Sequence[str]) -> None:
 
 
 def _store(kind: str, file: IO[bytes]) -> str:
+    from socialgraph.core.pixels import cropped
+
     try:
-        extension, content = images.cropped(file, SIZES[kind])
+        extension, content = cropped(file, SIZES[kind])
     except Refused as refusal:
         raise Refused(f"{kind}: {refusal}") from None
     name = f"{uuid4().hex}.{extension}"

@@ -1,15 +1,25 @@
-"""Pillow's part in an upload. Import it late: it takes 6 MB that most processes never need."""
+"""Turns an upload into plain files: upright, in sRGB, of bounded size and with no metadata.
+
+Import it where it is used: Pillow takes 6 MB that most processes never need.
+"""
 
 import io
 from contextlib import suppress
-from typing import IO
+from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
 from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from socialgraph.core.errors import Refused
-from socialgraph.core.images import FORMATS, LONGEST_SIDE, MAX_BYTES, MAX_PIXELS, fitted
+from socialgraph.core.images import (
+    FORMATS,
+    LONGEST_SIDE,
+    MAX_BYTES,
+    MAX_PIXELS,
+    PREVIEW_SIDE,
+    fitted,
+)
 
 # By EXIF orientation.
 _UPRIGHT = {
@@ -25,8 +35,28 @@ _UPRIGHT = {
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
-def read(file: IO[bytes]) -> tuple[Image.Image, str]:
-    """With the extension to store it under. Raises `Refused`."""
+class Processed(NamedTuple):
+    extension: str
+    width: int
+    height: int
+    full: bytes
+    preview: bytes
+
+
+def process(file: IO[bytes]) -> Processed:
+    """A post's image and its preview. Raises `Refused`, naming the cause."""
+    image, extension = _read(file)
+    preview = image.resize(fitted(*image.size, PREVIEW_SIDE), Image.Resampling.LANCZOS)
+    return Processed(extension, *image.size, _encode(image, extension), _encode(preview, extension))
+
+
+def cropped(file: IO[bytes], size: tuple[int, int]) -> tuple[str, bytes]:
+    """The extension and content of an image's middle, at exactly this size. Raises `Refused`."""
+    image, extension = _read(file)
+    return extension, _encode(ImageOps.fit(image, size, Image.Resampling.LANCZOS), extension)
+
+
+def _read(file: IO[bytes]) -> tuple[Image.Image, str]:
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
         raise Refused(_("An image can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
     file.seek(0)
@@ -41,14 +71,6 @@ def read(file: IO[bytes]) -> tuple[Image.Image, str]:
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # Each decoder has its own.
         raise Refused(_("That image is damaged or cut short.")) from None
     return image, "png" if is_drawing or image.mode == "RGBA" else "jpeg"
-
-
-def shrunk(image: Image.Image, side: int) -> Image.Image:
-    return image.resize(fitted(*image.size, side), Image.Resampling.LANCZOS)
-
-
-def middle(image: Image.Image, size: tuple[int, int]) -> Image.Image:
-    return ImageOps.fit(image, size, Image.Resampling.LANCZOS)
 
 
 def _decode(source: Image.Image) -> Image.Image:
@@ -86,7 +108,7 @@ def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
     return image.convert(mode)
 
 
-def encode(image: Image.Image, extension: str) -> bytes:
+def _encode(image: Image.Image, extension: str) -> bytes:
     output = io.BytesIO()
     image.save(output, extension, quality=85)
     return output.getvalue()

@@ -2,6 +2,9 @@ import io
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
+from pillow_heif import register_heif_opener
+
+register_heif_opener()
 
 
 def picture(size=(40, 30), format="JPEG", mode="RGB", **options):
