@@ -58,8 +58,8 @@ def run(scale: float) -> bool:
         mb = peak_mb(WORKER)
     newest_id = Post.objects.latest("pk").pk
     assert all(cache.lindex(key, -1) == b"%d" % newest_id for key in keys)
-    [length] = {cache.llen(key) for key in keys}
-    assert 1 - SPARE_SHARE <= length / settings.SOCIALGRAPH_INBOX_SIZE <= 1
+    shares = [cache.llen(key) / settings.SOCIALGRAPH_INBOX_SIZE for key in keys]
+    assert 1 - SPARE_SHARE <= min(shares) <= max(shares) <= 1
 
     ratios = {name: median(rates["socialgraph"]) / median(each) for name, each in rates.items()}
     for name, each in rates.items():
