@@ -16,7 +16,7 @@ from bench.parts import Part
 from bench.peers.contests import FLOOR, Contest
 from socialgraph.core.outbox import jobs
 
-ROUNDS, ROUND_SECONDS = 5, 2
+ROUNDS = 5
 COMPARED = 10
 # A peer's cache fills with the first few requests, or with one for each reader.
 WARM_UP_SECONDS = 15
@@ -93,9 +93,8 @@ class Arena:
 
     def _round(self, contest: Contest, entrant: Entrant) -> Round:
         go = drive_cold if contest.is_cold else drive
-        taken = go(
-            self._port(entrant), entrant.scripts(contest.scripts), ROUND_SECONDS * self.scale
-        )
+        seconds = contest.round_seconds * self.scale
+        taken = go(self._port(entrant), entrant.scripts(contest.scripts), seconds)
         assert not taken.errors, f"{entrant} failed {taken.errors} requests"
         return taken
 
