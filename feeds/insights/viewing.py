@@ -51,8 +51,9 @@ _TAKE_BATCH = Script("""
 # Posts are locked in id order, as everywhere. The views of a deleted post are dropped.
 _STORE = """
     WITH locked AS (
-        SELECT id, views FROM post JOIN unnest(%s::bigint[], %s::bigint[]) AS seen (id, views)
-        USING (id) ORDER BY id FOR UPDATE OF post
+        SELECT id, views
+        FROM unnest((SELECT %s::bigint[]), (SELECT %s::bigint[])) AS seen (id, views)
+        JOIN post USING (id) ORDER BY id FOR UPDATE OF post
     ), counted AS (
         UPDATE post SET view_count = view_count + views FROM locked WHERE post.id = locked.id
         RETURNING author_id, views
@@ -101,7 +102,7 @@ def flush_views() -> bool:
             changed.append(bucket)
             views.update({int(id): int(count) for id, count in batch.items()})
     if views:
-        sql.execute(_STORE, [*sql.columns(views.items()), datetime.now(UTC).date()])
+        sql.execute(_STORE, [*sql.id_columns(views.items()), datetime.now(UTC).date()])
         ViewBucket.objects.bulk_update(changed, ["last_batch"])
     return len(views) >= COMMAND_SIZE
 
