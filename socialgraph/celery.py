@@ -1,9 +1,17 @@
 import os
 
 from celery import Celery
+from celery.signals import task_prerun
+from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "socialgraph.settings")
 
 app = Celery("socialgraph")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
+
+
+@task_prerun.connect
+def check_connections(**kwargs: object) -> None:
+    """As before a request, so that a worker outlives a restart of PostgreSQL."""
+    close_old_connections()

@@ -243,6 +243,8 @@ CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_QUEUES = {
     name: {"routing_key": name} for name in ("default", "fanout", "graph", "mail", "webhooks")
 }
+# Otherwise each task opens a connection of its own, and prepares its statements anew.
+CELERY_DB_REUSE_MAX = 10_000
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False

@@ -9,6 +9,7 @@ import requests
 from feeds.models import Post
 from feeds.posts.services import publish
 from follows.models import Dismissal
+from socialgraph.core import sql
 from socialgraph.core.models import Outbox, Queue
 from socialgraph.core.outbox import jobs
 from socialgraph.core.outbox.effects import TRUST_SECONDS
@@ -16,6 +17,11 @@ from tests.support import stores
 from tests.support.people import Api, follow
 from tests.support.races import stalled_after_commit
 from tests.support.servers import web_server
+
+IDLE_WORKER = """
+    SELECT pid FROM pg_stat_activity
+    WHERE application_name = 'the worker' AND state = 'idle' AND query = 'COMMIT'
+"""
 
 
 def test_a_writer_that_died_after_its_commit_is_made_good_by_readers(alice, bob):
@@ -42,6 +48,23 @@ def test_the_sweep_finishes_what_no_message_announced(alice, bob, start_celery):
 
     stores.eventually(lambda: not Outbox.objects.exists())
     assert post in stores.members(f"feed:{{{alice.id}}}")
+
+
+def test_a_worker_keeps_its_connection_and_replaces_one_that_broke(alice, start_celery):
+    start_celery(queues=["fanout"], PGAPPNAME="the worker")
+
+    def connection_after_a_job():
+        publish(author_id=alice.id, text="Hello")
+        stores.eventually(lambda: not Outbox.objects.exists())
+        stores.eventually(lambda: sql.rows(IDLE_WORKER))
+        [(pid,)] = sql.rows(IDLE_WORKER)
+        return pid
+
+    first = connection_after_a_job()
+    assert connection_after_a_job() == first
+
+    sql.execute("SELECT pg_terminate_backend(%s, 5000)", [first])
+    assert connection_after_a_job() != first
 
 
 @pytest.mark.faults
