@@ -11,6 +11,7 @@ from django.core.management import call_command
 from follows.discovery import replication
 from socialgraph.core import shards, sql
 from socialgraph.core.cache import trust
+from socialgraph.core.cache.servers import LAYOUT
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
 from socialgraph.site.distributing import OWNERS
@@ -26,10 +27,11 @@ graph = redis.Redis.from_url(settings.GRAPH_URL) if settings.GRAPH_URL else None
 
 def key(name):
     if not IS_CLUSTER:
-        return f"{cache.info('server')['run_id'][:8]}:{name}"
+        return f"{LAYOUT}-{cache.info('server')['run_id'][:8]}:{name}"
     node = cache.get_node_from_key(name)
     run_id = cache.info("server", target_nodes=node)["run_id"]
-    return f"{run_id[:8]}-{cache.cluster_info(target_nodes=node)['cluster_my_epoch']}:{name}"
+    epoch = cache.cluster_info(target_nodes=node)["cluster_my_epoch"]
+    return f"{LAYOUT}-{run_id[:8]}-{epoch}:{name}"
 
 
 def keys():

@@ -15,6 +15,9 @@ from django_redis import get_redis_connection
 
 from socialgraph.core.cache.calls import COMMAND_SIZE, Call
 
+# Raise it when a set or list changes its meaning. A value in another shape fails to decode.
+LAYOUT = 2
+
 _EPOCH = Call(["CLUSTER", "INFO"])
 _pack: Callable[[Any], bytes] = hiredis.pack_command  # Its stub allows only one part.
 
@@ -39,7 +42,7 @@ class Server:
             return
         self.connection.send_command("INFO", "server", "cluster")
         info = self.connection.read_response()
-        self.prefix, self.epoch = _field(info, "run_id")[:8] + ":", None
+        self.prefix, self.epoch = f"{LAYOUT}-{_field(info, 'run_id')[:8]}:", None
         if b"cluster_enabled:1" in info:
             self.connection.send_command(*_EPOCH.head)
             self.epoch = _epoch(self.connection.read_response())

@@ -199,6 +199,15 @@ def test_fan_out_goes_a_thousand_followers_at_a_time_and_five_thousand_to_a_step
     assert post in inbox(last)
 
 
+def test_an_inbox_that_another_layout_left_is_not_read(alice):
+    posts = sorted([*write(alice), *write(alice)], reverse=True)
+    stores.run_jobs()
+    stores.flush()
+    stores.cache.rpush(stores.key(f"feed:{{{alice.id}}}").partition("-")[2], *posts, 0)
+
+    assert [entry.post.id for entry in home_feed(alice.id, Cursor())] == posts
+
+
 def test_a_real_worker_pushes_a_post(alice, bob, start_celery):
     follow(alice, bob)
     Api(alice).get(HOME)
