@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import msgspec
@@ -17,16 +17,23 @@ KEPT_CURSORS = 100
 
 
 class _Cursors(threading.local):
-    """One for each statement, since a cursor keeps its adapters while the statement is the same."""
+    """One for each statement, since a cursor keeps its adapters while it runs the same object."""
 
-    def __init__(self) -> None:
-        self.of = lru_cache(maxsize=KEPT_CURSORS)(self._new)
+    connected: psycopg.Connection | None = None
 
-    @staticmethod
-    def _new(connected: psycopg.Connection, statement: str) -> psycopg.Cursor:
-        cursor = psycopg.Cursor(connected)  # Django's own never prepares.
-        cursor.format = Format.BINARY
-        return cursor
+    def of(self, connected: psycopg.Connection, statement: str) -> tuple[psycopg.Cursor, str]:
+        if connected is not self.connected:
+            self.connected, self._kept = (
+                connected,
+                lru_cache(KEPT_CURSORS)(partial(_new, connected)),
+            )
+        return self._kept(statement)
+
+
+def _new(connected: psycopg.Connection, statement: str) -> tuple[psycopg.Cursor, str]:
+    cursor = psycopg.Cursor(connected)  # Django's own never prepares.
+    cursor.format = Format.BINARY
+    return cursor, statement
 
 
 _cursors = _Cursors()
@@ -42,12 +49,13 @@ def lookup(statement: str, parameters: Parameters) -> list[tuple[Any, ...]]:
     """As `rows`, but prepared: for a frequent statement whose best plan is the same for any key.
 
     Write an array as `(SELECT %s::bigint[])`. Shown its length, PostgreSQL plans anew each time.
+    `= ANY` of such an array must be an index's key: as a filter, it is searched whole for each row.
     Unlike `rows`, it gives `jsonb` decoded.
     """
     database: Any = connections[DEFAULT_DB_ALIAS]
     database.close_if_health_check_failed()
     database.ensure_connection()
-    cursor = _cursors.of(database.connection, statement)
+    cursor, statement = _cursors.of(database.connection, statement)
     database.make_cursor(cursor).execute(statement, parameters)
     return cursor.fetchall() if cursor.rownumber is not None else []
 
