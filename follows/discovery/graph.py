@@ -9,15 +9,15 @@ from typing import Protocol, TypeVar
 
 from follows.discovery import falkor, replication
 from follows.index.sets import Followers, Following
-from socialgraph.core import sql
+from socialgraph.core import shards, sql
 
 T = TypeVar("T")
 
 # ORDER BY holds the planner to the index. With a LIMIT alone it may scan the table.
 _STEP = """
     SELECT {owner}, array_agg({member}) FROM (
-        SELECT {owner}, {member} FROM follow WHERE {owner} = ANY((SELECT %s::bigint[])::bigint[])
-        ORDER BY {owner} LIMIT %s
+        SELECT {owner}, {member} FROM follow
+        WHERE {only} AND {owner} = ANY((SELECT %s::bigint[])::bigint[]) ORDER BY {owner} LIMIT %s
     ) AS step GROUP BY {owner}
 """
 
@@ -34,7 +34,8 @@ class SqlGraph:
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
     ) -> dict[int, list[int]]:
         side = Followers if backwards else Following
-        statement = _STEP.format(owner=side.OWNER, member=side.MEMBER)
+        only = shards.only(side.OWNER, account_ids)
+        statement = _STEP.format(owner=side.OWNER, member=side.MEMBER, only=only)
         return dict(sql.lookup(statement, [sql.id_array(account_ids), limit]))
 
 

@@ -28,7 +28,10 @@ _PROBE = """
     ) AS found GROUP BY account.id
 """
 # Citus takes no LIMIT there.
-_PROBE_ON_SHARDS = _READ.replace(" + 0", "")
+_PROBE_ON_SHARDS = """
+    SELECT followee_id, array_agg(follower_id) FROM follow
+    WHERE followee_id = ANY(%s::bigint[]) AND follower_id = ANY(%s::bigint[]) GROUP BY followee_id
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +71,6 @@ def _leading_to(
     if read := {a.id for a in accounts} - probed:
         rows += sql.rows(_READ, [sql.id_array(read), sql.id_array(connector_ids)])
     if probed:
-        statement = _PROBE_ON_SHARDS if shards.in_use() else _PROBE
-        rows += sql.lookup(
-            statement, [sql.id_array(probed), sql.id_array(connector_ids[:MAX_PROBES])]
-        )
+        ids = [sql.id_array(probed), sql.id_array(connector_ids[:MAX_PROBES])]
+        rows += sql.rows(_PROBE_ON_SHARDS, ids) if shards.in_use() else sql.lookup(_PROBE, ids)
     return dict(rows)

@@ -25,7 +25,7 @@ LATEST_FOLLOWERS = 500
 
 _DISMISSED = f"""
     SELECT target_id FROM {Dismissal._meta.db_table}
-    WHERE account_id = %s AND target_id = ANY((SELECT %s::bigint[])::bigint[])
+    WHERE account_id = %s AND target_id = ANY(%s::bigint[])
 """
 
 
@@ -63,14 +63,16 @@ class Suggestions:
         """Each source in turn fills what room is left."""
         fit = self._fit(self._candidates(sources), first_round=limit)
         found: list[Suggestion] = []
-        while some := list(islice(fit, limit - len(found))):
+        size = limit
+        while len(found) < limit and (some := list(islice(fit, size))):
             why = reasons(self.viewer_id, self._connector_ids, [each.account for each, _ in some])
             found += [
                 Suggestion(each, source, why.get(each.account.id, Reason()))
                 for each, source in some
                 # The graph database may still hold an old follow.
                 if source != Source.FRIENDS_OF_FRIENDS or each.account.id in why
-            ]
+            ][: limit - len(found)]
+            size = min(2 * size, LARGEST_ROUND)
         self._offered.update(each.relationship.account.id for each in found)
         return found
 
@@ -109,7 +111,7 @@ class Suggestions:
     def _undismissed(self, ids: list[int]) -> list[int]:
         if not ids:
             return []
-        dismissed = {id for (id,) in sql.lookup(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
+        dismissed = {id for (id,) in sql.rows(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
         return [id for id in ids if id not in dismissed]
 
     @cached_property

@@ -18,12 +18,14 @@ from socialgraph.core.paging import Cursor, Page, fill_page
 
 AS_IT_IS = Tidy()
 
+# IS TRUE has the ids hashed, where a join might compare each with each block.
 _HIDDEN = """
-    SELECT id FROM (
-        SELECT id FROM account WHERE (hides_lists OR state <> 'present') AND id <> %(me)s
-        UNION ALL SELECT target_id FROM block WHERE account_id = %(me)s
+    SELECT id FROM account WHERE (hides_lists OR state <> 'present') AND id <> %(me)s
+    AND id = ANY((SELECT %(ids)s::bigint[])::bigint[])
+    UNION ALL SELECT id FROM (
+        SELECT target_id FROM block WHERE account_id = %(me)s
         UNION ALL SELECT account_id FROM block WHERE target_id = %(me)s
-    ) AS hidden WHERE id = ANY((SELECT %(ids)s::bigint[])::bigint[])
+    ) AS blocked (id) WHERE (id IN (SELECT unnest((SELECT %(ids)s::bigint[])))) IS TRUE
 """
 
 

@@ -2,9 +2,8 @@ import io
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
-from pillow_heif import register_heif_opener
 
-register_heif_opener()
+import socialgraph.core.pixels  # noqa: F401  It teaches Pillow HEIF.
 
 
 def picture(size=(40, 30), format="JPEG", mode="RGB", **options):

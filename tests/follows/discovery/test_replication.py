@@ -4,7 +4,9 @@ from random import Random
 import pytest
 from django.utils import timezone
 
+from accounts.models import User
 from follows.discovery import falkor, replication
+from follows.relations.services import unfollow_many
 from follows.transfer.loader import NamedEdge, load_edges
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
@@ -130,6 +132,20 @@ def test_an_ended_follow_is_never_shown_while_its_job_waits():
     assert path_and_source(the.me, the.goal) == ("me a b goal", "sql")
     known = Api(the.me).get(SUGGESTIONS, only="friends_of_friends")
     assert {each["account"]["username"] for each in known} == {"far", "b"}
+
+
+def test_many_ended_follows_cost_suggestions_few_queries():
+    the = people("me via")
+    load_edges(NamedEdge("via", f"n{n}") for n in range(101))
+    stores.run_jobs()
+    *ended, kept = User.objects.filter(username__startswith="n").order_by("pk")
+    unfollow_many(follower_id=the.via.id, followee_ids=[each.id for each in ended])
+
+    with measured() as cost:
+        [known] = Api(the.me).get(SUGGESTIONS, only="friends_of_friends", limit=1)
+
+    assert known["account"]["username"] == kept.username
+    assert sum(query.startswith("SELECT followee_id, array_agg(") for query in cost.queries) == 7
 
 
 def test_sql_answers_for_ones_own_new_follows_and_when_the_workers_are_behind():

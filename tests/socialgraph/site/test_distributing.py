@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
+from follows.discovery import graph
 from follows.models import Follow
 from socialgraph.core import sql
 from socialgraph.site.distributing import OWNERS, SHARDS
@@ -68,6 +69,16 @@ def test_a_follow_a_status_and_a_following_list_ask_only_their_accounts_shards(a
 
     assert asked
     assert set(asked) - shards_of(alice, bob) == set()
+
+
+@on_citus
+def test_a_step_forwards_asks_only_its_accounts_shards(alice, bob):
+    follow(alice, bob)
+
+    with shards_asked() as asked:
+        assert graph.SQL.step([alice.id], limit=9) == {alice.id: [bob.id]}
+
+    assert set(asked) < shards_of(alice)
 
 
 @on_citus
