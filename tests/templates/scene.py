@@ -104,7 +104,7 @@ MEMBER_PAGES = {
     "/people/{id}/lists": 6,
     "/notifications": 7,
     "/explore": 15,
-    "/welcome": 15,
+    "/welcome": 13,
     "/search?q=b0www": 13,
     "/search?q={markup}": 12,
     "/insights": 6,
