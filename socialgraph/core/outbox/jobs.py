@@ -97,9 +97,13 @@ def awaited_among(account_ids: Iterable[int]) -> set[int]:
 
 
 def drain(queue: str) -> bool:
-    """Work on a queue for a short while, and say if it ran dry."""
-    deadline = time.monotonic() + DRAIN_SECONDS
-    while run_next(due().filter(queue=queue)):
+    """Work on a queue for a short while, and say if it ran dry.
+
+    Jobs that arrive meanwhile are left to their own message or the sweep. Chasing them would break
+    those that are meant to gather into batches of one or two.
+    """
+    deadline, began_at = time.monotonic() + DRAIN_SECONDS, timezone.now()
+    while run_next(due().filter(queue=queue, created_at__lte=began_at)):
         if time.monotonic() > deadline:
             return False
     return True

@@ -9,7 +9,7 @@ import requests
 from feeds.models import Post
 from feeds.posts.services import publish
 from follows.models import Dismissal
-from socialgraph.core import sql
+from socialgraph.core import outbox, sql
 from socialgraph.core.models import Outbox, Queue
 from socialgraph.core.outbox import jobs
 from socialgraph.core.outbox.effects import TRUST_SECONDS
@@ -65,6 +65,25 @@ def test_a_worker_keeps_its_connection_and_replaces_one_that_broke(alice, start_
 
     sql.execute("SELECT pg_terminate_backend(%s, 5000)", [first])
     assert connection_after_a_job() != first
+
+
+def test_jobs_that_arrive_during_a_drain_gather_for_the_next():
+    done = []
+
+    def step(cursor, *, number):
+        done.append(number)
+        arrive(number + 1)
+
+    def arrive(number):
+        with outbox.atomic(outbox.SITE):
+            outbox.enqueue(handler, number=number)
+
+    handler = jobs.Handler("tests.gathering", step, nudges=False)
+    handler.register()
+    arrive(1)
+
+    assert (jobs.drain(Queue.DEFAULT), done) == (True, [1])
+    assert (jobs.drain(Queue.DEFAULT), done) == (True, [1, 2])
 
 
 @pytest.mark.faults
