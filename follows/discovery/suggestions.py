@@ -80,13 +80,12 @@ class Suggestions:
         """A source is asked only when those before it have run out."""
         propose: dict[Source, Callable[[], list[int]]] = {
             Source.FRIENDS_OF_FRIENDS: self._friends_of_friends,
-            Source.FOLLOWS_YOU: lambda: self._follower_ids,
+            Source.FOLLOWS_YOU: self._latest_followers,
             Source.MOST_FOLLOWED: lambda: most_followed_ids(CANDIDATE_BUDGET),
         }
         used = self._circle | self._offered
         for source in sources:
-            passed_over = used if source == Source.FOLLOWS_YOU else used.union(self._follower_ids)
-            ids = [id for id in propose[source]() if id not in passed_over][:CANDIDATE_BUDGET]
+            ids = [id for id in propose[source]() if id not in used][:CANDIDATE_BUDGET]
             used.update(ids)
             yield from ((id, source) for id in self._undismissed(ids))
 
@@ -108,6 +107,9 @@ class Suggestions:
         steps = graph.ask(self.viewer_id, lambda source: source.step(chosen, limit=limit))
         return ranking.rank(self._circle, {id: set(ids) for id, ids in steps.items()})
 
+    def _latest_followers(self) -> list[int]:
+        return list(Followers(self.viewer_id).window(Window(LATEST_FOLLOWERS)).values())
+
     def _undismissed(self, ids: list[int]) -> list[int]:
         if not ids:
             return []
@@ -128,8 +130,3 @@ class Suggestions:
     def _connector_ids(self) -> list[int]:
         hidden = hidden_among(self.viewer_id, self._followee_ids)
         return [id for id in self._followee_ids if id not in hidden]
-
-    @cached_property
-    def _follower_ids(self) -> list[int]:
-        """The latest, since there may be any number."""
-        return list(Followers(self.viewer_id).window(Window(LATEST_FOLLOWERS)).values())

@@ -190,6 +190,16 @@ def test_explore_gives_followers_a_row_of_their_own_and_dismisses():
     assert "@friend" not in client.get("/explore").text + client.get("/").text
 
 
+def test_a_follower_whom_my_follows_follow_is_not_crowded_out_by_strangers():
+    the = people("me a close me", "me b close", *(f"me a n{n}" for n in range(3)))
+    people(*(f"stranger{n} me" for n in range(7)))
+    client = signed_in(the.me)
+
+    assert next(iter(offered(Api(the.me).get(SUGGESTIONS)))) == "close"
+    assert "@close" in client.get("/").text
+    assert "@close" in client.get("/explore").text
+
+
 def test_dismissing_any_id_succeeds(alice):
     for id in (alice.id, 10**17):
         assert Api(alice).request("delete", f"suggestions/{id}").status_code == 200
