@@ -110,7 +110,10 @@ def supervise(
                 start(f"The Celery worker for {queue}", worker_command(queue))
             start("Celery beat", beat_command(home.folder("beat") / "schedule"))
 
-        print(f"\nsocialgraph is running at http://{LOOPBACK}:{port}/\n")
+        local = f"http://{LOOPBACK}:{port}"
+        public = {**home.read_env(), **environment}.get("SOCIALGRAPH_URL", local)
+        proxied = "" if public == local else f", through a proxy to {local}/"
+        print(f"\nsocialgraph is running at {public}/{proxied}\n")
         print(f"{report}Its data is in {home.path}. Ctrl-C stops it.", flush=True)
         while True:
             for process in servers.processes:

@@ -32,14 +32,17 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> N
         environment = dev.environment_for(home, servers.urls) | settings
         report = dev.manage(environment, "set_up_site", f"--admin={admin}", f"--email={email}")
         home.update_env(settings)
-    print(f"{report}The settings are in {home.path / 'env'}. Now run: socialgraph serve")
+    print(f"{report}The settings are in {home.path / 'env'}. {_next_step(home)}")
 
 
 def serve(*, port: int, workers: int) -> NoReturn:
     exit_on_signals()
     home = Home.from_environment()
-    if "SOCIALGRAPH_URL" not in {**home.read_env(), **os.environ}:
-        raise StartError(f"{home.path} is not set up. Run socialgraph setup, or restore.")
+    if not _is_set_up(home):
+        raise StartError(
+            f"{home.path} is not set up: its file env has no SOCIALGRAPH_URL. "
+            "Run socialgraph setup, or restore."
+        )
     with _started(home) as servers:
         logs = {"SOCIALGRAPH_JSON_LOGS": home.read_env().get("SOCIALGRAPH_JSON_LOGS", "on")}
         environment = logs | dev.environment_for(home, servers.urls)
@@ -64,7 +67,7 @@ def restore(*, file: Path) -> None:
     with _started(home) as servers:
         backups.restore(home, servers.urls, file)
         dev.manage(dev.environment_for(home, servers.urls), "prepare_site")
-    print(f"Restored into {home.path}. Now run: socialgraph serve")
+    print(f"Restored into {home.path}. {_next_step(home)}")
 
 
 def upgrade() -> None:
@@ -74,7 +77,15 @@ def upgrade() -> None:
         backups.write(home, servers.urls["DATABASE_URL"], file)
         print(f"Wrote {file}", flush=True)
         dev.manage(dev.environment_for(home, servers.urls), "prepare_site")
-    print("The database is up to date. Now run: socialgraph serve")
+    print(f"The database is up to date. {_next_step(home)}")
+
+
+def _is_set_up(home: Home) -> bool:
+    return "SOCIALGRAPH_URL" in {**home.read_env(), **os.environ}
+
+
+def _next_step(home: Home) -> str:
+    return f"Now run: socialgraph {'serve' if _is_set_up(home) else 'dev'}"
 
 
 def _existing_home() -> Home:

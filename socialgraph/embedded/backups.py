@@ -83,7 +83,7 @@ def restore(home: Home, urls: Mapping[str, str], file: Path) -> None:
 
 
 def _unpack(file: Path, folder: Path) -> None:
-    with tarfile.open(file) as archive:
+    with tarfile.open(file, "r:") as archive:
         for entry in archive:
             name = PurePosixPath(entry.name)
             source = archive.extractfile(entry) if entry.isfile() else None

@@ -76,15 +76,18 @@ def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox,
             before = seen()
             assert run(first, "backup", file).returncode == 0
         assert "WARNINGS" not in log.read_text()
+        assert f"running at {url}/, through a proxy to http://127.0.0.1:{port}/" in log.read_text()
         assert all(cookie.secure for cookie in ann.cookies)
         assert (before[0][0]["followers_count"], before[2], before[4]) == (1, 200, True)
 
-        assert run(second, "restore", file).returncode == 0
+        assert run(second, "restore", file).stdout.endswith("Now run: socialgraph serve\n")
         with serving(second, port):
             assert seen() == before
 
     assert "already has a site" in run(second, "restore", file).stderr
-    assert re.match(r"Wrote .*backups/.*tar\nThe database is up", run(second, "upgrade").stdout)
+    Home(second).write("env", (second / "env").read_text().replace("SOCIALGRAPH_URL", "#"))
+    said = run(second, "upgrade").stdout
+    assert re.match(r"Wrote .*backups/.*tar\nThe database is up .* socialgraph dev\n", said)
     assert file.stat().st_mode & 0o777 == 0o600
     file.write_bytes(file.read_bytes()[:1_024])
     with pytest.raises(StartError, match="is not a whole backup"):
@@ -94,7 +97,7 @@ def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox,
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["serve"], "is not set up"),
+        (["serve"], "has no SOCIALGRAPH_URL"),
         (["backup", "x.tar"], "There is no site"),
         (["setup", "--url", "social.example/path"], "with no path"),
     ],

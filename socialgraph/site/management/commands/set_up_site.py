@@ -28,7 +28,10 @@ class Command(BaseCommand):
             raise CommandError(" ".join(error.messages)) from None
         call_command("migrate", interactive=False, verbosity=0)
         if User.objects.exists():
-            raise CommandError("This home already has accounts. Edit its file env instead.")
+            raise CommandError(
+                "This home already has accounts. To serve it, set SOCIALGRAPH_URL, EMAIL_URL, "
+                "DEFAULT_FROM_EMAIL and SOCIALGRAPH_PROXIES=1 in its file env."
+            )
         try:
             body = f"{settings.SOCIALGRAPH_URL} can send e-mail."
             send_mail("A test from socialgraph", body, None, [email])
