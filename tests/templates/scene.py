@@ -92,7 +92,7 @@ def set_the_scene(size=1):
 
 # With the queries that each takes, warm.
 MEMBER_PAGES = {
-    "/": 14,
+    "/": 13,
     "/mutuals": 8,
     "/public": 6,
     "/likes": 6,
@@ -104,7 +104,7 @@ MEMBER_PAGES = {
     "/people/{id}/lists": 6,
     "/notifications": 7,
     "/explore": 15,
-    "/welcome": 13,
+    "/welcome": 12,
     "/search?q=b0www": 13,
     "/search?q={markup}": 12,
     "/insights": 6,
