@@ -78,18 +78,18 @@ def mark(
     found: defaultdict[str, dict[int, list[int]]] = defaultdict(dict)
     for kind, post_id, id in sql.rows(statement, parameters):
         found[kind].setdefault(post_id, []).append(id)
+    return Marked({id: _marked(entry, found) for id, entry in entries.items()}, found["rivals"])
 
-    def marked(entry: Entry) -> Entry:
-        id, original = entry.shown.post.id, entry.original and marked(entry.original)
-        return replace(
-            entry,
-            liked=id in found["liked"],
-            reposted=id in found["reposted"],
-            bookmarked=id in found["bookmarked"],
-            original=original,
-        )
 
-    return Marked({id: marked(entry) for id, entry in entries.items()}, found["rivals"])
+def _marked(entry: Entry, found: Mapping[str, Collection[int]]) -> Entry:
+    id = entry.shown.post.id
+    return replace(
+        entry,
+        liked=id in found["liked"],
+        reposted=id in found["reposted"],
+        bookmarked=id in found["bookmarked"],
+        original=entry.original and _marked(entry.original, found),
+    )
 
 
 def marked_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int, Entry]:

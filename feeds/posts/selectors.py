@@ -94,19 +94,21 @@ def _load_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int,
     # After the posts: a relationship read earlier could admit a post written since it ended.
     account_ids = {id for post in posts.values() for id in _account_ids(post)}
     people = relationships_by_id(viewer_id, account_ids, with_suspended=True)
+    return {id: entry for id in post_ids if (entry := _entry(id, posts, people))}
 
-    def entry_of(id: int) -> Entry | None:
-        post = posts.get(id)
-        if post is None or post.author_id not in people:
-            return None
-        original = entry_of(post.original_id) if post.original_id else None
-        if post.original_id and original is None:
-            return None
-        mentions = {name: people[id].account for name, id in post.mentions.items() if id in people}
-        answered = people.get(post.parent_author_id or 0)
-        return Entry(post, people[post.author_id], answered, mentions, original)
 
-    return {id: entry for id in post_ids if (entry := entry_of(id))}
+def _entry(
+    id: int, posts: Mapping[int, CachedPost], people: Mapping[int, Relationship]
+) -> Entry | None:
+    post = posts.get(id)
+    if post is None or post.author_id not in people:
+        return None
+    original = _entry(post.original_id, posts, people) if post.original_id else None
+    if post.original_id and original is None:
+        return None
+    mentions = {name: people[id].account for name, id in post.mentions.items() if id in people}
+    answered = people.get(post.parent_author_id or 0)
+    return Entry(post, people[post.author_id], answered, mentions, original)
 
 
 def _account_ids(post: CachedPost) -> Iterator[int]:

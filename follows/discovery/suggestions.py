@@ -25,7 +25,7 @@ LATEST_FOLLOWERS = 500
 
 _DISMISSED = f"""
     SELECT target_id FROM {Dismissal._meta.db_table}
-    WHERE account_id = %s AND target_id = ANY(%s::bigint[])
+    WHERE account_id = %s AND target_id = ANY((SELECT %s::bigint[])::bigint[])
 """
 
 
@@ -113,7 +113,7 @@ class Suggestions:
     def _undismissed(self, ids: list[int]) -> list[int]:
         if not ids:
             return []
-        dismissed = {id for (id,) in sql.rows(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
+        dismissed = {id for (id,) in sql.lookup(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
         return [id for id in ids if id not in dismissed]
 
     @cached_property

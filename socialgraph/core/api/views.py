@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
+from django.http import HttpRequest, HttpResponseBase
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -91,6 +92,15 @@ class ApiView(APIView):
     """The token's account. `None` only in an anonymous operation."""
     params: dict[str, Any]
     """What the operation's `takes` validated."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """DRF leaves each answer in a cycle of references, which a later request stops to free."""
+        response = super().dispatch(request, *args, **kwargs)
+        del self.response
+        if isinstance(response, Response):
+            response.render()
+            vars(response).pop("renderer_context")
+        return response
 
     def check_permissions(self, request: Request) -> None:
         declared = self._operation
