@@ -23,8 +23,12 @@ CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
 # Each worker's queues. They are apart so that a large fan-out or a slow receiver delays
 # nothing else.
 WORKERS = ("default,graph", "fanout", "mail,webhooks")
-# This one waits on other servers, so it has a thread for mail and for each webhook.
-WAITING_POOL = ["--pool=threads", "--concurrency=12"]
+POOLS = {
+    # One process keeps the cache busy while the other is in SQL.
+    "fanout": ["--concurrency=2"],
+    # It waits on other servers, so it has a thread for mail and for each webhook.
+    "mail,webhooks": ["--pool=threads", "--concurrency=12"],
+}
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
@@ -46,8 +50,9 @@ def web_command(port: int, workers: int = WEB_WORKERS) -> list[str]:
 
 
 def worker_command(*queues: str) -> list[str]:
-    names = [f"--queues={','.join(queues)}", f"--hostname={queues[0].partition(',')[0]}@%h"]
-    pool = WAITING_POOL if queues == WORKERS[-1:] else ["--concurrency=1"]
+    served = ",".join(queues)
+    names = [f"--queues={served}", f"--hostname={served.partition(',')[0]}@%h"]
+    pool = POOLS.get(served, ["--concurrency=1"])
     return [*CELERY, "worker", *names, *pool, "--without-mingle", "--without-gossip"]
 
 

@@ -1,4 +1,3 @@
-from feeds.models import Post
 from feeds.timelines import inboxes, pull_list
 from follows.index.sets import Followers
 from socialgraph.core import outbox, sql
@@ -18,7 +17,7 @@ def fan_out(cursor: int | None, *, post_id: int, author_id: int) -> int | None:
     if len(batch) == BATCH:
         return max(batch)
     with outbox.atomic(author_id):
-        Post.objects.filter(pk=post_id).update(awaits_push=False)
+        sql.lookup("UPDATE post SET awaits_push = false WHERE id = %s", [post_id])
         pull_list.forget()
     return None
 

@@ -56,25 +56,41 @@ _READ = sets.Query(
 )
 _WHOLE = sets.Query("return redis.call('LRANGE', KEYS[1], 0, -1)", of="list")
 
+# Puts a post in its place, unless it is there or lies below the floor, and gives the new length.
+# Most late posts are late by a few, and LINSERT would walk the whole list to get there.
+_INSERT = """
+    local function insert(key, text)
+        local id, last = tonumber(text), redis.call('LRANGE', key, '-8', '-1')
+        for at = #last, 1, -1 do
+            if last[at] == text then return 0 end
+            if tonumber(last[at]) < id then
+                redis.call('LTRIM', key, '0', at - #last - 1)
+                return redis.call('RPUSH', key, text, unpack(last, at + 1))
+            end
+        end
+        local place = up_to(key, id)
+        local previous = place > 0 and redis.call('LINDEX', key, place - 1)
+        if not previous or previous == text then return 0 end
+        return redis.call('LINSERT', key, 'AFTER', previous, text)
+    end
+"""
 # A missing inbox stays missing, or it would look complete. A lease is cancelled, since its reader
-# may have missed this post. A late post goes to its place, unless that is below the floor.
+# may have missed this post. Ids of one length are compared as text: `tonumber` would add a sixth.
 _PUSH = Script(
     _UP_TO
+    + _INSERT
     + """
-    local text, id, size, kept = ARGV[1], tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3]
-    local call, try, tonumber, type = redis.call, redis.pcall, tonumber, type
-    for _, key in ipairs(KEYS) do
+    local text, size, kept = ARGV[1], tonumber(ARGV[2]), ARGV[3]
+    local call, try, keys = redis.call, redis.pcall, KEYS
+    for i = 1, #keys do
+        local key = keys[i]
         local newest, length = try('LINDEX', key, '-1'), 0
-        if type(newest) == 'table' then
-            call('UNLINK', key)
-        elseif newest and tonumber(newest) < id then
+        if newest and #newest == #text and newest < text then
             length = call('RPUSH', key, text)
+        elseif newest and newest.err then
+            call('UNLINK', key)
         elseif newest then
-            local place = up_to(key, id)
-            local previous = place > 0 and call('LINDEX', key, place - 1)
-            if previous and previous ~= text then
-                length = call('LINSERT', key, 'AFTER', previous, text)
-            end
+            length = insert(key, text)
         end
         if length > size then call('LTRIM', key, -kept, -1) end
     end
@@ -130,8 +146,7 @@ def push(post_id: int, reader_ids: Sequence[int]) -> None:
     """Add a post to those of these inboxes that exist. Raises `Unavailable`."""
     size = settings.SOCIALGRAPH_INBOX_SIZE
     terms = (post_id, size, size - int(size * SPARE_SHARE))
-    for keys in batched(map(_key, reader_ids), PUSHED_AT_ONCE):
-        client.run(_PUSH(keys, *terms))
+    client.run(*[_PUSH(keys, *terms) for keys in batched(map(_key, reader_ids), PUSHED_AT_ONCE)])
 
 
 def _key(reader_id: int) -> str:

@@ -1,7 +1,6 @@
 """What is sent to the cache."""
 
 from collections.abc import Sequence
-from textwrap import dedent
 from typing import NamedTuple
 
 # Lua's `unpack` fails near 8,000 values, and one long command holds up every other client.
@@ -34,7 +33,8 @@ class Script:
     """Lua, for steps that must not be interleaved. Sent whole, so a new server needs no set-up."""
 
     def __init__(self, source: str, *, per_key: int | None = None) -> None:
-        self.source, self.per_key = dedent(source).strip(), per_key
+        self.source = "\n".join(map(str.strip, source.strip().splitlines()))
+        self.per_key = per_key
 
     def __call__(self, keys: Sequence[str], *arguments: str | bytes | int) -> Call:
         return Call(("EVAL", self.source, len(keys)), keys, arguments, self.per_key)

@@ -6,17 +6,18 @@ of these changes the run id or the node's epoch, and so hides every key from bef
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import hiredis
 import redis
 from django_redis import get_redis_connection
 
-from socialgraph.core.cache.calls import COMMAND_SIZE, Call
+from socialgraph.core.cache.calls import Call
 
 # Raise it when a set or list changes its meaning. A value in another shape fails to decode.
 LAYOUT = 2
+PART_BYTES = 16 * 1024
 
 _EPOCH = Call(["CLUSTER", "INFO"])
 _pack: Callable[[Any], bytes] = hiredis.pack_command  # Its stub allows only one part.
@@ -53,16 +54,8 @@ class Server:
 
     def send(self, calls: Sequence[Call]) -> None:
         self.connect()
-        prefix = self.prefix
-        commands = [
-            _pack((*head, *[prefix + key for key in keys], *arguments))
-            for head, keys, arguments, _ in (calls if self.epoch is None else [*calls, _EPOCH])
-        ]
-        # In parts, since the timeout is for each one.
-        parts = range(0, len(commands), COMMAND_SIZE)
-        self.connection.send_packed_command(
-            [b"".join(commands[n : n + COMMAND_SIZE]) for n in parts]
-        )
+        checked = calls if self.epoch is None else [*calls, _EPOCH]
+        self.connection.send_packed_command(_packed(checked, self.prefix))
 
     def receive(self, number: int) -> list[Any]:
         replies = [self.connection.read_response() for _ in range(number)]
@@ -76,6 +69,18 @@ class Server:
 
     def primaries(self) -> list["Server"]:
         return [self]
+
+
+def _packed(calls: Sequence[Call], prefix: str) -> Iterator[bytearray]:
+    """In parts: the timeout is for each, and the server works on one while the next is packed."""
+    part = bytearray()
+    for head, keys, arguments, _ in calls:
+        part += _pack((*head, *[prefix + key for key in keys], *arguments))
+        if len(part) >= PART_BYTES:
+            yield part
+            part = bytearray()
+    if part:
+        yield part
 
 
 def _epoch(info: bytes) -> int:

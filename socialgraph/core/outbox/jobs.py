@@ -43,6 +43,7 @@ _ADVANCE = """
     UPDATE outbox SET cursor = %s::jsonb, failures = 0, last_error = '', run_at = %s
     WHERE account_id = %s AND id = %s
 """
+_FINISH = "DELETE FROM outbox WHERE account_id = %s AND id = %s"
 
 _running: ContextVar[int] = ContextVar("the row whose step is under way")
 _handlers: dict[str, "Handler"] = {}
@@ -168,7 +169,7 @@ def _run_batch(row: Outbox) -> None:
     if handler.goes_last and _has_other_work(row):
         _stored(row).update(run_at=timezone.now() + timedelta(seconds=DRAIN_SECONDS))
     elif (cursor := handler.step(row.cursor, **row.payload)) is None:
-        _stored(row).delete()
+        sql.lookup(_FINISH, [row.account_id, row.pk])
     elif isinstance(cursor, Later):
         _stored(row).update(run_at=cursor.at)
     else:

@@ -51,7 +51,7 @@ def test_the_sweep_finishes_what_no_message_announced(alice, bob, start_celery):
 
 
 def test_a_worker_keeps_its_connection_and_replaces_one_that_broke(alice, start_celery):
-    start_celery(queues=["fanout"], PGAPPNAME="the worker")
+    start_celery(PGAPPNAME="the worker")
 
     def connection_after_a_job():
         publish(author_id=alice.id, text="Hello")
