@@ -23,7 +23,7 @@ BUCKETS = 16
 TTL_SECONDS = 8 * 24 * 60 * 60
 
 _COUNT = Script("""
-    for i = 2, #ARGV do redis.call('HINCRBY', KEYS[1], ARGV[i], 1) end
+    for i = 2, #ARGV do redis.call('HINCRBY', KEYS[1], ARGV[i], '1') end
     redis.call('EXPIRE', KEYS[1], ARGV[1])
 """)
 _NOTE_VIEWER = Script(
@@ -112,8 +112,9 @@ def bucket_key(slot: int) -> str:
 
 
 def viewers_keys(author_ids: Iterable[int]) -> list[str]:
-    week = f"{datetime.now(UTC):%G-%V}"
-    return [f"viewers:{{{id}}}:{week}" for id in author_ids]
+    year, week, _day = datetime.now(UTC).isocalendar()
+    ending = f"{year}-{week:02}"
+    return [f"viewers:{{{id}}}:{ending}" for id in author_ids]
 
 
 def _take_batch(bucket: ViewBucket) -> Call:

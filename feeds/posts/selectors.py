@@ -1,6 +1,6 @@
 """Posts as one viewer sees them. Every way to a post leads through `may_see`."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from django.utils.translation import gettext as _
@@ -92,8 +92,7 @@ def _load_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int,
     original_ids = {post.original_id for post in posts.values() if post.original_id} - posts.keys()
     posts |= {id: post for id, post in POSTS.get_many(original_ids).items() if post}
     # After the posts: a relationship read earlier could admit a post written since it ended.
-    account_ids = {id for post in posts.values() for id in _account_ids(post)}
-    people = relationships_by_id(viewer_id, account_ids, with_suspended=True)
+    people = relationships_by_id(viewer_id, _account_ids(posts.values()), with_suspended=True)
     return {id: entry for id in post_ids if (entry := _entry(id, posts, people))}
 
 
@@ -111,8 +110,9 @@ def _entry(
     return Entry(post, people[post.author_id], answered, mentions, original)
 
 
-def _account_ids(post: CachedPost) -> Iterator[int]:
-    yield post.author_id
-    yield from post.mentions.values()
-    if post.parent_author_id:
-        yield post.parent_author_id
+def _account_ids(posts: Collection[CachedPost]) -> set[int]:
+    return {
+        *[post.author_id for post in posts],
+        *[post.parent_author_id for post in posts if post.parent_author_id],
+        *[id for post in posts if post.mentions for id in post.mentions.values()],
+    }

@@ -64,7 +64,7 @@ def mentioned_names(text: str) -> list[str]:
 
 
 def hashtags(text: str) -> list[str]:
-    return list(dict.fromkeys(map(tag_name, _found("tag", text))))
+    return list(dict.fromkeys(map(tag_name, found))) if (found := _found("tag", text)) else []
 
 
 def tag_name(written: str) -> str:
@@ -75,15 +75,15 @@ def tag_address(name: str) -> str:
     return f"/tags/{quote(name, safe='')}"
 
 
-def as_html(text: str, mentions: Mapping[str, Account], origin: str) -> SafeString:
+def as_html(text: str, mentions: Mapping[str, Account], origin: str) -> str:
     """In the markup that Mastodon's apps expect. Every character of the text is escaped."""
     if not _may_hold_token(text):
-        return SafeString(html(text))
+        return html(text)
     parts, position = [], 0
     for token in _TOKEN.finditer(text):
         parts += [escape(text[position : token.start()]), _token_html(token, mentions, origin)]
         position = token.end()
-    return mark_safe(html(mark_safe("".join([*parts, escape(text[position:])]))))
+    return html(mark_safe("".join([*parts, escape(text[position:])])))
 
 
 def _token_html(

@@ -16,7 +16,7 @@ register = template.Library()
 
 @register.filter
 def content(entry: Entry) -> SafeString:
-    return as_html(entry.post.text, entry.mentions, origin="")
+    return SafeString(as_html(entry.post.text, entry.mentions, origin=""))
 
 
 @register.filter

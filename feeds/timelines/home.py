@@ -1,23 +1,34 @@
 """The candidates of a home feed: the pull list, then the inbox, then hot accounts, then SQL."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from feeds.timelines import pull_list
 from feeds.timelines.history import post_ids_by
 from feeds.timelines.hot_posts import RECENT, HotAuthors
 from feeds.timelines.inboxes import Inbox, Stretch
+from feeds.timelines.pull_list import PULL_LIST, PullList
 from follows.index.sets import Following
 from follows.restrictions.selectors import unmuted_followee_ids
 from socialgraph.core.cache import client, sets
 from socialgraph.core.paging import Window
 
-# The hot accounts that the reader follows or is, and which of the arguments the reader follows.
-_PULLED_AUTHORS = sets.Query("""
+# The hot accounts that the reader follows or is.
+_HOT_AUTHORS = sets.Query("""
     local hot = redis.call('ZINTER', 2, KEYS[1], KEYS[2])
     if redis.call('ZSCORE', KEYS[2], ARGV[1]) then hot[#hot + 1] = ARGV[1] end
-    return {hot, redis.call('ZMSCORE', KEYS[1], unpack(ARGV))}
+    return hot
 """)
+
+
+class Sources(NamedTuple):
+    """Read in this order: a post that has left the pull list is in the inbox that is read next."""
+
+    pulled: PullList
+    inbox: Stretch
+    hot_authors: Iterable[bytes]
 
 
 class HomeCandidates:
@@ -46,46 +57,58 @@ class HomeCandidates:
 
     def _from_cache(self, window: Window) -> Stretch | None:
         """All that Redis has of the window, and the id from which that is complete."""
-        # The pull list first: a post that has left it by now is in the inbox that is read next.
-        if (pulled := pull_list.read()) is None:
+        if (sources := self._at_once(window) or self._in_turn(window)) is None:
             return None
-        shown = replace(window, below=min(window.below, pulled.newest_id + 1))
-        unpushed = pulled.authors_by_post
-        if (found := self._inbox_and_authors(shown, set(unpushed.values()))) is None:
+        pulled, inbox, hot_authors = sources
+        if (unpushed := self._by_followed(pulled.authors_by_post)) is None:
             return None
-        inbox, hot_ids, followed = found
-        recent = RECENT.get_many(hot_ids).values()
-        ids = [
-            *inbox.post_ids,
-            *(id for id, author_id in unpushed.items() if author_id in followed),
-            *(id for newest in recent for id in newest),
-        ]
+        recent = RECENT.get_many(map(int, hot_authors)).values()
+        ids = [*inbox.post_ids, *unpushed, *(id for newest in recent for id in newest)]
         floor = max([inbox.floor, *(newest[-1] for newest in recent)])
         return Stretch([id for id in ids if floor <= id <= pulled.newest_id], floor)
 
-    def _inbox_and_authors(
-        self, window: Window, author_ids: set[int]
-    ) -> tuple[Stretch, list[int], set[int]] | None:
-        """With the hot accounts that the reader follows or is, and which of these authors."""
-        inbox, following = Inbox(self.reader_id), Following(self.reader_id)
-        asked = [self.reader_id, *author_ids]
+    def _at_once(self, window: Window) -> Sources | None:
+        """In one round trip, which does unless a post has just been written."""
         if client.is_cluster():
-            [held], authors = sets.query_all(inbox.reading(window)), _in_steps(following, asked)
-        else:
-            together = sets.Asked(_PULLED_AUTHORS, [following, HotAuthors()], asked)
-            held, authors = sets.query_all(inbox.reading(window), together)
-        if held is None or authors is None:
             return None
-        hot_ids, scores = authors
-        followed = {id for id, score in zip(asked, scores, strict=True) if score}
-        return Stretch.of(held), list(map(int, hot_ids)), followed | {self.reader_id}
+        peek = PULL_LIST.peeking(pull_list.SCOPE)
+        listed, held, hot = sets.query_all(*self._readings(window), ahead=[peek])
+        if listed is None or held is None or hot is None:
+            return None
+        pulled, inbox = PULL_LIST.decoded(listed), Stretch.of(held)
+        if not pulled or pulled.is_overlong or max(inbox.post_ids, default=0) > pulled.newest_id:
+            return None
+        return Sources(pulled, inbox, hot)
+
+    def _in_turn(self, window: Window) -> Sources | None:
+        if (pulled := pull_list.read()) is None:
+            return None
+        inbox, authors = self._readings(
+            replace(window, below=min(window.below, pulled.newest_id + 1))
+        )
+        if client.is_cluster():
+            [held], hot = sets.query_all(inbox), _hot_authors_in_steps(self.reader_id)
+        else:
+            held, hot = sets.query_all(inbox, authors)
+        return None if held is None or hot is None else Sources(pulled, Stretch.of(held), hot)
+
+    def _readings(self, window: Window) -> tuple[sets.Asked, sets.Asked]:
+        id = self.reader_id
+        return Inbox(id).reading(window), sets.Asked(
+            _HOT_AUTHORS, [Following(id), HotAuthors()], [id]
+        )
+
+    def _by_followed(self, authors_by_post: Mapping[int, int]) -> list[int] | None:
+        """Those of these posts that are by the reader, or by an account that the reader follows."""
+        others = [b"%d" % id for id in set(authors_by_post.values()) - {self.reader_id}]
+        if (followed := sets.among(Following(self.reader_id), others) if others else set()) is None:
+            return None
+        author_ids = {self.reader_id, *map(int, followed)}
+        return [id for id, author_id in authors_by_post.items() if author_id in author_ids]
 
 
-def _in_steps(following: Following, asked: list[int]) -> tuple[set[bytes], list[bool]] | None:
-    """As `_PULLED_AUTHORS`, for a cluster, where its two sets lie apart."""
-    names = [b"%d" % id for id in asked]
-    hot, own = sets.common(following, HotAuthors()), sets.among(HotAuthors(), names[:1])
-    followed = sets.among(following, names)
-    if hot is None or own is None or followed is None:
-        return None
-    return hot | own, [name in followed for name in names]
+def _hot_authors_in_steps(reader_id: int) -> set[bytes] | None:
+    """As `_HOT_AUTHORS`, for a cluster, where its two sets lie apart."""
+    followed = sets.common(Following(reader_id), HotAuthors())
+    own = sets.among(HotAuthors(), [b"%d" % reader_id])
+    return None if followed is None or own is None else followed | own

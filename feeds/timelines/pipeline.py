@@ -25,9 +25,10 @@ def read_feed(
     def admit(post_ids: list[int]) -> dict[int, Entry]:
         visible = visible_entries(viewer_id, post_ids)
         passed = {id: entry for id, entry in visible.items() if rule(entry)}
-        if repeats is None:
+        reposts = [entry for entry in visible.values() if entry.original]
+        if repeats is None or not reposts:
             return mark(viewer_id, passed).entries
-        repeats.learn(entry for entry in visible.values() if entry.original)
+        repeats.learn(reposts)
         passed = {id: entry for id, entry in passed.items() if not repeats.is_repeat(entry)}
         in_doubt = [entry for entry in passed.values() if entry.original]
         entries, rival_ids = mark(viewer_id, passed, rivals_of=in_doubt)

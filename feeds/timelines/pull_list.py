@@ -27,6 +27,10 @@ class PullList:
     newest_id: int
     """Of any post. A reader shows none above it, or a poll from there could pass over another."""
 
+    @property
+    def is_overlong(self) -> bool:
+        return len(self.authors_by_post) > LONGEST
+
 
 def _load(scopes: Sequence[str]) -> dict[str, PullList]:
     rows = sql.lookup(_LOAD, [])
@@ -40,7 +44,7 @@ PULL_LIST = CachedValues("pull_list", id_type=str, shape=PullList, load=_load)
 def read() -> PullList | None:
     """`None` if it is overlong."""
     found = PULL_LIST.get(SCOPE)
-    return found if found and len(found.authors_by_post) <= LONGEST else None
+    return None if found is None or found.is_overlong else found
 
 
 def forget() -> None:

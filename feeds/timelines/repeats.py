@@ -27,9 +27,9 @@ class Repeats:
     def is_repeat(self, entry: Entry) -> bool:
         """As far as is known."""
         post = entry.post
-        return any(
+        return post.original_id is not None and any(
             earlier.id < post.id and post.created_at - earlier.created_at <= REPEAT_WINDOW
-            for earlier in self._passed.get(post.original_id or 0, ())
+            for earlier in self._passed.get(post.original_id, ())
         )
 
     def consult(self, reposts: list[Entry], rival_ids: Mapping[int, list[int]]) -> None:

@@ -10,8 +10,11 @@ Rule = Callable[[Entry], bool]
 
 def is_heard(entry: Entry) -> bool:
     """It is not by, reposted from or in reply to an account that is muted or blocked."""
-    involved = (entry.relationship, entry.shown.relationship, entry.answered)
-    return not any(each and each.is_silenced for each in involved)
+    return not (
+        entry.relationship.is_silenced
+        or (entry.original and entry.original.relationship.is_silenced)
+        or (entry.answered and entry.answered.is_silenced)
+    )
 
 
 def belongs_in_home(reader_id: int, entry: Entry) -> bool:

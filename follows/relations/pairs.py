@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import msgspec
 from django.utils import timezone
@@ -11,14 +11,12 @@ from django.utils import timezone
 from socialgraph.core import shards, sql
 from socialgraph.core.cache.values import CachedValues, Fetched
 
+Pair = tuple[int, int]
+"""Two accounts' ids, the lower first."""
 
-class Pair(NamedTuple):
-    low: int
-    high: int
 
-    @classmethod
-    def of(cls, one_id: int, other_id: int) -> Self:
-        return cls(one_id, other_id) if one_id < other_id else cls(other_id, one_id)
+def pair_of(one_id: int, other_id: int) -> Pair:
+    return (one_id, other_id) if one_id < other_id else (other_id, one_id)
 
 
 class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -93,23 +91,27 @@ def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[Stance, Stance]]:
 # The lower id's stance, then the higher's. Ask only about accounts that exist: an import does not
 # invalidate the pairs of the accounts that it makes.
 _BOTH = tuple[Stance, Stance]
-PAIRS = CachedValues("follow_status", id_type=Pair, shape=_BOTH, load=_load)
+PAIRS = CachedValues("follow_status", id_type=tuple[int, int], shape=_BOTH, load=_load)
+
+
+def pairs_with(viewer_id: int, other_ids: Iterable[int]) -> dict[int, Pair]:
+    return {id: pair_of(viewer_id, id) for id in other_ids if id != viewer_id}
 
 
 def stances(
     viewer_id: int, other_ids: Iterable[int], fetched: Fetched | None = None
 ) -> dict[int, tuple[Stance, Stance]]:
     """For each other account, the viewer's stance and then theirs."""
-    pairs = {id: Pair.of(viewer_id, id) for id in other_ids if id != viewer_id}
+    pairs = pairs_with(viewer_id, other_ids)
     found = PAIRS.get_many(pairs.values(), fetched)
     return {id: found[pair] if viewer_id < id else found[pair][::-1] for id, pair in pairs.items()}
 
 
 def stored_stances(viewer_id: int, other_id: int) -> tuple[Stance, Stance]:
     """As `stances`, from SQL."""
-    [(low, high)] = _load([Pair.of(viewer_id, other_id)]).values()
+    [(low, high)] = _load([pair_of(viewer_id, other_id)]).values()
     return (low, high) if viewer_id < other_id else (high, low)
 
 
 def forget_pairs(ends: Iterable[tuple[int, int]]) -> None:
-    PAIRS.forget(Pair.of(*two) for two in ends)
+    PAIRS.forget(pair_of(*two) for two in ends)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from accounts.cache import ACCOUNTS, Account
 from accounts.profiles.selectors import accounts_by_id
 from follows.models import FollowRequest
-from follows.relations.pairs import PAIRS, Pair, Stance, stances
+from follows.relations.pairs import PAIRS, Stance, pairs_with, stances
 from socialgraph.core.cache.values import Fetched, fetch
 from socialgraph.core.paging import Cursor, Page, fill_page
 
@@ -57,7 +57,7 @@ def relationships(
     viewer_id: int | None, accounts: Collection[Account], fetched: Fetched | None = None
 ) -> dict[int, Relationship]:
     """By account id, in the order given. An anonymous viewer is unrelated to everyone."""
-    ids = (account.id for account in accounts)
+    ids = [account.id for account in accounts]
     found = {} if viewer_id is None else stances(viewer_id, ids, fetched)
     return {account.id: Relationship(account, *found.get(account.id, ())) for account in accounts}
 
@@ -70,10 +70,8 @@ def relationships_by_id(
     viewer_id: int | None, account_ids: Collection[int], *, with_suspended: bool = False
 ) -> dict[int, Relationship]:
     """As `relationships`. Ids of no account are left out."""
-    keys = list(map(ACCOUNTS.key, account_ids))
-    if viewer_id is not None:
-        keys += [PAIRS.key(Pair.of(viewer_id, id)) for id in account_ids if id != viewer_id]
-    fetched = fetch(keys)
+    pairs = {} if viewer_id is None else pairs_with(viewer_id, account_ids)
+    fetched = fetch({ACCOUNTS: account_ids, PAIRS: pairs.values()})
     accounts = accounts_by_id(account_ids, with_suspended=with_suspended, fetched=fetched)
     return relationships(viewer_id, accounts.values(), fetched)
 

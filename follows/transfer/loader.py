@@ -16,7 +16,7 @@ from accounts.cache import ACCOUNTS
 from accounts.counts import services as counts
 from follows.index.sets import Followers, Following
 from follows.models import Follow
-from follows.relations.pairs import PAIRS, Pair
+from follows.relations.pairs import PAIRS
 from follows.signals import follows_imported
 from follows.transfer import indexes
 from follows.transfer.obstacles import Obstacle, drop_obstructed
@@ -192,7 +192,7 @@ def _outdated_keys() -> Iterator[str]:
             yield side(id).key
             yield ACCOUNTS.key(id)
     for ids in sql.stream(_OLD_PAIRS):
-        yield PAIRS.key(Pair(*ids))
+        yield PAIRS.key(ids)
 
 
 def _summarise(

@@ -5,7 +5,6 @@ from typing import Any
 from corsheaders.middleware import CorsMiddleware
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.template.response import SimpleTemplateResponse
 from django.urls import Resolver404, is_valid_path, resolve
 from django.utils import translation
 
@@ -48,15 +47,12 @@ def answer_api(get_response: View) -> View:
             route = remembered(path) if len(path) <= LONGEST_REMEMBERED else resolve(path)
         except Resolver404:
             return get_response(request)
-        request.get_host()  # It refuses a host that is not ours.
         has_wish = "HTTP_ACCEPT_LANGUAGE" in request.META
         translation.activate(
             translation.get_language_from_request(request) if has_wish else settings.LANGUAGE_CODE
         )
         request.resolver_match = route
         response: HttpResponse = route.func(request, *route.args, **route.kwargs)
-        if isinstance(response, SimpleTemplateResponse):
-            response.render()
         response["Content-Length"] = len(response.content)
         return response
 

@@ -93,6 +93,8 @@ class Parameters(serializers.Serializer[Any]):
     @classmethod
     def read(cls, given: dict[str, Any]) -> dict[str, Any]:
         """Raises `ValidationError`."""
+        if not given and _is_all_optional(cls):
+            return {}
         validated: dict[str, Any] = _shared(cls).run_validation(given)
         return validated
 
@@ -115,6 +117,15 @@ class Parameters(serializers.Serializer[Any]):
 def _shared(kind: type[Parameters]) -> Parameters:
     """Validating keeps no state, and a new serializer would copy all its fields."""
     return kind()
+
+
+@cache
+def _is_all_optional(kind: type[Parameters]) -> bool:
+    """Whether no input gives no values. Asking DRF each time costs a fiftieth of a feed's page."""
+    try:
+        return not _shared(kind).run_validation({})
+    except serializers.ValidationError:
+        return False
 
 
 def _is_set(value: Any) -> bool:

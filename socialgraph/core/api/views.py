@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -88,14 +88,16 @@ class ApiView(APIView):
     content_negotiation_class = AlwaysJson
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
 
+    origin: str
     viewer_id: int | None
     """The token's account. `None` only in an anonymous operation."""
     params: dict[str, Any]
     """What the operation's `takes` validated."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        """DRF leaves each answer in a cycle of references, which a later request stops to free."""
+        self.origin = f"{request.scheme}://{request.get_host()}"  # It refuses a foreign host.
         response = super().dispatch(request, *args, **kwargs)
+        # DRF leaves each answer in a cycle of references, which a later request stops to free.
         del self.response
         if isinstance(response, Response):
             response.render()
@@ -151,10 +153,6 @@ class ApiView(APIView):
         assert self.viewer_id is not None
         return self.viewer_id
 
-    @cached_property
-    def origin(self) -> str:
-        return f"{self.request.scheme}://{self.request.get_host()}"
-
     def params_for(self, shape: Any) -> dict[str, Any]:
         """Those of `params` that are fields of a dataclass."""
         return {
@@ -181,7 +179,7 @@ class ApiView(APIView):
         query = urlencode([each for each in given if each[0] not in CURSOR_NAMES], doseq=True)
         return f"{self.origin}{self.request.path}?{query}{'&' if query else ''}"
 
-    @property
+    @cached_property
     def _operation(self) -> Operation:
         name = (self.request.method or "").lower()
         if name not in self.http_method_names or not hasattr(self, name):

@@ -68,9 +68,12 @@ def query(script: Query, sets: list[CachedSet], *arguments: str | int) -> Any | 
     return query_all(Asked(script, sets, arguments))[0]
 
 
-def query_all(*asked: Asked) -> list[Any | None]:
-    """As `query`, in the same round trips."""
-    calls = [each.script([cached.key for cached in each.sets], *each.arguments) for each in asked]
+def query_all(*asked: Asked, ahead: Sequence[Call] = ()) -> list[Any | None]:
+    """As `query`, in the same round trips. The calls `ahead` run first, and reply first."""
+    calls = [
+        *ahead,
+        *[each.script([cached.key for cached in each.sets], *each.arguments) for each in asked],
+    ]
     replies = trust.run(*calls)
     if replies and None in replies:
         sets = {cached.key: cached for each in asked for cached in each.sets}
@@ -81,7 +84,7 @@ def query_all(*asked: Asked) -> list[Any | None]:
             for step in _fill(sets[key], members, token)
         ]
         replies = trust.run(*fills, *calls)
-    return replies[-len(asked) :] if replies else [None] * len(asked)
+    return replies[-len(calls) :] if replies else [None] * len(calls)
 
 
 def _fill(cached: CachedSet, members: Members, token: bytes) -> list[Call]:

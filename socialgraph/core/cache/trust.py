@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 
 from socialgraph.core.cache import client
 from socialgraph.core.cache.calls import Call
@@ -25,7 +25,7 @@ _checking = threading.Lock()
 def run(*calls: Call) -> list[Any] | None:
     """The replies, or `None` when the cache cannot be believed or reached."""
     # A transaction must see its own writes, and must not cache what it may yet roll back.
-    if connection.in_atomic_block or not _is_trusted():
+    if connections[DEFAULT_DB_ALIAS].in_atomic_block or not _is_trusted():
         return None
     try:
         return client.run(*calls)

@@ -1,6 +1,6 @@
 """Small values, cached as JSON, one to a key."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -13,7 +13,7 @@ from socialgraph.core.outbox.effects import pending_keys
 
 Id = TypeVar("Id")
 Value = TypeVar("Value")
-Fetched = Mapping[str, bytes | None]
+Fetched = Mapping["CachedValues[Any, Any]", Mapping[Any, bytes | None]]
 
 TTL_SECONDS = 60 * 60
 
@@ -29,10 +29,13 @@ _STORE = Script(
 )
 
 
-def fetch(keys: Sequence[str]) -> Fetched:
+def fetch(wanted: Mapping["CachedValues[Any, Any]", Collection[Any]]) -> Fetched:
     """Values of several kinds in one round trip. It is empty if the cache cannot be believed."""
-    replies = trust.run(_get(keys)) if keys else None
-    return dict(zip(keys, replies[0], strict=True)) if replies else {}
+    keys = [key for kind, ids in wanted.items() for key in map(kind.key, ids)]
+    if not (keys and (replies := trust.run(_get(keys)))):
+        return {}
+    stored = iter(replies[0])
+    return {kind: dict(zip(ids, stored, strict=False)) for kind, ids in wanted.items()}
 
 
 class CachedValues(Generic[Id, Value]):
@@ -64,25 +67,34 @@ class CachedValues(Generic[Id, Value]):
         return self.get_many([id]).get(id)
 
     def get_many(self, ids: Iterable[Id], fetched: Fetched | None = None) -> dict[Id, Value]:
-        """One round trip when all are cached, or none if their keys are among those `fetched`.
+        """One round trip when all are cached, or none if they are among those `fetched`.
 
         A miss adds two more, and one call of `load`.
         """
-        keys = {id: self.key(id) for id in ids}
-        if not keys:
+        if not (wanted := dict.fromkeys(ids)):
             return {}
-        if not (fetched := fetch(list(keys.values())) if fetched is None else fetched):
-            return dict(self.load(list(keys)))
-        values, unreadable = self._read(keys, [fetched[key] for key in keys.values()])
+        if not (fetched := fetch({self: wanted}) if fetched is None else fetched):
+            return dict(self.load(list(wanted)))
+        values, unreadable = self._read(wanted, map(fetched[self].__getitem__, wanted))
         if unreadable:
-            trust.run(*client.unlink(keys[id] for id in unreadable))
-        if missing := {id: key for id, key in keys.items() if id not in values}:
-            values.update(self._fill(missing))
+            trust.run(*client.unlink(map(self.key, unreadable)))
+        if len(values) < len(wanted):
+            values.update(self._fill({id: self.key(id) for id in wanted if id not in values}))
         return values
 
     def peek(self, id: Id) -> Value | None:
         """What the cache holds, if anything, without filling it. Raises `Unavailable`."""
-        return self._read([id], client.run(Call(["GET"], [self.key(id)])))[0].get(id)
+        return self.decoded(*client.run(self.peeking(id)))
+
+    def peeking(self, id: Id) -> Call:
+        """For a round trip that is shared with other calls. `decoded` reads the reply."""
+        return _get([self.key(id)])
+
+    def decoded(self, reply: Sequence[bytes | None]) -> Value | None:
+        try:
+            return self._decode(reply[0] or b"")
+        except msgspec.DecodeError:
+            return None
 
     def forget(self, ids: Iterable[Id]) -> None:
         """Drop these values once the write under way commits."""
@@ -119,7 +131,7 @@ class CachedValues(Generic[Id, Value]):
         return id if self.key(id) == key else None
 
     def _read(
-        self, ids: Iterable[Id], stored: Sequence[bytes | None]
+        self, ids: Iterable[Id], stored: Iterable[bytes | None]
     ) -> tuple[dict[Id, Value], list[Id]]:
         values, unreadable = {}, []
         for id, raw in zip(ids, stored, strict=True):

@@ -192,7 +192,7 @@ def test_fan_out_goes_a_thousand_followers_at_a_time_and_five_thousand_to_a_step
     with measured() as cost:
         jobs.run_next(jobs.due())
 
-    assert cost == (4, 6)  # The author's own inbox is the 5,001st.
+    assert cost == (4, 1)
     assert (post in inbox(first), post in inbox(last)) == (True, False)
     assert [entry.post.id for entry in home_feed(last.id, Cursor())] == [post]
     assert [jobs.run_next(jobs.due()) for _ in range(2)] == [True, False]
@@ -263,7 +263,7 @@ def test_other_work_goes_on_while_fan_out_holds_every_slot(alice, start_celery):
         list(Post.objects.select_for_update())
         for queue in dev.WORKERS:
             start_celery(queues=[queue])
-        stores.eventually(lambda: len(sql.rows(WAITING_FOR_ME)) == 1)
+        stores.eventually(lambda: len(sql.rows(WAITING_FOR_ME)) == 2)
         [run] = in_parallel([lambda: start(ReconcileRun(repairs=False))])
 
         stores.eventually(ReconcileRun.objects.filter(pk=run.pk, finished_at__isnull=False).exists)
@@ -348,9 +348,9 @@ def test_the_cost_of_a_page_does_not_grow_with_its_authors_or_its_depth(
         assert [int(status["id"]) for status in page] == post_ids[depth : depth + 20]
         return cost
 
-    assert cost_of_page(0) == (11, 19)
-    assert cost_of_page(0) == (1, 7)
-    assert cost_of_page(5_000) == (4, 9)
+    assert cost_of_page(0) == (11, 20)
+    assert cost_of_page(0) == (1, 6)
+    assert cost_of_page(5_000) == (4, 8)
 
 
 def test_an_inbox_starts_short_and_grows_to_its_size_in_little_memory(alice, settings):
@@ -369,24 +369,57 @@ def test_an_inbox_starts_short_and_grows_to_its_size_in_little_memory(alice, set
     assert stores.cache.memory_usage(key) < 12 * 1024
 
 
+@pytest.mark.parametrize("size", [1, 8, 30])
 @given(
-    pushed=st.lists(st.integers(1, 30), max_size=25),
+    pushed=st.lists(st.integers(1, 120), max_size=25),
     window=st.builds(
-        Window, st.integers(1, 9), st.integers(0, 31), st.integers(0, 31), st.booleans()
+        Window, st.integers(1, 9), st.integers(0, 121), st.integers(0, 121), st.booleans()
     ),
 )
-def test_an_inbox_keeps_the_highest_ids_however_they_arrive(alice, settings, pushed, window):
-    settings.SOCIALGRAPH_INBOX_SIZE = 8
+def test_an_inbox_keeps_the_highest_ids_however_they_arrive(alice, settings, size, pushed, window):
+    settings.SOCIALGRAPH_INBOX_SIZE = size
     stores.flush()
     inbox = inboxes.Inbox(alice.id)
     inbox.read(window)
+    pushed = [*range(90, 110, 2), *pushed, *pushed[:3]]
 
     for id in pushed:
         inboxes.push(id, [alice.id])
 
-    kept = sorted({*pushed, 0}, reverse=True)[:8]
+    kept = sorted({*pushed, 0}, reverse=True)[:size]
     assert inbox.held() == kept
     assert inbox.read(window) == (sorted(window.of_ids(kept), reverse=True), kept[-1])
+
+
+def test_a_post_that_is_late_by_a_few_is_put_in_without_walking_the_inbox(alice, settings):
+    settings.SOCIALGRAPH_INBOX_SIZE = 800
+    inbox = inboxes.Inbox(alice.id)
+    inbox.read(Window(1))
+
+    def walks():
+        stats = [server.info("commandstats") for server in stores.cache_servers()]
+        return sum(each.get("cmdstat_linsert", {}).get("calls", 0) for each in stats)
+
+    before = walks()
+    for id in [*range(2, 40, 2), 37, 31, 27]:
+        inboxes.push(id, [alice.id])
+    near = walks()
+    inboxes.push(3, [alice.id])
+
+    assert (near - before, walks() - near) == (0, 1)
+    assert inbox.held() == sorted([*range(0, 40, 2), 37, 31, 27, 3], reverse=True)
+
+
+def test_ids_pushed_ahead_of_the_pull_list_do_not_cut_a_page_short(alice):
+    posts = write(alice, 3)
+    stores.run_jobs()
+    api = Api(alice)
+    api.get(HOME)
+
+    for id in range(posts[0] + 1, posts[0] + 4):
+        inboxes.push(id, [alice.id])
+
+    assert api.walk(HOME, limit=2) == posts
 
 
 def test_an_inbox_in_another_releases_form_is_replaced(alice):
