@@ -16,6 +16,7 @@ register = template.Library()
 
 @register.filter
 def content(entry: Entry) -> SafeString:
+    """`as_html` escapes all of the text."""
     return SafeString(as_html(entry.post.text, entry.mentions, origin=""))
 
 

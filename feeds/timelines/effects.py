@@ -17,6 +17,7 @@ def fan_out(cursor: int | None, *, post_id: int, author_id: int) -> int | None:
     if len(batch) == BATCH:
         return max(batch)
     with outbox.atomic(author_id):
+        # The ORM takes longer to write this than PostgreSQL to run it.
         sql.lookup("UPDATE post SET awaits_push = false WHERE id = %s", [post_id])
         pull_list.forget()
     return None

@@ -57,7 +57,8 @@ class HomeCandidates:
 
     def _from_cache(self, window: Window) -> Stretch | None:
         """All that Redis has of the window, and the id from which that is complete."""
-        if (sources := self._at_once(window) or self._in_turn(window)) is None:
+        sources = self._at_once(window) or self._in_turn(window)
+        if sources is None or sources.pulled.is_overlong:
             return None
         pulled, inbox, hot_authors = sources
         if (unpushed := self._by_followed(pulled.authors_by_post)) is None:
@@ -68,25 +69,24 @@ class HomeCandidates:
         return Stretch([id for id in ids if floor <= id <= pulled.newest_id], floor)
 
     def _at_once(self, window: Window) -> Sources | None:
-        """In one round trip, which does unless a post has just been written."""
-        if client.is_cluster():
+        """In one round trip, if the pull list is cached and the inbox holds nothing newer."""
+        if client.may_be_cluster():
             return None
         peek = PULL_LIST.peeking(pull_list.SCOPE)
         listed, held, hot = sets.query_all(*self._readings(window), ahead=[peek])
         if listed is None or held is None or hot is None:
             return None
-        pulled, inbox = PULL_LIST.decoded(listed), Stretch.of(held)
-        if not pulled or pulled.is_overlong or max(inbox.post_ids, default=0) > pulled.newest_id:
+        pulled, inbox = PULL_LIST.decoded(pull_list.SCOPE, listed), Stretch.of(held)
+        if pulled is None or max(inbox.post_ids, default=0) > pulled.newest_id:
             return None
         return Sources(pulled, inbox, hot)
 
     def _in_turn(self, window: Window) -> Sources | None:
         if (pulled := pull_list.read()) is None:
             return None
-        inbox, authors = self._readings(
-            replace(window, below=min(window.below, pulled.newest_id + 1))
-        )
-        if client.is_cluster():
+        shown = replace(window, below=min(window.below, pulled.newest_id + 1))
+        inbox, authors = self._readings(shown)
+        if client.may_be_cluster():
             [held], hot = sets.query_all(inbox), _hot_authors_in_steps(self.reader_id)
         else:
             held, hot = sets.query_all(inbox, authors)
@@ -101,7 +101,7 @@ class HomeCandidates:
     def _by_followed(self, authors_by_post: Mapping[int, int]) -> list[int] | None:
         """Those of these posts that are by the reader, or by an account that the reader follows."""
         others = [b"%d" % id for id in set(authors_by_post.values()) - {self.reader_id}]
-        if (followed := sets.among(Following(self.reader_id), others) if others else set()) is None:
+        if (followed := sets.among(Following(self.reader_id), others)) is None:
             return None
         author_ids = {self.reader_id, *map(int, followed)}
         return [id for id, author_id in authors_by_post.items() if author_id in author_ids]

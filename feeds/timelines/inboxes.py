@@ -75,7 +75,7 @@ _INSERT = """
     end
 """
 # A missing inbox stays missing, or it would look complete. A lease is cancelled, since its reader
-# may have missed this post. Ids of one length are compared as text: `tonumber` would add a sixth.
+# may have missed this post. Ids of one length are compared as text, which is quicker.
 _PUSH = Script(
     _UP_TO
     + _INSERT

@@ -144,7 +144,7 @@ class Sifted:
         return common if self.inside else whole - common
 
     def _sift(self, stretch: Window) -> Any | None:
-        if not (client.is_cluster() and self.by.in_redis):
+        if not (client.may_be_cluster() and self.by.in_redis):
             return _ask(_SIFT, [self.of, self.by], *stretch.as_arguments(), int(self.inside))
         entries = _ask(_MEMBERS, [self.of], *stretch.as_arguments())
         if entries is None or (common := sets.among(self.by, entries[::2])) is None:
@@ -154,7 +154,7 @@ class Sifted:
         return [kept, *(entries[-1:] if len(scored) == stretch.size else [])]
 
     def _sizes(self) -> Any | None:
-        if not (client.is_cluster() and self.by.in_redis):
+        if not (client.may_be_cluster() and self.by.in_redis):
             return _ask(_SIZES, [self.of, self.by])
         whole = _ask(_SIZE, [self.of])
         if whole is None or (common := sets.common(self.of, self.by)) is None:

@@ -58,5 +58,6 @@ def _is_outage(error: BaseException | None) -> bool:
 
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
+    request.get_host()  # It refuses a foreign host, as the API's views do.
     message = _("There is no such route or record. An id is a whole number of up to 18 digits.")
     return JsonResponse({"error": message}, status=404)

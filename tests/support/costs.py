@@ -1,6 +1,7 @@
 """Counts what a block sends to PostgreSQL and to the cache, leaving out the trust check."""
 
 import inspect
+from collections import Counter
 from contextlib import contextmanager
 from unittest import mock
 
@@ -50,6 +51,22 @@ def measured():
         mock.patch.object(AbstractConnection, "send_packed_command", count_trip),
     ):
         yield cost
+
+
+@contextmanager
+def commands():
+    """Yields how often the cache ran each command, in scripts too, once the block ends."""
+
+    def so_far():
+        ran = Counter()
+        for server in stores.cache_servers():
+            stats = server.info("commandstats")
+            ran.update({name.removeprefix("cmdstat_"): stats[name]["calls"] for name in stats})
+        return ran
+
+    ran, before = Counter(), so_far()
+    yield ran
+    ran.update(so_far() - before)
 
 
 def in_trust_check():

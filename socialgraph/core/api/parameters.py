@@ -93,7 +93,7 @@ class Parameters(serializers.Serializer[Any]):
     @classmethod
     def read(cls, given: dict[str, Any]) -> dict[str, Any]:
         """Raises `ValidationError`."""
-        if not given and _is_all_optional(cls):
+        if not given and _is_empty_without_input(cls):
             return {}
         validated: dict[str, Any] = _shared(cls).run_validation(given)
         return validated
@@ -120,8 +120,8 @@ def _shared(kind: type[Parameters]) -> Parameters:
 
 
 @cache
-def _is_all_optional(kind: type[Parameters]) -> bool:
-    """Whether no input gives no values. Asking DRF each time costs a fiftieth of a feed's page."""
+def _is_empty_without_input(kind: type[Parameters]) -> bool:
+    """It has no required field and no default. DRF would visit every field to find that."""
     try:
         return not _shared(kind).run_validation({})
     except serializers.ValidationError:

@@ -39,9 +39,10 @@ def run(*calls: Call) -> list[Any]:
     return _ask(lambda cache: cache.exchange(calls))
 
 
-def is_cluster() -> bool:
-    """Then a call's keys must share a hash tag. It is known once this thread has reached it."""
-    return isinstance(getattr(_own, "cache", None), Cluster)
+def may_be_cluster() -> bool:
+    """Then a call's keys must share a hash tag. A thread knows only once it has connected."""
+    cache = getattr(_own, "cache", None)
+    return not (isinstance(cache, Server) and cache.prefix)
 
 
 def unlink(keys: Iterable[str]) -> list[Call]:

@@ -69,13 +69,13 @@ def query(script: Query, sets: list[CachedSet], *arguments: str | int) -> Any | 
 
 
 def query_all(*asked: Asked, ahead: Sequence[Call] = ()) -> list[Any | None]:
-    """As `query`, in the same round trips. The calls `ahead` run first, and reply first."""
+    """As `query`, in the same round trips. On one server, the calls `ahead` run first."""
     calls = [
         *ahead,
         *[each.script([cached.key for cached in each.sets], *each.arguments) for each in asked],
     ]
     replies = trust.run(*calls)
-    if replies and None in replies:
+    if replies and None in replies[len(ahead) :]:
         sets = {cached.key: cached for each in asked for cached in each.sets}
         fills = [
             step

@@ -1,6 +1,7 @@
 """Small values, cached as JSON, one to a key."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -35,7 +36,9 @@ def fetch(wanted: Mapping["CachedValues[Any, Any]", Collection[Any]]) -> Fetched
     if not (keys and (replies := trust.run(_get(keys)))):
         return {}
     stored = iter(replies[0])
-    return {kind: dict(zip(ids, stored, strict=False)) for kind, ids in wanted.items()}
+    return {
+        kind: dict(zip(ids, islice(stored, len(ids)), strict=True)) for kind, ids in wanted.items()
+    }
 
 
 class CachedValues(Generic[Id, Value]):
@@ -84,17 +87,14 @@ class CachedValues(Generic[Id, Value]):
 
     def peek(self, id: Id) -> Value | None:
         """What the cache holds, if anything, without filling it. Raises `Unavailable`."""
-        return self.decoded(*client.run(self.peeking(id)))
+        return self.decoded(id, *client.run(self.peeking(id)))
 
     def peeking(self, id: Id) -> Call:
         """For a round trip that is shared with other calls. `decoded` reads the reply."""
         return _get([self.key(id)])
 
-    def decoded(self, reply: Sequence[bytes | None]) -> Value | None:
-        try:
-            return self._decode(reply[0] or b"")
-        except msgspec.DecodeError:
-            return None
+    def decoded(self, id: Id, reply: Sequence[bytes | None]) -> Value | None:
+        return self._read([id], reply)[0].get(id)
 
     def forget(self, ids: Iterable[Id]) -> None:
         """Drop these values once the write under way commits."""

@@ -39,6 +39,7 @@ _ABSORB = """
     ) RETURNING payload
 """
 
+# Every step ends in one of these. The ORM takes longer to write them than PostgreSQL to run them.
 _ADVANCE = """
     UPDATE outbox SET cursor = %s::jsonb, failures = 0, last_error = '', run_at = %s
     WHERE account_id = %s AND id = %s

@@ -25,7 +25,7 @@ from socialgraph.core.paging import Cursor, Window
 from socialgraph.site.models import ReconcileRun
 from socialgraph.site.reconcile.services import start
 from tests.support import stores
-from tests.support.costs import measured
+from tests.support.costs import commands, measured
 from tests.support.people import Api, follow, ids, make_users, unfollow
 from tests.support.races import WAITING_FOR_ME, in_parallel, paused_after
 
@@ -189,10 +189,10 @@ def test_fan_out_goes_a_thousand_followers_at_a_time_and_five_thousand_to_a_step
         home_feed(reader.id, Cursor())
     [post] = write(alice)
 
-    with measured() as cost:
+    with commands() as ran, measured() as cost:
         jobs.run_next(jobs.due())
 
-    assert cost == (4, 1)
+    assert (cost, ran["eval"]) == ((4, 1), 6)  # The author's own inbox is the 5,001st.
     assert (post in inbox(first), post in inbox(last)) == (True, False)
     assert [entry.post.id for entry in home_feed(last.id, Cursor())] == [post]
     assert [jobs.run_next(jobs.due()) for _ in range(2)] == [True, False]
@@ -396,18 +396,37 @@ def test_a_post_that_is_late_by_a_few_is_put_in_without_walking_the_inbox(alice,
     inbox = inboxes.Inbox(alice.id)
     inbox.read(Window(1))
 
-    def walks():
-        stats = [server.info("commandstats") for server in stores.cache_servers()]
-        return sum(each.get("cmdstat_linsert", {}).get("calls", 0) for each in stats)
+    with commands() as near:
+        for id in [*range(2, 40, 2), 37, 31, 27]:
+            inboxes.push(id, [alice.id])
+    with commands() as far:
+        inboxes.push(3, [alice.id])
 
-    before = walks()
-    for id in [*range(2, 40, 2), 37, 31, 27]:
-        inboxes.push(id, [alice.id])
-    near = walks()
-    inboxes.push(3, [alice.id])
-
-    assert (near - before, walks() - near) == (0, 1)
+    assert (near["linsert"], far["linsert"]) == (0, 1)
     assert inbox.held() == sorted([*range(0, 40, 2), 37, 31, 27, 3], reverse=True)
+
+
+@pytest.mark.skipif(stores.IS_CLUSTER, reason="a cluster's nodes have no one order")
+def test_a_warm_page_reads_the_pull_list_before_the_inbox(alice):
+    home_feed(alice.id, Cursor())
+
+    with stores.cache.monitor() as monitor:
+        home_feed(alice.id, Cursor())
+        seen = [""]
+        while "feed:{" not in seen[-1]:
+            seen.append(monitor.next_command()["command"])
+
+    assert "pull_list:{site}" in seen[-2]
+
+
+@pytest.mark.parametrize("held", [b"lease:of another reader", b"{damaged"])
+def test_a_pull_list_that_cannot_be_read_is_not_taken_for_empty(alice, bob, held):
+    follow(alice, bob)
+    Api(alice).get(HOME)
+    posts = write(bob)
+    stores.cache.set(stores.key("pull_list:{site}"), held)
+
+    assert Api(alice).walk(HOME) == posts
 
 
 def test_ids_pushed_ahead_of_the_pull_list_do_not_cut_a_page_short(alice):

@@ -178,3 +178,4 @@ def test_each_call_is_answered_in_its_own_language_and_only_for_our_hosts(client
     assert error(accept_language="zh-CN").isascii() is False
     assert error() == "There is no such account."
     assert error(host="elsewhere.example") == "The request is malformed or too large."
+    assert client.get("/api/v1/nonsense", headers={"host": "elsewhere.example"}).status_code == 400
