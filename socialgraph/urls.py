@@ -18,7 +18,7 @@ urlpatterns = [
     path(
         "api/docs/", SpectacularSwaggerSplitView.as_view(template_name="site/api.html"), name="api"
     ),
-    re_path(r"^api/(?!docs$|schema$)", errors.no_such_route),
+    re_path(r"^(?:api/(?!docs$|schema$)|\.well-known/|nodeinfo/)", errors.no_such_route),
 ]
 
 handler400 = errors.bad_request

@@ -3,9 +3,10 @@
 import sys
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
@@ -34,8 +35,16 @@ def refuse_oversized(get_response: View) -> View:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    is_foreign = isinstance(exception, DisallowedHost)
+    if is_api(request) and is_foreign:
+        return JsonResponse(
+            {"error": _("This site does not answer to that host name.")}, status=400
+        )
     if is_api(request):
         return JsonResponse({"error": _("The request is malformed or too large.")}, status=400)
+    if is_foreign:
+        # With the request, the page would ask for its host again.
+        return HttpResponseBadRequest(render_to_string("400.html"))
     return defaults.bad_request(request, exception)
 
 

@@ -168,7 +168,7 @@ WITHOUT_POSTS = {
         settings settings/import/<id:import_id> search/mentions new_posts about manifest.json
         welcome welcome/waiting invite/<str:code> unsubscribe/<str:signed_id>
         ^media/pictures/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$
-        ^api/(?!docs$|schema$)
+        ^(?:api/(?!docs$|schema$)|\\.well-known/|nodeinfo/)
     """,
 }
 

@@ -177,5 +177,23 @@ def test_each_call_is_answered_in_its_own_language_and_only_for_our_hosts(client
 
     assert error(accept_language="zh-CN").isascii() is False
     assert error() == "There is no such account."
-    assert error(host="elsewhere.example") == "The request is malformed or too large."
-    assert client.get("/api/v1/nonsense", headers={"host": "elsewhere.example"}).status_code == 400
+    assert error(host="elsewhere.example") == "This site does not answer to that host name."
+
+
+@pytest.mark.faults
+@pytest.mark.parametrize(
+    "path", ["/", "/nonsense", "/admin/", "/healthz", "/api/docs/", "/api/v1/no", "/oauth/token"]
+)
+def test_a_foreign_host_is_named_as_the_cause_everywhere(client, path):
+    response = client.get(path, headers={"host": "elsewhere.example"})
+
+    assert response.status_code == 400
+    assert "site does not answer to that host name" in response.text
+
+
+@pytest.mark.parametrize("path", ["/.well-known/webfinger", "/nodeinfo/2.1"])
+def test_an_unknown_address_for_programs_is_refused_in_json(client, path):
+    response = client.get(path)
+
+    assert response.status_code == 404
+    assert response.json()["error"].startswith("There is no such route")
