@@ -397,13 +397,13 @@ def test_a_post_that_is_late_by_a_few_is_put_in_without_walking_the_inbox(alice,
     inbox.read(Window(1))
 
     with commands() as near:
-        for id in [*range(2, 40, 2), 37, 31, 27]:
+        for id in [*range(2, 40, 2), 37, 31, 29]:
             inboxes.push(id, [alice.id])
     with commands() as far:
         inboxes.push(3, [alice.id])
 
     assert (near["linsert"], far["linsert"]) == (0, 1)
-    assert inbox.held() == sorted([*range(0, 40, 2), 37, 31, 27, 3], reverse=True)
+    assert inbox.held() == sorted([*range(0, 40, 2), 37, 31, 29, 3], reverse=True)
 
 
 @pytest.mark.skipif(stores.IS_CLUSTER, reason="a cluster's nodes have no one order")
