@@ -13,8 +13,8 @@ from socialgraph.embedded import StartError, services
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import exit_on_signals, running
 
-# The whole suite is split between this many processes.
-WORKERS = min(os.cpu_count() or 1, 4)
+# The whole suite is split between this many processes. Some test is always waiting for a server.
+WORKERS = min((os.cpu_count() or 1) + 1, 4)
 # The one that is kept goes with DATABASE_URL.
 OUR_SETTING = re.compile("SOCIALGRAPH_(?!PREPARED_STATEMENTS)")
 

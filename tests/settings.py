@@ -13,7 +13,9 @@ if "TEST_HOMES" not in os.environ:
 _home = Home(Path(os.environ["TEST_HOMES"], os.environ.get("PYTEST_XDIST_WORKER", "gw0")))
 if os.environ.get("SOCIALGRAPH_HOME") != str(_home.path):
     if not (_urls := _home.read_env()):
-        raise ImproperlyConfigured("bin/test has services for one process a core, 4 at most.")
+        raise ImproperlyConfigured(
+            "bin/test has services for a process a core and one more, up to 4."
+        )
     os.environ |= _urls | {"SOCIALGRAPH_HOME": str(_home.path)}
 
 os.environ.setdefault("EMAIL_URL", "memorymail://")
