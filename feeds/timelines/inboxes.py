@@ -57,9 +57,15 @@ _READ = sets.Query(
 _WHOLE = sets.Query("return redis.call('LRANGE', KEYS[1], 0, -1)", of="list")
 
 # Puts a post in its place, unless it is there or lies below the floor, and gives the new length.
-# Most late posts are late by a few, and LINSERT would walk the whole list to get there.
+# Most late posts are late by one, as when two workers race, and the rest by a few. LINSERT would
+# walk the whole list to get there.
 _INSERT = """
-    local function insert(key, text)
+    local function insert(key, text, newest)
+        local second = #newest == #text and text < newest and redis.call('LINDEX', key, '-2')
+        if second and #second == #text and second < text then
+            redis.call('LSET', key, '-1', text)
+            return redis.call('RPUSH', key, newest)
+        end
         local id, last = tonumber(text), redis.call('LRANGE', key, '-8', '-1')
         for at = #last, 1, -1 do
             if last[at] == text then return 0 end
@@ -90,7 +96,7 @@ _PUSH = Script(
         elseif newest and newest.err then
             call('UNLINK', key)
         elseif newest then
-            length = insert(key, text)
+            length = insert(key, text, newest)
         end
         if length > size then call('LTRIM', key, -kept, -1) end
     end

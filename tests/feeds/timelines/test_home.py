@@ -395,14 +395,16 @@ def test_a_post_that_is_late_by_a_few_is_put_in_without_walking_the_inbox(alice,
     settings.SOCIALGRAPH_INBOX_SIZE = 800
     inbox = inboxes.Inbox(alice.id)
     inbox.read(Window(1))
+    for id in range(2, 40, 2):
+        inboxes.push(id, [alice.id])
 
-    with commands() as near:
-        for id in [*range(2, 40, 2), 37, 31, 29]:
+    costs = []
+    for id in (37, 31, 29, 3):
+        with commands() as sent:
             inboxes.push(id, [alice.id])
-    with commands() as far:
-        inboxes.push(3, [alice.id])
+        costs.append((sent["lrange"], sent["linsert"]))
 
-    assert (near["linsert"], far["linsert"]) == (0, 1)
+    assert costs == [(0, 0), (1, 0), (1, 0), (1, 1)]
     assert inbox.held() == sorted([*range(0, 40, 2), 37, 31, 29, 3], reverse=True)
 
 
