@@ -1,8 +1,8 @@
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 
 import msgspec
+from msgspec.structs import fields, replace
 
 from feeds.media.pictures import Picture
 from feeds.models import OPEN, Image
@@ -10,8 +10,9 @@ from socialgraph.core import sql
 from socialgraph.core.cache.values import CachedValues
 
 
-@dataclass(frozen=True, slots=True)
-class CachedPost:
+class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A page decodes twenty, and a dataclass takes three times as long."""
+
     id: int
     author_id: int
     visibility: str
@@ -30,7 +31,7 @@ class CachedPost:
     like_count: int = 0
     ref: str = ""
     was_bookmarked: bool = False
-    mentions: dict[str, int] = field(default_factory=dict)
+    mentions: dict[str, int] = msgspec.field(default_factory=dict)
     pictures: tuple[Picture, ...] = ()
 
     @property
@@ -38,7 +39,7 @@ class CachedPost:
         return self.visibility in OPEN
 
 
-# As JSON, which is read straight into the dataclass. The ORM would take several times as long.
+# As JSON, which is read straight into the struct. The ORM would take several times as long.
 _LOAD = f"""
     SELECT row_to_json(post)::text, image_ids FROM (
         SELECT {", ".join(each.name for each in fields(CachedPost) if each.name != "pictures")},

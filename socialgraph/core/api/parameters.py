@@ -20,7 +20,7 @@ FALSE = {"0", "f", "false", "off"}
 
 def gather(request: Request, *, file_bytes: int) -> dict[str, Any]:
     """The query string and the body together, whatever the method."""
-    given = nest(request.query_params)
+    given = nest(request.query_params) if request.META.get("QUERY_STRING") else {}
     if (length := request.META.get("CONTENT_LENGTH") or "0") != "0":
         given |= _body(request, int(length) if length.isdecimal() else 0, file_bytes)
     _check_depth(given)

@@ -175,7 +175,7 @@ class ApiView(APIView):
         return response
 
     def _address_less_cursor(self) -> str:
-        given = self.request.query_params.lists()
+        given = self.request.query_params.lists() if self.request.META.get("QUERY_STRING") else ()
         query = urlencode([each for each in given if each[0] not in CURSOR_NAMES], doseq=True)
         return f"{self.origin}{self.request.path}?{query}{'&' if query else ''}"
 
