@@ -235,6 +235,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
     "socket_connect_timeout": 0.25,
     "socket_timeout": 1,
     "max_retries": 0,
+    # With it, a worker that holds a message when the broker dies can crash in handing it back.
+    "ack_emulation": False,
 }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
