@@ -4,15 +4,21 @@ from datetime import timedelta
 from threading import Thread
 
 import pytest
+import redis
 import requests
+from kombu import Connection
 
+from bench import parts
 from feeds.models import Post
 from feeds.posts.services import publish
 from follows.models import Dismissal
+from socialgraph.celery import app
 from socialgraph.core import outbox, sql
 from socialgraph.core.models import Outbox, Queue
 from socialgraph.core.outbox import jobs
 from socialgraph.core.outbox.effects import TRUST_SECONDS
+from socialgraph.embedded import services
+from socialgraph.embedded.home import Home
 from tests.support import stores
 from tests.support.people import Api, follow
 from tests.support.races import stalled_after_commit
@@ -48,6 +54,33 @@ def test_the_sweep_finishes_what_no_message_announced(alice, bob, start_celery):
 
     stores.eventually(lambda: not Outbox.objects.exists())
     assert post in stores.members(f"feed:{{{alice.id}}}")
+
+
+def test_a_worker_outlives_a_broker_that_dies_while_it_holds_a_message(
+    alice, start_celery, tmp_path
+):
+    def announce():
+        with Connection(broker.url) as to:
+            app.send_task("socialgraph.core.tasks.drain", ["fanout"], queue="fanout", connection=to)
+
+    def is_waiting_for_more():
+        with redis.Redis.from_url(broker.url) as client:
+            return not client.llen("fanout") and client.info("clients")["blocked_clients"]
+
+    with parts.Part(services.starters(Home(tmp_path))["BROKER_URL"]) as broker:
+        worker = start_celery(queues=["fanout"], BROKER_URL=broker.url, TMPDIR=str(tmp_path)).popen
+        stores.eventually(is_waiting_for_more)
+        with parts.paused(list(parts.descendants(worker.pid))):
+            announce()
+            stores.eventually(is_waiting_for_more)
+            broker.kill()
+            broker.start()
+            stores.eventually(is_waiting_for_more, seconds=20)
+        publish(author_id=alice.id, text="Hello")
+        announce()
+
+        stores.eventually(lambda: not Outbox.objects.filter(queue=Queue.FANOUT).exists())
+        assert worker.poll() is None
 
 
 def test_a_worker_keeps_its_connection_and_replaces_one_that_broke(alice, start_celery):
