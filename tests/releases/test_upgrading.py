@@ -1,0 +1,123 @@
+"""What a release stored opens whole under today's code, by an upgrade and from a backup.
+
+`fill.py` made each fixture. A fixture is never made again: a new format gets one of its own.
+"""
+
+import json
+import os
+import subprocess
+import tarfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+
+from socialgraph.embedded import postgres, programs, services
+from socialgraph.embedded.home import Home
+from socialgraph.embedded.processes import free_port
+from tests.releases.visiting import Site, Visitor, one_time_code
+from tests.support.receivers import Receiver
+
+FIXTURES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
+# What a migration changes on purpose, by table and column. Every other stored value must stay.
+MIGRATED = {}
+OWN_SETTINGS = ("SOCIALGRAPH_", "DJANGO_", *services.SECRETS)
+
+
+def site_in(home):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(OWN_SETTINGS)}
+    return Site(settings.PACKAGE_DIR.parent, home, inherited)
+
+
+def unpack(file, folder):
+    with tarfile.open(file) as archive:
+        archive.extractall(folder, filter="data")
+
+
+@contextmanager
+def database_of(site):
+    """Runs the home's PostgreSQL alone."""
+    with postgres.serving(home := Home(site.home), free_port(), durable=False) as (url, _process):
+        home.update_env({"DATABASE_URL": url})
+        yield url
+
+
+def lay_out_old_home(folder):
+    """Its PostgreSQL's folder is too large to keep, so that is loaded from the backup's dump."""
+    site = site_in(folder / "home")
+    unpack(folder / "backup.tar", folder / "backup")
+    with database_of(site) as url:
+        program = programs.postgres_folder(postgres.MAJOR) / "pg_restore"
+        subprocess.run([program, f"--dbname={url}", folder / "backup/database.dump"], check=True)
+        return site, site.tables()
+
+
+def lost_rows(before, after):
+    def kept(table, row):
+        return {name: value for name, value in row.items() if name not in MIGRATED.get(table, ())}
+
+    return [
+        (table, row)
+        for table, rows in before.items()
+        for row in rows
+        if not any(kept(table, row).items() <= now.items() for now in after[table])
+    ]
+
+
+def in_shape_of(old, new):
+    """Today's answer, less the fields that have been added since."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: in_shape_of(old[name], new[name]) for name in old if name in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(in_shape_of, old, new))
+    return new
+
+
+@pytest.mark.parametrize("fixture", FIXTURES, ids=lambda file: file.name.partition(".")[0])
+def test_a_releases_home_and_its_backup_read_back_the_same(fixture, tmp_path, mailbox):
+    unpack(fixture, tmp_path)
+    facts = json.loads((tmp_path / "facts.json").read_text(), object_hook=without_jobs_marks)
+    upgraded, stored = lay_out_old_home(tmp_path)
+
+    upgraded.run("upgrade")
+    (restored := site_in(tmp_path / "new")).run("restore", tmp_path / "backup.tar")
+
+    for site in (upgraded, restored):
+        mailbox.messages.clear()
+        check_site(site, stored, facts, mailbox)
+
+
+def without_jobs_marks(entity):
+    """A waiting job gives its notification an id and a time only when it runs."""
+    if entity.get("type") == "status":
+        del entity["id"], entity["created_at"]
+    return entity
+
+
+def check_site(site, stored, facts, mailbox):
+    receiver = Receiver()
+    with database_of(site):
+        assert lost_rows(stored, site.tables()) == []
+        site.sql("UPDATE webhook SET url = %s", receiver.webhook.url)
+    receiver.webhook.secret = stored["webhook"][0]["secret"]
+    with receiver.up(), site.running("serve", "--workers=1"):
+        site.wait_until_none("SELECT handler, last_error FROM outbox")
+        for reader in facts["readers"]:
+            visitor = Visitor(site, reader["headers"], reader["cookies"])
+            for path, answer in reader["answers"].items():
+                assert in_shape_of(answer, visitor.read(path)) == answer, path
+
+        bo = Visitor(site)
+        bo.submit("/accounts/login/", login="bo@example.com", password=facts["password"])
+        assert bo.read("/settings") == 302
+        bo.submit("/accounts/2fa/authenticate/", code=one_time_code(facts["second_factor"]))
+        assert bo.read("/settings") == 200
+        assert [event["type"] for event in receiver.events().values()] == ["post.created"]
+        assert "password/reset/key" in mailbox.link_for("mod@example.com")
+
+        ann = Visitor(site, facts["readers"][0]["headers"])
+        newest = ann.api("GET", "timelines/home")[0]["id"]
+        written = ann.api("POST", "statuses", status="After the upgrade")
+        assert ann.api("GET", f"timelines/home?min_id={newest}") == [written]
+        assert "differences found: 0" in site.run("manage", "reconcile", "--check", "-v0")
