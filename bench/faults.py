@@ -14,7 +14,7 @@ import redis
 from redis.crc import key_slot
 
 from bench import cluster, parts
-from bench.checking.spells import GRACE_SECONDS, NO_CACHE, NO_DATABASE, NO_WEB, Spell
+from bench.checking.spells import GRACE_SECONDS, NO_DATABASE, NO_WEB, Spell
 from bench.parts import Part
 
 # Longer than a process trusts the cache, and than a cluster waits for a node.
@@ -41,7 +41,7 @@ class Fault:
 def plan(web: Part, workers: list[Part], beat: Part, account_ids: Sequence[int]) -> list[Fault]:
     """The worst come first, so that a short drill has them."""
     stores = {
-        "the cache": (_cache, NO_CACHE),
+        "the cache": (_cache, None),
         "the broker": (lambda: parts.services["BROKER_URL"], None),
         "the graph database": (lambda: parts.services["GRAPH_URL"], None),
     }
@@ -54,16 +54,16 @@ def plan(web: Part, workers: list[Part], beat: Part, account_ids: Sequence[int])
         "beat": (lambda: beat, None),
     }
     in_cluster = [
-        Fault("move a slot there and back", partial(_move_slot, account_ids), _cache, NO_CACHE),
-        Fault("kill -9 a primary until its replica takes over", _fail_over, _cache, NO_CACHE),
+        Fault("move a slot there and back", partial(_move_slot, account_ids), _cache),
+        Fault("kill -9 a primary until its replica takes over", _fail_over, _cache),
     ]
     return [
         *(in_cluster if cluster.nodes else []),
         Fault("kill -9 a web process", _kill_child, lambda: web, NO_WEB),
         *(Fault(f"kill -9 {name}", _kill, *target) for name, target in whole.items()),
-        Fault("restore the cache from an old snapshot", _restore, _cache, NO_CACHE),
-        Fault("squeeze the cache by maxmemory", _squeeze, _cache, NO_CACHE),
-        Fault("pause a web process", _pause_child, lambda: web, NO_CACHE),
+        Fault("restore the cache from an old snapshot", _restore, _cache),
+        Fault("squeeze the cache by maxmemory", _squeeze, _cache),
+        Fault("pause a web process", _pause_child, lambda: web),
         *(Fault(f"pause {name}", _pause, *target) for name, target in whole.items()),
         *(Fault(f"flush {name}", _flush, victim) for name, (victim, _) in stores.items()),
         Fault("restart the web server", _restart, lambda: web, NO_WEB),

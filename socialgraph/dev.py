@@ -37,15 +37,17 @@ def web_command(port: int, workers: int = WEB_WORKERS) -> list[str]:
     return [
         *PYTHON,
         "granian",
-        "--interface=wsgi",
+        "--interface=asginl",
+        "--http=1",
+        "--no-ws",
         f"--host={LOOPBACK}",
         f"--port={port}",
         f"--workers={workers}",
-        "--blocking-threads=4",
+        "--backpressure=10000",  # Connections to each process.
         "--respawn-failed-workers",
         "--workers-kill-timeout=3",
         "--log-level=error",
-        "socialgraph.wsgi:application",
+        "socialgraph.asgi:application",
     ]
 
 
@@ -72,9 +74,14 @@ def is_healthy(port: int) -> bool:
 def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
     exit_on_signals()
     home = Home.from_environment()
-    with services.started(home, os.environ) as servers:
+    if url := home.read_env().get("SOCIALGRAPH_URL"):
+        raise StartError(
+            f"{home.path} holds the real site at {url}. Run socialgraph serve, or set "
+            "SOCIALGRAPH_HOME to another folder."
+        )
+    with services.started(home, services.own_urls(home, os.environ)) as servers:
         web_port = claim_port(port) if port else free_port(DEFAULT_PORT)
-        url = home.read_env().get("SOCIALGRAPH_URL", f"http://{LOOPBACK}:{web_port}")
+        url = f"http://{LOOPBACK}:{web_port}"
         environment = {"SOCIALGRAPH_URL": url, **environment_for(home, servers.urls)}
         report = manage(environment, "prepare_site", *(["--demo"] if demo else []))
         supervise(home, servers, environment, port=web_port, worker=worker, report=report)

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
@@ -5,15 +6,30 @@ from socialgraph.core import rates
 from socialgraph.core.api.middleware import View
 from socialgraph.core.pages import refusal_past
 
+MONITORS = ("/healthz", "/readyz", "/metrics")
+IMAGES_PER_PAGE = 20
 
-def limit_buttons(get_response: View) -> View:
-    """Apart from its API calls, or a runaway app would keep its owner from revoking it."""
+
+def limit_pages(get_response: View) -> View:
+    """Apart from API calls, or a runaway app would keep its owner from revoking it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method == "POST" and isinstance(request.user, User):
-            rate = rates.account_rate(f"pages:{request.user.pk}", new_until=request.user.new_until)
-            if refusal := refusal_past(request, rate):
-                return refusal
+        if request.path_info not in MONITORS and (refusal := refusal_past(request, _rate(request))):
+            return refusal
         return get_response(request)
 
     return middleware
+
+
+def _rate(request: HttpRequest) -> rates.Rate:
+    """Presses, pages and images each have a count of their own."""
+    user, is_press = request.user, request.method not in ("GET", "HEAD")
+    if isinstance(user, User):
+        if is_press:
+            return rates.account_rate(f"presses:account:{user.pk}", new_until=user.new_until)
+        name, limit = f"account:{user.pk}", settings.SOCIALGRAPH_ACCOUNT_RATE
+    else:
+        name, limit = rates.address_rate(request)
+    if request.path_info.startswith("/media/"):
+        return rates.Rate(f"images:{name}", IMAGES_PER_PAGE * limit)
+    return rates.Rate(f"{'presses' if is_press else 'pages'}:{name}", limit)

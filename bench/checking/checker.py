@@ -15,7 +15,7 @@ from random import Random
 from typing import Any
 from uuid import uuid4
 
-from bench.checking.spells import NO_CACHE, NO_DATABASE, NO_WEB
+from bench.checking.spells import NO_DATABASE, NO_WEB
 from bench.checking.truth import Truth
 from bench.client import Client
 
@@ -36,10 +36,6 @@ IDLE_SHARE = 0.02
 # Besides the pair, a read asks about this many accounts, and so races with their writers.
 BYSTANDERS = 4
 LIST_SHARE = DEEP_SHARE = 0.1
-# How long a write may go unseen if it could not reach the cache, or its process died.
-UNSEEN_SECONDS = 1
-# These take access away, so they wait that long before they answer.
-NEVER_LAG = ("block", "unfollow", "remove_from_followers")
 PATIENCE_SECONDS = 120
 FAULTS = ("stale reads", "failed requests", "entries missing or repeated")
 
@@ -80,7 +76,6 @@ class Checker:
         self.truth, self.tally = self.record.truth, self.record.tally
         # Two connections, which may reach different processes of the server.
         self.writer, self.reader = Client(port), Client(port)
-        self._in_doubt_until = 0.0
 
     def step(self) -> None:
         """A write, and the reads that check it. Repeats and refusals are checked too."""
@@ -97,7 +92,7 @@ class Checker:
         truth = self.truth
         status = truth.apply(verb, a, b, locked=b in self.cast.locked)
         folder = "follow_requests" if verb in ("authorize", "reject") else "accounts"
-        answer = self._write(f"{folder}/{b}/{verb}", a, status, may_lag=verb not in NEVER_LAG)
+        answer = self._write(f"{folder}/{b}/{verb}", a, status)
         if status == 200 and not truth.relationship(a, b).items() <= answer.items():
             self._fault("stale reads", f"{verb} answered {answer}")
 
@@ -133,12 +128,8 @@ class Checker:
         fault = "entries missing or repeated"
         self._read("timelines/home?limit=40", self.cast.watcher, is_complete, fault=fault)
 
-    def _write(self, path: str, caller: int, status: int = 200, *, may_lag: bool = True) -> Any:
-        started = time.monotonic()
-        answer, tries = self._call(self.writer, "POST", path, caller, status)
-        if may_lag and (tries > 1 or NO_CACHE.was_on_since(started)):
-            self._in_doubt_until = time.monotonic() + UNSEEN_SECONDS
-        return answer
+    def _write(self, path: str, caller: int, status: int = 200) -> Any:
+        return self._call(self.writer, "POST", path, caller, status)
 
     def _read(
         self,
@@ -148,31 +139,20 @@ class Checker:
         fault: str = "stale reads",
     ) -> None:
         self.tally["reads"] += 1
-        doubt = self._in_doubt_until - time.monotonic()
-        answer, _ = self._call(self.reader, "GET", path, viewer)
-        if is_right(answer):
-            return
-        if doubt <= 0:
+        if not is_right(answer := self._call(self.reader, "GET", path, viewer)):
             self._fault(fault, f"{path} gave {answer}")
-            return
-        self.tally["reads that lagged within the stated second"] += 1
-        time.sleep(doubt)
-        self._read(path, viewer, is_right, fault)
 
-    def _call(
-        self, client: Client, method: str, path: str, caller: int, status: int = 200
-    ) -> tuple[Any, int]:
-        """Try until it is answered. Returns the answer, and how many tries it took."""
+    def _call(self, client: Client, method: str, path: str, caller: int, status: int = 200) -> Any:
+        """Try until it is answered."""
         headers, deadline = {"Idempotency-Key": uuid4().hex}, time.monotonic() + PATIENCE_SECONDS
-        tries = 0
         while (started := time.monotonic()) < deadline:
-            tries, answer = tries + 1, None
+            answer = None
             with suppress(OSError, HTTPException):
                 answer = client.call(method, path, self.cast.tokens[caller], **headers)
             if answer and answer.status < 500:
                 if answer.status != status:
                     self._fault("stale reads", f"{path} gave {answer}, not {status}")
-                return answer.json(), tries
+                return answer.json()
             if answer is None and NO_WEB.was_on_since(started):
                 self.tally["tries lost with a web process"] += 1
             elif answer and answer.status == 503 and NO_DATABASE.was_on_since(started):

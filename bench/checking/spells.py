@@ -26,5 +26,5 @@ class Spell:
         return bool(moment < self._ends_at.value)
 
 
-# A request may go unanswered, or get a 503, or a write may fail to reach the cache.
-NO_WEB, NO_DATABASE, NO_CACHE = Spell(), Spell(), Spell()
+# A request may go unanswered, or get a 503.
+NO_WEB, NO_DATABASE = Spell(), Spell()

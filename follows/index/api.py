@@ -49,7 +49,9 @@ class ProfileListView(AccountListView):
 
 
 class Followers(ProfileListView):
-    @operation(anonymous=True, takes=ListParameters, gives=ACCOUNT_LIST)
+    @operation(
+        "read:accounts", "read:follows", anonymous=True, takes=ListParameters, gives=ACCOUNT_LIST
+    )
     def get(self, request: Request, account_id: int) -> Response:
         """Who follows an account, latest first. Empty if it hides its lists or blocks me."""
         return self.listed(
@@ -58,7 +60,9 @@ class Followers(ProfileListView):
 
 
 class Following(ProfileListView):
-    @operation(anonymous=True, takes=ListParameters, gives=ACCOUNT_LIST)
+    @operation(
+        "read:accounts", "read:follows", anonymous=True, takes=ListParameters, gives=ACCOUNT_LIST
+    )
     def get(self, request: Request, account_id: int) -> Response:
         """Whom an account follows, latest first. Empty if it hides its lists or blocks me."""
         return self.listed(
@@ -67,7 +71,9 @@ class Following(ProfileListView):
 
 
 class Mutuals(ProfileListView):
-    @operation(anonymous=True, takes=PageParameters, gives=ACCOUNT_LIST)
+    @operation(
+        "read:accounts", "read:follows", anonymous=True, takes=PageParameters, gives=ACCOUNT_LIST
+    )
     def get(self, request: Request, account_id: int) -> Response:
         """The accounts that it follows and is followed by."""
         return self.listed(selectors.mutuals(self.viewer_id, *self.subject(account_id)))

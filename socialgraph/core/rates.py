@@ -1,11 +1,14 @@
-"""Rate limits, counted atomically in Redis. While it is down, everything passes."""
+"""Rate limits, counted atomically in Redis. While it is down, each process counts for itself."""
 
 import ipaddress
+import threading
 import time
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -16,8 +19,6 @@ from socialgraph.core.cache import client
 from socialgraph.core.cache.calls import Script
 
 WINDOW_SECONDS = 5 * 60
-# After a failure, requests do not wait for the cache again so soon.
-REST_SECONDS = 1
 
 # A window starts with its first call.
 _SPEND = Script("""
@@ -52,16 +53,33 @@ class Usage:
         }
 
 
+class _OwnCounts:
+    """One window for all names, so that its end frees them all."""
+
+    def __init__(self) -> None:
+        self._used: Counter[str] = Counter()
+        self._ends_at, self._lock = 0.0, threading.Lock()
+
+    def spend(self, name: str) -> tuple[int, float]:
+        """As `_SPEND`."""
+        with self._lock:
+            if (now := time.monotonic()) >= self._ends_at:
+                self._used, self._ends_at = Counter(), now + WINDOW_SECONDS
+            self._used[name] += 1
+            return self._used[name], 1000 * (self._ends_at - now)
+
+
+_own_counts = _OwnCounts()
+
+
 def spend(*rates: Rate) -> Usage | None:
     """Count a call against each, and return the one that is nearest its end."""
-    if not settings.SOCIALGRAPH_RATE_LIMITS or client.has_failed_since(
-        time.monotonic() - REST_SECONDS
-    ):
+    if not settings.SOCIALGRAPH_RATE_LIMITS:
         return None
     try:
         replies = client.run(*[_SPEND([f"rate:{{{r.name}}}"], WINDOW_SECONDS) for r in rates])
     except client.Unavailable:
-        return None
+        replies = [_own_counts.spend(rate.name) for rate in rates]
     usages = (
         Usage(rate.limit, rate.limit - used, milliseconds / 1000)
         for rate, (used, milliseconds) in zip(rates, replies, strict=True)
@@ -76,14 +94,14 @@ def account_rate(name: str, *, new_until: datetime | None) -> Rate:
 
 
 def address_rate(request: HttpRequest) -> Rate:
-    return Rate(f"address:{_client_address(request)}", settings.SOCIALGRAPH_ADDRESS_RATE)
+    return Rate(f"address:{client_address(request.META)}", settings.SOCIALGRAPH_ADDRESS_RATE)
 
 
-def _client_address(request: HttpRequest) -> str:
+def client_address(meta: Mapping[str, Any]) -> str:
     """Each of our proxies adds one address. Whatever stands before theirs, the caller made up."""
-    hops = [
-        *request.headers.get("X-Forwarded-For", "").split(","),
-        request.META.get("REMOTE_ADDR", ""),
+    hops: list[str] = [
+        *meta.get("HTTP_X_FORWARDED_FOR", "").split(","),
+        meta.get("REMOTE_ADDR", ""),
     ]
     try:
         address = ipaddress.ip_address(hops[-1 - settings.SOCIALGRAPH_PROXIES].strip())

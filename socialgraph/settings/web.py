@@ -26,6 +26,8 @@ if SOCIALGRAPH_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_SSL_REDIRECT = bool(SOCIALGRAPH_PROXIES)  # Else no request is known to be secure.
     SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]
+# Django's default cuts an app's sign-in popup off from the app, on any page that it passes through.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 # Whether HSTS should cover the rest of its domain is for the domain's owner to say.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # As Mastodon's apps expect: no `iss` in a redirect, which may lead to http, and PKCE by choice.
@@ -57,10 +59,11 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "socialgraph.site.metrics.time_requests",
+    "socialgraph.core.origin.use_site_url",
     "django.middleware.security.SecurityMiddleware",
     "socialgraph.core.policy.content_security_policy",
     "socialgraph.core.api.middleware.CrossOrigin",
-    "socialgraph.site.errors.refuse_oversized",
+    "socialgraph.site.errors.refuse_unread_body",
     "socialgraph.core.api.middleware.ignore_trailing_slash",
     "socialgraph.core.api.middleware.answer_api",
     "socialgraph.core.compression.CompressPages",
@@ -71,13 +74,12 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.profiles.middleware.apply_preferences",
-    "accounts.auth.middleware.limit_buttons",
+    "accounts.auth.middleware.limit_pages",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "socialgraph.urls"
-WSGI_APPLICATION = "socialgraph.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
 LANGUAGE_CODE = "en"

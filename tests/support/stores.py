@@ -1,6 +1,8 @@
 """Looks into Redis and the outbox from outside, as an operator would."""
 
 import io
+import os
+import signal
 import time
 from contextlib import ExitStack, contextmanager
 
@@ -100,6 +102,17 @@ def cache_refusing():
         for server in cache_servers():
             stack.enter_context(refusing(server))
         yield
+
+
+@contextmanager
+def cache_frozen():
+    pid = cache.info("server")["process_id"]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+        eventually(trust.check)
 
 
 def assert_reconciled():

@@ -107,7 +107,9 @@ class ApiView(APIView):
     def check_permissions(self, request: Request) -> None:
         declared = self._operation
         token = request.user if isinstance(request.user, Token) else None
-        self.viewer_id = token.account_id if token else None
+        # Else a token of any scope would see there what only its owner may.
+        is_for_all = declared.anonymous and not declared.scopes
+        self.viewer_id = token.account_id if token and not is_for_all else None
         if token and token.lacks_actor:
             raise Forbidden(_("X-Act-As: this key has no such account, or it is suspended."))
         if token and declared.scopes and not any(map(token.allows, declared.scopes)):

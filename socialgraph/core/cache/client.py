@@ -12,6 +12,7 @@ import redis
 from redis.exceptions import MovedError
 
 from socialgraph.core.batches import batched
+from socialgraph.core.breakers import Breaker
 from socialgraph.core.cache.calls import COMMAND_SIZE, Call
 from socialgraph.core.cache.cluster import Cluster
 from socialgraph.core.cache.servers import Changed, Server
@@ -79,6 +80,9 @@ def has_failed_since(moment: float) -> bool:
 
 def _ask(work: Callable[[Server | Cluster], T]) -> T:
     global _failed_at
+    if _breaker.is_open:
+        raise Unavailable("The cache is not available: it does not answer.")
+    started_at = time.monotonic()
     try:
         try:
             return _try(work)
@@ -86,6 +90,7 @@ def _ask(work: Callable[[Server | Cluster], T]) -> T:
             return _try(work)
     except redis.RedisError as error:
         _failed_at = time.monotonic()
+        _breaker.note_failure(started_at)
         logger.warning("The cache failed: %.200s", error)
         raise Unavailable(f"The cache is not available: {error}") from error
 
@@ -102,3 +107,10 @@ def _try(work: Callable[[Server | Cluster], T]) -> T:
     except BaseException:
         _own.cache.disconnect()  # Replies that were not read must not reach the next caller.
         raise
+
+
+def _ping() -> None:
+    _try(lambda cache: [each.exchange([Call(["PING"])]) for each in cache.primaries()])
+
+
+_breaker = Breaker(_ping)

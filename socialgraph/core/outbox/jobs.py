@@ -16,7 +16,9 @@ from kombu.exceptions import OperationalError
 
 from socialgraph.celery import app
 from socialgraph.core import shards, sql
+from socialgraph.core.breakers import Breaker
 from socialgraph.core.models import Outbox, Queue
+from socialgraph.core.outbox import holds
 
 logger = logging.getLogger(__name__)
 
@@ -105,9 +107,10 @@ def drain(queue: str) -> bool:
     those that are meant to gather into batches of one or two.
     """
     deadline, began_at = time.monotonic() + DRAIN_SECONDS, timezone.now()
-    while run_next(due().filter(queue=queue, created_at__lte=began_at)):
-        if time.monotonic() > deadline:
-            return False
+    with holds.deferred():  # Nobody awaits an answer.
+        while run_next(due().filter(queue=queue, created_at__lte=began_at)):
+            if time.monotonic() > deadline:
+                return False
     return True
 
 
@@ -200,7 +203,19 @@ def _outlasts_head_start(row: Outbox) -> bool:
 
 def nudge(queue: str) -> None:
     """Ask a worker to drain a queue now. If the message is lost, the sweep sends another."""
+    if _breaker.is_open:
+        return
+    started_at = time.monotonic()
     try:
         app.send_task("socialgraph.core.tasks.drain", [queue], queue=queue, ignore_result=True)
     except OperationalError as error:
+        _breaker.note_failure(started_at)
         logger.warning("The broker failed: %s", error)
+
+
+def _ping_broker() -> None:
+    with app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)
+
+
+_breaker = Breaker(_ping_broker)

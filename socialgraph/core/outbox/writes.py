@@ -1,9 +1,8 @@
 """The transaction of a write, and what follows its commit."""
 
 import json
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,7 +15,7 @@ from socialgraph.core.batches import batched
 from socialgraph.core.cache import client
 from socialgraph.core.cache.calls import Call
 from socialgraph.core.models import Outbox, Queue
-from socialgraph.core.outbox import effects, jobs
+from socialgraph.core.outbox import effects, holds, jobs
 
 # The owner of work that belongs to no one account.
 SITE = 0
@@ -37,6 +36,7 @@ class _Write:
     jobs: list[Outbox] = field(default_factory=list)
     takes_access_away: bool = False
     may_have_twin: bool = False
+    has_streamed_keys: bool = False
 
     def cache_rows(self, keys: Iterable[str]) -> Iterator[Outbox]:
         for batch in batched(keys, effects.KEYS_PER_ROW):
@@ -74,12 +74,7 @@ def invalidate_streamed(keys: Iterable[str]) -> None:
     """As `invalidate`, for more keys than memory should hold."""
     for rows in batched(_current.get().cache_rows(keys), 100):
         _insert(rows)
-
-    def replay() -> None:
-        with suppress(client.Unavailable):
-            effects.replay_all()
-
-    transaction.on_commit(replay, robust=True)
+    _current.get().has_streamed_keys = True
 
 
 def update(call: Call) -> None:
@@ -121,9 +116,10 @@ def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:
             effects.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
         # A twin's answer waits for the cache, and so must this one. A write that changed nothing
         # may always have one.
-        settled = effects.replay() if write.may_have_twin or not cache_rows else True
+        if write.has_streamed_keys:
+            effects.replay_all()
+        elif (write.may_have_twin or not cache_rows) and not effects.replay():
+            holds.hold_answer()
     except client.Unavailable:
-        settled = False
-    if write.takes_access_away and not settled:
-        time.sleep(effects.TRUST_SECONDS)
+        holds.hold_answer()
     jobs.start(write.jobs)

@@ -17,8 +17,7 @@ from tests.support.routes import routes
 # By scope, or None for any token. A * marks what needs no token at all. Ids are written as :id.
 NEEDS = {
     None: """
-        *GET:accounts/:id *GET:accounts/lookup *GET:accounts/:id/followers
-        *GET:accounts/:id/following *GET:accounts/:id/mutuals *GET:instance *GET:v2/instance
+        *GET:accounts/:id *GET:accounts/lookup *GET:instance *GET:v2/instance
         *GET:instance/rules *POST:apps GET:apps/verify_credentials *POST:/oauth/token
         *POST:/oauth/revoke *GET:/.well-known/oauth-authorization-server
         *GET:/.well-known/nodeinfo *GET:/nodeinfo/2.0
@@ -27,6 +26,9 @@ NEEDS = {
     "read write:accounts": "DELETE:suggestions/:id",
     "read:accounts": "GET:accounts/search GET:preferences GET:audience GET:insights",
     "read:accounts profile": "GET:accounts/verify_credentials",
+    "read:accounts read:follows": """
+        *GET:accounts/:id/followers *GET:accounts/:id/following *GET:accounts/:id/mutuals
+    """,
     "write:accounts": "PATCH:accounts/update_credentials POST:accounts/delete",
     "read:follows": """
         GET:accounts/relationships GET:accounts/familiar_followers GET:follow_requests

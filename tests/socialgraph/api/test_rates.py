@@ -80,13 +80,23 @@ def test_only_our_own_proxies_are_believed(client, settings, proxies, first, sec
 
 
 @pytest.mark.faults
-def test_without_the_cache_calls_pass_and_sign_in_stays_limited(client, settings):
-    settings.SOCIALGRAPH_ADDRESS_RATE = 1
+def test_without_the_cache_calls_and_sign_in_stay_limited(settings):
+    settings.SOCIALGRAPH_ADDRESS_RATE = 6
+    client = Client(REMOTE_ADDR="192.0.2.77")  # This process's own counts outlast a test.
     make_user("ann", password="the right one 1")
 
     with stores.cache_refusing():
-        assert statuses(client, 3) == [200] * 3
+        assert statuses(client, 7) == [200] * 6 + [429]
         for password in [*["wrong"] * 5, "the right one 1"]:
             page = client.post("/accounts/login/", {"login": "ann", "password": password})
 
     assert "Too many failed login attempts" in page.text
+
+
+def test_pages_are_limited_for_a_visitor_and_for_a_member(client, alice, settings):
+    settings.SOCIALGRAPH_ADDRESS_RATE, settings.SOCIALGRAPH_ACCOUNT_RATE = 1, 2
+
+    assert statuses(client, 2, "/search?q=a") == [200, 429]
+    assert statuses(signed_in(alice), 3, "/search?q=a") == [200, 200, 429]
+    assert statuses(client, 21, f"/media/full/{'0' * 32}.png") == [404] * 20 + [429]
+    assert statuses(client, 3, "/healthz") == [200] * 3

@@ -1,7 +1,5 @@
 """The cache fails in each way that it can, and the answers stay right."""
 
-import os
-import signal
 from contextlib import contextmanager
 
 import pytest
@@ -20,17 +18,7 @@ from tests.support.servers import web_server
 pytestmark = pytest.mark.faults
 
 
-@contextmanager
-def cache_frozen():
-    pid = stores.cache.info("server")["process_id"]
-    os.kill(pid, signal.SIGSTOP)
-    try:
-        yield
-    finally:
-        os.kill(pid, signal.SIGCONT)
-
-
-@pytest.mark.parametrize("failure", [stores.cache_refusing, cache_frozen])
+@pytest.mark.parametrize("failure", [stores.cache_refusing, stores.cache_frozen])
 def test_sql_answers_while_the_cache_fails_and_nothing_stale_comes_back(alice, bob, carol, failure):
     befriend(alice, bob)
     api, post = Api(alice), Api(carol).publish()
@@ -50,14 +38,15 @@ def test_sql_answers_while_the_cache_fails_and_nothing_stale_comes_back(alice, b
     assert trust.check()
     assert seen() == expected
     assert not Outbox.objects.filter(queue="cache").exists()
-    stores.eventually(lambda: "X-RateLimit-Limit" in api.request("get", "instance/rules"))
     with measured() as cost:
         api.status(bob)
     assert cost == (0, 3)
 
 
-def test_a_block_that_misses_the_cache_is_seen_by_every_process_once_answered(site, alice, bob):
+def test_a_write_that_misses_the_cache_is_seen_by_every_process_once_answered(site, alice, bob):
     post, headers = Api(alice).publish(), {"Authorization": f"Bearer {Api(bob).token}"}
+
+    as_alice = {"Authorization": f"Bearer {Api(alice).token}"}
 
     def statuses():
         url = f"{site}/api/v1/statuses/{post}"
@@ -68,6 +57,8 @@ def test_a_block_that_misses_the_cache_is_seen_by_every_process_once_answered(si
     try:
         block(alice, bob)
         assert statuses() == {404}
+        requests.post(f"{site}/api/v1/accounts/{bob.id}/unblock", headers=as_alice)
+        assert statuses() == {200}
     finally:
         stores.cache.execute_command("ACL", "SETUSER", "default", "+@all")
 
@@ -109,4 +100,4 @@ def test_a_connection_that_the_server_closed_is_made_again_unnoticed(alice):
     api.status(alice)
     stores.cache.client_kill_filter(_type="normal", skipme=True)
 
-    assert "X-RateLimit-Limit" in api.request("get", "instance/rules")
+    assert api.request("get", "instance/rules")["X-RateLimit-Remaining"] == "1498"

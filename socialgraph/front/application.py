@@ -1,0 +1,66 @@
+import asyncio
+import io
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from django.core.handlers.wsgi import WSGIHandler
+
+from socialgraph.front.answers import Send, answer
+from socialgraph.front.bodies import Body, Disconnected, Receive
+
+# Each thread keeps a connection to PostgreSQL. Work that may take seconds has threads of its own,
+# so that it queues behind its like, and never ahead of a reader.
+THREADS = {"requests": 4, "uploads": 2, "downloads": 2}
+DOWNLOADS = ("/media/", "/settings/export/")
+
+
+class Front:
+    """An ASGI application round Django's WSGI handler."""
+
+    def __init__(self, django: WSGIHandler) -> None:
+        self._django = django
+        self._pools = {name: ThreadPoolExecutor(size, name) for name, size in THREADS.items()}
+
+    async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
+        environ = _environ(scope)
+        pool = "downloads" if scope["path"].startswith(DOWNLOADS) else "requests"
+        if environ.get("CONTENT_LENGTH", "0") == "0" and "HTTP_TRANSFER_ENCODING" not in environ:
+            await self._answer(pool, environ, send)
+            return
+        with suppress(Disconnected), Body(environ) as body:
+            await body.read(receive)
+            await self._answer("uploads" if body.is_upload else pool, environ, send)
+
+    async def _answer(self, pool: str, environ: dict[str, Any], send: Send) -> None:
+        loop = asyncio.get_running_loop()
+        made = await loop.run_in_executor(self._pools[pool], answer, self._django, environ)
+        await made.send(send)
+
+
+def _environ(scope: Mapping[str, Any]) -> dict[str, Any]:
+    environ = {
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": "",
+        "PATH_INFO": unquote_to_bytes(scope["raw_path"]).decode("latin-1"),
+        "QUERY_STRING": scope["query_string"].decode("latin-1"),
+        "SERVER_NAME": scope["server"][0],
+        "SERVER_PORT": str(scope["server"][1]),
+        "REMOTE_ADDR": scope["client"][0],
+        "wsgi.url_scheme": scope["scheme"],
+        "wsgi.input": io.BytesIO(),
+    }
+    for name, value in scope["headers"]:
+        # WSGI spells `-` as `_`, so such a header could pass for one that the proxy sets.
+        if b"_" in name:
+            continue
+        key, text = name.decode().upper().replace("-", "_"), value.decode("latin-1")
+        if key in ("CONTENT_TYPE", "CONTENT_LENGTH"):
+            environ[key] = text
+        elif (key := f"HTTP_{key}") in environ:
+            environ[key] += ("; " if key == "HTTP_COOKIE" else ",") + text
+        else:
+            environ[key] = text
+    return environ

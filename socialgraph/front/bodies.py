@@ -1,0 +1,108 @@
+"""Reads a request's whole body, within limits of size, time and room."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import Any, Self
+
+from socialgraph.core.rates import client_address
+from socialgraph.site.errors import LARGEST_BODY, REFUSAL, largest_body
+
+Receive = Callable[[], Awaitable[Mapping[str, Any]]]
+
+# A larger body waits on disk.
+IN_MEMORY_BYTES = 64 * 1024
+SILENCE_SECONDS = 60
+# What one address may have waiting in one process.
+ADDRESS_BYTES = 4 * LARGEST_BODY
+# A client that is cut off while it sends never reads why, so a refused body is read this long.
+LINGER_SECONDS = 1
+_CHOSEN_FILE = re.compile(rb'filename(?:\*=|="?[^"])')
+_bytes_by_address: Counter[str] = Counter()
+
+
+class Disconnected(Exception):
+    """The client left before its body ended."""
+
+
+class _Refusal(Exception):
+    """Its argument is the status."""
+
+
+class Body:
+    """The body of the request that a WSGI environ describes. It lasts as long as the block."""
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        self._environ, self._address, self._size = environ, client_address(environ), 0
+        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115  The block closes it.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _bytes_by_address[self._address] -= self._size
+        if not _bytes_by_address[self._address]:
+            del _bytes_by_address[self._address]
+        with suppress(OSError):  # A full disk refuses the last of it once more.
+            self._file.close()
+
+    async def read(self, receive: Receive) -> None:
+        """Give the environ the body, or else a status to refuse it with. Raises `Disconnected`."""
+        try:
+            await self._store(receive)
+        except _Refusal as refusal:
+            self._environ |= {REFUSAL: refusal.args[0], "CONTENT_LENGTH": "0"}
+            await _discard(receive)
+        else:
+            self._environ |= {"wsgi.input": self._file, "CONTENT_LENGTH": str(self._size)}
+
+    @property
+    def is_upload(self) -> bool:
+        """Whether it holds a file. The composer's form is multipart with or without one."""
+        if REFUSAL in self._environ or not self._content_type.startswith("multipart/"):
+            return False
+        start = self._file.read(IN_MEMORY_BYTES)
+        self._file.seek(0)
+        return self._size > IN_MEMORY_BYTES or bool(_CHOSEN_FILE.search(start))
+
+    @property
+    def _content_type(self) -> str:
+        return str(self._environ.get("CONTENT_TYPE", "")).lower()
+
+    async def _store(self, receive: Receive) -> None:
+        declared, limit = int(self._environ.get("CONTENT_LENGTH", 0)), largest_body(self._environ)
+        goes_on = True
+        try:
+            while goes_on and max(declared, self._size) <= limit:
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    chunk, goes_on = await _next_chunk(receive)
+                self._size += len(chunk)
+                _bytes_by_address[self._address] += len(chunk)
+                if _bytes_by_address[self._address] > ADDRESS_BYTES:
+                    raise _Refusal(HTTPStatus.TOO_MANY_REQUESTS)
+                self._file.write(chunk)
+            self._file.seek(0)
+        except TimeoutError:
+            raise _Refusal(HTTPStatus.REQUEST_TIMEOUT) from None
+        except OSError:
+            raise _Refusal(HTTPStatus.INSUFFICIENT_STORAGE) from None
+        if max(declared, self._size) > limit:
+            raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+
+
+async def _next_chunk(receive: Receive) -> tuple[bytes, bool]:
+    message = await receive()
+    if message["type"] != "http.request":
+        raise Disconnected
+    return message.get("body", b""), message.get("more_body", False)
+
+
+async def _discard(receive: Receive) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LINGER_SECONDS):
+            while (await _next_chunk(receive))[1]:
+                pass
