@@ -7,11 +7,13 @@ from accounts.admin_base import AccountRowsAdmin
 from feeds.models import (
     Bookmark,
     DailyFigures,
+    DeletedReply,
     FollowerSketch,
     Hashtag,
     Image,
     Like,
     Marker,
+    MutualsDeletion,
     Notification,
     Post,
     PostTally,
@@ -67,7 +69,19 @@ class MarkerAdmin(AccountRowsAdmin[Marker], ReadOnlyAdmin[Marker]):
 
 @admin.register(PostTally)
 class PostTallyAdmin(AccountRowsAdmin[PostTally], ReadOnlyAdmin[PostTally]):
-    list_display = ["author", "day", "entries"]
+    list_display = ["author", "day", "entries", "places"]
+    raw_id_fields = ["author"]
+
+
+@admin.register(DeletedReply)
+class DeletedReplyAdmin(ReadOnlyAdmin[DeletedReply]):
+    list_display = ["id", "parent_id"]
+    fields = ["id", "parent_id"]
+
+
+@admin.register(MutualsDeletion)
+class MutualsDeletionAdmin(AccountRowsAdmin[MutualsDeletion], ReadOnlyAdmin[MutualsDeletion]):
+    list_display = ["author", "deleted_at"]
     raw_id_fields = ["author"]
 
 

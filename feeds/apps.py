@@ -16,7 +16,7 @@ class FeedsConfig(AppConfig):
         from feeds.media.services import DELETE_FILES
         from feeds.notifications.effects import FORGET_ACCOUNT, FORGET_POSTS, TELL_SUBSCRIBERS
         from feeds.posts.deletion import CLEAR_AWAY, DELETE_ALL
-        from feeds.posts.settling import SETTLE
+        from feeds.posts.settling import SETTLE, SETTLE_REPLIES
         from feeds.timelines.effects import FAN_OUT
 
         for handler in (
@@ -29,6 +29,7 @@ class FeedsConfig(AppConfig):
             FORGET_ACCOUNT,
             FORGET_POSTS,
             SETTLE,
+            SETTLE_REPLIES,
             TELL_SUBSCRIBERS,
         ):
             handler.register()

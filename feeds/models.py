@@ -65,9 +65,12 @@ class Post(models.Model):
     original_id = models.BigIntegerField(_("repost of post"), null=True, blank=True)
     # By the name as it was written, in lower case, so that a mention survives a change of name.
     mentions = models.JSONField(default=dict, db_default={}, editable=False)
+    # False for posts from before mentions and replies gave access: they keep their audience.
+    admits_addressees = models.BooleanField(default=True, db_default=True, editable=False)
     image_ids = ArrayField(models.BigIntegerField(), default=list, db_default=[], editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     edited_at = models.DateTimeField(_("edited"), null=True, editable=False)
+    # Among its author's entries of that UTC day, for daily caps. A reply to someone else has 0.
     place_in_day = models.PositiveIntegerField(default=1, db_default=1, editable=False)
     ref = models.CharField(max_length=MAX_REF_LENGTH, default="", db_default="", editable=False)
     # Never cleared. It spares most pages a look at their reader's bookmarks.
@@ -106,6 +109,11 @@ class Post(models.Model):
             models.Index(fields=["id"], condition=Q(awaits_push=True), name="post_pull_list"),
             models.Index(fields=["id"], condition=IN_PUBLIC_FEED, name="post_public"),
             models.Index(fields=["parent_id", "id"], condition=~Q(parent_id=None), name="replies"),
+            models.Index(
+                fields=["author", "parent_author_id"],
+                condition=~Q(parent_author_id=None),
+                name="replies_to_account",
+            ),
             models.Index(
                 fields=["original_id", "id"], condition=~Q(original_id=None), name="reposts"
             ),
@@ -151,12 +159,51 @@ class Post(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.author.username, self.pk])
 
+    @property
+    def answers_another(self) -> bool:
+        return self.parent_author_id not in (None, self.author_id)
+
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         from feeds.posts.deletion import delete_posts
 
         deleted = delete_posts(author_id=self.author_id, post_ids=[self.pk])
         self.pk = None
         return deletion_result(self, deleted=bool(deleted))
+
+
+class DeletedReply(models.Model):
+    """Joins a deleted reply's own replies to its thread. Its accounts serve blocks alone."""
+
+    id = models.BigIntegerField(_("post"), primary_key=True)
+    author_id = models.BigIntegerField()
+    parent_id = models.BigIntegerField(_("in reply to post"))
+    parent_author_id = models.BigIntegerField()
+
+    class Meta:
+        db_table = "deleted_reply"
+        verbose_name = _("deleted reply")
+        verbose_name_plural = _("deleted replies")
+        indexes = [models.Index(fields=["parent_id", "id"], name="deleted_replies")]
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
+
+
+class MutualsDeletion(models.Model):
+    """When an account last deleted a post for mutuals. `posts.echoes` says what for."""
+
+    author = models.OneToOneField(
+        User, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("author")
+    )
+    deleted_at = models.DateTimeField(_("deleted"), default=timezone.now)
+
+    class Meta:
+        db_table = "mutuals_deletion"
+        verbose_name = _("deletion of a post for mutuals")
+        verbose_name_plural = _("deletions of posts for mutuals")
+
+    def __str__(self) -> str:
+        return f"#{self.author_id}"
 
 
 class PostTally(models.Model):
@@ -167,6 +214,9 @@ class PostTally(models.Model):
     )
     day = models.DateField(_("day"))
     entries = models.PositiveIntegerField(_("entries"))
+    places = models.PositiveIntegerField(
+        _("places"), default=0, help_text=_("The entries that daily caps count.")
+    )
 
     class Meta:
         db_table = "post_tally"
@@ -263,7 +313,9 @@ class Image(models.Model):
     width = models.PositiveIntegerField(_("width"), editable=False)
     height = models.PositiveIntegerField(_("height"), editable=False)
     description = models.CharField(_("alt text"), max_length=MAX_DESCRIPTION_LENGTH, blank=True)
+    focus = ArrayField(models.FloatField(), default=list, db_default=[], editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
+    detached_at = models.DateTimeField(_("left its post"), null=True, editable=False)
 
     class Meta:
         db_table = "image"

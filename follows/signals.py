@@ -35,5 +35,7 @@ requested = Signal()
 # follower_ids: a function that streams the ids of the accounts, here before the import, that it
 # gave new follows. An import is too large to send its edges.
 follows_imported = Signal()
-# account_id, target_id: a new block.
+
+# account_id, target_id: a block that is new, or is lifted.
 blocked = Signal()
+unblocked = Signal()

@@ -4,8 +4,7 @@ from rest_framework.response import Response
 
 from feeds.media import services
 from feeds.media.entities import MediaAttachmentSerializer, attachment_json
-from feeds.models import MAX_DESCRIPTION_LENGTH
-from socialgraph.core.api.parameters import Parameters
+from feeds.media.parameters import ImageDetails
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.images import MAX_BYTES
 from socialgraph.core.rates import Rate
@@ -13,13 +12,7 @@ from socialgraph.core.rates import Rate
 UPLOADS = Rate("uploads", 100)
 
 
-class Description(Parameters):
-    description = serializers.CharField(
-        required=False, allow_blank=True, max_length=MAX_DESCRIPTION_LENGTH, help_text="Alt text."
-    )
-
-
-class Upload(Description):
+class Upload(ImageDetails):
     FILE_BYTES = MAX_BYTES
 
     file = serializers.FileField(help_text="JPEG, PNG, WebP, GIF or HEIC, to 40 MB and 65 MP.")
@@ -30,7 +23,7 @@ class Media(ApiView):
     def post(self, request: Request) -> Response:
         """Upload an image, for a post within a day."""
         picture = services.upload(owner_id=self.user_id, **self.params)
-        return Response(attachment_json(picture, self.origin))
+        return Response(attachment_json(picture, self.origin, self.user_id))
 
 
 class MediaV2(Media):
@@ -45,11 +38,10 @@ class MediaDetail(ApiView):
     def get(self, request: Request, image_id: int) -> Response:
         """An upload of mine that is not yet in a post."""
         picture = services.unused_picture(owner_id=self.user_id, image_id=image_id)
-        return Response(attachment_json(picture, self.origin))
+        return Response(attachment_json(picture, self.origin, self.user_id))
 
-    @operation("write:media", takes=Description, gives=MediaAttachmentSerializer)
+    @operation("write:media", takes=ImageDetails, gives=MediaAttachmentSerializer)
     def put(self, request: Request, image_id: int) -> Response:
-        """Change its alt text."""
-        if "description" in self.params:
-            services.describe(services.unused(self.user_id), {image_id: self.params["description"]})
+        """Change its alt text or its focus."""
+        services.describe(services.unused(self.user_id), {image_id: self.params})
         return self.get(request, image_id)

@@ -8,18 +8,22 @@ from feeds.media.pictures import Picture
 from socialgraph.core.api.formats import Json
 
 
-def attachment_json(picture: Picture, origin: str) -> Json:
+def attachment_json(picture: Picture, origin: str, holder_id: int | None) -> Json:
+    """Its addresses carry a pass for `holder_id`, if there is one."""
+    query = picture.pass_for(holder_id)
+    focus = {"focus": dict(zip("xy", picture.focus, strict=True))} if picture.focus else {}
     return {
         "id": str(picture.id),
         "type": "image",
-        "url": origin + picture.address,
-        "preview_url": origin + picture.preview_address,
+        "url": origin + picture.address + query,
+        "preview_url": origin + picture.preview_address + query,
         "remote_url": None,
         "description": picture.description or None,
         "blurhash": None,
         "meta": {
             "original": _size_json(picture.width, picture.height),
             "small": _size_json(*picture.preview_size),
+            **focus,
         },
     }
 
@@ -31,7 +35,7 @@ def _size_json(width: int, height: int) -> Json:
 class MediaAttachmentSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     type = serializers.CharField()
-    url = serializers.URLField(help_text="Unless anyone may see the post, it works for an hour.")
+    url = serializers.URLField(help_text="It works for as long as the caller may see the image.")
     preview_url = serializers.URLField()
     remote_url = serializers.URLField(allow_null=True)
     description = serializers.CharField(allow_null=True)

@@ -8,7 +8,6 @@ from django.core import signing
 from feeds.models import Image
 from socialgraph.core.images import PREVIEW_SIDE, fitted
 
-SIGNED_SECONDS = 60 * 60
 Size = Literal["full", "preview"]
 SIZES: tuple[Size, ...] = ("full", "preview")
 
@@ -20,12 +19,12 @@ class Picture:
     width: int
     height: int
     description: str
-    is_open: bool
-    """Whether anyone may see it. If not, its address is signed."""
+    focus: tuple[float, ...]
+    """Its x and y, each from -1 to 1, or nothing."""
 
     @classmethod
-    def of(cls, row: Image, *, is_open: bool = False) -> Self:
-        return cls(row.pk, row.name, row.width, row.height, row.description, is_open)
+    def of(cls, row: Image) -> Self:
+        return cls(row.pk, row.name, row.width, row.height, row.description, tuple(row.focus))
 
     @property
     def preview_size(self) -> tuple[int, int]:
@@ -33,29 +32,29 @@ class Picture:
 
     @property
     def address(self) -> str:
-        return self._address("full")
+        """Unless anyone may see the image, it needs a session or a pass."""
+        return f"/media/full/{self.name}"
 
     @property
     def preview_address(self) -> str:
-        return self._address("preview")
+        return f"/media/preview/{self.name}"
 
-    def _address(self, size: Size) -> str:
-        path = f"/media/{size}/{self.name}"
-        return (
-            path if self.is_open else f"{path}?pass={_signer().sign(self.name).partition(':')[2]}"
-        )
+    def pass_for(self, viewer_id: int | None) -> str:
+        """The query that stands in for a session, since an app fetches images with no token."""
+        return "" if viewer_id is None else f"?pass={_signer(self.name).sign(str(viewer_id))}"
 
 
-def is_valid_pass(name: str, given: str) -> bool:
+def pass_holder_id(name: str, given: str) -> int | None:
+    """Whom this pass for this image was given to."""
     try:
-        return _signer().unsign(f"{name}:{given}", max_age=SIGNED_SECONDS) == name
+        return int(_signer(name).unsign(given))
     except signing.BadSignature:
-        return False
+        return None
 
 
 def storage_name(size: str, name: str) -> str:
     return f"{size}/{name[:2]}/{name}"
 
 
-def _signer() -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt="feeds.media")
+def _signer(name: str) -> signing.Signer:
+    return signing.Signer(salt=f"feeds.media:{name}", sep=".")

@@ -1,14 +1,15 @@
-"""An image is uploaded, then attached to one post, and deleted with it."""
+"""An image is uploaded, and then attached to one post. One that is in none for a day is deleted."""
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from typing import IO
+from typing import IO, Any
 from uuid import uuid4
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -21,9 +22,11 @@ from socialgraph.core.errors import NotFound, Refused, TooMany
 MAX_UNUSED = 100
 UNUSED_LIFE = timedelta(days=1)
 BATCH = 500
+Details = Mapping[str, Any]
+"""An image's `description`, its `focus`, or both."""
 
 
-def upload(*, owner_id: int, file: IO[bytes], description: str = "") -> Picture:
+def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> Picture:
     """Raises `Refused` for a file that is no usable image."""
     from socialgraph.core.pixels import process
 
@@ -35,7 +38,7 @@ def upload(*, owner_id: int, file: IO[bytes], description: str = "") -> Picture:
         with transaction.atomic():
             locks.acquire(shared=[owner_id], quotas=[owner_id])
             require_present([owner_id])
-            if unused(owner_id).count() >= MAX_UNUSED:
+            if unused(owner_id).filter(detached_at=None).count() >= MAX_UNUSED:
                 message = _("You have %(limit)d images in no post. They are cleared after a day.")
                 raise TooMany(message % {"limit": MAX_UNUSED})
             row = Image.objects.create(
@@ -43,7 +46,7 @@ def upload(*, owner_id: int, file: IO[bytes], description: str = "") -> Picture:
                 name=name,
                 width=made.width,
                 height=made.height,
-                description=description,
+                **details,
             )
     except BaseException:
         delete_files(None, names=[name])
@@ -68,13 +71,19 @@ def attach(*, owner_id: int, post_id: int, image_ids: Sequence[int]) -> None:
         raise Refused(_("media_ids: an image is not yours, is in another post or has expired."))
 
 
-def describe(images: QuerySet[Image], descriptions: Mapping[int, str]) -> bool:
-    """Set the alt text of some of these images, by id, and say if any changed."""
+def describe(images: QuerySet[Image], details_by_id: Mapping[int, Details]) -> bool:
+    """Change the details of some of these images, and say if any changed."""
     changed = [
-        images.filter(pk=id).exclude(description=text).update(description=text)
-        for id, text in descriptions.items()
+        images.filter(pk=id).exclude(**details).update(**details)
+        for id, details in details_by_id.items()
+        if details
     ]
     return any(changed)
+
+
+def detach(images: QuerySet[Image]) -> None:
+    """Take them out of their post, inside its write. Their owner can use them again for a day."""
+    images.update(post_id=None, detached_at=timezone.now())
 
 
 def discard(images: QuerySet[Image]) -> int:
@@ -87,7 +96,8 @@ def discard(images: QuerySet[Image]) -> int:
 
 
 def discard_expired() -> None:
-    expired = Image.objects.filter(post_id=None, created_at__lt=timezone.now() - UNUSED_LIFE)
+    loose = Image.objects.filter(post_id=None).alias(since=Coalesce("detached_at", "created_at"))
+    expired = loose.filter(since__lt=timezone.now() - UNUSED_LIFE)
     discarded = BATCH
     while discarded == BATCH:
         with outbox.atomic(outbox.SITE):

@@ -1,24 +1,44 @@
 from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404, HttpRequest
-from django.views.decorators.cache import cache_control
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
+from django.utils.cache import get_conditional_response, patch_cache_control
 from django.views.decorators.http import require_safe
 
-from feeds.media.pictures import SIGNED_SECONDS, is_valid_pass, storage_name
+from accounts.profiles.selectors import accounts_by_id
+from feeds.media.pictures import pass_holder_id, storage_name
 from feeds.models import Image
 from feeds.posts.selectors import visible_entries
 
+OPEN_KEPT_SECONDS = 60 * 60
+
 
 @require_safe
-@cache_control(private=True, max_age=SIGNED_SECONDS)
-def image_file(request: HttpRequest, size: str, name: str) -> FileResponse:
-    """For whoever has a pass, which only a reader of its post is given, or for all if all may."""
-    row = Image.objects.filter(name=name).first()
-    if row is None or not (
-        is_valid_pass(name, request.GET.get("pass", ""))
-        or (row.post_id and visible_entries(None, [row.post_id]))
-    ):
+def image_file(request: HttpRequest, size: str, name: str) -> HttpResponseBase:
+    """Judged at each fetch: for anyone, or else for the session's account or the pass's."""
+    if (image := Image.objects.filter(name=name).first()) is None:
         raise Http404
+    if _may_see(None, image):
+        return file_response(request, size, name, max_age=OPEN_KEPT_SECONDS)
+    viewer_ids = [request.user.pk, pass_holder_id(name, request.GET.get("pass", ""))]
+    if any(_may_see(id, image) for id in accounts_by_id(list(filter(None, viewer_ids)))):
+        return file_response(request, size, name)
+    raise Http404
+
+
+def file_response(request: HttpRequest, size: str, name: str, max_age: int = 0) -> HttpResponseBase:
+    """After `max_age` a browser asks again, and is sent the file only if it lacks it."""
+    etag = f'"{name}"'
     try:
-        return FileResponse(default_storage.open(storage_name(size, name)))
+        response = get_conditional_response(request, etag) or FileResponse(
+            default_storage.open(storage_name(size, name))
+        )
     except FileNotFoundError:
         raise Http404 from None
+    response["ETag"] = etag
+    patch_cache_control(response, private=True, max_age=max_age, must_revalidate=True)
+    return response
+
+
+def _may_see(viewer_id: int | None, image: Image) -> bool:
+    if image.post_id is None:
+        return viewer_id == image.owner_id
+    return bool(visible_entries(viewer_id, [image.post_id]))

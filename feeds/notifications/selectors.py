@@ -1,7 +1,7 @@
 """Blocks, mutes and visibility apply here, at each reading."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -16,10 +16,15 @@ from feeds.posts.selectors import Entry
 from follows.models import Follow
 from follows.relations.selectors import Relationship, relationships_by_id
 from follows.restrictions.selectors import is_unheard
+from socialgraph.core import locks, sql
 from socialgraph.core.errors import NotFound
 from socialgraph.core.paging import Cursor, Page, Window, fill_page
 
 Kind = Notification.Kind
+_SETTLED = f"""
+    SELECT coalesce(pg_sequence_last_value('notification_id_seq'), 0)
+    FROM pg_advisory_xact_lock({locks.NOTIFICATIONS}, hashint8(%s))
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,13 +58,14 @@ ALL = NoticeFilter()
 
 
 def notices(recipient_id: int, cursor: Cursor, which: NoticeFilter = ALL) -> Page[Notice]:
-    return _page(recipient_id, cursor, which, [Marker.Timeline.CLEARED])
+    """A poll from the highest id on a page misses none."""
+    return _page(recipient_id, _settled(recipient_id, cursor), which, [Marker.Timeline.CLEARED])
 
 
 def undigested(recipient_id: int, limit: int, which: NoticeFilter) -> Page[Notice]:
     """Those that are unread, and were in no earlier digest."""
     markers = [Marker.Timeline.CLEARED, Marker.Timeline.NOTIFICATIONS, Marker.Timeline.DIGEST]
-    return _page(recipient_id, Cursor(limit), which, markers)
+    return _page(recipient_id, _settled(recipient_id, Cursor(limit)), which, markers)
 
 
 def unread_count(recipient_id: int, limit: int, which: NoticeFilter = ALL) -> int:
@@ -75,6 +81,10 @@ def notice(recipient_id: int, notification_id: int) -> Notice:
     ):
         return found
     raise NotFound(_("You have no such notification."))
+
+
+def _settled(recipient_id: int, cursor: Cursor) -> Cursor:
+    return replace(cursor, max_id=min(cursor.window.below, settled_id(recipient_id) + 1))
 
 
 def _page(
@@ -105,10 +115,13 @@ def _page(
     )
 
 
-def newest_id(recipient_id: int) -> int:
-    """Whether or not it can be shown. 0 if there is none."""
-    ids = Notification.objects.values_list("id", flat=True)
-    return next(iter(Window(1).select(ids, recipient_id=recipient_id)), 0)
+def settled_id(recipient_id: int) -> int:
+    """An id at or above all of an account's notifications, and below any that is still to commit.
+
+    It waits for the writes that have taken an id. They share their lock, so that a popular
+    account's likes and follows never queue behind each other.
+    """
+    return int(sql.lookup(_SETTLED, [recipient_id])[0][0])
 
 
 def _judged(recipient_id: int, rows: list[Notification]) -> dict[int, Notice]:
@@ -121,4 +134,5 @@ def _judged(recipient_id: int, rows: list[Notification]) -> dict[int, Notice]:
         and not (actor.is_blocked or actor.mine.mutes_notifications)
         and (row.post_id in entries or not row.post_id)
         and (actor.theirs.requests or row.kind != Kind.REQUEST)
+        and (row.kind != Kind.MENTION or entries[row.post_id].post.addresses(recipient_id))
     }

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from feeds.markers.services import save_marker
 from feeds.models import Marker, Notification
-from feeds.notifications.selectors import newest_id
-from socialgraph.core import sql
+from feeds.notifications.selectors import settled_id
+from socialgraph.core import locks, sql
 from socialgraph.core.errors import NotFound
 
 Kind = Notification.Kind
@@ -17,12 +17,14 @@ Kind = Notification.Kind
 QUIET_TIME = timedelta(days=1)
 
 # Within that time, and for good if it concerns a post, the same event keeps its row and its id: so
-# it stays read.
-_RECORD = """
+# it stays read. Each row takes its id under a shared lock, which `settled_id` waits for.
+_RECORD = f"""
     INSERT INTO notification AS old (kind, actor_id, recipient_id, post_id, created_at)
     SELECT %(kind)s::text, *, %(post_id)s, now()
     FROM unnest((SELECT %(actors)s::bigint[]), (SELECT %(recipients)s::bigint[]))
-    ON CONFLICT (actor_id, recipient_id, kind, post_id) DO UPDATE SET {change}
+    AS told (actor_id, recipient_id)
+    WHERE pg_advisory_xact_lock_shared({locks.NOTIFICATIONS}, hashint8(recipient_id)) IS NOT NULL
+    ON CONFLICT (actor_id, recipient_id, kind, post_id) DO UPDATE SET {{change}}
 """
 _AGAIN = "is_undone = false WHERE old.is_undone"
 _ANEW = """
@@ -62,5 +64,5 @@ def dismiss(*, recipient_id: int, notification_id: int) -> None:
 def clear(*, recipient_id: int) -> None:
     """By a marker, since there may be any number."""
     save_marker(
-        account_id=recipient_id, timeline=Marker.Timeline.CLEARED, id=newest_id(recipient_id)
+        account_id=recipient_id, timeline=Marker.Timeline.CLEARED, id=settled_id(recipient_id)
     )

@@ -33,7 +33,7 @@ def notifications(request: HttpRequest) -> HttpResponse:
     """Showing them marks them as read."""
     account_id = signed_in_id(request)
     read_id = last_read_id(account_id, TIMELINE)
-    newest_id = selectors.newest_id(account_id)  # Hidden ones too, or each page would look again.
+    newest_id = selectors.settled_id(account_id)  # Hidden ones too, or each page would look again.
     page = selectors.notices(account_id, page_cursor(request))
     if (top := max(newest_id, page.previous_id or 0)) > read_id:
         save_marker(account_id=account_id, timeline=TIMELINE, id=top, only_forward=True)

@@ -7,19 +7,30 @@ from rest_framework.response import Response
 
 from accounts.profiles.entities import AccountSerializer
 from feeds.insights.viewing import record_views
-from feeds.media.entities import MediaAttachmentSerializer
-from feeds.posts import bookmarks, deletion, likes, services, threads
+from feeds.media.entities import MediaAttachmentSerializer, attachment_json
+from feeds.posts import bookmarks, deletion, echoes, likes, services, threads
 from feeds.posts.entities import StatusSerializer, status_json
 from feeds.posts.marks import marked_entry
-from feeds.posts.parameters import MAX_KEY_LENGTH, NewRepost, NewStatus, StatusChanges
+from feeds.posts.parameters import MAX_KEY_LENGTH, Deletion, NewRepost, NewStatus, StatusChanges
 from feeds.posts.selectors import entry_for_undo, no_such_post, original_id, visible_entry
 from follows.relations.api import ACCOUNT_LIST, AccountListView
 from socialgraph.core.api.parameters import PageParameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.errors import NotFound, Refused
 
+# As in Mastodon, whose apps leave out what the person has removed.
+CLEARED = {"warning": "", "sensitive": False, "image_ids": ()}
+
 
 class StatusView(ApiView):
+    def as_meant(self) -> dict[str, Any]:
+        """The parameters of a new entry, with the visibility that the caller means."""
+        given = dict(self.params)
+        given["visibility"] = given.pop("audience", None) or echoes.meant_visibility(
+            self.user_id, given.get("visibility"), given.get("parent_id")
+        )
+        return given
+
     def status(self, post_id: int) -> Response:
         return Response(status_json(marked_entry(self.viewer_id, post_id), self.origin))
 
@@ -40,7 +51,8 @@ class Statuses(StatusView):
         if len(key := request.headers.get("Idempotency-Key", "")) > MAX_KEY_LENGTH:
             message = _("Idempotency-Key can have %(limit)d characters at most.")
             raise Refused(message % {"limit": MAX_KEY_LENGTH})
-        return self.status(services.publish(author_id=self.user_id, request_key=key, **self.params))
+        id = services.publish(author_id=self.user_id, request_key=key, **self.as_meant())
+        return self.status(id)
 
 
 class StatusDetail(StatusView):
@@ -53,17 +65,24 @@ class StatusDetail(StatusView):
 
     @operation("write:statuses", takes=StatusChanges, gives=StatusSerializer)
     def put(self, request: Request, post_id: int) -> Response:
-        """Edit a post of mine. What is not sent stays, as do its visibility and its parent."""
-        services.edit(author_id=self.user_id, post_id=post_id, **self.params)
+        """Edit a post of mine. Its visibility and its parent stay.
+
+        With `status`, the images, warning and `sensitive` are cleared unless they are sent too.
+        """
+        changes = CLEARED | self.params if "text" in self.params else self.params
+        services.edit(author_id=self.user_id, post_id=post_id, **changes)
         return self.status(post_id)
 
-    @operation("write:statuses", gives=StatusSerializer)
+    @operation("write:statuses", takes=Deletion, gives=StatusSerializer)
     def delete(self, request: Request, post_id: int) -> Response:
-        """Delete a post of mine, with its images. The answer holds its text, for a new draft."""
+        """Delete a post of mine. The answer holds its text and images, for a new draft."""
         entry = entry_for_undo(self.user_id, post_id)
-        if not deletion.delete_posts(author_id=self.user_id, post_ids=[post_id]):
+        keep = not self.params["delete_media"]
+        if not deletion.delete_posts(author_id=self.user_id, post_ids=[post_id], keep_images=keep):
             raise no_such_post()
-        return Response({**status_json(entry, self.origin), "text": entry.post.text})
+        images = [attachment_json(each, self.origin, self.user_id) for each in entry.post.pictures]
+        draft = {"text": entry.post.text, "media_attachments": images}
+        return Response(status_json(entry, self.origin) | draft)
 
 
 class StatusSourceSerializer(serializers.Serializer[Any]):
@@ -111,8 +130,10 @@ class Context(ApiView):
         thread = threads.thread(self.viewer_id, visible_entry(self.viewer_id, post_id))
         return Response(
             {
-                "ancestors": [status_json(each, self.origin) for each in thread.ancestors],
-                "descendants": [status_json(each, self.origin) for each in thread.descendants],
+                "ancestors": [status_json(each, self.origin) for each in thread.ancestors if each],
+                "descendants": [
+                    status_json(each, self.origin) for each in thread.descendants if each
+                ],
             }
         )
 
@@ -121,7 +142,8 @@ class Repost(StatusView):
     @operation("write:statuses", takes=NewRepost, gives=StatusSerializer)
     def post(self, request: Request, post_id: int) -> Response:
         """Repost a public or unlisted post. The answer is the repost."""
-        return self.status(services.repost(author_id=self.user_id, post_id=post_id, **self.params))
+        id = services.repost(author_id=self.user_id, post_id=post_id, **self.as_meant())
+        return self.status(id)
 
 
 class UndoRepost(StatusView):

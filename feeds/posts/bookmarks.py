@@ -11,7 +11,7 @@ from socialgraph.core import locks, outbox
 def bookmark(*, account_id: int, post_id: int) -> None:
     """Raises `NotFound` for a post out of sight."""
     with outbox.atomic(account_id):
-        locks.acquire(shared=[account_id])
+        locks.acquire(shared=[account_id], quotas=[account_id])  # So they commit in id order.
         require_present([account_id])
         post = counts.lock_visible(account_id, post_id)
         Bookmark.objects.bulk_create(

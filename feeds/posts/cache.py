@@ -17,6 +17,7 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
     author_id: int
     visibility: str
     created_at: datetime
+    admits_addressees: bool
     place_in_day: int = 1
     text: str = ""
     warning: str = ""
@@ -38,6 +39,12 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
     def is_open(self) -> bool:
         return self.visibility in OPEN
 
+    def addresses(self, account_id: int | None) -> bool:
+        """Whether it mentions or answers this account."""
+        return account_id is not None and (
+            account_id == self.parent_author_id or account_id in self.mentions.values()
+        )
+
 
 # As JSON, which is read straight into the struct. The ORM would take several times as long.
 _LOAD = f"""
@@ -55,7 +62,7 @@ def _load(ids: Sequence[int]) -> dict[int, CachedPost | None]:
     # A deleted post stays in inboxes, so its absence is cached too.
     found: dict[int, CachedPost | None] = dict.fromkeys(ids)
     for post, own in rows:
-        pictures = tuple(Picture.of(images[id], is_open=post.is_open) for id in own if id in images)
+        pictures = tuple(Picture.of(images[id]) for id in own if id in images)
         found[post.id] = replace(post, pictures=pictures) if pictures else post
     return found
 

@@ -41,7 +41,7 @@ def unsettled_authors(account_ids: Sequence[int]) -> Iterator[Difference]:
             rows = out_of_line(model.objects.filter(**{f"{owner}__in": ids}), state)
             found.update(rows.values_list(owner, flat=True).distinct())
     for id in found - jobs.awaited_among(found):
-        detail = f"its posts or likes disagree with its state ({standing[id].state})"
+        detail = f"its posts or likes disagree with its state ({standing[id].state}) or a block"
         yield Difference(
             id, f"entries of {id}", detail, partial(outbox.enqueue, SETTLE, account_id=id)
         )

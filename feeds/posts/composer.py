@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from feeds.media import services as media
-from feeds.media.api import Description
+from feeds.media.parameters import ImageDetails
 from feeds.media.pictures import Picture
 from feeds.models import MAX_IMAGES
 from feeds.posts import services
@@ -30,6 +30,7 @@ def compose(request: HttpRequest) -> HttpResponse:
         key = request.POST.get("key", "")[:MAX_KEY_LENGTH]
         try:
             fields = _with_images(request, author_id, NewStatus, kept)
+            fields.pop("audience", None)  # The form's `visibility` is a person's own choice.
             services.publish(author_id=author_id, request_key=key, **fields)
             return redirect(way_back(request))
         except Refused as refusal:
@@ -74,7 +75,7 @@ def _with_images(
         if (file := request.FILES.get(f"image{slot}")) and file.file:
             try:
                 fields = checked(
-                    Description, {"description": request.POST.get(f"description{slot}")}
+                    ImageDetails, {"description": request.POST.get(f"description{slot}")}
                 )
                 kept.append(media.upload(owner_id=owner_id, file=file.file, **fields))
             except Refused as refusal:

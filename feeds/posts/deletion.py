@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from feeds.media import services as media
 from feeds.models import Bookmark, Hashtag, Image, Like, Post
-from feeds.posts import counts
+from feeds.posts import counts, echoes
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors import original_id
 from feeds.signals import posts_deleted
@@ -12,14 +12,29 @@ from socialgraph.core import locks, outbox, sql
 from socialgraph.core.paging import Window
 
 BATCH = 500
+# The ORM's would lead back here. A reply that has been answered leaves its place in the thread.
+_DELETE = """
+    WITH gone AS (DELETE FROM post WHERE id = ANY(%s) RETURNING *)
+    INSERT INTO deleted_reply (id, author_id, parent_id, parent_author_id)
+    SELECT id, author_id, parent_id, parent_author_id FROM gone WHERE parent_id IS NOT NULL AND (
+        EXISTS (SELECT FROM post WHERE parent_id = gone.id OFFSET 0)
+        OR EXISTS (SELECT FROM deleted_reply WHERE parent_id = gone.id OFFSET 0)
+    )
+"""
 
 
-def delete_posts(*, author_id: int, post_ids: Collection[int]) -> list[int]:
-    """Delete those of these entries that are the author's, and return their ids."""
+def delete_posts(
+    *, author_id: int, post_ids: Collection[int], keep_images: bool = False
+) -> list[int]:
+    """Delete those of these entries that are the author's, and return their ids.
+
+    With `keep_images`, the author can put their images in another post for a day.
+    """
     with outbox.atomic(author_id):
         outbox.takes_access_away()
         locks.acquire(shared=[author_id])
-        return remove_posts(Post.objects.filter(author_id=author_id, pk__in=post_ids))
+        own = Post.objects.filter(author_id=author_id, pk__in=post_ids)
+        return remove_posts(own, keep_images=keep_images)
 
 
 def undo_repost(*, author_id: int, post_id: int) -> bool:
@@ -28,17 +43,20 @@ def undo_repost(*, author_id: int, post_id: int) -> bool:
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 
-def remove_posts(wanted: Iterable[Post]) -> list[int]:
+def remove_posts(wanted: Iterable[Post], *, keep_images: bool = False) -> list[int]:
     """Inside a write that holds their authors' locks."""
     # The locks say which rows are still there, so two racing deletes lower the counts once.
     if not (posts := counts.lock_with_targets(wanted)):
         return []
     ids = list(posts)
-    sql.execute("DELETE FROM post WHERE id = ANY(%s)", [ids])  # The ORM's would lead back here.
+    sql.execute(_DELETE, [ids])
+    echoes.note_deletions(posts.values())
     POSTS.forget(ids)
     if originals := [id for id, post in posts.items() if not post.original_id]:
         Hashtag.objects.filter(post_id__in=originals).delete()
-        media.discard(Image.objects.filter(post_id__in=originals))
+        (media.detach if keep_images else media.discard)(
+            Image.objects.filter(post_id__in=originals)
+        )
         outbox.enqueue(CLEAR_AWAY, post_ids=originals)
     posts_deleted.send(Post, posts=list(posts.values()))
     return ids

@@ -15,6 +15,7 @@ from socialgraph.core.api.formats import Json, timestamp
 def status_json(entry: Entry, origin: str) -> Json:
     post, account = entry.post, account_json(entry.author, origin)
     url = f"{account['url']}/{post.id}"
+    holder_id = None if post.is_open else entry.viewer_id
     return {
         "id": str(post.id),
         "uri": url,
@@ -31,7 +32,7 @@ def status_json(entry: Entry, origin: str) -> Json:
         "in_reply_to_id": post.parent_id and str(post.parent_id),
         "in_reply_to_account_id": post.parent_author_id and str(post.parent_author_id),
         "reblog": entry.original and status_json(entry.original, origin),
-        "media_attachments": [attachment_json(picture, origin) for picture in post.pictures],
+        "media_attachments": [attachment_json(each, origin, holder_id) for each in post.pictures],
         "mentions": [_mention_json(each, origin) for each in entry.mentions.values()],
         "tags": [
             {"name": name, "url": origin + text.tag_address(name)}

@@ -19,7 +19,7 @@ _DELETE = """
 def like(*, account_id: int, post_id: int) -> bool:
     """Raises `NotFound` for a post out of sight."""
     with outbox.atomic(account_id):
-        locks.acquire(shared=[account_id])
+        locks.acquire(shared=[account_id], quotas=[account_id])  # So its likes commit in id order.
         require_present([account_id])
         post = counts.lock_visible(account_id, post_id)
         if not sql.execute(_INSERT, [account_id, post.pk]):

@@ -30,6 +30,7 @@ def load_posts(posts: Iterable[Post]) -> None:
 
 
 def _store(posts: Sequence[Post]) -> None:
+    rows.tally(posts)
     rows.copy(posts)
     outbox.invalidate_streamed(POSTS.key(post.pk) for post in posts)
     written = Counter(post.author_id for post in posts)

@@ -25,7 +25,8 @@ _OWN = """
     SELECT 'bookmarked', post_id, id FROM bookmark
     WHERE account_id = %(me)s AND post_id = ANY(%(bookmarked)s::bigint[])
 """
-# OFFSET 0 holds the planner to the direction that is bounded.
+# OFFSET 0 holds the planner to the direction that is bounded, and ANY with ORDER BY to the index by
+# author. Where most posts have one repost, the index by post looks as good, even for a viral one.
 _RIVALS = """
     UNION ALL SELECT 'rivals', original_id, id FROM (
         WITH author (id) AS MATERIALIZED (
@@ -36,7 +37,8 @@ _RIVALS = """
         UNION ALL
         SELECT repost.* FROM author, LATERAL (
             SELECT id, original_id, created_at FROM post
-            WHERE author_id = author.id AND original_id = ANY(%(many)s::bigint[]) OFFSET 0
+            WHERE author_id = ANY(ARRAY[author.id]) AND original_id = ANY(%(many)s::bigint[])
+            ORDER BY author_id, original_id OFFSET 0
         ) AS repost WHERE cardinality(%(many)s::bigint[]) > 0
     ) AS rival WHERE id < %(below)s AND created_at >= %(since)s
 """

@@ -6,7 +6,8 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_REF_LENGTH, Visibility
+from feeds.media.parameters import ImageDetails
+from feeds.models import MAX_IMAGES, MAX_REF_LENGTH, Visibility
 from socialgraph.core.api.parameters import Flag, Id, Ids, Limited, Parameters
 
 MAX_KEY_LENGTH = 255
@@ -16,6 +17,12 @@ def visibility_field(**options: Any) -> serializers.ChoiceField:
     refusal = _('This site has no "{input}" posts. Give public, unlisted, private or mutuals.')
     return serializers.ChoiceField(
         Visibility.values, required=False, error_messages={"invalid_choice": refusal}, **options
+    )
+
+
+def audience_field() -> serializers.ChoiceField:
+    return visibility_field(
+        help_text="As `visibility`, which it overrides. Here `private` never stands for `mutuals`."
     )
 
 
@@ -44,6 +51,7 @@ class StatusContent(Attached):
 class NewStatus(StatusContent):
     in_reply_to_id = Id(source="parent_id", required=False)
     visibility = visibility_field(help_text="By default mine or, if narrower, its parent's.")
+    audience = audience_field()
     ref = serializers.CharField(
         required=False,
         allow_blank=True,
@@ -52,23 +60,25 @@ class NewStatus(StatusContent):
     )
 
 
-class AltText(Parameters):
+class ImageChanges(ImageDetails):
     id = Id()
-    description = serializers.CharField(
-        required=False, allow_blank=True, max_length=MAX_DESCRIPTION_LENGTH
-    )
 
 
 class StatusChanges(StatusContent):
     UNSUPPORTED = (*StatusContent.UNSUPPORTED, "ref")
 
     visibility = visibility_field(help_text="It cannot change. Asking for less is refused.")
-    media_attributes = Limited(child=AltText(), required=False, max_length=MAX_IMAGES)
+    media_attributes = Limited(child=ImageChanges(), required=False, max_length=MAX_IMAGES)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        described = (each for each in given.pop("media_attributes", []) if "description" in each)
-        return given | {"descriptions": {each["id"]: each["description"] for each in described}}
+        details = {each.pop("id"): each for each in given.pop("media_attributes", [])}
+        return given | {"image_details": details}
 
 
 class NewRepost(Parameters):
     visibility = visibility_field(help_text="By default, the original's.")
+    audience = audience_field()
+
+
+class Deletion(Parameters):
+    delete_media = Flag(default=False, help_text="Else I can use its images again for a day.")

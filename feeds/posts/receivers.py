@@ -8,8 +8,9 @@ from accounts.counts.services import Change
 from accounts.signals import standing_changed
 from feeds.models import Post
 from feeds.posts import counts
-from feeds.posts.settling import SETTLE
+from feeds.posts.settling import SETTLE, SETTLE_REPLIES
 from feeds.signals import post_published, posts_deleted
+from follows.signals import blocked, unblocked
 from socialgraph.core import outbox
 
 
@@ -29,3 +30,8 @@ def lower_counts(*, posts: Sequence[Post], **kwargs: object) -> None:
 @receiver(standing_changed)
 def settle_posts(*, account_id: int, **kwargs: object) -> None:
     outbox.enqueue(SETTLE, account_id=account_id)
+
+
+@receiver([blocked, unblocked])
+def recount_replies(*, account_id: int, target_id: int, **kwargs: object) -> None:
+    outbox.enqueue(SETTLE_REPLIES, account_id=target_id, answered_id=account_id)

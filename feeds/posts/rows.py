@@ -2,55 +2,58 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import UTC
+from datetime import UTC, date
 
 from django.db import DEFAULT_DB_ALIAS, connections
 
 from feeds.models import Hashtag, Post, Visibility
-from feeds.posts import text
+from feeds.posts import ids, text
 from socialgraph.core import sql
 
 # The row stays locked until the commit, so one author's entries take their ids in this order too.
 _TALLY = """
-    INSERT INTO post_tally AS tally (author_id, day, entries)
-    SELECT * FROM unnest(%s::bigint[], %s::date[], %s::int[])
-    ON CONFLICT (author_id, day) DO UPDATE SET entries = tally.entries + excluded.entries
-    RETURNING author_id, day, entries
+    INSERT INTO post_tally AS tally (author_id, day, entries, places)
+    SELECT * FROM unnest(%s::bigint[], %s::date[], %s::int[], %s::int[])
+    ON CONFLICT (author_id, day) DO UPDATE
+    SET entries = tally.entries + excluded.entries, places = tally.places + excluded.places
+    RETURNING author_id, day, entries, places
 """
-_NEW_IDS = "SELECT nextval(pg_get_serial_sequence('post', 'id')) FROM generate_series(1, %s)"
+_FIELDS = Post._meta.fields
+_COLUMNS = ", ".join(field.attname for field in _FIELDS)
+_INSERT = f"INSERT INTO post ({_COLUMNS}) VALUES ({', '.join(['%s'] * len(_FIELDS))})"
 
 
-def insert(posts: Sequence[Post]) -> None:
+def tally(posts: Sequence[Post]) -> int:
+    """Count new posts towards their authors' days, and set each one's `place_in_day`.
+
+    Returns the most entries that any of those days now has.
+    """
+    placed = [post for post in posts if not post.answers_another]
+    entries, places = Counter(map(_day, posts)), Counter(map(_day, placed))
+    days = sql.rows(_TALLY, sql.columns((*day, entries[day], places[day]) for day in entries))
+    last_place = {(author_id, day): last for author_id, day, _entries, last in days}
+    for post in posts:
+        post.place_in_day = 0
+    for post in reversed(placed):
+        post.place_in_day = last_place[_day(post)]
+        last_place[_day(post)] -= 1
+    return max(int(total) for _author_id, _date, total, _last in days)
+
+
+def insert(post: Post) -> None:
     """`Post.save` would lead back here."""
-    _give_places(posts)
-    Post.objects.bulk_create(posts)
-    index_hashtags(posts)
+    _id, *values = _values(post)  # Before the id is taken, from when other writers wait.
+    [post.pk] = ids.take([post.created_at])
+    sql.lookup(_INSERT, [post.pk, *values])
+    index_hashtags([post])
 
 
 def copy(posts: Sequence[Post]) -> None:
-    """As `insert`, and several times faster for thousands."""
-    _give_places(posts)
-    for post, (id,) in zip(posts, sql.rows(_NEW_IDS, [len(posts)]), strict=True):
+    """As `insert`, for thousands."""
+    for post, id in zip(posts, ids.take([post.created_at for post in posts]), strict=True):
         post.pk = id
-    fields, database = Post._meta.fields, connections[DEFAULT_DB_ALIAS]
-    sql.copy(
-        f"post ({', '.join(field.attname for field in fields)})",
-        (
-            [f.get_db_prep_save(getattr(post, f.attname), database) for f in fields]
-            for post in posts
-        ),
-    )
+    sql.copy(f"post ({_COLUMNS})", map(_values, posts))
     index_hashtags(posts)
-
-
-def _give_places(posts: Sequence[Post]) -> None:
-    """Each its place in its author's day."""
-    days = [(post.author_id, post.created_at.astimezone(UTC).date()) for post in posts]
-    wanted = sql.columns((*day, entries) for day, entries in Counter(days).items())
-    last_place = {(author_id, day): n for author_id, day, n in sql.rows(_TALLY, wanted)}
-    for post, day in zip(reversed(posts), reversed(days), strict=True):
-        post.place_in_day = last_place[day]
-        last_place[day] -= 1
 
 
 def index_hashtags(posts: Sequence[Post]) -> None:
@@ -58,3 +61,12 @@ def index_hashtags(posts: Sequence[Post]) -> None:
     Hashtag.objects.bulk_create(
         Hashtag(name=name, post_id=post.pk) for post in listed for name in text.hashtags(post.text)
     )
+
+
+def _day(post: Post) -> tuple[int, date]:
+    return post.author_id, post.created_at.astimezone(UTC).date()
+
+
+def _values(post: Post) -> list[object]:
+    database = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(getattr(post, field.attname), database) for field in _FIELDS]

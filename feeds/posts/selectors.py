@@ -16,6 +16,7 @@ from socialgraph.core.errors import NotFound
 class Entry:
     """A post, a reply or a repost, with each account in it as the viewer stands to it."""
 
+    viewer_id: int | None
     post: CachedPost
     relationship: Relationship
     answered: Relationship | None = None
@@ -35,21 +36,28 @@ class Entry:
         return self.original or self
 
 
-def may_see(viewer_id: int | None, entry: Entry) -> bool:
-    """By the relationship as it is now. A mention widens nothing."""
-    author, visibility = entry.relationship, entry.post.visibility
+def may_see(entry: Entry) -> bool:
+    """Whether its viewer may read it, by the relationship as it is now."""
+    author, post = entry.relationship, entry.post
     if author.account.suspended or author.is_blocked:
         return False
-    if entry.original and not may_see(viewer_id, entry.original):
+    if entry.original and not may_see(entry.original):
         return False
-    if entry.post.is_open or author.account.id == viewer_id:
+    if post.is_open:
         return True
-    return author.mine.follows and (visibility == Visibility.FOLLOWERS or author.theirs.follows)
+    if post.visibility == Visibility.FOLLOWERS:
+        is_in_audience = author.mine.follows
+    elif post.visibility == Visibility.MUTUALS:
+        is_in_audience = author.mine.follows and author.theirs.follows
+    else:
+        return False
+    is_addressee = post.admits_addressees and post.addresses(entry.viewer_id)
+    return is_in_audience or is_addressee or post.author_id == entry.viewer_id
 
 
 def visible_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int, Entry]:
     loaded = _load_entries(viewer_id, post_ids)
-    return {id: entry for id, entry in loaded.items() if may_see(viewer_id, entry)}
+    return {id: entry for id, entry in loaded.items() if may_see(entry)}
 
 
 def visible_entry(viewer_id: int | None, post_id: int) -> Entry:
@@ -62,14 +70,14 @@ def visible_entry(viewer_id: int | None, post_id: int) -> Entry:
 def entry_for_undo(viewer_id: int, post_id: int) -> Entry:
     """To answer an undo. Of what the viewer may no longer see, only ids and the author are left."""
     if entry := _load_entries(viewer_id, [post_id]).get(post_id):
-        return _censored(viewer_id, entry)
+        return _censored(entry)
     raise no_such_post()
 
 
 def original_id(viewer_id: int, post_id: int) -> int:
     """What a repost repeats, if the viewer made or may see it. Any other id stands for itself."""
     entry = _load_entries(viewer_id, [post_id]).get(post_id)
-    is_known = entry and (entry.author.id == viewer_id or may_see(viewer_id, entry))
+    is_known = entry and (entry.author.id == viewer_id or may_see(entry))
     return entry.shown.post.id if entry and is_known else post_id
 
 
@@ -77,14 +85,14 @@ def no_such_post() -> NotFound:
     return NotFound(_("There is no such post."))
 
 
-def _censored(viewer_id: int, entry: Entry) -> Entry:
+def _censored(entry: Entry) -> Entry:
     if entry.original:
-        return replace(entry, original=_censored(viewer_id, entry.original))
-    if may_see(viewer_id, entry):
+        return replace(entry, original=_censored(entry.original))
+    if may_see(entry):
         return entry
     post = entry.post
-    bare = CachedPost(post.id, post.author_id, post.visibility, post.created_at)
-    return Entry(bare, entry.relationship)
+    bare = CachedPost(post.id, post.author_id, post.visibility, post.created_at, False)
+    return Entry(entry.viewer_id, bare, entry.relationship)
 
 
 def _load_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int, Entry]:
@@ -93,21 +101,24 @@ def _load_entries(viewer_id: int | None, post_ids: Collection[int]) -> dict[int,
     posts |= {id: post for id, post in POSTS.get_many(original_ids).items() if post}
     # After the posts: a relationship read earlier could admit a post written since it ended.
     people = relationships_by_id(viewer_id, _account_ids(posts.values()), with_suspended=True)
-    return {id: entry for id in post_ids if (entry := _entry(id, posts, people))}
+    return {id: entry for id in post_ids if (entry := _entry(viewer_id, id, posts, people))}
 
 
 def _entry(
-    id: int, posts: Mapping[int, CachedPost], people: Mapping[int, Relationship]
+    viewer_id: int | None,
+    id: int,
+    posts: Mapping[int, CachedPost],
+    people: Mapping[int, Relationship],
 ) -> Entry | None:
     post = posts.get(id)
     if post is None or post.author_id not in people:
         return None
-    original = _entry(post.original_id, posts, people) if post.original_id else None
+    original = _entry(viewer_id, post.original_id, posts, people) if post.original_id else None
     if post.original_id and original is None:
         return None
     mentions = {name: people[id].account for name, id in post.mentions.items() if id in people}
     answered = people.get(post.parent_author_id or 0)
-    return Entry(post, people[post.author_id], answered, mentions, original)
+    return Entry(viewer_id, post, people[post.author_id], answered, mentions, original)
 
 
 def _account_ids(posts: Collection[CachedPost]) -> set[int]:

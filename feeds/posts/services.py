@@ -9,7 +9,6 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.counts.selectors import read_counts
 from accounts.profiles.selectors import ids_by_name
 from accounts.standing import Standing, require_present
 from feeds.media import services as media
@@ -101,11 +100,11 @@ def edit(
     *,
     author_id: int,
     post_id: int,
-    descriptions: Mapping[int, str] | None = None,
+    image_details: Mapping[int, media.Details] | None = None,
     visibility: str = Visibility.PUBLIC,
     **content: Unpack[Content],
 ) -> bool:
-    """Change what is given, and the alt text of images by id. Says whether anything changed.
+    """Change what is given, and the details of images by id. Says whether anything changed.
 
     Visibility cannot change. Apps send one anyway, and a narrower one is refused, not ignored.
     """
@@ -122,9 +121,9 @@ def edit(
         images = Image.objects.filter(post_id=post_id)
         added = [id for id in post.image_ids if id not in before["image_ids"]]
         media.attach(owner_id=author_id, post_id=post_id, image_ids=added)
-        media.discard(images.exclude(pk__in=post.image_ids))
+        media.detach(images.exclude(pk__in=post.image_ids))
         after = {name: getattr(post, name) for name in CONTENT_FIELDS}
-        if not media.describe(images, descriptions or {}) and after == before:
+        if not media.describe(images, image_details or {}) and after == before:
             return False
         Post.objects.filter(pk=post_id).update(
             **after, mentions=post.mentions, edited_at=timezone.now()
@@ -165,13 +164,11 @@ def _fill(post: Post, content: Content) -> None:
 
 
 def _store(post: Post, standing: Standing) -> None:
-    # The post's own transaction decides between push and pull, and once hot is always hot.
-    author = read_counts([post.author_id]).get(post.author_id)
-    post.awaits_push = not (author and author.is_hot)
-    rows.insert([post])
-    limit = settings.SOCIALGRAPH_NEW_DAILY_POSTS
-    if settings.SOCIALGRAPH_RATE_LIMITS and standing.is_new and post.place_in_day > limit:
+    entries_today, limit = rows.tally([post]), settings.SOCIALGRAPH_NEW_DAILY_POSTS
+    if settings.SOCIALGRAPH_RATE_LIMITS and standing.is_new and entries_today > limit:
         message = _("A new account can post %(limit)d times a day. Try again after midnight UTC.")
         raise TooMany(message % {"limit": limit})
+    post.awaits_push = True
+    rows.insert(post)
     POSTS.forget([post.pk])
     post_published.send(Post, post=post)

@@ -1,11 +1,13 @@
 """Brings an account's posts and likes into line after it is suspended, restored or deleted.
 
+Likewise its replies to an account that blocks or unblocks it, since they leave those threads.
+
 As for follows, each batch goes by the state that it finds, so these jobs may overlap and repeat.
 """
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from accounts.models import User
 from accounts.standing import standings
@@ -14,6 +16,7 @@ from feeds.models import Like, Post
 from feeds.posts import counts
 from feeds.posts.deletion import delete_posts
 from feeds.posts.likes import remove_likes
+from feeds.posts.threads import IS_DETACHED
 from socialgraph.core import locks, outbox
 from socialgraph.core.paging import Window
 
@@ -37,11 +40,24 @@ def settle(cursor: tuple[int, int] | None, *, account_id: int) -> tuple[int, int
         return None
 
 
+def settle_replies(cursor: int | None, *, account_id: int, answered_id: int) -> int | None:
+    """As `settle`, for its replies to one account. The cursor is the last post id that is done."""
+    with outbox.atomic(account_id):
+        locks.acquire(exclusive=[account_id])
+        state = standings([account_id])[account_id].state
+        replies = Post.objects.filter(parent_author_id=answered_id)
+        if posts := _batch(replies, state, cursor or 0, author_id=account_id):
+            _settle_posts(account_id, state, posts)
+        return posts[-1].pk if len(posts) == BATCH else None
+
+
 def out_of_line(rows: QuerySet[Any], state: str) -> QuerySet[Any]:
-    """Those of an account's posts or likes that do not agree with its state."""
-    return (
-        rows if state == User.State.DELETED else rows.filter(is_counted=state != User.State.PRESENT)
-    )
+    """Those of an account's posts or likes that are counted and should not be, or the reverse."""
+    if state == User.State.DELETED:
+        return rows
+    if state == User.State.PRESENT and rows.model is Post:
+        return rows.filter(is_counted=IS_DETACHED)
+    return rows.filter(is_counted=state != User.State.PRESENT)
 
 
 def _batch(rows: QuerySet[Any], state: str, after: int, **owner: int) -> list[Any]:
@@ -53,10 +69,10 @@ def _settle_posts(account_id: int, state: str, posts: list[Post]) -> None:
     if state == User.State.DELETED:
         delete_posts(author_id=account_id, post_ids=[post.pk for post in posts])
         return
-    is_counted = state == User.State.PRESENT
-    locked = counts.lock_with_targets(posts)
-    Post.objects.filter(pk__in=locked).update(is_counted=is_counted)
-    counts.add_to_targets(locked.values(), 1 if is_counted else -1)
+    locked = counts.lock_with_targets(posts).values()
+    counts.add_to_targets([post for post in locked if post.is_counted], -1)
+    counts.add_to_targets([post for post in locked if not post.is_counted], 1)
+    Post.objects.filter(pk__in=[post.pk for post in locked]).update(is_counted=~F("is_counted"))
 
 
 def _settle_likes(account_id: int, state: str, likes: list[Like]) -> None:
@@ -71,3 +87,4 @@ def _settle_likes(account_id: int, state: str, likes: list[Like]) -> None:
 
 
 SETTLE = outbox.Handler("feeds.settle", settle, head_start=8)
+SETTLE_REPLIES = outbox.Handler("feeds.settle_replies", settle_replies, head_start=2)

@@ -1,54 +1,88 @@
-"""What stands round a post: its thread, and who liked and reposted it."""
+"""What stands round a post: its thread, and who liked and reposted it.
+
+A deleted post leaves its place, so what was below it stays there. A reply by an account that its
+parent's author blocks leaves the thread, and is the top of one of its own.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
 
 from feeds.models import Like, Post
 from feeds.posts.marks import marked_entries
 from feeds.posts.selectors import Entry, visible_entries, visible_entry
+from follows.models import Block
 from follows.relations.selectors import Relationship, page_of_rows
 from socialgraph.core import sql
 from socialgraph.core.paging import Cursor, Page, fill_page
 
 MAX_ANCESTORS = 100
 MAX_DESCENDANTS = 500
+IS_DETACHED = Exists(
+    Block.objects.filter(account_id=OuterRef("parent_author_id"), target_id=OuterRef("author_id"))
+)
+_IS_ATTACHED = """NOT EXISTS (
+    SELECT FROM block WHERE account_id = parent_author_id AND target_id = author_id OFFSET 0
+)"""
+_ONE = f"""
+    SELECT CASE WHEN {_IS_ATTACHED} THEN parent_id END AS parent_id, {{deleted}} AS is_deleted
+    FROM {{table}} WHERE id = above.parent_id
+"""
+_REPLIES = f"""(
+    SELECT id, parent_id, {{deleted}} FROM {{table}}
+    WHERE parent_id = ANY(ARRAY[below.id]) AND {_IS_ATTACHED}
+    ORDER BY parent_id, id LIMIT %(below)s
+)"""
 
-# PostgreSQL works a recursive query out only as far as its LIMIT asks.
-_THREAD = """
-    WITH RECURSIVE above AS (
-        SELECT id, parent_id FROM post WHERE id = %(parent_id)s
-        UNION ALL SELECT post.id, post.parent_id FROM post JOIN above ON post.id = above.parent_id
-    ), below (id, parent_id) AS (
-        SELECT %(id)s::bigint, NULL::bigint
-        UNION ALL SELECT reply.* FROM below, LATERAL (
-            SELECT id, parent_id FROM post WHERE parent_id = ANY(ARRAY[below.id])
-            ORDER BY parent_id, id LIMIT %(below)s
-        ) AS reply
+
+def _in_both_tables(select: str) -> str:
+    tables = {"post": "false", "deleted_reply": "true"}
+    return " UNION ALL ".join(select.format(table=t, deleted=flag) for t, flag in tables.items())
+
+
+# PostgreSQL works a recursive query out only as far as its LIMIT asks. An ancestor that is in
+# neither table was the thread's top, and is deleted.
+_THREAD = f"""
+    WITH RECURSIVE above (id, parent_id, is_deleted) AS (
+        SELECT 0::bigint, %(id)s::bigint, false
+        UNION ALL SELECT above.parent_id, found.parent_id, coalesce(found.is_deleted, true)
+        FROM above LEFT JOIN LATERAL ({_in_both_tables(_ONE)}) AS found ON true
+        WHERE above.parent_id IS NOT NULL
+    ), below (id, parent_id, is_deleted) AS (
+        SELECT %(id)s::bigint, NULL::bigint, false
+        UNION ALL SELECT reply.* FROM below, LATERAL ({_in_both_tables(_REPLIES)}) AS reply
     )
-    (SELECT * FROM above LIMIT %(above)s) UNION ALL (SELECT * FROM below OFFSET 1 LIMIT %(below)s)
+    (SELECT * FROM above OFFSET 2 LIMIT %(above)s)
+    UNION ALL (SELECT * FROM below OFFSET 1 LIMIT %(below)s)
 """
 
 
 class Thread(NamedTuple):
-    ancestors: list[Entry]
-    descendants: list[Entry]
+    """`None` stands in the place of a deleted post."""
+
+    ancestors: list[Entry | None]
+    descendants: list[Entry | None]
     is_cut_short: bool
 
 
 def thread(viewer_id: int | None, entry: Entry) -> Thread:
     """Ancestors from the root down, and descendants depth first, the author's own replies first."""
     post = entry.shown.post
-    limits = {"above": MAX_ANCESTORS, "below": MAX_DESCENDANTS}
-    parents = dict(sql.rows(_THREAD, {"id": post.id, "parent_id": post.parent_id, **limits}))
-    seen = marked_entries(viewer_id, sorted(parents))
+    rows = sql.rows(_THREAD, {"id": post.id, "above": MAX_ANCESTORS, "below": MAX_DESCENDANTS})
+    parents = {id: parent_id for id, parent_id, _is_deleted in rows}
+    deleted = {id for id, _parent_id, is_deleted in rows if is_deleted}
+    seen = marked_entries(viewer_id, parents.keys() - deleted)
     replies = defaultdict(list)
     for id in sorted(parents, key=lambda id: (not _is_own_reply(seen.get(id)), id)):
         replies[parents[id]].append(id)
+    above, below = sorted(id for id in parents if id < post.id), list(_below(replies, post.id))
+    shown = seen.keys() | deleted & {*above, *_ancestors_of(seen, parents)}
     return Thread(
-        ancestors=[each for id, each in seen.items() if id < post.id],
-        descendants=[seen[id] for id in _depth_first(replies, post.id) if id in seen],
-        is_cut_short=sum(id > post.id for id in parents) == MAX_DESCENDANTS,
+        ancestors=[seen.get(id) for id in above if id in shown],
+        descendants=[seen.get(id) for id in below if id in shown],
+        is_cut_short=len(below) == MAX_DESCENDANTS,
     )
 
 
@@ -70,8 +104,17 @@ def _is_own_reply(entry: Entry | None) -> bool:
     return entry is not None and entry.post.author_id == entry.post.parent_author_id
 
 
-def _depth_first(replies: dict[int, list[int]], root_id: int) -> Iterator[int]:
+def _below(replies: dict[int, list[int]], root_id: int) -> Iterator[int]:
+    """Depth first."""
     waiting = replies[root_id][::-1]
     while waiting:
         yield (id := waiting.pop())
         waiting += replies[id][::-1]
+
+
+def _ancestors_of(entries: Mapping[int, Entry], parents: Mapping[int, int]) -> set[int]:
+    found: set[int] = set()
+    for id in entries:
+        while (id := parents.get(id, 0)) and id not in found:
+            found.add(id)
+    return found

@@ -9,7 +9,6 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from feeds.insights.viewing import record_page_views
-from feeds.models import OPEN
 from feeds.posts import bookmarks, deletion, likes, services, threads
 from feeds.posts.marks import marked_entry
 from feeds.posts.selectors import Entry
@@ -26,7 +25,7 @@ def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse
     if (username, post_id) != (entry.author.username, entry.post.id):
         return redirect("post", entry.author.username, entry.post.id)
     thread = threads.thread(request.user.pk, entry)
-    record_page_views(request, [*thread.ancestors, entry, *thread.descendants])
+    record_page_views(request, filter(None, [*thread.ancestors, entry, *thread.descendants]))
     context = {"entry": entry, "thread": thread, "draft": _reply_draft(request, entry)}
     return render(request, "feeds/posts/post.html", context)
 
@@ -37,13 +36,11 @@ def _reply_draft(request: HttpRequest, entry: Entry) -> dict[str, object]:
         return {}
     post, author, viewer_id = entry.post, entry.author, request.user.pk
     visibility = services.narrower(post.visibility, request.user.default_visibility)
-    is_reader = author.id == viewer_id or entry.relationship.theirs.follows
     return {
         "status": "" if author.id == viewer_id else f"@{author.username} ",
         "spoiler_text": post.warning,
         "visibility": visibility,
         "in_reply_to_id": post.id,
-        "unseen_by": "" if visibility in OPEN or is_reader else author.username,
     }
 
 

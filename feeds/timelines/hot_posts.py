@@ -7,8 +7,8 @@ from typing import ClassVar
 from django.conf import settings
 
 from accounts.counts.selectors import hot_account_ids
-from socialgraph.core import outbox, sql
-from socialgraph.core.cache import sets
+from socialgraph.core import sql
+from socialgraph.core.cache import client, sets
 from socialgraph.core.cache.calls import Script
 from socialgraph.core.cache.values import CachedValues
 
@@ -41,8 +41,10 @@ class HotAuthors:
 
 
 def announce(author_id: int) -> None:
-    """Inside the write of a post that will not be pushed."""
-    outbox.update(_REQUIRE_MEMBER([HotAuthors.key], author_id))
+    """Have readers pull this account's latest post from now on. Raises `Unavailable`."""
+    client.run(
+        _REQUIRE_MEMBER([HotAuthors.key], author_id), *client.unlink([RECENT.key(author_id)])
+    )
 
 
 def _load(author_ids: Sequence[int]) -> dict[int, list[int]]:

@@ -15,10 +15,7 @@ from socialgraph.core import outbox
 def deliver(*, post: Post, **kwargs: object) -> None:
     hot_posts.RECENT.forget([post.author_id])
     pull_list.forget()
-    if post.awaits_push:
-        outbox.enqueue(FAN_OUT, post_id=post.pk, author_id=post.author_id)
-    else:
-        hot_posts.announce(post.author_id)
+    outbox.enqueue(FAN_OUT, post_id=post.pk, author_id=post.author_id)
 
 
 @receiver(posts_deleted)

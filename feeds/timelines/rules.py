@@ -25,8 +25,8 @@ def belongs_in_home(reader_id: int, entry: Entry) -> bool:
         return True
     if not follow.follows or (entry.original and not follow.shows_reposts):
         return False
-    if follow.daily_cap and post.place_in_day > follow.daily_cap:
-        return False
+    if follow.daily_cap and post.parent_author_id != reader_id:
+        return 0 < post.place_in_day <= follow.daily_cap
     answered = entry.answered
     return _needs_no_addressee(reader_id, entry) or bool(
         answered and answered.mine.follows and not answered.account.suspended

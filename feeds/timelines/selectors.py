@@ -10,6 +10,7 @@ from accounts.cache import Account
 from feeds.models import IN_PUBLIC_FEED, Bookmark, Hashtag, Like, Post
 from feeds.posts.selectors import Entry, visible_entry
 from feeds.posts.text import hashtags, tag_name
+from feeds.posts.threads import IS_DETACHED
 from feeds.timelines import rules
 from feeds.timelines.history import post_ids_by
 from feeds.timelines.home import HomeCandidates
@@ -105,7 +106,9 @@ def tag_feed(
 def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Entry]:
     """Raises `NotFound`."""
     parent_id = visible_entry(viewer_id, post_id).shown.post.id
-    return read_feed(viewer_id, cursor, _posts(Post.objects.all(), parent_id=parent_id))
+    return read_feed(
+        viewer_id, cursor, _posts(Post.objects.exclude(IS_DETACHED), parent_id=parent_id)
+    )
 
 
 def likes_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:

@@ -1,7 +1,8 @@
 from collections.abc import Collection
 
-from follows.models import Relation
+from follows.models import Block, Relation
 from follows.relations.pairs import forget_pairs
+from follows.signals import unblocked
 from socialgraph.core import sql
 
 # The ORM's own `delete` leads back to the services.
@@ -18,4 +19,6 @@ def delete(model: type[Relation], ends: Collection[tuple[int, int]]) -> bool:
         sql.rows(_DELETE.format(table=model._meta.db_table), sql.columns(ends)) if ends else []
     )
     forget_pairs(deleted)
+    for account_id, target_id in deleted if model is Block else ():
+        unblocked.send(Block, account_id=account_id, target_id=target_id)
     return bool(deleted)

@@ -5,7 +5,7 @@ from zlib import crc32
 
 from socialgraph.core import sql
 
-_ACCOUNT, _QUOTA, _PAIR, _TURN = 1, 2, 3, 4
+_ACCOUNT, _QUOTA, _PAIR, _TURN, NOTIFICATIONS = 1, 2, 3, 4, 5
 # Accounts share this many locks, so that a batch over any number of them fits PostgreSQL's lock
 # table. Two accounts on one stripe delay each other only while one is held exclusively.
 STRIPES = 256
@@ -43,7 +43,12 @@ def acquire(
 
 def take_turn(task: str) -> None:
     """Let one transaction at a time do this task. Take it before any other lock."""
-    sql.execute("SELECT pg_advisory_xact_lock(%s, %s)", [_TURN, crc32(task.encode()) >> 1])
+    sql.execute(f"SELECT {turn_call(task)}")
+
+
+def turn_call(task: str) -> str:
+    """As `take_turn`, as SQL for a statement that does more."""
+    return f"pg_advisory_xact_lock({_TURN}, {crc32(task.encode()) >> 1})"
 
 
 def try_turn(task: str) -> bool:

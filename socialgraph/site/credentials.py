@@ -1,7 +1,5 @@
 """The token's own account, which counts its follow requests and so needs more than `accounts`."""
 
-from typing import Any
-
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -15,7 +13,7 @@ from accounts.profiles.entities import (
 from accounts.profiles.parameters import ProfileFields
 from accounts.profiles.selectors import account_by_id
 from accounts.profiles.services import update_profile
-from feeds.posts.parameters import visibility_field
+from feeds.posts.parameters import audience_field, visibility_field
 from follows.relations.selectors import request_count
 from socialgraph.core.api.parameters import Parameters
 from socialgraph.core.api.views import ApiView, operation
@@ -39,7 +37,8 @@ class VerifyCredentials(CredentialsView):
 class PostingDefaults(Parameters):
     UNSUPPORTED = ("sensitive", "language")
 
-    privacy = visibility_field(source="default_visibility")
+    privacy = visibility_field(help_text="`private` leaves a default of `mutuals` as it is.")
+    audience = audience_field()
 
 
 class ProfileChanges(ProfileFields):
@@ -50,15 +49,17 @@ class ProfileChanges(ProfileFields):
     header = serializers.FileField(required=False, help_text="Cropped to 1500 by 500.")
     source = PostingDefaults(required=False)  # type: ignore[assignment]  # The metaclass moves it aside.
 
-    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        defaults: dict[str, Any] = given.pop("source", {})
-        return given | defaults
-
 
 class UpdateCredentials(CredentialsView):
     @operation("write:accounts", takes=ProfileChanges, gives=CredentialAccountSerializer)
     def patch(self, request: Request) -> Response:
         """Change my profile. What is not sent stays as it is."""
+        defaults = self.params.pop("source", {})
+        shown = mastodon_visibility(account_by_id(self.user_id).default_visibility)
+        if "audience" in defaults:
+            self.params["default_visibility"] = defaults["audience"]
+        elif defaults.get("privacy", shown) != shown:  # An app sends back what it was shown.
+            self.params["default_visibility"] = defaults["privacy"]
         update_profile(account_id=self.user_id, **self.params)
         return self.own_account()
 

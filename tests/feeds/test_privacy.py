@@ -7,6 +7,7 @@ from django.db import transaction
 from django.test import Client
 
 from feeds.models import Image, Notification
+from feeds.posts.services import edit
 from socialgraph.site import absent
 from tests.support import stores
 from tests.support.images import upload
@@ -23,18 +24,20 @@ from tests.support.people import (
 from tests.support.routes import routes
 
 SECRET = "s3cret"
-OPEN = {"anonymous", "stranger", "requester", "follower", "mutual", "removed"}
+OPEN = {"anonymous", "stranger", "requester", "follower", "mutual", "removed", "mentioned"}
 MAY_SEE = {
     "public": OPEN,
     "unlisted": OPEN,
-    "private": {"follower", "mutual"},
-    "mutuals": {"mutual"},
+    "private": {"follower", "mutual", "mentioned"},
+    "mutuals": {"mutual", "mentioned"},
 }
 
 ANYONE = OPEN | {"blocked"}
 SIGNED_IN = ANYONE - {"anonymous"}
 FOLLOWERS = {"follower", "mutual"}
-ONCE_CLOSE = SIGNED_IN - {"stranger"}
+ONCE_CLOSE = SIGNED_IN - {"stranger", "mentioned"}
+# Everyone was mentioned at first. These two still are.
+MENTIONED = {"mentioned", "blocked"}
 
 
 def shows(method, path, reaches=ANYONE, *, only=MAY_SEE, by="text"):
@@ -63,7 +66,7 @@ SHOWING = {
     "likes": [shows("get", "/likes", ONCE_CLOSE)],
     "tags/<str:name>": [shows("get", "/tags/tag", only=PUBLIC)],
     "lists/<id:list_id>": [shows("get", "/lists/{list}", FOLLOWERS)],
-    "notifications": [shows("get", "/notifications", SIGNED_IN)],
+    "notifications": [shows("get", "/notifications", MENTIONED)],
     "@<str:username>": [shows("get", "/@author"), shows("get", "/@host", only=REPOSTABLE)],
     "@<str:username>/<id:post_id>": [
         shows("get", "/@author/{post}"),
@@ -76,7 +79,7 @@ SHOWING = {
     f"{POST}/likes": [shows("get", "/posts/{post}/likes", by="status")],
     f"{POST}/reposts": [shows("get", "/posts/{post}/reposts", by="status")],
     "^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$": [
-        shows("get", "/media/full/{image}", only=REPOSTABLE, by="address")
+        shows("get", "/media/full/{image}", by="address")
     ],
     "api/v1/timelines/home": [
         shows("get", "timelines/home", FOLLOWERS),
@@ -98,9 +101,9 @@ SHOWING = {
     f"{STATUS}/bookmark": [shows("post", "statuses/{post}/bookmark", SIGNED_IN)],
     f"{STATUS}/unbookmark": [shows("post", "statuses/{post}/unbookmark", SIGNED_IN)],
     "api/v1/favourites": [shows("get", "favourites", ONCE_CLOSE)],
-    "api/v1/notifications": [shows("get", "notifications", SIGNED_IN)],
+    "api/v1/notifications": [shows("get", "notifications", MENTIONED)],
     "api/v1/notifications/<id:notification_id>": [
-        shows("get", "notifications/{notice}", SIGNED_IN)
+        shows("get", "notifications/{notice}", MENTIONED)
     ],
     "api/v1/media/<id:image_id>": [
         shows(method, "media/{image_id}", set()) for method in ("get", "put")
@@ -194,9 +197,10 @@ def set_the_scene(visibility):
             Api(user).post(f"lists/{own[kind]['list']}/accounts", account_ids=[author.id])
 
     image_id, question = upload(as_author, description=SECRET).json()["id"], as_host.publish()
-    text = f"{SECRET} #tag @{' @'.join(viewers)}"
+    text, last_text = (f"{SECRET} #tag @{' @'.join(names)}" for names in (viewers, MENTIONED))
     post = as_author.publish(text, visibility=visibility, spoiler_text=SECRET, media_ids=[image_id])
-    as_author.publish(SECRET, visibility=visibility, in_reply_to_id=question)
+    edit(author_id=author.id, post_id=post, text=last_text)
+    as_author.publish(f"{SECRET} @mentioned", visibility=visibility, in_reply_to_id=question)
     answer = as_host.publish(in_reply_to_id=post, visibility="public")
     repost = as_host.request("post", f"statuses/{post}/reblog").json().get("id", 0)
     for kind, user in viewers.items():
@@ -256,7 +260,9 @@ def test_a_post_is_shown_to_exactly_those_who_may_see_it(visibility):
         for calls in SHOWING.values():
             for call in calls:
                 # An open image's plain address is anyone's, like the post when signed out.
-                may_see = kind in MAY_SEE[visibility] or call.by == "address"
+                may_see = kind in MAY_SEE[visibility] or (
+                    call.by == "address" and visibility in REPOSTABLE
+                )
                 same = [
                     each for each in calls if (each.method, each.path) == (call.method, call.path)
                 ]

@@ -34,7 +34,7 @@ class Feeds(Graph):
         if item.original and not self.sees(viewer, item.original):
             return False
         return (
-            viewer == item.author
+            viewer in (item.author, item.answered)
             or {
                 "public": True,
                 "unlisted": True,
@@ -68,8 +68,9 @@ class Feeds(Graph):
         ]
         assert same == ([id] if id in self.items else [])
         if not same:
-            self.made[item.author, item.time.date()] += 1
-            item.place = self.made[item.author, item.time.date()]
+            if item.answered in (None, item.author):
+                self.made[item.author, item.time.date()] += 1
+                item.place = self.made[item.author, item.time.date()]
             self.items[id] = item
 
     def remove_item(self, id):
@@ -86,7 +87,10 @@ class Feeds(Graph):
     def counts(self, id):
         living = [item for item in self.items.values() if self.here(item.author)]
         return (
-            sum(item.parent == id for item in living),
+            sum(
+                item.parent == id and (item.answered, item.author) not in self.blocks
+                for item in living
+            ),
             sum(item.original == id for item in living),
             sum(post == id and self.here(account) for account, post in self.likes),
         )
@@ -110,6 +114,8 @@ class Feeds(Graph):
         if item.original and not options["shows_reposts"]:
             return False
         if 0 < options["daily_cap"] < item.place:
+            return False
+        if options["daily_cap"] and item.answered not in (None, reader, item.author):
             return False
         return item.answered in (None, reader, item.author) or self.follows(reader, item.answered)
 

@@ -21,7 +21,7 @@ from tests.support.receivers import Receiver
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 # What a migration changes on purpose, by table and column. Every other stored value must stay.
-MIGRATED = {}
+MIGRATED = {"post": ["place_in_day"]}
 OWN_SETTINGS = ("SOCIALGRAPH_", "DJANGO_", *services.SECRETS)
 
 
@@ -99,6 +99,9 @@ def check_site(site, stored, facts, mailbox):
     receiver = Receiver()
     with database_of(site):
         assert lost_rows(stored, site.tables()) == []
+        by_bo = site.sql("SELECT place_in_day FROM post WHERE author_id = 3 ORDER BY id")
+        assert by_bo == [(0,), (1,), (2,)]  # The first is a reply to someone else.
+        assert site.sql("SELECT entries, places FROM post_tally WHERE author_id = 3") == [(3, 2)]
         site.sql("UPDATE webhook SET url = %s", receiver.webhook.url)
     receiver.webhook.secret = stored["webhook"][0]["secret"]
     with receiver.up(), site.running("serve", "--workers=1"):

@@ -70,7 +70,7 @@ def empty_all():
         for name, size in sorted(tables, key=lambda table: -table[1])
         if size or (shards.in_use() and name in OWNERS)
     ]
-    sql.execute(";".join(["SELECT", *statements]))
+    sql.execute(";".join(["SELECT setval('post_id_seq', 1e15::bigint)", *statements]))
     flush()
 
 

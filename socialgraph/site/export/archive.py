@@ -78,13 +78,15 @@ def _posts(author_id: int, origin: str) -> Iterator[Json]:
     for posts in walk(Post.objects.all(), author_id=author_id):
         images = Image.objects.in_bulk([id for post in posts for id in post.image_ids])
         for post in posts:
-            own = (
-                Picture.of(images[id], is_open=post.visibility in OPEN)
-                for id in post.image_ids
-                if id in images
-            )
+            own = (Picture.of(images[id]) for id in post.image_ids if id in images)
+            holder_id = None if post.visibility in OPEN else author_id
             described = [
-                {"url": origin + each.address, "description": each.description} for each in own
+                {
+                    "url": origin + each.address + each.pass_for(holder_id),
+                    "description": each.description,
+                    "focus": each.focus or None,
+                }
+                for each in own
             ]
             yield _fields(post, POST) | {"images": described}
 

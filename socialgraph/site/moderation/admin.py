@@ -3,9 +3,11 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
@@ -13,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.admin_base import AccountRowsAdmin, Moderating
 from accounts.lifecycle.moderation import moderate
 from accounts.models import User
-from feeds.media.pictures import Picture
+from feeds.media.views import file_response
 from feeds.models import Image
 from socialgraph.core.admin_base import ReadOnlyAdmin
 from socialgraph.core.pages import signed_in_id
@@ -112,6 +114,19 @@ class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report
         context["choices"] = self.get_action_choices(request, default_choices=[])
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.image)
+        route = path("<id:report_id>/images/<id:image_id>", view, name="reported_image")
+        return [route, *super().get_urls()]
+
+    def image(self, request: HttpRequest, report_id: int, image_id: int) -> HttpResponseBase:
+        """Whoever may read a report sees its posts' images, whatever their visibility."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        report = get_object_or_404(self.get_queryset(request), pk=report_id)
+        image = get_object_or_404(Image, pk=image_id, post_id__in=report.post_ids)
+        return file_response(request, "preview", image.name)
+
     @admin.display(description=_("Open"), boolean=True)
     def is_open(self, report: Report) -> bool:
         return report.closed_at is None
@@ -126,8 +141,10 @@ class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report
 
     @admin.display(description=_("text as it was, and images as they are"))
     def posts(self, report: Report) -> str:
-        pictures = map(Picture.of, Image.objects.filter(post_id__in=report.post_ids))
-        images = ((each.preview_address, each.description) for each in pictures)
+        images = (
+            (reverse("admin:reported_image", args=[report.pk, each.pk]), each.description)
+            for each in Image.objects.filter(post_id__in=report.post_ids)
+        )
         return format_html(
             "{}{}",
             format_html_join(

@@ -132,7 +132,7 @@ def test_the_cost_of_a_page_does_not_grow(alice, actors):
     with measured() as cost:
         assert len(api.get("notifications")) == actors
 
-    assert cost == (2, 6)
+    assert cost == (3, 6)
 
 
 def test_a_flood_from_a_muted_account_or_of_another_kind_hides_nothing(alice, bob, carol):

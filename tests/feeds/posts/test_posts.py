@@ -93,7 +93,10 @@ def test_the_orm_goes_through_the_services(alice, bob):
 
 def test_an_id_asked_for_too_early_is_found_once_it_exists(alice):
     api = Api(alice)
-    upcoming = api.publish() + 1
+    # As after the clock has been put back by a minute.
+    [(upcoming,)] = sql.rows(
+        "SELECT setval('post_id_seq', %s) + 1", [api.publish() + 60_000 * 4_096]
+    )
     assert api.request("get", f"statuses/{upcoming}").status_code == 404
 
     assert api.publish() == upcoming
@@ -134,11 +137,12 @@ def test_a_retried_post_is_one_post_for_an_hour(alice, bob):
 def test_an_edit_changes_what_is_sent_everywhere_at_once(alice, bob):
     api = Api(alice)
     path = f"statuses/{api.publish('#old', spoiler_text='Careful')}"
-    assert api.request("put", path, {"status": "#old"}).json()["edited_at"] is None
+    same = {"status": "#old", "spoiler_text": "Careful"}
+    assert api.request("put", path, same).json()["edited_at"] is None
     assert api.refusal("put", path, {"status": "Shh", "visibility": "private"})[0] == 422
     assert Api(bob).refusal("put", path, {"status": "Mine"})[0] == 404
 
-    edited = api.request("put", path, {"status": "#new @bob", "visibility": "public"}).json()
+    edited = api.request("put", path, same | {"status": "#new @bob", "visibility": "public"}).json()
 
     assert (edited["spoiler_text"], edited["sensitive"], edited["visibility"]) == (
         "Careful",
@@ -192,12 +196,12 @@ def test_ones_own_repost_and_like_can_be_undone_across_a_block(alice, bob):
     post, api = Api(alice).publish("My secret"), Api(bob)
     react(api, post)
     block(alice, bob)
-    assert counts(post) == [1, 1, 1]
+    assert counts(post) == [0, 1, 1]
 
     answers = [api.post(f"statuses/{post}/{verb}") for verb in ("unreblog", "unfavourite")]
 
     assert [(each["id"], each["content"]) for each in answers] == [(str(post), "")] * 2
-    assert counts(post) == [1, 0, 0]
+    assert counts(post) == [0, 0, 0]
 
 
 def test_only_open_posts_are_reposted_and_a_reply_is_no_wider_unless_asked(alice, bob):
@@ -218,24 +222,6 @@ def test_a_repost_on_its_way_goes_with_its_original(alice, bob):
         post.delete()
 
     assert (Post.objects.count(), Api().get(f"accounts/{bob.id}")["statuses_count"]) == (0, 0)
-
-
-def test_a_thread_runs_depth_first_past_what_is_hidden(alice, bob):
-    a, b = Api(alice), Api(bob)
-    root = a.publish()
-    first = b.publish(in_reply_to_id=root)
-    hidden = a.publish(in_reply_to_id=first, visibility="private")
-    second = b.publish(in_reply_to_id=root)
-    deep = a.publish(in_reply_to_id=hidden, visibility="public")
-    own = a.publish(in_reply_to_id=root)
-
-    def context(id):
-        return [
-            [int(each["id"]) for each in side] for side in b.get(f"statuses/{id}/context").values()
-        ]
-
-    assert context(root) == [[], [own, first, deep, second]]
-    assert context(deep) == [[root, first], []]
 
 
 def test_reconcile_repairs_a_posts_counts_and_what_raw_sql_left_behind(alice, bob):

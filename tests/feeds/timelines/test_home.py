@@ -192,7 +192,7 @@ def test_fan_out_goes_a_thousand_followers_at_a_time_and_five_thousand_to_a_step
     with commands() as ran, measured() as cost:
         jobs.run_next(jobs.due())
 
-    assert (cost, ran["eval"]) == ((4, 1), 6)  # The author's own inbox is the 5,001st.
+    assert (cost, ran["eval"]) == ((5, 1), 6)  # The author's own inbox is the 5,001st.
     assert (post in inbox(first), post in inbox(last)) == (True, False)
     assert [entry.post.id for entry in home_feed(last.id, Cursor())] == [post]
     assert [jobs.run_next(jobs.due()) for _ in range(2)] == [True, False]
@@ -292,7 +292,9 @@ def test_with_no_worker_a_post_is_on_the_next_page_at_one_cost(alice, followers)
         posts = write(alice)
 
     assert (cost, api.walk(HOME)) == ((10, 1), posts)
-    assert Outbox.objects.filter(queue="fanout").count() == (followers < 10_000)
+    stores.run_jobs()
+    assert api.walk(HOME) == posts
+    assert (posts[0] in inbox(User.objects.get(username="n3"))) == (followers < 10_000)
 
 
 def test_a_hot_accounts_posts_are_pulled_to_any_depth(alice, bob, carol, settings):

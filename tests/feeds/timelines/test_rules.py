@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
@@ -8,7 +9,10 @@ from feeds.models import Post
 from feeds.posts import marks
 from feeds.posts.loader import load_posts
 from feeds.posts.services import publish, repost
+from feeds.timelines.selectors import home_feed
 from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.core import sql
+from socialgraph.core.paging import Cursor
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.people import (
@@ -271,3 +275,46 @@ def test_the_public_tag_and_profile_feeds(alice, bob):
     assert Api().walk(profile, only_media=1) == []
     block(bob, alice)
     assert Api(alice).walk("timelines/public") == Api(alice).walk("timelines/tag/strasse") == []
+
+
+def test_replies_to_others_take_no_place_under_a_cap(alice, bob, carol):
+    follow(alice, bob, daily_cap=2), follow(alice, carol)
+    [mine], [carols] = write(alice), write(carol)
+    write(bob, 3, parent_id=carols)
+    [first] = write(bob)
+    [second] = write(bob, parent_id=first)
+    write(bob)
+    [to_me] = write(bob, parent_id=mine)
+
+    assert Api(alice).walk(HOME) == [to_me, second, first, carols, mine]
+
+
+def test_home_reads_as_much_whether_a_viral_post_has_600_reposts_or_6000(alice):
+    """Where most posts have one repost, the statistics make any post's reposts look few."""
+    load_edges(NamedEdge("alice", f"n{n}") for n in range(100))
+    followed = list(User.objects.exclude(pk=alice.pk))
+    [viral] = write(make_user())
+    again(followed[0], viral)
+    add = """
+        INSERT INTO post (author_id, original_id, created_at)
+        SELECT %s + n, %s + %s * n, now() FROM generate_series(%s::int, %s) AS n
+    """
+    sql.execute(add, [10**7, 0, 1, 1, 20_000])
+    sql.execute("ALTER TABLE post SET (autovacuum_enabled = false); ANALYZE post")
+
+    def rows_read(first, last):
+        sql.execute(add, [10**6, viral, 0, first, last])
+        Post.objects.filter(pk=viral).update(repost_count=last)
+        counted = """
+            SELECT sum(pg_stat_get_xact_tuples_returned(indexrelid)) FROM pg_index
+            WHERE indrelid = 'post'::regclass
+        """
+        with transaction.atomic():
+            [(before,)] = sql.rows(counted)
+            assert len(home_feed(alice.id, Cursor()).items) == 1
+            return sql.rows(counted)[0][0] - before
+
+    try:
+        assert rows_read(1, 600) == rows_read(601, 6_000) < 300
+    finally:
+        sql.execute("ALTER TABLE post RESET (autovacuum_enabled)")

@@ -1,0 +1,32 @@
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from feeds.models import MAX_DESCRIPTION_LENGTH
+from socialgraph.core.api.parameters import Parameters
+
+
+class Focus(serializers.CharField):
+    def run_validation(self, *args: Any) -> Any:
+        if not (text := super().run_validation(*args)):
+            return []
+        try:
+            x, y = map(float, text.split(","))
+        except ValueError:
+            x = y = float("nan")
+        if not (-1 <= x <= 1 and -1 <= y <= 1):
+            raise serializers.ValidationError(_("Give x,y, each from -1 to 1."))
+        return [x, y]
+
+
+class ImageDetails(Parameters):
+    description = serializers.CharField(
+        required=False, allow_blank=True, max_length=MAX_DESCRIPTION_LENGTH, help_text="Alt text."
+    )
+    focus = Focus(
+        required=False,
+        allow_blank=True,
+        max_length=100,
+        help_text="`x,y`, each from -1 to 1: the point that a crop keeps. `1,1` is the top right.",
+    )
