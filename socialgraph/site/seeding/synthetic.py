@@ -6,9 +6,11 @@ from itertools import accumulate
 from random import Random
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from oauth2_provider.models import AccessToken
 
-from accounts.models import User
+from accounts.models import ServiceAccount, User
 from feeds.models import Post
 from feeds.posts.loader import load_posts
 from follows.transfer.loader import NamedEdge, Summary, load_edges
@@ -28,12 +30,25 @@ TOPICS = [
     "rain",
 ]
 ENDINGS = ["and I would do it again.", "and more on that soon.", "in that order.", "as usual."]
+# An account that a bulk load made, and that no person or service key has a way into. Only a bulk
+# load leaves a bare "!" for a password: Django adds random letters to its own.
+NOBODYS = Q(
+    ~Exists(AccessToken.objects.filter(user=OuterRef("pk"))),
+    ~Exists(ServiceAccount.objects.filter(account=OuterRef("pk"))),
+    password="!",
+    email="",
+    last_login=None,
+)
 
 
 def add_community(users: int, follows: int, random: Random) -> Summary:
     most = users * min(users - 1, settings.SOCIALGRAPH_MAX_FOLLOWS)
     if follows > most:
         raise Refused(f"{users:,} users can have {most:,} follows at most. Raise --users.")
+    taken = User.objects.filter(~NOBODYS, username__iregex="^user[1-9][0-9]*$")
+    for name in taken.values_list("username", flat=True):
+        if int(name[len("user") :]) <= users:
+            raise Refused(f"{name} is somebody's account. Seed another home, or lower --users.")
     return load_edges(power_law_edges([f"user{n + 1}" for n in range(users)], follows, random))
 
 
@@ -68,9 +83,10 @@ def _degrees(size: int, follows: int, random: Random) -> list[int]:
 
 
 def add_posts(count: int, random: Random) -> None:
-    author_ids = list(User.objects.present().order_by("pk").values_list("pk", flat=True))
+    authors = User.objects.present().filter(NOBODYS)
+    author_ids = list(authors.order_by("pk").values_list("pk", flat=True))
     if not author_ids:
-        raise Refused("There is no account to write the posts. Give --users too.")
+        raise Refused("There is no account to write the posts but real ones. Give --users too.")
     # Feeds are in id order, so these must not be dated before the posts that they will stand above.
     now = timezone.now()
     latest = Post.objects.order_by("-pk").values_list("created_at", flat=True)[:1]

@@ -3,11 +3,12 @@ import re
 import pytest
 from django.core.management import CommandError
 
-from accounts.models import User, UserStat
+from accounts.models import ServiceAccount, ServiceKey, User, UserStat
 from feeds.models import Post
 from follows.models import Follow
+from follows.transfer.loader import NamedEdge, load_edges
 from tests.support import stores
-from tests.support.people import Api, follow
+from tests.support.people import Api, follow, make_user, signed_in
 
 
 def test_seed_makes_exactly_what_is_asked_and_the_same_each_time():
@@ -26,14 +27,48 @@ def test_seed_can_fill_a_graph_completely():
     assert "follows: 90 (90 new)" in stores.manage("seed", "--users", 10, "--follows", 90)
 
 
-def test_seeded_posts_reach_feeds_that_are_already_cached(alice, bob):
-    follow(alice, bob)
+def test_seeded_posts_reach_feeds_that_are_already_cached(alice):
+    stores.manage("seed", "--users", 1)
+    follow(alice, User.objects.get(username="user1"))
     api = Api(alice)
     assert api.walk("timelines/home") == []
 
     stores.manage("seed", "--posts", 30)
 
     assert len(api.walk("timelines/home")) == 30
+
+
+def imported(name):
+    load_edges([NamedEdge(name, name)])
+    return User.objects.get(username=name)
+
+
+def keyed(user):
+    key = ServiceKey.objects.create(name="shop")
+    ServiceAccount.objects.create(key=key, external_id="7", account=user)
+
+
+SOMEBODYS = {
+    "signed up": lambda name: make_user(name, email="a@example.com", password="secret"),
+    "made by an operator": make_user,
+    "a service key's": lambda name: keyed(imported(name)),
+    "imported, with a token": lambda name: Api(imported(name)),
+    "imported, and signed in": lambda name: signed_in(imported(name)),
+}
+
+
+@pytest.mark.parametrize("make", SOMEBODYS.values(), ids=SOMEBODYS)
+def test_seed_touches_no_account_that_is_somebodys(make):
+    make("User3")
+    nobodys = imported("node")
+
+    with pytest.raises(CommandError, match="User3 is somebody's account"):
+        stores.manage("seed", "--users", 3, "--follows", 6)
+    assert (User.objects.count(), Follow.objects.count()) == (2, 0)
+
+    stores.manage("seed", "--users", 2, "--posts", 60)
+    authors = set(Post.objects.values_list("author__username", flat=True))
+    assert authors == {nobodys.username, "user1", "user2"}
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ class Command(BaseCommand):
             type=int,
             default=0,
             metavar="K",
-            help="spread over all the accounts there are",
+            help="spread over the seeded and imported accounts that nobody uses",
         )
         parser.add_argument("--seed", type=int, default=1)
 
