@@ -65,7 +65,9 @@ def _parser() -> argparse.ArgumentParser:
 
     command("backup", production.backup, "write the site to one file")("file", type=Path)
     command("restore", production.restore, "fill an empty home from a backup")("file", type=Path)
-    command("upgrade", production.upgrade, "back up a stopped site, and migrate it")
+
+    takes = command("upgrade", production.upgrade, "back up a stopped site, and migrate it")
+    takes("--if-needed", action="store_true", help="write no backup unless a migration waits")
     return parser
 
 

@@ -2,13 +2,14 @@
 
 import os
 import re
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NoReturn
 
 from socialgraph import dev
-from socialgraph.embedded import StartError, backups, services
+from socialgraph.embedded import StartError, backups, images, services
 from socialgraph.embedded.home import AlreadyRunning, Home
 from socialgraph.embedded.processes import exit_on_signals
 
@@ -19,11 +20,10 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> N
     """The settings are stored only once the test e-mail has gone and the admin is made."""
     home = Home.from_environment()
     given = {k: v for k, v in os.environ.items() if REMEMBERED.match(k)}
-    if "SOCIALGRAPH_S3_BUCKET" in given:
-        given |= {k: v for k, v in os.environ.items() if k.startswith("AWS_")}
     settings = {
         "SOCIALGRAPH_PROXIES": "1",
         **given,
+        **images.s3_settings(os.environ),
         "SOCIALGRAPH_URL": url,
         "EMAIL_URL": email_url,
         "DEFAULT_FROM_EMAIL": sender or email,
@@ -70,14 +70,22 @@ def restore(*, file: Path) -> None:
     print(f"Restored into {home.path}. {_next_step(home)}")
 
 
-def upgrade() -> None:
-    home = _existing_home()
-    with _started(home) as servers:
-        file = home.folder("backups") / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}.tar"
-        backups.write(home, servers.urls["DATABASE_URL"], file)
-        print(f"Wrote {file}", flush=True)
-        dev.manage(dev.environment_for(home, servers.urls), "prepare_site")
-    print(f"The database is up to date. {_next_step(home)}")
+def upgrade(*, if_needed: bool) -> None:
+    """`if_needed` is for what runs at every start, the first included."""
+    home = Home.from_environment() if if_needed else _existing_home()
+    with _started(home, refresh=True) as servers:
+        database_url = servers.urls["DATABASE_URL"]
+        environment = dev.environment_for(home, servers.urls)
+        if not if_needed or (backups.has_site(database_url) and _migrations_wait(environment)):
+            file = home.folder("backups") / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}.tar"
+            backups.write(home, database_url, file)
+            print(f"Wrote {file}", flush=True)
+        dev.manage(environment, "prepare_site")
+    print("The database is up to date.", *([] if if_needed else [_next_step(home)]))
+
+
+def _migrations_wait(environment: Mapping[str, str]) -> bool:
+    return "[ ]" in dev.manage(environment, "showmigrations", "--plan", "--skip-checks")
 
 
 def _is_set_up(home: Home) -> bool:
@@ -89,11 +97,16 @@ def _next_step(home: Home) -> str:
 
 
 def _existing_home() -> Home:
+    """In a container, a home has its secret key, and its database is named by the environment."""
     home = Home.from_environment()
-    if "DATABASE_URL" not in home.read_env():
+    has_key = (home.path / "secrets" / backups.SECRET_KEY).exists()
+    if not ("DATABASE_URL" in home.read_env() or (has_key and os.environ.get("DATABASE_URL"))):
         raise StartError(f"There is no site in {home.path}. Set SOCIALGRAPH_HOME to its folder.")
     return home
 
 
-def _started(home: Home) -> AbstractContextManager[services.Services]:
-    return services.started(home, services.own_urls(home, os.environ))
+def _started(home: Home, *, refresh: bool = False) -> AbstractContextManager[services.Services]:
+    if own := services.own_urls(home, os.environ):
+        # It only loads the settings, which refuse a bad URL before it is used or remembered.
+        dev.manage(dev.environment_for(home, own), "version")
+    return services.started(home, own, refresh=refresh)

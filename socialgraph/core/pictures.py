@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from typing import IO
 from uuid import uuid4
 
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from socialgraph.core import outbox
+from socialgraph.core import outbox, storage
 from socialgraph.core.errors import Refused
 
 SIZES = {"avatar": (400, 400), "header": (1500, 500), "logo": (512, 512)}
@@ -20,15 +19,14 @@ SIZES = {"avatar": (400, 400), "header": (1500, 500), "logo": (512, 512)}
 @contextmanager
 def stored(files: Mapping[str, IO[bytes] | None]) -> Iterator[dict[str, str]]:
     """Each file's new name, by its kind, and "" for `None`. If the block fails, they go again."""
-    names = dict.fromkeys(files, "")
-    try:
-        for kind, file in files.items():
-            if file is not None:
-                names[kind] = _store(kind, file)
+    names, contents = dict.fromkeys(files, ""), {}
+    for kind, file in files.items():
+        if file is not None:
+            extension, content = _cropped(kind, file)
+            names[kind] = f"{uuid4().hex}.{extension}"
+            contents[_storage_name(names[kind])] = content
+    with storage.saving(contents):
         yield names
-    except BaseException:
-        delete_files(None, names=list(filter(None, names.values())))
-        raise
 
 
 def discard(names: Iterable[str]) -> None:
@@ -50,21 +48,17 @@ def picture_file(request: HttpRequest, name: str) -> FileResponse:
         raise Http404 from None
 
 
-def delete_files(cursor: None, *, names: Sequence[str]) -> None:
-    for name in names:
-        default_storage.delete(_storage_name(name))
+def delete_files(cursor: None, *, names: Sequence[str]) -> outbox.Later | None:
+    return storage.delete_unused(map(_storage_name, names))
 
 
-def _store(kind: str, file: IO[bytes]) -> str:
+def _cropped(kind: str, file: IO[bytes]) -> tuple[str, bytes]:
     from socialgraph.core.pixels import cropped
 
     try:
-        extension, content = cropped(file, SIZES[kind])
+        return cropped(file, SIZES[kind])
     except Refused as refusal:
         raise Refused(f"{kind}: {refusal}") from None
-    name = f"{uuid4().hex}.{extension}"
-    default_storage.save(_storage_name(name), ContentFile(content))
-    return name
 
 
 def _storage_name(name: str) -> str:

@@ -7,57 +7,57 @@ import shutil
 import subprocess
 import tarfile
 import tempfile
-from collections.abc import Mapping
-from contextlib import suppress
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 import psycopg
+import redis
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from socialgraph.embedded import StartError, programs, services, valkey
+from socialgraph.embedded import StartError, images, programs, services, valkey
 from socialgraph.embedded.home import Home
 
-FORMAT = 1
+# Format 1 took the home's `media/`, even from a site whose images were in a bucket.
+FORMAT = 2
 MANIFEST, DUMP, MEDIA = "socialgraph.json", "database.dump", "media"
 SECRET_KEY = "django"
+# PostgreSQL's advisory lock that a backup holds. Meanwhile, the site deletes no image's file.
+BACKUP_LOCK = int.from_bytes(b"backup")
 
 
 def write(home: Home, database_url: str, file: Path) -> None:
     """The site may be live. The file appears whole or not at all, and only its owner reads it."""
     if file.exists():
         raise StartError(f"{file} exists. Give a new name.")
-    with psycopg.connect(database_url) as database:
-        if database.execute("SELECT FROM pg_extension WHERE extname = 'citus'").rowcount:
-            raise StartError(
-                "A dump of shards is not of one moment. Back Citus up with its own restore points, "
-                "and upgrade with: socialgraph manage migrate"
-            )
     settings = {k: v for k, v in home.read_env().items() if k not in services.SECRETS}
     key = os.environ.get("SECRET_KEY") or settings.get("SECRET_KEY") or home.secret(SECRET_KEY)
     manifest = json.dumps({"format": FORMAT, "settings": settings, "secret_key": key}).encode()
+    store = images.store(home, settings | {k: v for k, v in os.environ.items() if v})
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".socialgraph-") as folder:
         dump, draft = Path(folder, DUMP), Path(folder, "draft")
-        # Before the images: a row is committed only after its files are stored.
-        _run("pg_dump", database_url, "--format=custom", f"--file={dump}")
         draft.touch(mode=0o600)
-        with tarfile.open(draft, "w") as archive:
-            (entry := tarfile.TarInfo(MANIFEST)).size = len(manifest)
-            archive.addfile(entry, io.BytesIO(manifest))
+        with _keeping_images(database_url), tarfile.open(draft, "w") as archive:
+            _add(archive, MANIFEST, manifest)
+            # Before the images: a row is committed only after its files are stored.
+            _run("pg_dump", database_url, "--format=custom", f"--file={dump}")
             archive.add(dump, DUMP)
-            for image in filter(Path.is_file, (home.path / MEDIA).rglob("*")):
-                with suppress(FileNotFoundError):  # Its post has just been deleted.
-                    archive.add(image, image.relative_to(home.path))
+            for name in store.image_names():
+                with suppress(FileNotFoundError):  # An upload that failed, and never had a row.
+                    _add(archive, f"{MEDIA}/{name}", store.read(name))
         with draft.open("rb") as written:
             os.fsync(written.fileno())
         draft.rename(file)
 
 
 def restore(home: Home, urls: Mapping[str, str], file: Path) -> None:
-    """Into an empty database. A damaged file changes nothing."""
+    """Into an empty database. A damaged file changes nothing.
+
+    The images go to the bucket that the environment or the home names, or else where they were.
+    """
     database_url = urls["DATABASE_URL"]
-    with psycopg.connect(database_url) as database:
-        has_tables = database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").rowcount
-    if has_tables:
+    if has_site(database_url):
         raise StartError(f"{home.path} already has a site. Set SOCIALGRAPH_HOME to a new folder.")
     with tempfile.TemporaryDirectory(dir=home.folder()) as folder:
         try:
@@ -67,19 +67,72 @@ def restore(home: Home, urls: Mapping[str, str], file: Path) -> None:
             raise StartError(f"{file} is not a whole backup: {error}") from None
         if manifest["format"] > FORMAT:
             raise StartError(f"{file} was made by a newer socialgraph. Install that one.")
+        stored = manifest["settings"]
+        given = images.s3_settings(os.environ) or images.s3_settings(home.read_env())
+        settings = stored | given
         # The database last: it alone makes this home a site, so a failure can be tried again.
-        Path(folder, MEDIA).mkdir(exist_ok=True)
-        shutil.copytree(Path(folder, MEDIA), home.path / MEDIA, dirs_exist_ok=True)
+        if manifest["format"] > 1 or not stored.get(images.BUCKET):
+            source = images.Folder(Path(folder, MEDIA))
+            target = images.store(home, stored | dict(os.environ) | given)
+            for name in source.image_names():
+                target.write(name, source.read(name))
         home.folder("secrets")
         home.write(f"secrets/{SECRET_KEY}", manifest["secret_key"])
-        for name in ("CACHE_URL", "GRAPH_URL"):  # An operator's own may hold a later state.
-            if "://" in urls[name]:
-                valkey.empty(urls[name])
+        _empty_caches(urls)
         options = ("--single-transaction", "--no-owner", "--no-privileges", "--no-comments")
         _run("pg_restore", database_url, *options, str(Path(folder, DUMP)))
-    home.update_env(manifest["settings"])
-    with psycopg.connect(database_url, autocommit=True) as database:
+    home.update_env(settings)
+    with _connect(database_url) as database:
         database.execute("VACUUM ANALYZE")
+
+
+def has_site(database_url: str) -> bool:
+    with _connect(database_url) as database:
+        return bool(database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").rowcount)
+
+
+@contextmanager
+def _keeping_images(database_url: str) -> Iterator[None]:
+    """Hold `BACKUP_LOCK`. If it was lost on the way, the block's end raises."""
+    with _connect(database_url) as database, database.transaction():
+        if database.execute("SELECT FROM pg_extension WHERE extname = 'citus'").rowcount:
+            raise StartError(
+                "A dump of shards is not of one moment. Back Citus up with its own restore points, "
+                "and upgrade with: socialgraph manage migrate"
+            )
+        database.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        database.execute("SELECT pg_advisory_xact_lock(%s)", [BACKUP_LOCK])
+        yield
+        database.execute("SELECT")
+
+
+def _add(archive: tarfile.TarFile, name: str, content: bytes) -> None:
+    entry = tarfile.TarInfo(name)
+    entry.size, entry.mtime = len(content), int(time.time())
+    archive.addfile(entry, io.BytesIO(content))
+
+
+def _empty_caches(urls: Mapping[str, str]) -> None:
+    """An operator's own may hold a later state."""
+    for name in ("CACHE_URL", "GRAPH_URL"):
+        if "://" in urls[name]:
+            try:
+                valkey.empty(urls[name])
+            except ValueError:  # Its text may quote the password.
+                raise _malformed(name) from None
+            except redis.RedisError as error:
+                raise StartError(f"The server at {name} could not be emptied: {error}") from None
+
+
+def _connect(database_url: str) -> psycopg.Connection:
+    try:
+        return psycopg.connect(database_url, autocommit=True)
+    except psycopg.ProgrammingError:  # Its text may quote the password.
+        raise _malformed("DATABASE_URL") from None
+
+
+def _malformed(name: str) -> StartError:
+    return StartError(f"{name} cannot be read. Check its scheme, and percent-encode its password.")
 
 
 def _unpack(file: Path, folder: Path) -> None:
@@ -99,10 +152,11 @@ def _unpack(file: Path, folder: Path) -> None:
 
 def _run(program: str, database_url: str, *arguments: str) -> None:
     """Of the server's own version, and with the password kept out of the process list."""
-    with psycopg.connect(database_url) as database:
+    with _connect(database_url) as database:
         folder = programs.postgres_folder(database.info.server_version // 10_000)
     terms = conninfo_to_dict(database_url)
-    environment = {**os.environ, "PGPASSWORD": str(terms.pop("password", ""))}
+    password = terms.pop("password", os.environ.get("PGPASSWORD", ""))
+    environment = {**os.environ, "PGPASSWORD": str(password)}
     command = [str(folder / program), f"--dbname={make_conninfo('', **terms)}", *arguments]
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     if result.returncode:

@@ -30,11 +30,14 @@ SETTINGS = {
 
 
 @contextmanager
-def serving(home: Home, port: int, *, durable: bool) -> Iterator[tuple[str, Process]]:
+def serving(
+    home: Home, port: int, *, durable: bool, refresh: bool
+) -> Iterator[tuple[str, Process]]:
     """Run the home's PostgreSQL, which is made on first use. Yields its URL and its process."""
     folder = home.folder("postgres")
     version = folder / "data" / "PG_VERSION"
-    binaries = programs.postgres_folder(int(version.read_text()) if version.exists() else MAJOR)
+    major = int(version.read_text()) if version.exists() else MAJOR
+    binaries = programs.postgres_folder(major, refresh=refresh)
     password = home.secret("postgres")
     server = f"postgres://{NAME}:{password}@{LOOPBACK}:{port}"
     settings = {**SETTINGS, "port": str(port), "fsync": "on" if durable else "off"}

@@ -1,4 +1,4 @@
-"""Finds the servers' programs: conda-forge's builds, fetched once, or else the machine's own."""
+"""Finds the servers' programs: conda-forge's builds, or else the machine's own."""
 
 import fcntl
 import os
@@ -10,12 +10,14 @@ from pathlib import Path
 from socialgraph.embedded import StartError
 
 VALKEY_MAJOR = 9
+# Marks a build that is whole. The one marked last is used.
+COMPLETE = ".complete"
 ROOT_CACHE = Path("/var/cache")
 
 
-def postgres_folder(major: int) -> Path:
+def postgres_folder(major: int, *, refresh: bool = False) -> Path:
     """The folder that holds `postgres` and `initdb`."""
-    if folder := _fetched("postgresql", major):
+    if folder := fetched("postgresql", major, refresh=refresh):
         return folder
     # Debian keeps the server's programs off PATH.
     debian = Path("/usr/lib/postgresql")
@@ -27,8 +29,8 @@ def postgres_folder(major: int) -> Path:
     raise _missing("PostgreSQL 15 or newer", "DATABASE_URL")
 
 
-def valkey_server() -> Path:
-    if folder := _fetched("valkey-server", VALKEY_MAJOR):
+def valkey_server(*, refresh: bool = False) -> Path:
+    if folder := fetched("valkey-server", VALKEY_MAJOR, refresh=refresh):
         return folder / "valkey-server"
     if server := shutil.which("valkey-server") or shutil.which("redis-server"):
         return Path(server)
@@ -51,22 +53,25 @@ def _missing(program: str, settings: str) -> StartError:
     )
 
 
-def _fetched(package: str, major: int) -> Path | None:
-    prefix = _cache_folder() / f"{package}-{major}"
-    complete = prefix / ".complete"
-    if complete.exists():
-        return prefix / "bin"
-    with (prefix.parent / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not complete.exists():
-            print(f"Fetching {package} {major} from conda-forge into {prefix}", flush=True)
-            # In a process of its own, so that the installer's threads are not here when we fork.
-            module = "socialgraph.embedded.fetch"
-            command = [sys.executable, "-m", module, f"{package} {major}.*", str(prefix)]
-            if subprocess.call(command, umask=0o022):
-                return None
-            complete.touch()
-    return prefix / "bin"
+def fetched(package: str, major: int, *, refresh: bool = False) -> Path | None:
+    """The folder of a package's programs. It is fetched on first use, and again on `refresh`."""
+    stem = _cache_folder() / f"{package}-{major}"
+    if refresh or not _latest(stem):
+        with (stem.parent / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if refresh or not _latest(stem):
+                print(f"Fetching {package} {major} from conda-forge into {stem.parent}", flush=True)
+                # In its own process, so that the installer's threads are not here when we fork.
+                module = "socialgraph.embedded.fetch"
+                command = [sys.executable, "-m", module, f"{package} {major}.*", str(stem)]
+                subprocess.call(command, umask=0o022)
+    return _latest(stem)
+
+
+def _latest(stem: Path) -> Path | None:
+    builds = (folder for folder in stem.parent.iterdir() if folder.stem == stem.name)
+    marks = [mark for build in builds if (mark := build / COMPLETE).exists()]
+    return max(marks, key=lambda mark: mark.stat().st_mtime).with_name("bin") if marks else None
 
 
 def _cache_folder() -> Path:

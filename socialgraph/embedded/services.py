@@ -1,15 +1,15 @@
 """All the servers of one home, started and stopped together."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
-from urllib.parse import urlsplit
+from functools import cache, partial
 
 from socialgraph.embedded import StartError, postgres, programs, valkey
 from socialgraph.embedded.home import Home
-from socialgraph.embedded.processes import Process, free_port
+from socialgraph.embedded.processes import LOOPBACK, Process, free_port
 
 # Each service's setting, and the home's secret that is the embedded one's password.
 SECRETS = {
@@ -35,15 +35,15 @@ def own_urls(home: Home, environment: Mapping[str, str]) -> dict[str, str]:
     remembered = {
         name: url
         for name, secret in SECRETS.items()
-        if "://" in (url := stored.get(name, "")) and urlsplit(url).password != home.secret(secret)
+        if "://" in (url := stored.get(name, "")) and f":{home.secret(secret)}@" not in url
     }
     return remembered | {name: environment[name] for name in SECRETS if environment.get(name)}
 
 
-def starters(home: Home, *, durable: bool = True) -> dict[str, Starter]:
-    program = cache(programs.valkey_server)
+def starters(home: Home, *, durable: bool = True, refresh: bool = False) -> dict[str, Starter]:
+    program = cache(partial(programs.valkey_server, refresh=refresh))
     return {
-        "DATABASE_URL": lambda port: postgres.serving(home, port, durable=durable),
+        "DATABASE_URL": lambda port: postgres.serving(home, port, durable=durable, refresh=refresh),
         "CACHE_URL": lambda port: valkey.serving(home, port, role="cache", program=program()),
         "BROKER_URL": lambda port: valkey.serving(home, port, role="broker", program=program()),
         "GRAPH_URL": lambda port: _graph_database(home, port),
@@ -51,14 +51,20 @@ def starters(home: Home, *, durable: bool = True) -> dict[str, Starter]:
 
 
 @contextmanager
-def started(home: Home, own: Mapping[str, str], *, durable: bool = True) -> Iterator[Services]:
-    """Start each server that `own` has no URL for, and write all the URLs to the home's `env`."""
+def started(
+    home: Home, own: Mapping[str, str], *, durable: bool = True, refresh: bool = False
+) -> Iterator[Services]:
+    """Start each server that `own` has no URL for, and write all the URLs to the home's `env`.
+
+    With `refresh`, the newest build of each is fetched first.
+    """
     with home.lock(), ExitStack() as stack:
         services = Services({}, [])
         last_time = home.read_env()
-        for name, serve in starters(home, durable=durable).items():
+        for name, serve in starters(home, durable=durable, refresh=refresh).items():
             if not (url := own.get(name)):
-                port = free_port(urlsplit(last_time.get(name, "")).port or 0)
+                last_port = re.search(rf"@{LOOPBACK}:(\d+)/", last_time.get(name, ""))
+                port = free_port(int(last_port[1]) if last_port else 0)
                 url, process = stack.enter_context(serve(port))
                 services.processes.extend([process] if process else [])
             services.urls[name] = url

@@ -1,5 +1,6 @@
 """The embedded servers that speak Redis's protocol. Eviction is set per instance."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -43,7 +44,8 @@ def serving(
 
 
 def empty(url: str) -> None:
-    """A server, or the whole cluster that it is part of."""
+    """A server, or the whole cluster that it is part of. Over TLS, its certificate is checked."""
+    url = re.sub("^valkey", "redis", url)
     with redis.Redis.from_url(url) as server:
         if not server.info("cluster").get("cluster_enabled"):
             server.flushdb()

@@ -87,7 +87,8 @@ def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox,
     assert "already has a site" in run(second, "restore", file).stderr
     Home(second).write("env", (second / "env").read_text().replace("SOCIALGRAPH_URL", "#"))
     said = run(second, "upgrade").stdout
-    assert re.match(r"Wrote .*backups/.*tar\nThe database is up .* socialgraph dev\n", said)
+    assert re.findall(r"^Fetching (\S+)", said, re.MULTILINE) == ["postgresql", "valkey-server"]
+    assert re.search(r"Wrote .*backups/.*tar\nThe database is up .* socialgraph dev\n$", said)
     assert file.stat().st_mode & 0o777 == 0o600
     file.write_bytes(file.read_bytes()[:1_024])
     with pytest.raises(StartError, match="is not a whole backup"):
