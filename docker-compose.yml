@@ -1,19 +1,21 @@
 # The stack of bin/dev, in containers: `docker compose up --build`. Only the site's port is
 # published, and only on loopback. `docker compose logs prepare` shows the demo's sign-ins.
-name: socialgraph
+# Its name keeps its containers and volumes apart from a real site's.
+name: socialgraph-demo
 
 x-app: &app
   build: .
   init: true
   restart: unless-stopped
   environment:
-    DATABASE_URL: postgres://socialgraph:${POSTGRES_PASSWORD:-socialgraph}@postgres/socialgraph
+    DATABASE_URL: postgres://socialgraph@postgres/socialgraph
+    PGPASSWORD: ${POSTGRES_PASSWORD:-socialgraph} # Outside the URL, any character will do.
     SOCIALGRAPH_URL: http://127.0.0.1:${PORT:-8000}
     CACHE_URL: redis://cache/0
     BROKER_URL: redis://broker/0
     GRAPH_URL: redis://graph/0
   volumes:
-    - home:/data # The images and the generated secret key, which all must share.
+    - home:/data # The images, the generated secret key and the backups.
   depends_on:
     prepare: { condition: service_completed_successfully }
 
@@ -32,12 +34,13 @@ x-valkey: &valkey
 services:
   prepare:
     <<: *app
-    command: socialgraph manage prepare_site --demo
+    command: sh -c "socialgraph upgrade --if-needed && socialgraph manage prepare_site --demo"
     restart: "no"
     depends_on:
       postgres: { condition: service_healthy }
       cache: { condition: service_healthy }
       broker: { condition: service_healthy }
+      graph: { condition: service_healthy, required: false } # A restore empties it.
 
   web:
     <<: *app
