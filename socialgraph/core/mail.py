@@ -4,6 +4,7 @@ It is always plain text, in which nothing that a user wrote can become markup.
 """
 
 import logging
+import re
 from smtplib import SMTPRecipientsRefused
 from typing import Any
 
@@ -15,6 +16,10 @@ from socialgraph.core.models import Queue
 
 logger = logging.getLogger(__name__)
 
+# The enhanced status codes (RFC 3463, RFC 7505) that blame the recipient's address. A reply's first
+# number cannot: 550 and 554 are also how a relay refuses the site, which can be put right.
+_BAD_ADDRESS = re.compile(rb"5\.1\.(1|2|3|6|10)\b")
+
 
 def send_later(*, to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
     with outbox.atomic(outbox.SITE):
@@ -23,10 +28,13 @@ def send_later(*, to: str, subject: str, body: str, headers: dict[str, str] | No
 
 
 def send(cursor: None, **message: Any) -> None:
+    """Drops the mail if its address is bad. After any other failure the outbox tries again."""
     try:
         EmailMessage(**message).send()
     except SMTPRecipientsRefused as error:
-        if any(code < 500 for code, _ in error.recipients.values()):
+        if not all(
+            code >= 500 and _BAD_ADDRESS.match(text) for code, text in error.recipients.values()
+        ):
             raise
         logger.warning("The mail server refused an address for good: %.200s", error)
 

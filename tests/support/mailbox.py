@@ -1,6 +1,7 @@
 """A real SMTP server on loopback, to which this process and its workers send."""
 
 import re
+from contextlib import contextmanager
 from email import message_from_bytes, policy
 
 import pytest
@@ -32,13 +33,22 @@ class Mailbox:
         return re.search(r"https?://\S+", self.to(address)[-1].get_content())[0]
 
 
+@contextmanager
+def mail_server(**options):
+    """Gives its mailbox and its port. The options are aiosmtpd's."""
+    box, port = Mailbox(), free_port()
+    server = Controller(box, hostname=LOOPBACK, port=port, server_hostname="localhost", **options)
+    server.start()
+    try:
+        yield box, port
+    finally:
+        server.stop()
+
+
 @pytest.fixture
 def mailbox(settings, monkeypatch):
-    box, port = Mailbox(), free_port()
-    server = Controller(box, hostname=LOOPBACK, port=port, server_hostname="localhost")
-    server.start()
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = LOOPBACK, port
-    monkeypatch.setenv("EMAIL_URL", f"smtp://{LOOPBACK}:{port}")
-    yield box
-    server.stop()
+    with mail_server() as (box, port):
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = LOOPBACK, port
+        monkeypatch.setenv("EMAIL_URL", f"smtp://{LOOPBACK}:{port}")
+        yield box

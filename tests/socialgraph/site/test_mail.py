@@ -37,8 +37,22 @@ def test_a_real_worker_sends_the_mail_that_resets_a_password(mailbox, start_cele
 
 
 @pytest.mark.faults
-@pytest.mark.parametrize(("refusal", "is_kept"), [("451 Later", True), ("550 Nobody", False)])
-def test_a_mail_is_tried_again_unless_it_is_refused_for_good(mailbox, refusal, is_kept):
+@pytest.mark.parametrize(
+    ("refusal", "is_kept"),
+    [
+        ("451 Later", True),
+        ("450 4.1.1 Not known yet", True),
+        ("554 5.7.1 Relay access denied", True),
+        ("550 relay not permitted", True),
+        ("530 5.7.0 Authentication required", True),
+        ("550 5.1.8 Bad sender", True),
+        ("552 5.2.2 Mailbox full", True),
+        ("550 5.1.1 Nobody", False),
+        ("550-5.1.1 Nobody\r\n550 5.1.1 of that name", False),
+        ("556 5.1.10 That domain takes no mail", False),
+    ],
+)
+def test_a_mail_is_tried_again_unless_its_address_is_bad(mailbox, refusal, is_kept):
     mail.send_later(to="ann@example.com", subject="Two\nlines", body="Hello")
     mailbox.refusal = refusal
     jobs.run_next(Outbox.objects.all())
