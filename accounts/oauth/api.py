@@ -63,7 +63,7 @@ class Registration(Parameters):
     redirect_uris = Distinct(
         child=serializers.CharField(max_length=2_000), max_length=MAX_REDIRECT_URIS
     )
-    scopes = serializers.CharField(default="read", allow_blank=True, max_length=1_000)
+    scopes = serializers.CharField(default="read", allow_blank=True, max_length=2_000)
     website = serializers.URLField(default="", allow_blank=True, max_length=2_000)
 
     def validate_redirect_uris(self, given: list[str]) -> list[str]:
@@ -135,7 +135,7 @@ class TokenRequest(ClientRequest):
     code = _text()
     code_verifier = _text()
     redirect_uri = _text(2_000)
-    scope = _text(1_000)
+    scope = _text(2_000)
 
 
 class RevocationRequest(ClientRequest):
@@ -216,7 +216,7 @@ class Metadata(ApiView):
                 "token_endpoint": f"{self.origin}/oauth/token",
                 "revocation_endpoint": f"{self.origin}/oauth/revoke",
                 "app_registration_endpoint": f"{self.origin}/api/v1/apps",
-                "scopes_supported": SCOPES,
+                "scopes_supported": list(SCOPES),
                 "response_types_supported": ["code"],
                 "response_modes_supported": ["query", "fragment"],
                 "code_challenge_methods_supported": ["S256"],

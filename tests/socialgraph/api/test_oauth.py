@@ -63,6 +63,34 @@ def test_a_code_gives_one_token_with_the_scopes_asked_for(alice):
     assert (token["access_token"] in stored, app["client_secret"] in stored) == (False, False)
 
 
+def mastodons_scopes():
+    """As its documentation lists them for 4.6."""
+    both = "accounts blocks bookmarks collections favourites filters follows lists mutes"
+    admin = "canonical_email_blocks domain_allows domain_blocks email_domain_blocks ip_blocks"
+    areas = {
+        "read": f"{both} notifications statuses search",
+        "write": f"{both} notifications statuses conversations media reports",
+        "admin:read": f"{admin} accounts reports",
+        "admin:write": f"{admin} accounts reports",
+    }
+    narrow = [f"{wide}:{area}" for wide in areas for area in areas[wide].split()]
+    return [*areas, "follow", "push", "profile", *narrow]
+
+
+def test_each_of_mastodons_scopes_is_registered_explained_and_granted(alice, client):
+    scopes = mastodons_scopes()
+    app, scope = register(" ".join(scopes)), " ".join(scopes)
+    query = {"response_type": "code", "client_id": app["client_id"], "redirect_uri": CUSTOM}
+
+    page = signed_in(alice).get("/oauth/authorize", query | {"scope": scope})
+    token = exchange(app, answer(consent(alice, app, scope=scope))["code"]).json()
+
+    sentences = set(re.findall(r"<li>([A-Z][^<:]+)</li>", page.text))
+    assert (len(sentences), token["scope"].split()) == (len(scopes), scopes)
+    metadata = client.get("/.well-known/oauth-authorization-server").json()
+    assert sorted(metadata["scopes_supported"]) == sorted(scopes)
+
+
 def test_with_pkce_the_verifier_must_match_and_be_hashed(alice):
     app = register()
     code = answer(consent(alice, app, code_challenge=CHALLENGE, code_challenge_method="S256"))[
