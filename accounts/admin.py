@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin
+from accounts.auth.admin import is_superuser
 from accounts.counts.selectors import read_counts
 from accounts.models import AppDetails, FollowerBucket, ServiceAccount, ServiceKey, UserStat
 from accounts.service_keys.services import give_new_secret
@@ -58,8 +59,12 @@ class ServiceKeyAdmin(LargeTableAdmin[ServiceKey]):
             key.save()
             self.log_change(request, key, "Revoked.")
 
+    def has_renew_permission(self, request: HttpRequest) -> bool:
+        """The new secret acts as every account that the key has made."""
+        return is_superuser(request)
+
     @admin.action(
-        description=_("Give them new secrets, and keep their accounts"), permissions=["change"]
+        description=_("Give them new secrets, and keep their accounts"), permissions=["renew"]
     )
     def renew(self, request: HttpRequest, keys: QuerySet[ServiceKey]) -> HttpResponse:
         for key in keys:

@@ -1,4 +1,4 @@
-from django.urls import URLPattern, include, path
+from django.urls import URLPattern, include, path, re_path
 from django.utils.translation import gettext_lazy as _
 
 from accounts.auth import views as auth_views
@@ -16,6 +16,8 @@ def _settings(name: str, form: type[forms.SettingsForm], title: object) -> URLPa
 
 
 urlpatterns = [
+    # Ahead of allauth's own view at this address.
+    re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", auth_views.ConfirmAddress.as_view()),
     path("accounts/", include("allauth.urls")),
     _settings("profile", forms.ProfileForm, _("Profile")),
     _settings("privacy", forms.PrivacyForm, _("Privacy")),

@@ -70,5 +70,12 @@ def revoke(*, account_id: int, token_id: int) -> None:
             model.objects.filter(user_id=account_id, application=token.application).delete()
 
 
+@transaction.atomic
+def revoke_all(*, account_id: int) -> None:
+    """With a reset password: whoever had taken the account over may have left a token behind."""
+    for model in (Grant, AccessToken):
+        model.objects.filter(user_id=account_id).delete()
+
+
 def _is_personal(token: AccessToken) -> bool:
     return token.application is None or token.application.user_id == token.user_id

@@ -1,8 +1,12 @@
+from typing import Any
+
 from allauth.account.decorators import reauthentication_required
+from allauth.account.forms import ReauthenticateForm
+from allauth.account.views import ConfirmEmailView
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
@@ -53,3 +57,27 @@ def new_token(request: HttpRequest) -> HttpResponse:
 def revoke(request: HttpRequest, user_id: int, token_id: int) -> None:
     access.revoke(account_id=user_id, token_id=token_id)
     messages.success(request, _("It no longer has access."))
+
+
+class ConfirmAddress(ConfirmEmailView):  # type: ignore[misc]  # allauth ships no types.
+    """The link proves the mailbox, and the account's session or password proves the account.
+
+    With the link alone, whoever got it through a typo could confirm, and then reset the password.
+    """
+
+    template_name = "account/confirm_address.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        context: dict[str, Any] = super().get_context_data(**kwargs)
+        return {"form": self.object and self._password_form(), **context}
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        self.object = self.get_object()
+        if (form := self._password_form(request.POST)) and not form.is_valid():
+            return render(request, self.template_name, self.get_context_data() | {"form": form})
+        response: HttpResponse = super().post(request, *args, **kwargs)
+        return response
+
+    def _password_form(self, data: QueryDict | None = None) -> forms.Form | None:
+        owner = self.object.email_address.user
+        return None if self.request.user == owner else ReauthenticateForm(data, user=owner)

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from accounts import names
+from accounts.auth import addresses, notices
 from accounts.cache import ACCOUNTS, IDS_BY_NAME
 from accounts.counts import services as counts
 from accounts.models import User
@@ -35,6 +36,7 @@ def saving(user: User) -> Iterator[None]:
     if not names.is_valid(user.username):
         message = _("%(name)r cannot be a username. %(rule)s")
         raise Refused(message % {"name": user.username[:50], "rule": names.RULE})
+    user.email = user.email.lower()
     with outbox.atomic(user.pk or outbox.SITE):
         if user._state.adding:
             yield
@@ -45,7 +47,8 @@ def saving(user: User) -> Iterator[None]:
             raise NotFound(_("There is no such account."))
         # Only the services change these: a copy loaded earlier must not undo their work.
         user.state, user.avatar, user.header = stored.state, stored.avatar, stored.header
-        yield
+        with _changing_sign_in(user, stored):
+            yield
         if user.hides_lists and not stored.hides_lists:
             outbox.takes_access_away()
         ACCOUNTS.forget([user.pk])
@@ -53,3 +56,20 @@ def saving(user: User) -> Iterator[None]:
         account_changed.send(User, account_id=user.pk)
         if stored.locked and not user.locked:
             standing_changed.send(User, account_id=user.pk)
+
+
+@contextmanager
+def _changing_sign_in(user: User, stored: User) -> Iterator[None]:
+    """Retire an address that the block replaces, and tell the owner of that or a new password."""
+    # A sign-in may hash the same password anew. Django keeps `_password` only for a new one.
+    is_rehash = vars(user).get("_password") is None and user.has_usable_password()
+    yield
+    if (user.email, user.password) == (stored.email, stored.password):
+        return
+    written = User.objects.get(pk=user.pk)  # `update_fields` may have left either out.
+    if written.email.lower() != stored.email.lower():
+        retired = addresses.replace_main(written, old=stored.email.lower())
+        change = notices.MAIN_ADDRESS if written.email else notices.ADDRESS_REMOVED
+        notices.tell(written, change, address=written.email or stored.email, also=retired)
+    if written.password != stored.password and not is_rehash:
+        notices.tell(written, notices.PASSWORD)

@@ -20,7 +20,13 @@ ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_USERNAME_VALIDATORS = "accounts.names.VALIDATORS"
 ACCOUNT_ADAPTER = "socialgraph.site.sign_up.adapter.Adapter"
-ACCOUNT_FORMS = {"signup": "socialgraph.site.sign_up.adapter.SignUpForm"}
+ACCOUNT_FORMS = {
+    "signup": "socialgraph.site.sign_up.adapter.SignUpForm",
+    "reset_password": "accounts.auth.forms.ResetForm",
+}
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.auth.addresses.ResetTokens"
+# So allauth lets several accounts claim one address. The adapter refuses one that is confirmed.
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_SIGNUP_FORM_HONEYPOT_FIELD = "homepage"
 ACCOUNT_SIGNUP_REDIRECT_URL = "first_steps"
 # One can sign in, read and follow before confirming, but not post.

@@ -1,6 +1,5 @@
 """The daily e-mail of unread requests, mentions and new followers."""
 
-from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core import signing
 from django.template.loader import render_to_string
@@ -8,6 +7,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from accounts.auth.addresses import confirmed
 from accounts.models import User
 from feeds.markers.services import save_marker
 from feeds.models import Marker, Notification
@@ -30,8 +30,8 @@ def send_digests(cursor: int | None) -> int | None:
     """The cursor is the last account id that is done."""
     wanting = User.objects.present().filter(wants_digest=True, pk__gt=cursor or 0)
     users = list(wanting.order_by("pk")[:BATCH])
-    confirmed = EmailAddress.objects.filter(user__in=users, primary=True, verified=True)
-    addresses = dict(confirmed.values_list("user_id", "email"))
+    main = confirmed().filter(user__in=users, primary=True)
+    addresses = dict(main.values_list("user_id", "email"))
     for user in users:
         if user.pk in addresses:
             with translation.override(user.language or settings.LANGUAGE_CODE):

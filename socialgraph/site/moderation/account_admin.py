@@ -3,6 +3,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +13,8 @@ from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from accounts.auth import access, addresses
+from accounts.auth.admin import is_superuser
 from accounts.lifecycle.moderation import log
 from accounts.lifecycle.services import change_state
 from accounts.models import User
@@ -24,10 +27,21 @@ from socialgraph.site.moderation.admin import AccountActions
 from socialgraph.site.reconcile.comparison import compare_counts
 from socialgraph.site.reconcile.services import repair_account
 
+# With any of these one could take the account over, or raise one's own.
+SUPERUSERS_FIELDS = ["email", "is_staff", "is_superuser", "groups", "user_permissions"]
+
+
+class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # Generic only in the stubs.
+    def save(self, commit: bool = True) -> User:
+        user: User = super().save(commit)
+        access.revoke_all(account_id=user.pk)
+        return user
+
 
 @admin.register(User)
 class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User]):
     ACCOUNT_COLUMN = "pk"
+    change_password_form = PasswordForm
     list_display = ["username", "display_name", "email", "state", "is_staff", "date_joined"]
     list_filter = ["state", "date_joined", "is_staff", "must_confirm_email"]
     filter_horizontal = []  # A screen reader cannot use Django's two-pane chooser.
@@ -45,6 +59,35 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
         (_("Permissions"), {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
         (_("Dates"), {"fields": ["last_login", "date_joined"]}),
     ]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_change_permission(request, obj) and _outranks(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and _outranks(request, obj)
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj is None or is_superuser(request):
+            return super().get_fieldsets(request, obj)
+        return [
+            (title, {"fields": [name for name in part["fields"] if name != "password"]})
+            for title, part in self.fieldsets
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return [*self.readonly_fields, *([] if is_superuser(request) else SUPERUSERS_FIELDS)]
+
+    def user_change_password(
+        self, request: HttpRequest, id: str, form_url: str = ""
+    ) -> HttpResponse:
+        if not is_superuser(request):
+            raise PermissionDenied
+        return super().user_change_password(request, id, form_url)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "email" in form.changed_data and obj.email and not obj.must_confirm_email:
+            addresses.vouch_for_main(obj)
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "bio":
@@ -97,7 +140,13 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
     ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
         """Name the accounts alone. Django would load everything that they own, to list it."""
         lines = [_("%(name)s, with its posts and follows") % {"name": user} for user in objs]
-        return lines, {str(User._meta.verbose_name_plural): len(lines)}, set(), []
+        barred = {str(user) for user in objs if not self.has_delete_permission(request, user)}
+        return lines, {str(User._meta.verbose_name_plural): len(lines)}, barred, []
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         change_state(list(queryset.values_list("pk", flat=True)), User.State.DELETED)
+
+
+def _outranks(request: HttpRequest, user: User | None) -> bool:
+    """Only a superuser changes or deletes staff."""
+    return is_superuser(request) or not (user and (user.is_staff or user.is_superuser))

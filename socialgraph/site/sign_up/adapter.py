@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.forms import SignupForm
 from allauth.account.internal.stagekit import clear_login
 from allauth.core import context
@@ -12,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from accounts.auth.adapter import SignInAdapter
 from accounts.models import User
 from socialgraph.core import mail
 from socialgraph.core.errors import Refused
@@ -42,7 +42,7 @@ class SignUpForm(SignupForm):  # type: ignore[misc]  # allauth ships no types.
             )
 
 
-class Adapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth ships no types.
+class Adapter(SignInAdapter):
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         mode = this_site().sign_up
         return is_invited(request) if mode == SignUp.INVITATION else mode != SignUp.CLOSED

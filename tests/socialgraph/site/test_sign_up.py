@@ -50,14 +50,14 @@ def test_whoever_fills_the_honeypot_gets_no_account():
 
 def test_one_posts_only_after_confirming_the_address(mailbox, bob):
     set_mode("open")
-    sign_up()
+    sign_up(client=(client := Client()))
     api, post = Api(User.objects.get(username="ann")), Api(bob).publish()
     for path in ("statuses?status=Hi", f"statuses/{post}/reblog"):
         status, message = api.refusal("post", path)
         assert (status, "Confirm your email" in message) == (403, True)
 
     stores.run_jobs()
-    Client().post(mailbox.link_for("ann@example.com"))
+    client.post(mailbox.link_for("ann@example.com"))
 
     assert api.publish()
     assert mailbox.messages[0]["Subject"].startswith("[Bees] ")
@@ -90,7 +90,10 @@ def test_an_applicant_is_unseen_until_approved_and_the_rejected_are_deleted(mail
         assert "Awaiting approval" in sign_up(name, reason="I keep bees").text
     sign_up("friend", invited(Invitation.objects.create()))
     stores.run_jobs()
-    assert Client().post(mailbox.link_for("ann@example.com")).status_code == 302
+    assert (
+        Client().post(mailbox.link_for("ann@example.com"), {"password": PASSWORD}).status_code
+        == 302
+    )
     credentials = {"login": "ann", "password": PASSWORD}
     assert "Awaiting approval" in Client().post("/accounts/login/", credentials, follow=True).text
     assert (names(), Client().get("/@ann").status_code) == ({"friend"}, 404)
