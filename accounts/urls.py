@@ -1,4 +1,4 @@
-from django.urls import URLPattern, include, path, re_path
+from django.urls import URLPattern, include, path
 from django.utils.translation import gettext_lazy as _
 
 from accounts.auth import views as auth_views
@@ -17,7 +17,7 @@ def _settings(name: str, form: type[forms.SettingsForm], title: object) -> URLPa
 
 urlpatterns = [
     # Ahead of allauth's own view at this address.
-    re_path(r"^accounts/confirm-email/(?P<key>[-:\w]+)/$", auth_views.ConfirmAddress.as_view()),
+    path("accounts/confirm-email/<str:key>/", auth_views.ConfirmAddress.as_view()),
     path("accounts/", include("allauth.urls")),
     _settings("profile", forms.ProfileForm, _("Profile")),
     _settings("privacy", forms.PrivacyForm, _("Privacy")),
