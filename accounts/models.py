@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.search_text import SEARCH_TEXT
+from socialgraph.core.fields import LineField, MultilineField
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
 MAX_DISPLAY_NAME_LENGTH = 50
@@ -64,12 +65,10 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
         validators=names.VALIDATORS,
         help_text=names.RULE,
     )
-    display_name = models.CharField(
+    display_name = LineField(
         _("display name"), max_length=MAX_DISPLAY_NAME_LENGTH, blank=True, default="", db_default=""
     )
-    bio = models.CharField(
-        _("bio"), max_length=MAX_BIO_LENGTH, blank=True, default="", db_default=""
-    )
+    bio = MultilineField(_("bio"), max_length=MAX_BIO_LENGTH, blank=True, default="", db_default="")
     avatar = models.CharField(max_length=40, default="", db_default="", editable=False)
     header = models.CharField(max_length=40, default="", db_default="", editable=False)
     locked = models.BooleanField(
@@ -296,7 +295,7 @@ class AppDetails(models.Model):
 class ServiceKey(models.Model):
     """Lets another product keep its own users here. Only the secret's SHA-256 is stored."""
 
-    name = models.CharField(_("name"), max_length=60)
+    name = LineField(_("name"), max_length=60)
     checksum = models.CharField(
         max_length=64, unique=True, default=secrets.token_hex, editable=False
     )

@@ -10,15 +10,16 @@ from collections.abc import Callable
 from django.core.validators import MaxLengthValidator, RegexValidator
 from django.utils.translation import gettext_lazy as _
 
+from socialgraph.core.text.tokens import USERNAME
+
 MAX_LENGTH = 30
-PATTERN = r"[A-Za-z0-9_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
 RULE = _("Use up to 30 letters (a to z), digits and underscores, with dots or hyphens inside.")
 VALIDATORS: list[Callable[[str], None]] = [
-    RegexValidator(rf"\A{PATTERN}\Z", RULE),
+    RegexValidator(rf"\A{USERNAME}\Z", RULE),
     MaxLengthValidator(MAX_LENGTH),
 ]
 
-_match = re.compile(PATTERN).fullmatch
+_match = re.compile(USERNAME).fullmatch
 
 
 def is_valid(name: str) -> bool:

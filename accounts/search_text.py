@@ -1,10 +1,68 @@
-"""An account's two names in the form that search compares."""
+"""Names in the form that search compares: in lower case, and without accents or strokes.
+
+`fold` is that form in Python, and `Folded` in SQL. PostgreSQL's `unaccent` cannot go in an index,
+and its rules change between releases. A change here needs a migration that rebuilds the index.
+"""
+
+# ruff: noqa: RUF001  # The letters that look like others are the subject here.
+
+import re
+import unicodedata
 
 from django.db.models import F, Func, TextField
 
+_ACCENTS = r"[\u0300-\u036f]"
+# Letters that Unicode does not take apart, under what one types for them on a plain keyboard.
+_TYPED_AS = {
+    "a": "ɑ",
+    "b": "ƀɓ",
+    "c": "ƈȼ",
+    "d": "đðɖɗ",
+    "e": "ɛəǝ",
+    "f": "ƒ",
+    "g": "ǥɠɣ",
+    "h": "ħɦ",
+    "i": "ıɨɩ",
+    "j": "ɉ",
+    "k": "ƙĸ",
+    "l": "łƚ",
+    "n": "ŋɲ",
+    "o": "øɔɵ",
+    "p": "ƥ",
+    "r": "ɍ",
+    "t": "ŧƭʈ",
+    "u": "ʉʊ",
+    "v": "ʋ",
+    "y": "ƴɏ",
+    "z": "ƶʒ",
+    "ae": "æ",
+    "oe": "œ",
+    "ss": "ß",
+    "th": "þ",
+    "σ": "ς",
+    "г": "ґ",
+}
+_PLAIN = {letter: plain for plain, letters in _TYPED_AS.items() for letter in letters}
+_TABLE = str.maketrans(_PLAIN)
+
+
+def fold(text: str) -> str:
+    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare.lower().translate(_TABLE))
+
+
+def _fold_in_sql(text: str) -> str:
+    single = {letter: plain for letter, plain in _PLAIN.items() if len(plain) == 1}
+    text = f"lower(regexp_replace(normalize({text}, NFKD), '{_ACCENTS}', '', 'g'))"
+    text = f"translate({text}, '{''.join(single)}', '{''.join(single.values())}')"
+    for letter, plain in _PLAIN.items():
+        if letter not in single:
+            text = f"replace({text}, '{letter}', '{plain}')"
+    return f"normalize({text}, NFC)"
+
 
 class Folded(Func):
-    """In lower case and without accents. Each Chinese, Japanese or Korean letter is made a word.
+    """As `fold`, and each Chinese, Japanese or Korean letter is made a word.
 
     Those scripts put no space between the parts of a name, and trigrams match at a word's edges.
     """
@@ -12,8 +70,8 @@ class Folded(Func):
     output_field = TextField()
     arg_joiner = " || ' ' || "
     template = (
-        r"regexp_replace(normalize(lower(regexp_replace(normalize(%(expressions)s, NFKD), "
-        r"'[\u0300-\u036f]', '', 'g')), NFC), '[\u3040-\u9fff\uac00-\ud7af]', ' \& ', 'g')"
+        f"regexp_replace({_fold_in_sql('%(expressions)s')}, "
+        r"'[\u3040-\u9fff\uac00-\ud7af]', ' \& ', 'g')"
     )
 
 

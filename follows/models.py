@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User, account_reference
 from socialgraph.core import locks
 from socialgraph.core.errors import Refused
+from socialgraph.core.fields import LineField
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 
 SELF_FOLLOW = _("An account cannot follow itself.")
@@ -281,7 +282,7 @@ class FollowList(models.Model):
         NONE = "none", _("none")
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("owner"))
-    title = models.CharField(_("title"), max_length=MAX_TITLE_LENGTH)
+    title = LineField(_("title"), max_length=MAX_TITLE_LENGTH)
     replies_policy = models.CharField(
         _("replies shown"), max_length=10, choices=Replies, default=Replies.LIST
     )
@@ -367,7 +368,7 @@ class ImportRow(models.Model):
     address = models.CharField(_("address"), max_length=300)
     is_foreign = models.BooleanField(_("from another site"), default=False)
     target_id = models.BigIntegerField(_("account id"), null=True)
-    title = models.CharField(_("list"), max_length=MAX_TITLE_LENGTH, blank=True)
+    title = LineField(_("list"), max_length=MAX_TITLE_LENGTH, blank=True)
     options = models.JSONField(_("options"), default=dict)
     outcome = models.CharField(_("outcome"), max_length=20, choices=Outcome, blank=True)
     detail = models.TextField(_("detail"), blank=True)

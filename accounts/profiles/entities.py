@@ -1,14 +1,16 @@
 """Mastodon's Account: the function that writes it, and the serializer that describes it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.templatetags.static import static
 from rest_framework import serializers
 
+from accounts import names
 from accounts.cache import Account
 from accounts.models import Visibility
-from socialgraph.core.api.formats import Json, html, timestamp
+from socialgraph.core.api.formats import Json, timestamp
+from socialgraph.core.text import markup
 
 _static = cache(static)
 
@@ -25,7 +27,7 @@ def account_json(account: Account, origin: str) -> Json:
         "url": url,
         "uri": url,
         "display_name": account.display_name,
-        "note": html(account.bio),
+        "note": bio_html(account.bio, origin),
         "avatar": avatar,
         "avatar_static": avatar,
         "header": header,
@@ -45,6 +47,12 @@ def account_json(account: Account, origin: str) -> Json:
         "emojis": [],
         "roles": [],
     }
+
+
+@lru_cache(maxsize=1_024)
+def bio_html(bio: str, origin: str) -> str:
+    """A mention leads to whoever has that name: to look it up would slow every list of accounts."""
+    return markup.linked(bio, origin, lambda name: name if names.is_valid(name) else None)
 
 
 def mastodon_visibility(visibility: str) -> str:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.profiles.services import PICTURES
-from socialgraph.core.forms import MultilineField, PictureField
+from socialgraph.core.forms import PictureField
 
 
 @cache
@@ -33,7 +33,6 @@ class ProfileForm(SettingsForm):
     class Meta:
         model = User
         fields = ["display_name", "bio"]
-        field_classes = {"bio": MultilineField}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

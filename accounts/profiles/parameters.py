@@ -3,14 +3,15 @@ from rest_framework import serializers
 
 from accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH
 from socialgraph.core.api.parameters import Flag, Parameters
+from socialgraph.core.text.lengths import MaxCharacters
 
 
 class ProfileFields(Parameters):
     display_name = serializers.CharField(
-        required=False, allow_blank=True, max_length=MAX_DISPLAY_NAME_LENGTH
+        required=False, allow_blank=True, validators=[MaxCharacters(MAX_DISPLAY_NAME_LENGTH)]
     )
     note = serializers.CharField(
-        source="bio", required=False, allow_blank=True, max_length=MAX_BIO_LENGTH
+        source="bio", required=False, allow_blank=True, validators=[MaxCharacters(MAX_BIO_LENGTH)]
     )
     locked = Flag(required=False, help_text="Unlocking approves the requests that are waiting.")
     hide_collections = Flag(source="hides_lists", required=False, help_text="Hide the two lists.")

@@ -9,6 +9,8 @@ from rest_framework import serializers
 from feeds.media.parameters import ImageDetails
 from feeds.models import MAX_IMAGES, MAX_REF_LENGTH, Visibility
 from socialgraph.core.api.parameters import Flag, Id, Ids, Limited, Parameters
+from socialgraph.core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
+from socialgraph.core.text.lengths import MaxCharacters
 
 MAX_KEY_LENGTH = 255
 
@@ -37,14 +39,19 @@ class StatusContent(Attached):
         source="text",
         required=False,
         allow_blank=True,
+        trim_whitespace=False,
         help_text="Up to 500 characters, with the warning. A link counts as 23 at most.",
     )
     spoiler_text = serializers.CharField(
         source="warning", required=False, allow_blank=True, help_text="A content warning."
     )
     sensitive = Flag(required=False, help_text="Hide the images until they are asked for.")
-    language = serializers.RegexField(
-        r"\A[a-z]{2,3}(-[A-Za-z]{2,4})?\Z", required=False, allow_blank=True
+    language = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=MAX_LANGUAGE_LENGTH,
+        validators=[validate_language],
+        help_text="A BCP 47 tag.",
     )
 
 

@@ -1,40 +1,27 @@
-"""A post is stored as plain text. Its links, mentions and hashtags are found only here."""
+"""A post is stored as plain text: what it may hold, and what is read out of it."""
 
-import unicodedata
 from collections.abc import Mapping
 from typing import NamedTuple
-from urllib.parse import quote
 
 import regex
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import normalize_newlines
 from django.utils.translation import gettext as _
 
-from accounts import names
 from accounts.cache import Account
-from feeds.models import MAX_POST_LENGTH, MAX_TAG_LENGTH
-from socialgraph.core.api.formats import html
+from feeds.models import MAX_POST_LENGTH
 from socialgraph.core.errors import Refused
+from socialgraph.core.text import markup, tokens
+from socialgraph.core.text.lengths import CODE_POINTS_PER_CHARACTER, characters
+from socialgraph.core.text.markup import tag_address as tag_address
+from socialgraph.core.text.tokens import hashtags as hashtags
+from socialgraph.core.text.tokens import tag_name as tag_name
 
 # As in Mastodon, whose apps count the same way.
 LINK_LENGTH = 23
-# One character can be any number of code points.
-MAX_CODE_POINTS = 5_000
+MAX_CODE_POINTS = MAX_POST_LENGTH * CODE_POINTS_PER_CHARACTER
 MAX_MENTIONS = 30
 
-# Only these two schemes become links. A link ends before closing punctuation, and before a bracket
-# that it did not open. `@name@host` is an account elsewhere, and stays text.
-_IN_LINK = r"[[!#-'*-;=?-~\p{L}\p{M}\p{N}]--[\\^`]]"
-_TOKEN = regex.compile(
-    rf"""
-    (?P<link> (?<![A-Za-z0-9]) (?i:https?):// [\p{{L}}\p{{N}}] (?:{_IN_LINK}|\({_IN_LINK}*\))*
-        (?<![.,;:!?'*]) )
-    | (?<![A-Za-z0-9_/@]) @ (?P<mention> (?>{names.PATTERN}) ) (?!@\w)
-    | (?<![A-Za-z0-9_/&\#]) [\#\uff03] (?P<tag> (?=[\d_]*\p{{L}}) \w{{1,{MAX_TAG_LENGTH}}}+ ) (?!\w)
-    """,
-    regex.VERBOSE | regex.V1,
-)
+_OPENING_BLANK_LINES = regex.compile(r"\A\s*\n")
 
 
 class Words(NamedTuple):
@@ -43,8 +30,9 @@ class Words(NamedTuple):
 
 
 def clean(text: str, warning: str, *, has_images: bool) -> Words:
-    """Trimmed, with plain line ends. Raises `Refused`."""
-    words = Words(normalize_newlines(text).strip(), " ".join(warning.split()))
+    """With plain line ends, and trimmed but for the first line's indent. Raises `Refused`."""
+    text = _OPENING_BLANK_LINES.sub("", normalize_newlines(text).rstrip())
+    words = Words(text, " ".join(warning.split()))
     both = "".join(words)
     if not (has_images or regex.search(r"[^\s\p{Cf}]", words.text)):
         raise Refused(_("A post cannot be blank."))
@@ -60,63 +48,18 @@ def clean(text: str, warning: str, *, has_images: bool) -> Words:
 
 
 def mentioned_names(text: str) -> list[str]:
-    return list(dict.fromkeys(name.lower() for name in _found("mention", text)))
-
-
-def hashtags(text: str) -> list[str]:
-    return list(dict.fromkeys(map(tag_name, found))) if (found := _found("tag", text)) else []
-
-
-def tag_name(written: str) -> str:
-    return unicodedata.normalize("NFKC", written).replace("İ", "i").casefold()[:MAX_TAG_LENGTH]
-
-
-def tag_address(name: str) -> str:
-    return f"/tags/{quote(name, safe='')}"
+    return list(dict.fromkeys(name.lower() for name in tokens.values("mention", text)))
 
 
 def as_html(text: str, mentions: Mapping[str, Account], origin: str) -> str:
-    """In the markup that Mastodon's apps expect. Every character of the text is escaped."""
-    if not _may_hold_token(text):
-        return html(text)
-    parts, position = [], 0
-    for token in _TOKEN.finditer(text):
-        parts += [escape(text[position : token.start()]), _token_html(token, mentions, origin)]
-        position = token.end()
-    return html(mark_safe("".join([*parts, escape(text[position:])])))
+    """Only the names in `mentions` become links, each to the name that its account has now."""
 
+    def username_of(name: str) -> str | None:
+        return account.username if (account := mentions.get(name.lower())) else None
 
-def _token_html(
-    token: regex.Match[str], mentions: Mapping[str, Account], origin: str
-) -> SafeString:
-    if link := token["link"]:
-        return format_html(
-            '<a href="{0}" rel="nofollow noopener ugc" target="_blank">{0}</a>', link
-        )
-    if tag := token["tag"]:
-        markup = '<a href="{}{}" class="mention hashtag" rel="tag">#<span>{}</span></a>'
-        return format_html(markup, origin, tag_address(tag_name(tag)), tag)
-    if account := mentions.get(token["mention"].lower()):
-        anchor = '<a href="{0}/@{1}" class="u-url mention">@<span>{1}</span></a>'
-        return format_html(f'<span class="h-card">{anchor}</span>', origin, account.username)
-    return escape(token[0])
-
-
-def _found(kind: str, text: str) -> list[str]:
-    if not _may_hold_token(text):
-        return []
-    return [token[kind] for token in _TOKEN.finditer(text) if token[kind]]
-
-
-def _may_hold_token(text: str) -> bool:
-    """Most posts hold none, and this is many times quicker than looking."""
-    return "://" in text or "@" in text or "#" in text or "\uff03" in text
+    return markup.linked(text, origin, username_of)
 
 
 def _length(text: str) -> int:
-    saved = sum(max(_characters(link) - LINK_LENGTH, 0) for link in _found("link", text))
-    return _characters(text) - saved
-
-
-def _characters(text: str) -> int:
-    return len(regex.findall(r"\X", text))
+    saved = sum(max(characters(link) - LINK_LENGTH, 0) for link in tokens.values("link", text))
+    return characters(text) - saved

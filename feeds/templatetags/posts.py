@@ -9,7 +9,9 @@ from django.utils.safestring import SafeString
 from feeds.media.pictures import Picture
 from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH, Visibility
 from feeds.posts.selectors import Entry
-from feeds.posts.text import as_html
+from feeds.posts.text import LINK_LENGTH, MAX_CODE_POINTS, as_html
+from socialgraph.core.templatetags.lengths import max_characters
+from socialgraph.core.text.links import LINK
 
 register = template.Library()
 
@@ -33,9 +35,17 @@ def composer(context: Context) -> dict[str, Any]:
         "key": uuid4().hex,
         "visibilities": Visibility.choices,
         "max_length": MAX_POST_LENGTH,
+        "max_code_points": MAX_CODE_POINTS,
+        "link_pattern": LINK,
+        "link_length": LINK_LENGTH,
     }
 
 
 @register.inclusion_tag("feeds/posts/image_fields.html")
 def image_fields(kept: Sequence[Picture] | None) -> dict[str, Any]:
-    return {"slots": range(MAX_IMAGES - len(kept or ())), "max_length": MAX_DESCRIPTION_LENGTH}
+    return {"slots": range(MAX_IMAGES - len(kept or ()))}
+
+
+@register.simple_tag
+def description_limit() -> SafeString:
+    return max_characters(MAX_DESCRIPTION_LENGTH)

@@ -14,6 +14,7 @@ from socialgraph.core.api.formats import EmptySerializer, Json
 from socialgraph.core.api.parameters import Flag, Ids, PageParameters, Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.paging import Cursor
+from socialgraph.core.text.lengths import MaxCharacters
 
 
 def list_json(follow_list: FollowList) -> Json:
@@ -33,7 +34,7 @@ class ListSerializer(serializers.Serializer[Any]):
 
 
 class ListChanges(Parameters):
-    title = serializers.CharField(max_length=MAX_TITLE_LENGTH, required=False)
+    title = serializers.CharField(validators=[MaxCharacters(MAX_TITLE_LENGTH)], required=False)
     replies_policy = serializers.ChoiceField(FollowList.Replies.values, required=False)
     exclusive = Flag(required=False, help_text="Only false: home holds everyone I follow.")
 
@@ -44,7 +45,7 @@ class ListChanges(Parameters):
 
 
 class NewList(ListChanges):
-    title = serializers.CharField(max_length=MAX_TITLE_LENGTH)
+    title = serializers.CharField(validators=[MaxCharacters(MAX_TITLE_LENGTH)])
 
 
 class Lists(ApiView):

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from accounts.profiles.selectors import account_by_id
 from follows.lists import selectors, services
 from follows.lists.api import ListChanges, MemberIds, NewList
-from follows.models import FollowList
+from follows.models import MAX_TITLE_LENGTH, FollowList
 from socialgraph.core.pages import action, checked, page_cursor, signed_in_id
 
 
@@ -17,7 +17,10 @@ from socialgraph.core.pages import action, checked, page_cursor, signed_in_id
 def overview(request: HttpRequest, account_id: int | None = None) -> HttpResponse:
     """My lists and, given an account, a button on each to put it there or take it off."""
     owner_id = signed_in_id(request)
-    context: dict[str, object] = {"lists": selectors.lists_of(owner_id)}
+    context: dict[str, object] = {
+        "lists": selectors.lists_of(owner_id),
+        "max_length": MAX_TITLE_LENGTH,
+    }
     if account_id is not None:
         context["account"] = account_by_id(account_id)
         context["holding"] = selectors.lists_of(owner_id, holding=account_id)
@@ -30,7 +33,12 @@ def overview(request: HttpRequest, account_id: int | None = None) -> HttpRespons
 def members(request: HttpRequest, list_id: int) -> HttpResponse:
     follow_list = selectors.own_list(signed_in_id(request), list_id)
     page = selectors.members(follow_list, page_cursor(request, limit=40))
-    context = {"list": follow_list, "page": page, "policies": FollowList.Replies.choices}
+    context = {
+        "list": follow_list,
+        "page": page,
+        "policies": FollowList.Replies.choices,
+        "max_length": MAX_TITLE_LENGTH,
+    }
     return render(request, "follows/lists/members.html", context)
 
 

@@ -40,6 +40,27 @@ def test_an_avatar_is_cropped_replaced_and_removed_with_its_file(ann, client):
     assert client.get(second).status_code == 404
 
 
+def test_a_bio_has_links_in_the_api_and_on_pages(alice, bob, client):
+    bio = f"<b> #Bees, with @bob [https://example.org/hive] @bob@else.example @{'x' * 31}"
+    change(alice, bio=bio)
+    follow(alice, bob)
+
+    def links(markup):
+        return re.findall(r'href="([^"]*)" (?:class="[^"]*mention|rel="nofollow)', markup)
+
+    note = Api().get(f"accounts/{alice.id}")["note"]
+
+    assert links(note) == [
+        "http://testserver/tags/bees",
+        "http://testserver/@bob",
+        "https://example.org/hive",
+    ]
+    assert note.startswith("<p>&lt;b&gt; ")
+    for page in ("/@alice", "/@bob/followers"):
+        assert links(client.get(page).text) == ["/tags/bees", "/@bob", "https://example.org/hive"]
+    assert Api(alice).get("accounts/verify_credentials")["source"]["note"] == bio
+
+
 def test_a_bad_picture_changes_nothing(ann, client, settings):
     files = {
         "new_avatar": SimpleUploadedFile("a", picture()),

@@ -9,13 +9,16 @@ from accounts.profiles.selectors import account_by_id
 from socialgraph.core.api.formats import timestamp
 from socialgraph.core.api.parameters import Id, Ids, Parameters
 from socialgraph.core.api.views import ApiView, operation
+from socialgraph.core.text.lengths import MaxCharacters
 from socialgraph.site.models import MAX_COMMENT_LENGTH, Report
 from socialgraph.site.moderation import services
 
 
 class Complaint(Parameters):
     status_ids = Ids(source="post_ids", default=list, max_length=services.MAX_POSTS)
-    comment = serializers.CharField(default="", allow_blank=True, max_length=MAX_COMMENT_LENGTH)
+    comment = serializers.CharField(
+        default="", allow_blank=True, validators=[MaxCharacters(MAX_COMMENT_LENGTH)]
+    )
     category = serializers.ChoiceField(Report.Category.values, required=False)
     rule_ids = Ids(source="rule_numbers", default=list, max_length=50)
 

@@ -5,12 +5,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from feeds.posts.entities import StatusSerializer, status_json
-from feeds.posts.text import tag_address
 from follows.relations.api import ACCOUNT_LIST, AccountListView
 from follows.relations.entities import ListedAccountSerializer
 from socialgraph.core.api.formats import Json
 from socialgraph.core.api.parameters import Flag, Parameters
 from socialgraph.core.api.views import operation
+from socialgraph.core.text.lengths import MaxCharacters
+from socialgraph.core.text.markup import tag_address
 from socialgraph.site.search import selectors
 from socialgraph.site.search.people import MAX_RESULTS, find_people
 
@@ -19,7 +20,7 @@ MAX_LENGTH = 500
 
 
 class Query(Parameters):
-    q = serializers.CharField(max_length=MAX_LENGTH, allow_blank=True)
+    q = serializers.CharField(validators=[MaxCharacters(MAX_LENGTH)], allow_blank=True)
 
 
 class PeopleQuery(Query):

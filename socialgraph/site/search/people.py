@@ -1,7 +1,6 @@
 """Finds people by either name, through a typo or two. Trigrams find them, and spelling judges."""
 
 import re
-import unicodedata
 from difflib import SequenceMatcher
 
 from django.db import transaction
@@ -10,13 +9,14 @@ from django.db.models.functions import Upper
 
 from accounts import names
 from accounts.models import User
-from accounts.search_text import SEARCH_TEXT, Folded
+from accounts.search_text import SEARCH_TEXT, Folded, fold
 from follows.index.sets import Following
 from follows.models import Block
 from follows.relations.selectors import Relationship, relationships_by_id
 from socialgraph.core import sql
+from socialgraph.core.text.lengths import MaxCharacters
 
-LONGEST_NAME = 100
+LONGEST_NAME = MaxCharacters(100)
 MAX_RESULTS = 200
 # So many of the accounts that share enough trigrams are ranked, in each of two passes.
 READ_AT_MOST = 2_000
@@ -31,7 +31,7 @@ def find_people(
 ) -> list[Relationship]:
     """Those whom the viewer follows come first. Whoever blocks the viewer is left out."""
     text = text.strip().removeprefix("@")
-    if len(text) > LONGEST_NAME or not (wanted := _plain(text)):
+    if not (LONGEST_NAME.allows(text) and (wanted := _plain(text))):
         return []
     followed = set(Following(viewer_id).everyone().values()) if viewer_id else set()
     scores = {
@@ -102,5 +102,4 @@ def _likeness(wanted: str, username: str, display_name: str) -> float:
 
 
 def _plain(text: str) -> str:
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    return " ".join(unicodedata.normalize("NFC", bare).casefold().split())
+    return " ".join(fold(text).split())

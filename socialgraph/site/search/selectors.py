@@ -4,8 +4,8 @@ import re
 
 from feeds.posts.marks import marked_entries
 from feeds.posts.selectors import Entry
-from feeds.posts.text import tag_name
 from socialgraph.core import sql
+from socialgraph.core.text.tokens import tag_name
 
 # Each step jumps to the next name in the index, however many posts have the last one.
 _TAGS = """

@@ -1,11 +1,17 @@
+# ruff: noqa: RUF001  # Other scripts' letters and punctuation are the subject here.
+
 from html.parser import HTMLParser
 
 import pytest
+from django.apps import apps
+from django.db.migrations.loader import MigrationLoader
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from playwright.sync_api import expect
 
+from feeds.models import Hashtag, Post
 from feeds.posts import text
-from tests.support.people import Api, change
+from tests.support.people import Api, change, signed_in
 
 
 class Parsed(HTMLParser):
@@ -45,15 +51,80 @@ def test_links_and_hashtags_end_where_a_reader_expects(written, links):
     assert Parsed(text.as_html(written, {}, "")).links == links
 
 
+# Each link is between ⟦ and ⟧.
+LINKS = """
+    [⟦https://example.org/bus⟧] {⟦https://example.org/bus⟧} <⟦https://example.org/bus⟧>
+    [⟦https://example.org/a⟧](⟦https://example.org/b⟧) |⟦https://example.org⟧|
+    ⟦https://example.org/?stop[]=1&by[day]=2⟧, ⟦https://example.org/Bus_(red_(1956))⟧!
+    ⟦https://example.org⟧を見てください ⟦https://example.org⟧에서 ⟦https://example.org⟧ครับ
+    ⟦https://example.org⟧请看 ⟦https://example.org:8443⟧です ⟦https://example.org⟧はv1.2です
+    ⟦https://example.org⟧と⟦https://example.net/bus⟧と⟦https://example.com/⟧です
+    ⟦https://example.org⟧.次は ⟦https://example.org⟧.Комната ⟦https://example.org⟧-Seite
+    ⟦https://example.org⟧'s ⟦https://example.org⟧,then ⟦https://example.org⟧(new) ⟦https://example.org⟧?
+    ⟦https://バス.jp⟧へ ⟦https://www.abc交通.jp/⟧ ⟦https://公交.中国⟧很好 ⟦https://バス.みんな⟧です
+    ⟦https://автобус.рф/город⟧. ⟦HTTPS://АВТОБУС.РФ⟧ ⟦https://bus.xn--p1ai⟧ ⟦https://col·legi.cat⟧
+    ⟦https://bücher.example⟧ ⟦https://i❤.ws⟧ ⟦https://ann:pw@example.org/a⟧ ⟦http://my.bus-stop/a⟧
+    ⟦http://localhost:8000/a⟧ ⟦http://intranet⟧で ⟦http://192.0.2.1⟧. ⟦http://[2001:db8::1]:80/a⟧
+    https://bus.-stop.example https://bus-.example https://example.o_rg https://-bus.example
+    ⟦https://example.org/bus⟧を見て ⟦https://example.org/bus.html⟧请看 ⟦https://example.org/12⟧에서
+    ⟦https://example.org/bus/⟧を見て ⟦https://example.org/a_(b)⟧です ⟦https://example.org/?q=1⟧,然后
+    ⟦https://example.org/wiki/東京の橋⟧。 ⟦https://example.org/wiki/JR東日本⟧、 ⟦https://example.org/第1回⟧
+    ⟦https://example.org/서울_2호선⟧ ⟦https://example.org/?名前=バス&a=1⟧ ⟦https://example.org/รถเมล์⟧
+    ⟦https://example.org/Bose–Einstein⟧—yes ⟦https://example.org/L’Haÿ⟧’ «⟦https://example.org/col·legi⟧»
+    ⟦https://example.org/حافلة⟧، ⟦https://example.org/बस⟧। ⟦https://example.org/می\u200cروم⟧\u200f
+    ⟦https://example.org/bus⟧🚌 ⟦https://example.org/bus⟧… ~~⟦https://example.org/bus⟧~~ #バス⟦https://example.org⟧
+""".strip().splitlines()
+
+
+def unmarked(marked):
+    return marked.replace("⟦", "").replace("⟧", "")
+
+
+def test_links_end_before_the_sentence_goes_on_in_every_script():
+    for line in LINKS:
+        links = Parsed(text.as_html(unmarked(line), {}, "")).links
+
+        expected = [part.partition("⟧")[0] for part in line.split("⟦")[1:]]
+        assert [link for link in links if not link.startswith("/tags/")] == expected
+
+
+def test_hashtags_hold_what_each_script_spells_words_with():
+    whole = [
+        "col·lecció",
+        "バス・電車",
+        "ラ〜メン",
+        "תל־אביב",
+        "צה״ל",
+        "ג׳",
+        "བོད་ཡིག",
+        "می\u200cروم",
+    ]
+    expected = {
+        **{f"#{name}.": [name] for name in whole},
+        "#bus· #tram\u200c #バス・#電車": ["bus", "tram", "バス", "電車"],
+        "☀️#sun \u200f#moon (＃star) #bus🚌 #top1️⃣": ["sun", "moon", "star", "bus", "top"],
+        "#️⃣bus café#bus 今日#バス #1·2 #https://example.org #ftp://example.org": [],
+        f"#{'a' * 100} #{'b' * 101}": ["a" * 100],
+    }
+
+    assert {written: text.hashtags(written) for written in expected} == expected
+
+
 @pytest.mark.parametrize(
     ("written", "names"),
     [
         ("@Ann, @bo. (@cy) @ann", ["ann", "bo", "cy"]),
         ("你好@ann", ["ann"]),
         ("ann@example.org @ann@example.org @a.b-c", ["a.b-c"]),
+        ("＠annさん *@bo* 好!@cy ל@dee", ["ann", "bo", "cy", "dee"]),
+        ("josé@example.org иван@example.org @annètte @jose\u0301 sh*@t ?to=@bo @ftp://a", []),
+        ("@ann@Social.Example, @bo@social.exampleさん @cy@social.example.", ["ann", "bo", "cy"]),
+        ("@ann@social.example.org @bo@social.examples @cy@social.example:81 @dee@", []),
     ],
 )
-def test_mentions(written, names):
+def test_mentions(written, names, settings):
+    settings.SOCIALGRAPH_URL = "https://social.example"
+
     assert text.mentioned_names(written) == names
 
 
@@ -96,3 +167,72 @@ def test_a_mention_keeps_its_account_through_a_change_of_name(alice, bob, carol)
         [url],
         "Hi @robert and @nobody",
     )
+
+
+def test_a_full_address_on_this_site_is_a_mention(alice, bob, settings):
+    settings.SOCIALGRAPH_URL = "http://social.example:8000"
+
+    status = Api(alice).post("statuses", status="@bob@social.example:8000, @bob@else.example")
+
+    assert Parsed(status["content"]).text == "@bob, @bob@else.example"
+    assert [each["type"] for each in Api(bob).get("notifications")] == ["mention"]
+
+
+def test_an_upgrade_reads_stored_posts_hashtags_again_and_not_their_mentions(alice, bob):
+    api = Api(alice)
+    public, unlisted = (api.publish("#col #bus", visibility=v) for v in ("public", "unlisted"))
+    Post.objects.update(text="#col·lecció #bus @bob")
+    migrations = MigrationLoader(None).disk_migrations
+    [migration] = [each for (_, name), each in migrations.items() if "reread_hashtags" in name]
+
+    migration.operations[0].code(apps, None)
+
+    rows = Hashtag.objects.order_by("name").values_list("name", "post_id")
+    assert list(rows) == [("bus", public), ("col·lecció", public)]
+    assert api.walk("timelines/tag/col·lecció") == [public]
+    assert [Post.objects.get(pk=id).mentions for id in (public, unlisted)] == [{}, {}]
+
+
+def test_a_first_line_keeps_its_indent(alice):
+    api, browser = Api(alice), signed_in(alice)
+
+    def source(post):
+        return api.get(f"statuses/{post}/source")["text"]
+
+    post = api.publish(" \n\n  if a:\n    b \n")
+    assert source(post) == "  if a:\n    b"
+    api.request("put", f"statuses/{post}", {"status": "\u3000春"})
+    assert api.get(f"statuses/{post}")["content"] == "<p>\u3000春</p>"
+    browser.post(f"/posts/{post}/edit", {"status": "\r\n\tc"})
+    assert source(post) == "\tc"
+    assert ">\tc</textarea>" in browser.get(f"/posts/{post}/edit").text
+    browser.post("/compose", {"status": "   d"})
+    assert source(api.walk("timelines/home")[0]) == "   d"
+    assert api.refusal("post", "statuses", {"status": " \n "})[0] == 422
+
+
+def test_a_language_is_given_by_its_tag(alice):
+    api = Api(alice)
+
+    for tag in ("es-419", "EN-gb", "de-1996", "x-elvish", "i-navajo"):
+        assert api.post("statuses", status="Hola", language=tag)["language"] == tag
+    for tag in ("english", "en_GB", "en-", "en-a", "e", "en\nx", "ſv", "en" + "-fonipa" * 20):
+        status, error = api.refusal("post", "statuses", {"status": "Hola", "language": tag})
+        assert (status, error.partition(":")[0]) == (422, "language"), tag
+
+
+def test_the_composer_counts_as_the_server_does_and_shows_an_indent(visit, alice):
+    api, page = Api(alice), visit(alice)
+    api.publish("   Indented")
+    page.goto("/")
+    assert page.locator("article .text").inner_text().startswith("   Indented")
+    page.get_by_text("Images and content warning").click()
+    warning = " e\u0301  https://example.org/a/long/way/round "
+    page.get_by_label("Content warning", exact=True).fill(warning)
+
+    for line in [*LINKS, "\n \n  🇨🇭🇩🇪👩‍👩‍👧‍👦 \n\n한", "a" + "\u0301" * 5_000]:
+        written = unmarked(line) + " " + "x" * 500 + "\n"
+        page.get_by_label("New post").fill(written)
+
+        _, error = api.refusal("post", "statuses", {"status": written, "spoiler_text": warning})
+        expect(page.locator(".counter")).to_have_text(str(500 - int(error.split()[-1][:-1])))

@@ -1,5 +1,11 @@
-import pytest
+# ruff: noqa: RUF001  # Other scripts' letters are the subject here.
 
+import pytest
+from django.db import connection, transaction
+from django.db.models import Value
+
+from accounts import search_text
+from accounts.models import User
 from follows.transfer.loader import NamedEdge, load_edges
 from tests.support.people import Api, block, follow, make_user, suspend
 
@@ -48,6 +54,45 @@ def test_people_are_found_by_either_name_in_any_script_and_through_typos():
         assert {q: found(api, q) for q in queries} == {q: [name] for q in queries}
     for nothing in ("", "%", "_", "\\", "zzzz", "alice@elsewhere.example", "x" * 500):
         assert found(api, nothing) == [], nothing
+
+
+def test_letters_that_do_not_decompose_are_found_by_their_plain_spelling(alice):
+    spellings = {
+        "Łoś": "los",
+        "Bø": "bo",
+        "Đỗ": "do",
+        "Weiß": "weiss",
+        "Sæ": "sae",
+        "Işık": "isik",
+        "Þór": "thor",
+        "Əli": "eli",
+        "ΦΩΣ": "φως",
+    }
+    api = Api(alice)
+    users = {name: make_user(display_name=name).username for name in spellings}
+    plain = make_user(display_name="Soren").username
+
+    for name, typed in spellings.items():
+        assert (found(api, typed), found(api, name)) == ([users[name]], [users[name]]), name
+    assert found(api, "SØREN") == [plain]
+
+
+def test_python_folds_as_the_index_does():
+    blocks = [(0x20, 0x250), (0x250, 0x2B0), (0x386, 0x3CF), (0x400, 0x500), (0x1E00, 0x1F00)]
+    letters = "".join(chr(code) for block in blocks for code in range(*block))
+    make_user()
+
+    in_sql = User.objects.values_list(search_text.Folded(Value(letters)), flat=True).get()
+
+    assert in_sql == search_text.fold(letters)
+
+
+@transaction.atomic
+def test_the_index_serves_the_folded_names():
+    connection.cursor().execute("SET LOCAL enable_seqscan = off")
+    people = User.objects.alias(text=search_text.SEARCH_TEXT)
+
+    assert "account_search" in people.filter(text__trigram_word_similar="los").explain()
 
 
 def test_those_i_follow_come_first_and_then_the_closest(alice):

@@ -1,5 +1,7 @@
 // What buttons need beyond htmx. Every one of them works without this file too.
 
+import "./lengths.js";
+
 document.documentElement.classList.add("scripted");
 
 // htmx leaves the page as it was when a request fails. Say so, or the button would seem dead.

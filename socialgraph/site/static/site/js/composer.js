@@ -1,19 +1,22 @@
 // The composer's counter, image previews and mention completion, and the keeping of its draft.
 
+import { characters } from "./lengths.js";
+
 const DRAFT_FIELDS = ["status", "spoiler_text", "visibility"];
-const LINK_LENGTH = 23;
-const segmenter = new Intl.Segmenter();
 
 const composer = () => document.querySelector(".composer");
 const draftKey = (form) => `draft-${form.dataset.draft}`;
-const characters = (text) => [...segmenter.segment(text)].length;
 
-// As the server counts, which has the last word.
+// As `clean` counts on the server, which also gives the pattern of a link.
 function count(form) {
-  const text = `${form.elements.status.value.trim()}${form.elements.spoiler_text.value.trim()}`;
-  const shortened = text.replace(/https?:\/\/[!-~]*[^\s.,;:!?'*)]/gi, (link) => link.slice(0, LINK_LENGTH));
-  const left = form.dataset.limit - characters(shortened);
   const counter = form.querySelector(".counter");
+  const { limit, maxCodePoints, link, linkLength } = counter.dataset;
+  const text = form.elements.status.value.trimEnd().replace(/^\s*\n/, "");
+  const warning = form.elements.spoiler_text.value.trim().replace(/\s+/g, " ");
+  const saving = (sum, [found]) => sum + Math.max(characters(found) - linkLength, 0);
+  const length = (part) => characters(part) - [...part.matchAll(new RegExp(link, "gv"))].reduce(saving, 0);
+  const codePoints = [...text, ...warning].length;
+  const left = limit - (codePoints > maxCodePoints ? codePoints : length(text) + length(warning));
   counter.textContent = left;
   counter.classList.toggle("over", left < 0);
 }
@@ -68,6 +71,7 @@ document.addEventListener("click", ({ target }) => {
   if (!target.matches("[data-removes]")) return;
   const [file, description] = target.parentElement.querySelectorAll("input");
   file.value = description.value = "";
+  description.setCustomValidity("");
   preview(file);
   file.focus();
 });
@@ -75,7 +79,7 @@ document.addEventListener("click", ({ target }) => {
 // Mention completion
 
 const options = () => document.getElementById("mentions");
-const typedMention = (box) => box.value.slice(0, box.selectionStart).match(/(?<![\w/@])@([^\s@]{1,30})$/u)?.[1];
+const typedMention = (box) => box.value.slice(0, box.selectionStart).match(/(?<![\p{LC}\w/=@＠])[@＠]([^\s@＠]{1,30})$/u)?.[1];
 let typing;
 
 async function offerMentions(box) {
