@@ -19,6 +19,8 @@ from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
 MAX_DISPLAY_NAME_LENGTH = 50
 MAX_BIO_LENGTH = 500
 MAX_EXTERNAL_ID_LENGTH = 200
+# Of an app or a personal token. The column is django-oauth-toolkit's, and holds no more.
+MAX_APP_NAME_LENGTH, MAX_APP_NAME_CODE_POINTS = 60, 255
 
 
 class Visibility(models.TextChoices):
