@@ -8,6 +8,7 @@ and its rules change between releases. A change here needs a migration that rebu
 
 import re
 import unicodedata
+from typing import Any
 
 from django.db.models import F, Func, TextField
 
@@ -69,10 +70,17 @@ class Folded(Func):
 
     output_field = TextField()
     arg_joiner = " || ' ' || "
+    # Most names are ASCII, and skip the slow steps. In Turkish, I lowers to a dotless i.
     template = (
-        f"regexp_replace({_fold_in_sql('%(expressions)s')}, "
-        r"'[\u3040-\u9fff\uac00-\ud7af]', ' \& ', 'g')"
+        "CASE WHEN octet_length(%(expressions)s) = length(%(expressions)s) "
+        "THEN replace(lower(%(expressions)s), 'ı', 'i') "
+        f"ELSE regexp_replace({_fold_in_sql('%(expressions)s')}, "
+        r"'[\u3040-\u9fff\uac00-\ud7af]', ' \& ', 'g') END"
     )
+
+    def as_sql(self, *args: Any, **options: Any) -> tuple[str, tuple[Any, ...]]:
+        statement, values = super().as_sql(*args, **options)
+        return statement, tuple(values) * self.template.count("%(expressions)s")
 
 
 SEARCH_TEXT = Folded(F("username"), F("display_name"))
