@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.text import Truncator
@@ -32,6 +34,11 @@ class PostAdmin(AccountRowsAdmin[Post]):
         if post.original_id:
             return _("Repost of #%(id)d") % {"id": post.original_id}
         return Truncator(post.text).chars(80)
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if db_field.name == "text":
+            kwargs["strip"] = False  # The service trims it, and keeps the first line's indent.
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Post | None = None) -> list[str]:
         fixed = ["author", "visibility", "parent_id", "original_id", "created_at", "edited_at"]

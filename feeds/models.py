@@ -15,12 +15,14 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User, account_reference
 from accounts.models import Visibility as Visibility
 from socialgraph.core.errors import Refused
+from socialgraph.core.fields import LineField
 from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
+from socialgraph.core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
+from socialgraph.core.text.tokens import MAX_TAG_LENGTH as MAX_TAG_LENGTH
 
 MAX_POST_LENGTH = 500
 MAX_IMAGES = 4
 MAX_DESCRIPTION_LENGTH = 1_500
-MAX_TAG_LENGTH = 100
 MAX_REF_LENGTH = 255
 
 
@@ -52,7 +54,14 @@ class Post(models.Model):
     text = models.TextField(_("text"), blank=True, default="", db_default="")
     warning = models.TextField(_("content warning"), blank=True, default="", db_default="")
     sensitive = models.BooleanField(_("hide the images"), default=False, db_default=False)
-    language = models.CharField(_("language"), max_length=8, blank=True, default="", db_default="")
+    language = models.CharField(
+        _("language"),
+        max_length=MAX_LANGUAGE_LENGTH,
+        validators=[validate_language],
+        blank=True,
+        default="",
+        db_default="",
+    )
     visibility = models.CharField(
         _("visibility"),
         max_length=10,
@@ -312,7 +321,7 @@ class Image(models.Model):
     name = models.CharField(_("file name"), max_length=40, unique=True, editable=False)
     width = models.PositiveIntegerField(_("width"), editable=False)
     height = models.PositiveIntegerField(_("height"), editable=False)
-    description = models.CharField(_("alt text"), max_length=MAX_DESCRIPTION_LENGTH, blank=True)
+    description = LineField(_("alt text"), max_length=MAX_DESCRIPTION_LENGTH, blank=True)
     focus = ArrayField(models.FloatField(), default=list, db_default=[], editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     detached_at = models.DateTimeField(_("left its post"), null=True, editable=False)

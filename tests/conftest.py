@@ -14,7 +14,12 @@ from socialgraph.core import shards
 from tests.support import citus, stores
 from tests.support.people import make_user
 
-pytest_plugins = ["tests.support.servers", "tests.support.browser", "tests.support.mailbox"]
+pytest_plugins = [
+    "tests.support.servers",
+    "tests.support.browser",
+    "tests.support.mailbox",
+    "tests.support.s3",
+]
 
 _relaxed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 hypothesis_settings.register_profile("quick", derandomize=True, max_examples=30, **_relaxed)

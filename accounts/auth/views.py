@@ -14,12 +14,18 @@ from django.views.decorators.http import require_safe
 
 from accounts.auth import access
 from accounts.auth.tokens import USER_SCOPES
+from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH
 from socialgraph.core.errors import Refused
+from socialgraph.core.forms import LineField
 from socialgraph.core.pages import action, signed_in_id
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label=_("What it is for"), max_length=60)
+    name = LineField(
+        label=_("What it is for"),
+        max_length=MAX_APP_NAME_LENGTH,
+        code_points=MAX_APP_NAME_CODE_POINTS,
+    )
     scopes = forms.ChoiceField(
         label=_("What it may do"),
         choices=[("read", _("Read only")), (USER_SCOPES, _("Read and write"))],

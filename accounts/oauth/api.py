@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.auth.tokens import checksum_of
-from accounts.models import AppDetails
+from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH, AppDetails
 from accounts.oauth.scopes import SCOPES
 from accounts.oauth.server import GRANT_TYPES, Server, Validator
 from socialgraph.core.api.formats import EmptySerializer, Json
@@ -21,6 +21,7 @@ from socialgraph.core.api.parameters import Distinct, Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.errors import NotFound
 from socialgraph.core.rates import Rate
+from socialgraph.core.text.lengths import MaxCharacters
 
 MAX_REDIRECT_URIS = 10
 REGISTRATIONS = Rate("apps", 30)
@@ -59,7 +60,9 @@ class RegisteredSerializer(ApplicationSerializer):
 
 
 class Registration(Parameters):
-    client_name = serializers.CharField(max_length=60)
+    client_name = serializers.CharField(
+        validators=[MaxCharacters(MAX_APP_NAME_LENGTH, code_points=MAX_APP_NAME_CODE_POINTS)]
+    )
     redirect_uris = Distinct(
         child=serializers.CharField(max_length=2_000), max_length=MAX_REDIRECT_URIS
     )

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from feeds.models import MAX_DESCRIPTION_LENGTH
 from socialgraph.core.api.parameters import Parameters
+from socialgraph.core.text.lengths import MaxCharacters
 
 
 class Focus(serializers.CharField):
@@ -22,7 +23,10 @@ class Focus(serializers.CharField):
 
 class ImageDetails(Parameters):
     description = serializers.CharField(
-        required=False, allow_blank=True, max_length=MAX_DESCRIPTION_LENGTH, help_text="Alt text."
+        required=False,
+        allow_blank=True,
+        validators=[MaxCharacters(MAX_DESCRIPTION_LENGTH)],
+        help_text="Alt text.",
     )
     focus = Focus(
         required=False,

@@ -5,8 +5,6 @@ from datetime import timedelta
 from typing import IO, Any
 from uuid import uuid4
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
@@ -16,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.standing import require_present
 from feeds.media.pictures import SIZES, Picture, storage_name
 from feeds.models import Image
-from socialgraph.core import locks, outbox
+from socialgraph.core import locks, outbox, storage
 from socialgraph.core.errors import NotFound, Refused, TooMany
 
 MAX_UNUSED = 100
@@ -32,25 +30,20 @@ def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> Picture:
 
     made = process(file)
     name = f"{uuid4().hex}.{made.extension}"
-    try:
-        for size in SIZES:
-            default_storage.save(storage_name(size, name), ContentFile(getattr(made, size)))
-        with transaction.atomic():
-            locks.acquire(shared=[owner_id], quotas=[owner_id])
-            require_present([owner_id])
-            if unused(owner_id).filter(detached_at=None).count() >= MAX_UNUSED:
-                message = _("You have %(limit)d images in no post. They are cleared after a day.")
-                raise TooMany(message % {"limit": MAX_UNUSED})
-            row = Image.objects.create(
-                owner_id=owner_id,
-                name=name,
-                width=made.width,
-                height=made.height,
-                **details,
-            )
-    except BaseException:
-        delete_files(None, names=[name])
-        raise
+    contents = {storage_name(size, name): getattr(made, size) for size in SIZES}
+    with storage.saving(contents), transaction.atomic():
+        locks.acquire(shared=[owner_id], quotas=[owner_id])
+        require_present([owner_id])
+        if unused(owner_id).filter(detached_at=None).count() >= MAX_UNUSED:
+            message = _("You have %(limit)d images in no post. They are cleared after a day.")
+            raise TooMany(message % {"limit": MAX_UNUSED})
+        row = Image.objects.create(
+            owner_id=owner_id,
+            name=name,
+            width=made.width,
+            height=made.height,
+            **details,
+        )
     return Picture.of(row)
 
 
@@ -104,10 +97,8 @@ def discard_expired() -> None:
             discarded = discard(expired.filter(pk__in=expired.values("pk")[:BATCH]))
 
 
-def delete_files(cursor: None, *, names: Sequence[str]) -> None:
-    for name in names:
-        for size in SIZES:
-            default_storage.delete(storage_name(size, name))
+def delete_files(cursor: None, *, names: Sequence[str]) -> outbox.Later | None:
+    return storage.delete_unused(storage_name(size, name) for name in names for size in SIZES)
 
 
 DELETE_FILES = outbox.Handler("feeds.delete_files", delete_files, head_start=2)

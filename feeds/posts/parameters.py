@@ -10,7 +10,6 @@ from feeds.media.parameters import ImageDetails
 from feeds.models import MAX_IMAGES, MAX_REF_LENGTH, Visibility
 from socialgraph.core.api.parameters import Flag, Id, Ids, Limited, Parameters
 from socialgraph.core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
-from socialgraph.core.text.lengths import MaxCharacters
 
 MAX_KEY_LENGTH = 255
 

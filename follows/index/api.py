@@ -14,6 +14,7 @@ from socialgraph.core.api.formats import Json
 from socialgraph.core.api.parameters import Ids, PageParameters, Parameters
 from socialgraph.core.api.views import ApiView, operation
 from socialgraph.core.paging import Cursor
+from socialgraph.core.text.lengths import MaxCharacters
 
 MAX_FAMILIAR_ASKED = 40
 FAMILIAR_PAGE = Cursor(limit=10)
@@ -21,7 +22,10 @@ FAMILIAR_PAGE = Cursor(limit=10)
 
 class TidyParameters(Parameters):
     q = serializers.CharField(
-        required=False, allow_blank=True, max_length=100, help_text="My lists: a part of a name."
+        required=False,
+        allow_blank=True,
+        validators=[MaxCharacters(100)],
+        help_text="My lists: a part of a name.",
     )
     status = serializers.ChoiceField(
         ["mutual", "following", "follower"],

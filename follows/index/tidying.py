@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from django.db.models import Q
+from django.db.models import Value
 from django.utils.translation import gettext as _
 
 from accounts.counts.selectors import read_counts
 from accounts.models import User
+from accounts.search_text import SEARCH_TEXT, Folded
 from follows.index.algebra import Held, Listing, Reversed, Sifted, Whole, entries_of
 from follows.index.sets import Following, FollowSet
 from follows.relations.selectors import Status
@@ -54,8 +55,9 @@ class Tidy:
 
 def _matching(listing: Listing, text: str) -> Held:
     entries = dict(entries_of(listing))
-    named = Q(username__icontains=text.removeprefix("@")) | Q(display_name__icontains=text)
-    matches = set(User.objects.filter(named, pk__in=entries.values()).values_list("pk", flat=True))
+    listed = User.objects.filter(pk__in=entries.values()).alias(text=SEARCH_TEXT)
+    named = listed.filter(text__contains=Folded(Value(text.removeprefix("@"))))
+    matches = set(named.values_list("pk", flat=True))
     return Held({id: account_id for id, account_id in entries.items() if account_id in matches})
 
 

@@ -50,6 +50,11 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
         }
     }
 
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
+        """A filter on an excluded column would give it away, a letter at a time."""
+        is_excluded = lookup.partition("__")[0] in (self.exclude or ())
+        return not is_excluded and super().lookup_allowed(lookup, value, request)
+
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return self._showing_refusal(super().changeform_view, request, *args, **kwargs)
 

@@ -17,6 +17,7 @@ from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
 from feeds.models import MAX_IMAGES
+from socialgraph.core import storage
 from socialgraph.core.api.middleware import View, is_api
 from socialgraph.core.images import MAX_BYTES
 
@@ -85,9 +86,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _is_outage(error: BaseException | None) -> bool:
-    """Of PostgreSQL or of S3, whose library may not be installed."""
-    is_s3 = type(error).__module__ == "botocore.exceptions"
-    return is_s3 or isinstance(error, OperationalError | InterfaceError)
+    """Of PostgreSQL, or of the images' storage."""
+    return isinstance(error, OperationalError | InterfaceError | storage.Unavailable)
 
 
 @csrf_exempt

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from socialgraph.core.fields import LineField, MultilineField
 
 MAX_COMMENT_LENGTH = 1_000
 MAX_REASON_LENGTH = 500
@@ -24,13 +25,13 @@ class SiteProfile(models.Model):
         APPROVAL = "approval", _("by approval, or invitation")
         CLOSED = "closed", _("closed")
 
-    name = models.CharField(_("name"), max_length=40, default="socialgraph")
+    name = LineField(_("name"), max_length=40, default="socialgraph")
     logo = models.CharField(max_length=40, blank=True, editable=False)
-    description = models.TextField(_("description"), max_length=500, blank=True)
-    rules = models.TextField(
+    description = MultilineField(_("description"), max_length=500, blank=True)
+    rules = MultilineField(
         _("rules"), max_length=5_000, blank=True, help_text=_("One on each line.")
     )
-    terms = models.TextField(_("terms"), max_length=50_000, blank=True)
+    terms = MultilineField(_("terms"), max_length=50_000, blank=True)
     contact_email = models.EmailField(_("contact address"), blank=True)
     sign_up = models.CharField(_("sign-up"), max_length=10, choices=SignUp, default=SignUp.OPEN)
 
@@ -49,7 +50,7 @@ def new_code() -> str:
 
 class Invitation(models.Model):
     code = models.CharField(_("code"), max_length=20, unique=True, default=new_code, editable=False)
-    note = models.CharField(_("note"), max_length=100, blank=True)
+    note = LineField(_("note"), max_length=100, blank=True)
     uses_left = models.PositiveIntegerField(_("uses left"), default=1)
     expires_at = models.DateTimeField(_("ends"), null=True, blank=True)
 
@@ -68,7 +69,7 @@ class SignUpRequest(models.Model):
     account = models.OneToOneField(
         User, models.CASCADE, related_name="+", verbose_name=_("account")
     )
-    reason = models.TextField(_("reason"), max_length=MAX_REASON_LENGTH)
+    reason = MultilineField(_("reason"), max_length=MAX_REASON_LENGTH)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     class Meta:
@@ -94,7 +95,7 @@ class Report(models.Model):
     )
     target = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("account"))
     category = models.CharField(_("category"), max_length=10, choices=Category)
-    comment = models.TextField(_("comment"), max_length=MAX_COMMENT_LENGTH, blank=True)
+    comment = MultilineField(_("comment"), max_length=MAX_COMMENT_LENGTH, blank=True)
     rules = ArrayField(models.TextField(), default=list, verbose_name=_("rules"))
     post_ids = ArrayField(models.BigIntegerField(), default=list)
     post_texts = ArrayField(models.TextField(), default=list)

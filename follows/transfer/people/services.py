@@ -17,12 +17,14 @@ from follows.transfer.people.reading import Person, parse_address, read_people
 from follows.transfer.people.selectors import own_import
 from socialgraph.core import locks, outbox
 from socialgraph.core.errors import Forbidden, Refused, TooMany
+from socialgraph.core.text.lengths import MaxCharacters
 
 Outcome = ImportRow.Outcome
 
 MAX_RUNNING = 3
 KEPT = 10
 KEPT_FOR = timedelta(days=7)
+LONGEST_TITLE = MaxCharacters(MAX_TITLE_LENGTH)
 
 
 def upload(*, account_id: int, content: bytes, file_name: str, host: str) -> Import:
@@ -121,11 +123,11 @@ def _matched(
             address=person.written[:300],
             is_foreign=is_foreign,
             target_id=target_id,
-            title=title[:MAX_TITLE_LENGTH],
+            title=title[: LONGEST_TITLE.limit_value],
             options=person.options,
             outcome=next((fault for fault, holds in faults.items() if holds), Outcome.WAITING),
         )
 
 
 def _is_title(title: str) -> bool:
-    return 0 < len(title) <= MAX_TITLE_LENGTH and "\N{REPLACEMENT CHARACTER}" not in title
+    return bool(title) and LONGEST_TITLE.allows(title) and "\N{REPLACEMENT CHARACTER}" not in title

@@ -20,7 +20,6 @@ from accounts.lifecycle.services import change_state
 from accounts.models import User
 from socialgraph.core.admin_base import LargeTableAdmin
 from socialgraph.core.cache.client import Unavailable
-from socialgraph.core.forms import MultilineField
 from socialgraph.core.pages import signed_in_id
 from socialgraph.site.moderation import group
 from socialgraph.site.moderation.admin import AccountActions
@@ -88,11 +87,6 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
         super().save_model(request, obj, form, change)
         if "email" in form.changed_data and obj.email and not obj.must_confirm_email:
             addresses.vouch_for_main(obj)
-
-    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.name == "bio":
-            return db_field.formfield(form_class=MultilineField)
-        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
         """A moderator works in the admin, which only staff can enter."""

@@ -22,7 +22,7 @@ def test_a_post_is_published_read_and_deleted(alice):
 
     assert (
         status["content"]
-        == "<p>&lt;b&gt;&quot;Hi&quot;&lt;/b&gt; &amp; bye<br>second</p><p>third</p>"
+        == "<p> &lt;b&gt;&quot;Hi&quot;&lt;/b&gt; &amp; bye<br>second</p><p>third</p>"
     )
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", status["created_at"])
     assert status["account"]["statuses_count"] == 1
@@ -31,7 +31,7 @@ def test_a_post_is_published_read_and_deleted(alice):
     assert Api().get(path) == status
     assert Api().client.get(status["url"]).status_code == 200
 
-    assert api.request("delete", path).json()["text"] == '<b>"Hi"</b> & bye\nsecond\n\nthird'
+    assert api.request("delete", path).json()["text"] == ' <b>"Hi"</b> & bye\nsecond\n\nthird'
     assert api.request("get", path).status_code == 404
     assert api.get(f"accounts/{alice.id}")["statuses_count"] == 0
 

@@ -193,7 +193,7 @@ def test_an_upgrade_reads_stored_posts_hashtags_again_and_not_their_mentions(ali
     assert [Post.objects.get(pk=id).mentions for id in (public, unlisted)] == [{}, {}]
 
 
-def test_a_first_line_keeps_its_indent(alice):
+def test_a_first_line_keeps_its_indent(alice, admin):
     api, browser = Api(alice), signed_in(alice)
 
     def source(post):
@@ -206,6 +206,8 @@ def test_a_first_line_keeps_its_indent(alice):
     browser.post(f"/posts/{post}/edit", {"status": "\r\n\tc"})
     assert source(post) == "\tc"
     assert ">\tc</textarea>" in browser.get(f"/posts/{post}/edit").text
+    admin.post(f"/admin/feeds/post/{post}/change/", {"text": "  c"})
+    assert source(post) == "  c"
     browser.post("/compose", {"status": "   d"})
     assert source(api.walk("timelines/home")[0]) == "   d"
     assert api.refusal("post", "statuses", {"status": " \n "})[0] == 422
@@ -214,7 +216,7 @@ def test_a_first_line_keeps_its_indent(alice):
 def test_a_language_is_given_by_its_tag(alice):
     api = Api(alice)
 
-    for tag in ("es-419", "EN-gb", "de-1996", "x-elvish", "i-navajo"):
+    for tag in ("es-419", "zh-Hant-TW", "EN-gb", "de-CH-1996-u-co-phonebk", "x-elvish", "i-navajo"):
         assert api.post("statuses", status="Hola", language=tag)["language"] == tag
     for tag in ("english", "en_GB", "en-", "en-a", "e", "en\nx", "ſv", "en" + "-fonipa" * 20):
         status, error = api.refusal("post", "statuses", {"status": "Hola", "language": tag})

@@ -77,6 +77,12 @@ def test_letters_that_do_not_decompose_are_found_by_their_plain_spelling(alice):
     assert found(api, "SØREN") == [plain]
 
 
+def test_a_search_of_ones_own_list_folds_letters_too(alice):
+    follow(alice, elk := make_user(display_name="Pan Łoś"))
+
+    assert Api(alice).walk(f"accounts/{alice.id}/following", q="los") == [elk.id]
+
+
 def test_python_folds_as_the_index_does():
     blocks = [(0x20, 0x250), (0x250, 0x2B0), (0x386, 0x3CF), (0x400, 0x500), (0x1E00, 0x1F00)]
     letters = "".join(chr(code) for block in blocks for code in range(*block))

@@ -49,7 +49,7 @@ def _was_edited_last(row: Any, log: Any) -> bool:
 class Migration(migrations.Migration):
     dependencies = [
         ("account", "0009_emailaddress_unique_primary_email"),
-        ("accounts", "0003_shardable_counts"),
+        ("accounts", "0004_lengths_and_search"),
         ("admin", "0003_logentry_add_action_flag_choices"),
     ]
 

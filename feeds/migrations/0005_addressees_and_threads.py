@@ -37,7 +37,7 @@ UNCOUNT_BLOCKED_REPLIES = """
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0003_shardable_counts"),
-        ("feeds", "0002_site_features"),
+        ("feeds", "0004_alt_text_and_language"),
         ("follows", "0002_site_features"),
     ]
 
