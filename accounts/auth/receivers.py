@@ -18,7 +18,6 @@ from socialgraph.core import outbox
 def forget_token(*, instance: AccessToken, created: bool = False, **kwargs: object) -> None:
     if not created:
         with outbox.atomic(instance.user_id or outbox.SITE):
-            outbox.takes_access_away()
             TOKENS.forget([instance.token_checksum])
 
 

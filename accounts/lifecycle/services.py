@@ -34,7 +34,6 @@ def change_state(
     With `applicants`, only those that await approval change. Without, they can only be deleted.
     """
     with outbox.atomic(min(account_ids, default=outbox.SITE)):
-        outbox.takes_access_away()
         locks.acquire(exclusive=account_ids)
         users = User.objects.filter(pk__in=account_ids).exclude(state__in=[state, State.DELETED])
         if applicants:

@@ -67,6 +67,7 @@ def credential_account_json(account: Account, origin: str, *, follow_requests: i
             "note": account.bio,
             "fields": [],
             "privacy": mastodon_visibility(account.default_visibility),
+            "audience": account.default_visibility,
             "sensitive": False,
             "language": "",
             "follow_requests_count": follow_requests,

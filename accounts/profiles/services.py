@@ -49,8 +49,6 @@ def saving(user: User) -> Iterator[None]:
         user.state, user.avatar, user.header = stored.state, stored.avatar, stored.header
         with _changing_sign_in(user, stored):
             yield
-        if user.hides_lists and not stored.hides_lists:
-            outbox.takes_access_away()
         ACCOUNTS.forget([user.pk])
         IDS_BY_NAME.forget([stored.username.lower()])
         account_changed.send(User, account_id=user.pk)

@@ -12,7 +12,6 @@ from socialgraph.core import outbox
 @receiver([post_save, post_delete], sender=ServiceKey)
 def forget_key(*, instance: ServiceKey, **kwargs: object) -> None:
     with outbox.atomic(outbox.SITE):
-        outbox.takes_access_away()
         KEYS.forget([instance.checksum])
 
 

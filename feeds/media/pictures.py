@@ -31,6 +31,13 @@ class Picture:
         return fitted(self.width, self.height, PREVIEW_SIDE)
 
     @property
+    def focus_classes(self) -> str:
+        """The sides that a crop keeps. The pages' policy allows no inline style."""
+        x, y = self.focus or (0, 0)
+        leanings = {"to-left": -x, "to-right": x, "to-top": y, "to-bottom": -y}
+        return " ".join(name for name, leaning in leanings.items() if leaning > 1 / 3)
+
+    @property
     def address(self) -> str:
         """Unless anyone may see the image, it needs a session or a pass."""
         return f"/media/full/{self.name}"

@@ -31,7 +31,6 @@ def delete_posts(
     With `keep_images`, the author can put their images in another post for a day.
     """
     with outbox.atomic(author_id):
-        outbox.takes_access_away()
         locks.acquire(shared=[author_id])
         own = Post.objects.filter(author_id=author_id, pk__in=post_ids)
         return remove_posts(own, keep_images=keep_images)

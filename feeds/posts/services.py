@@ -109,7 +109,6 @@ def edit(
     Visibility cannot change. Apps send one anyway, and a narrower one is refused, not ignored.
     """
     with outbox.atomic(author_id):
-        outbox.takes_access_away()
         locks.acquire(shared=[author_id])
         post = counts.lock([post_id]).get(post_id)
         if post is None or post.author_id != author_id or post.original_id:

@@ -123,5 +123,4 @@ def _within_limit(ends: list[Ends]) -> list[Ends]:
 
 
 def _lock_to_end(ends: Collection[Ends]) -> None:
-    outbox.takes_access_away()
     locks.acquire(shared=chain(*ends), pairs=ends)

@@ -26,7 +26,6 @@ def block(*, account_id: int, target_id: int) -> bool:
         return False
     ends = (account_id, target_id)
     with outbox.atomic(account_id):
-        outbox.takes_access_away()
         added = _add(Block(account_id=account_id, target_id=target_id))
         ties.end([ends, (target_id, account_id)])
         if added:

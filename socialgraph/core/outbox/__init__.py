@@ -11,7 +11,6 @@ from socialgraph.core.outbox.writes import (
     invalidate,
     invalidate_streamed,
     may_have_twin,
-    takes_access_away,
     update,
 )
 
@@ -25,6 +24,5 @@ __all__ = [
     "invalidate",
     "invalidate_streamed",
     "may_have_twin",
-    "takes_access_away",
     "update",
 ]

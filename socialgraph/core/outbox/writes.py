@@ -34,7 +34,6 @@ class _Write:
     stale_keys: set[str] = field(default_factory=set)
     updates: list[Call] = field(default_factory=list)
     jobs: list[Outbox] = field(default_factory=list)
-    takes_access_away: bool = False
     may_have_twin: bool = False
     has_streamed_keys: bool = False
 
@@ -89,11 +88,6 @@ def enqueue(handler: jobs.Handler, **payload: Any) -> None:
     write.jobs.append(
         Outbox(account_id=owner_id, queue=handler.queue, handler=handler.name, payload=payload)
     )
-
-
-def takes_access_away() -> None:
-    """Should this write not reach the cache, hold its answer until nobody trusts the cache."""
-    _current.get().takes_access_away = True
 
 
 def may_have_twin() -> None:

@@ -82,7 +82,6 @@ def delete_reported_posts(*, moderator_id: int, reports: QuerySet[Report]) -> in
     rows = list(naming_posts)
     author_ids = {row.target_id for row in rows}
     with outbox.atomic(outbox.SITE):
-        outbox.takes_access_away()
         locks.acquire(shared=author_ids)
         require_moderator(moderator_id=moderator_id, account_ids=author_ids)
         posts = list(Post.objects.filter(pk__in=[id for row in rows for id in row.post_ids]))

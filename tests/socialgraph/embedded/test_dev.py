@@ -134,3 +134,14 @@ def test_the_defaults_are_safe(home, tmp_path):
     assert first[:-1] == ["False", "127.0.0.1", "localhost", "[::1]"]
     assert first[-1] == again[-1] != other[-1]
     assert len(first[-1]) >= 50
+
+
+def test_a_real_sites_home_is_refused_and_left_as_it_is(home):
+    home.mkdir()
+    stored = "SOCIALGRAPH_URL=https://social.example\nDATABASE_URL=postgres://me@127.0.0.1:1/site\n"
+    (home / "env").write_text(stored)
+
+    result = run(home, "dev")
+
+    assert "holds the real site at https://social.example. Run socialgraph serve" in result.stderr
+    assert ([file.name for file in home.iterdir()], (home / "env").read_text()) == (["env"], stored)
