@@ -1,32 +1,29 @@
-"""Works out, from its first lines, how an edge list is laid out."""
+"""Works out, from its first lines, how an edge list is laid out, and refuses to guess."""
 
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 
 from accounts import names
+from follows.transfer.banners import Banner
+from follows.transfer.headings import Columns, Header
 from follows.transfer.lines import SPACES, BadLine, Row, split
 
 DELIMITERS = ("\t", ";", ",", "|", SPACES)
 # How far down a header may stand, and how many rows of numbers mark the words above them as one.
 HEADING_ROWS = 10
 NUMERIC_ROWS = 5
-HEADER_HINT = "A header should call the accounts source and target."
+# From this many rows, a first column that counts up by one may be no account.
+NUMBERED_ROWS = 10
+HEADER_HINT = "Give --header if this line is a header, or --no-header if it is an edge."
+COLUMNS_HINT = "Give --columns FOLLOWER,FOLLOWEE[,TIME] by their numbers, as in --columns 1,2."
 
-_ID = "(node|user|account)?(id|name)?"
-_FOLLOWER = re.compile(
-    f"(source|src|from|follower|who|u|start|sender|(node|user|id|account)[1a]){_ID}"
-)
-_FOLLOWEE = re.compile(
-    "(target|tgt|dst|dest|destination|to|followee|followed|following|follows|friend|whom|v|end|receiver"
-    f"|(node|user|id|account)[2b]){_ID}"
-)
-# Whichever side the other column is not.
-_EITHER = re.compile("(user|account)(id|name)?|name")
-_ROW_NUMBER = re.compile("|id|index|n|no|row", re.IGNORECASE)
-_TIME = re.compile(r".*(date|time|timestamp)(utc)?|ts|since|when|(created|followed)(at|on)?")
+# A spreadsheet or a data frame may write node 42 as 42.0.
+WHOLE_NUMBER = re.compile(r"([0-9]+)(?:\.0{1,2})?")
+# A weight, a time, networkx's attributes or a comment.
+EXTRA_CELL = re.compile(r"[-+.0-9{#%]")
 # Smaller numbers are weights: as a Unix time, nine digits already reach back to 1973.
 _TIME_CELL = re.compile(r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$")
 
@@ -34,40 +31,56 @@ _TIME_CELL = re.compile(r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\
 @dataclass(frozen=True)
 class Layout:
     delimiter: str
+    columns: Columns
     heading_lines: int = 0
     """How many lines, from the top, hold no edge."""
-    follower: int = 0
-    followee: int = 1
-    time: int | None = None
     header: tuple[str, ...] = ()
-    undirected: bool = False
+    may_have_header: bool = False
+    """Whether the first edge could as well be a header in unknown words."""
 
 
-def detect(sample: Sequence[str]) -> Layout:
-    """Raises `Refused` for a graph that is not one of follows."""
-    kind = re.match(r'"?%\s*(a?sym|bip)\b', sample[0] if sample else "")
-    if kind and kind[1] == "bip":
-        raise BadLine(1, "this is a bipartite graph, whose nodes are not all accounts.")
+def detect(
+    sample: Sequence[str], banner: Banner | None, header: bool | None, columns: Columns | None
+) -> Layout:
+    """`header` and `columns` are the operator's word, if given. Raises `Refused`."""
+    if banner and banner.size_line:
+        return Layout(SPACES, columns or Columns(), banner.size_line)
+    delimiter = _delimiter(sample, columns or Columns())
+    rows = _rows(sample, delimiter)
+    titles, is_header = _heading(rows, header, columns or Columns())
+    heading, edges = rows[: titles + is_header], rows[titles + is_header :]
+    last_line = heading[-1][0] if heading else 0
+    if is_header:
+        cells = heading[-1][1]
+        if not (columns := columns or Header(cells).columns()):
+            raise BadLine(last_line, f"which columns are to be read? {COLUMNS_HINT}")
+        return Layout(delimiter, columns, last_line, tuple(cells))
+    is_open = header is None and not banner and _could_be_header(edges, columns or Columns())
+    columns = columns or _columns_by_content(edges)
+    return Layout(delimiter, columns, last_line, may_have_header=is_open)
+
+
+def _delimiter(sample: Sequence[str], columns: Columns) -> str:
+    """The one under which most rows make sense."""
     last_line = "".join(sample[-1:])  # Breaks a tie, as between a title and one row.
-    readings = [
-        _reading(sample, delimiter)
-        for delimiter in DELIMITERS
-        if delimiter != SPACES or "\t" not in last_line
-    ]
-    layout, _ = max(readings, key=lambda each: (each[1], each[0].delimiter in last_line))
-    return replace(layout, undirected=bool(kind and kind[1] == "sym"))
+
+    def sense(delimiter: str) -> tuple[int, bool]:
+        rows = [cells for _, cells in _rows(sample, delimiter)]
+        headers = (each for each in map(Header, rows[:HEADING_ROWS]) if each.is_known)
+        named = next((each.columns() for each in headers), None)
+        pairs = (_ends(cells, named or columns) for cells in rows)
+        return sum(all(map(_is_name, pair)) for pair in pairs) + bool(named), delimiter in last_line
+
+    return max((each for each in DELIMITERS if each != SPACES or "\t" not in last_line), key=sense)
 
 
-def _reading(sample: Sequence[str], delimiter: str) -> tuple[Layout, int]:
-    """The layout if this is the delimiter, and how many rows would then make sense."""
+def _rows(sample: Sequence[str], delimiter: str) -> list[Row]:
     rows: list[Row] = []
     with suppress(BadLine):  # The reading proper reports it, if it is one.
         rows.extend(split(sample, delimiter))
     if delimiter == "\t" and "\t" in "".join(sample):
-        rows = [(n, [" ".join(cells)] if _stands_apart(sample, n) else cells) for n, cells in rows]
-    layout = _with_header(rows, delimiter) or _without_header(rows, delimiter)
-    edges = [_is_edge(cells, layout) for number, cells in rows if number > layout.heading_lines]
-    return layout, sum(edges) + bool(layout.header)
+        return [(n, [" ".join(cells)] if _stands_apart(sample, n) else cells) for n, cells in rows]
+    return rows
 
 
 def _stands_apart(sample: Sequence[str], number: int) -> bool:
@@ -75,56 +88,79 @@ def _stands_apart(sample: Sequence[str], number: int) -> bool:
     return "\t" not in sample[number - 1] and not "".join(sample[number : number + 1]).strip()
 
 
-def _with_header(rows: list[Row], delimiter: str) -> Layout | None:
-    for number, cells in rows[:HEADING_ROWS]:
-        words = [re.sub("[^a-z0-9]", "", cell.lower()) for cell in cells]
-        follower, followee, either = (
-            _find(name, words) for name in (_FOLLOWER, _FOLLOWEE, _EITHER)
-        )
-        follower, followee = (either if side is None else side for side in (follower, followee))
-        if follower is not None and followee is not None and follower != followee:
-            return Layout(
-                delimiter, number, follower, followee, _find(_TIME, words), header=tuple(cells)
-            )
-        if _is_edge(cells, Layout(delimiter)):
+def _heading(rows: list[Row], header: bool | None, columns: Columns) -> tuple[int, bool]:
+    """How many rows are titles, and whether the next one is a header."""
+    table = [cells for _, cells in rows[: HEADING_ROWS + NUMERIC_ROWS + 1]]
+    titles = len(list(takewhile(_is_title, table[:-1][:HEADING_ROWS])))
+    if header is False or not table:
+        return titles, False
+    for place, cells in enumerate(table[:HEADING_ROWS]):
+        if Header(cells).is_known:
+            return place, True
+        # Told of a header, look past a title of two words too.
+        if all(map(_is_name, _ends(cells, columns))) and not (header and place == titles):
             break
-    return None
+    first, *below = [_ends(cells, columns) for cells in table[titles:][: NUMERIC_ROWS + 1]]
+    is_words = all(first) and not any(map(_is_number, first))
+    above_numbers = bool(below) and all(_is_number(cell) for ends in below for cell in ends)
+    return titles, header or (is_words and above_numbers)
 
 
-def _without_header(rows: list[Row], delimiter: str) -> Layout:
-    heading = _heading(rows)
-    if heading and _ROW_NUMBER.fullmatch(heading[-1][1][0]) and len(heading[-1][1]) > 2:
-        raise BadLine(heading[-1][0], f"which two columns are the accounts? {HEADER_HINT}")
+def _could_be_header(rows: list[Row], columns: Columns) -> bool:
+    """Not if it is the only row, or holds an `@name`, a weight or a time."""
+    if len(rows) < 2:
+        return False
+    first, second = (_ends(cells, columns) for _, cells in rows[:2])
+    others = [cell for n, cell in enumerate(rows[0][1]) if n not in columns[:2]]
+    if any(map(_is_number, first)):  # A data frame numbers its columns, and a title has a year.
+        return not any(map(_is_number, second))
+    return not (any(cell.startswith("@") for cell in first) or any(map(EXTRA_CELL.match, others)))
+
+
+def _columns_by_content(rows: list[Row]) -> Columns:
+    """The first two, and a third or fourth that holds times."""
     times = (
         column
-        for _, cells in rows[len(heading) :]
+        for _, cells in rows
         for column in (3, 2)
         if column < len(cells) and _TIME_CELL.match(cells[column])
     )
-    return Layout(delimiter, heading[-1][0] if heading else 0, time=next(times, None))
+    columns = Columns(time=next(times, None))
+    if columns.time != 2 and (line := _line_with_a_third_account(rows, columns.time)):
+        cause = "the third cell may be an account too, and a row must be one pair."
+        raise BadLine(line, f"{cause} {COLUMNS_HINT}")
+    return columns
 
 
-def _heading(rows: list[Row]) -> list[Row]:
-    """The titles above the edges, and a header in unknown words if numbers follow it."""
-    titles = list(takewhile(lambda row: _is_title(row[1]), rows[:-1][:HEADING_ROWS]))
-    first, *below = [cells[:2] for _, cells in rows[len(titles) :][: NUMERIC_ROWS + 1]] or [[]]
-    is_header = (
-        len(first) == 2
-        and not any(map(str.isdecimal, first))
-        and bool(below)
-        and all(cell.isdecimal() for cells in below for cell in cells)
-    )
-    return rows[: len(titles) + is_header]
+def _line_with_a_third_account(rows: list[Row], time: int | None) -> int | None:
+    """As in an adjacency list, or where the first column numbers the rows."""
+    firsts = [cells[0] for _, cells in rows]
+    is_numbered = firsts in ([str(n + start) for n in range(len(rows))] for start in (0, 1))
+    is_long = len(rows) >= NUMBERED_ROWS
+    is_ragged = time is None and len({sum(map(bool, cells)) for _, cells in rows}) > 1
+    accounts = {cell for _, cells in rows for cell in cells[:2]}
+
+    def may_be_account(third: str, second: str) -> bool:
+        if _is_number(third):  # Beside names, or in every row, a number is a weight.
+            return _is_number(second) and (is_ragged or (is_numbered and is_long))
+        is_word = _is_name(third) and not EXTRA_CELL.match(third)
+        return is_word and (is_ragged or is_numbered or third in accounts)
+
+    wide = ((line, cells) for line, cells in rows if len(cells) > 2)
+    return next((line for line, cells in wide if may_be_account(cells[2], cells[1])), None)
+
+
+def _ends(cells: list[str], columns: Columns) -> list[str]:
+    return [cells[n] if n < len(cells) else "" for n in (columns.follower, columns.followee)]
 
 
 def _is_title(cells: list[str]) -> bool:
     return cells[0] == "sep=" or (" " in cells[0] and not any(cells[1:]))
 
 
-def _is_edge(cells: list[str], layout: Layout) -> bool:
-    columns = (layout.follower, layout.followee)
-    return all(c < len(cells) and names.is_valid(cells[c].removeprefix("@")) for c in columns)
+def _is_name(cell: str) -> bool:
+    return names.is_valid(cell.removeprefix("@"))
 
 
-def _find(name: re.Pattern[str], words: list[str]) -> int | None:
-    return next((column for column, word in enumerate(words) if name.fullmatch(word)), None)
+def _is_number(cell: str) -> bool:
+    return bool(WHOLE_NUMBER.fullmatch(cell))

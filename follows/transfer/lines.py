@@ -7,6 +7,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import count, islice
 from typing import IO, cast
 
@@ -38,24 +39,34 @@ class BadLine(Refused):
 
 
 def read_lines(file: io.BufferedReader) -> Iterator[str]:
-    """Plain or gzipped, in UTF-8 or UTF-16, with any line ends. Raises `Refused`."""
-    number = 1
+    """As `text_lines`, of a file that may be gzipped."""
+    number = 0
     try:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
-        encoding = _encoding(stream.peek(8))
-        # A byte that does not decode is harmless in a comment, and no name may hold its stand-in.
-        text = io.TextIOWrapper(cast(IO[bytes], stream), encoding, errors="replace")
-        for number in count(1):
-            if not (line := text.readline(MAX_LINE_LENGTH + 1)):
-                return
-            if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-                cause = _("it is longer than %(limit)s characters.")
-                raise BadLine(number, cause % {"limit": f"{MAX_LINE_LENGTH:,}"})
+        for line in text_lines(stream):
+            number += 1
             yield line
     except EOFError:
-        raise BadLine(number, _("the gzip file is truncated here.")) from None
+        raise BadLine(number + 1, _("the gzip file is truncated here.")) from None
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise BadLine(number, _("the gzip file is damaged (%s).") % error) from None
+        raise BadLine(number + 1, _("the gzip file is damaged (%s).") % error) from None
+
+
+def text_lines(stream: io.BufferedReader | gzip.GzipFile) -> Iterator[str]:
+    """In UTF-8 or UTF-16, with any line ends. Raises `Refused`."""
+    # A byte that does not decode is harmless in a comment, and no name may hold its stand-in.
+    text = io.TextIOWrapper(cast(IO[bytes], stream), _encoding(stream.peek(8)), errors="replace")
+    for number in count(1):
+        if not (line := text.readline(MAX_LINE_LENGTH + 1)):
+            return
+        if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
+            raise too_long(number)
+        yield line
+
+
+def too_long(number: int) -> BadLine:
+    cause = _("it is longer than %(limit)s characters.")
+    return BadLine(number, cause % {"limit": f"{MAX_LINE_LENGTH:,}"})
 
 
 def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
@@ -77,16 +88,23 @@ def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 def _quoted_cells(
     number: int, line: str, rest: Iterator[tuple[int, str]], delimiter: str
 ) -> list[str]:
+    taken = [line]
+
     def lines() -> Iterator[str]:
         """The reader asks for a further line only from inside a quoted cell."""
         yield line
-        yield from (more for _number, more in islice(rest, MAX_CELL_LINES))
+        for _number, more in islice(rest, MAX_CELL_LINES):
+            taken.append(more)
+            yield more
         raise BadLine(number, "a quote is never closed.")
 
+    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
     try:
-        cells = next(csv.reader(lines(), delimiter=delimiter, skipinitialspace=True))
-    except csv.Error as error:
-        raise BadLine(number, f"{error}.") from None
+        cells = next(read(lines()))
+        if len(taken) > 1:  # Else a stray quote would swallow the rows up to the next one.
+            next(read(taken, strict=True))
+    except csv.Error:
+        raise BadLine(number, "a quote is out of place, or is never closed.") from None
     return list(map(str.strip, cells))
 
 

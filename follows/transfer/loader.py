@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db import connection
+from django.db import connection, transaction
 
 from accounts.cache import ACCOUNTS
 from accounts.counts import services as counts
@@ -56,6 +56,7 @@ _PREPARE = """
         follower_id bigint, followee_id bigint, created_at timestamptz, place bigint
     );
 """
+_CLEAN_UP = "DROP TABLE edge, node, wanted, held"
 # An account is spelled as it was first met.
 _FIND_NODES = """
     ANALYZE edge;
@@ -82,9 +83,11 @@ _MAKE_ACCOUNTS = """
     UPDATE node SET id = made.id FROM made WHERE name = username;
     ANALYZE node;
 """
-_UNMATCHED = """
+_PRETEND_ACCOUNTS = "UPDATE node SET id = -place WHERE is_new; ANALYZE node"
+_UNMADE = "SELECT name FROM node WHERE id IS NULL LIMIT 1"
+_DELETED = """
     SELECT name FROM node LEFT JOIN account USING (id)
-    WHERE state IS NULL OR state = 'deleted' LIMIT 1
+    WHERE NOT is_new AND (state IS NULL OR state = 'deleted') LIMIT 1
 """
 _WANTED = """
     WITH directed AS (
@@ -148,24 +151,22 @@ def load_edges(
     reading, matching, storing, counting, committing = STEPS
     with outbox.atomic(outbox.SITE):
         on_step(reading)
-        sql.execute(_PREPARE)
-        sql.copy("edge (follower, followee, created_at)", edges)
+        _read(edges)
         on_step(matching)
-        _match_accounts(merge=merge)
+        sql.execute(_FIND_NODES)
+        locks.acquire(exclusive=_ids(_OLD))
+        _check_accounts(merge=merge)
+        sql.execute(_MAKE_ACCOUNTS)
+        _refuse_unsettled(_UNMADE)
         on_step(storing)
-        wanted = sql.execute(_WANTED, [undirected])
-        sql.execute(_FIND_HELD)
-        existing = sql.execute(_DROP_EXISTING)
-        skipped = drop_obstructed()
-        new_follows = wanted - existing - sum(skipped.values())
-        with indexes.rebuilt_after(new_follows):
+        summary = _choose_follows(undirected=undirected)
+        with indexes.rebuilt_after(summary.new_follows):
             sql.execute(_STORE)
         on_step(counting)
         counts.add_in_bulk(_GAINS)
         outbox.invalidate_streamed(_outdated_keys())
         follows_imported.send(Follow, follower_ids=lambda: _ids(_OLD_FOLLOWERS))
-        summary = _summarise(wanted, new_follows, skipped, undirected=undirected)
-        sql.execute("DROP TABLE edge, node, wanted, held")
+        sql.execute(_CLEAN_UP)
         on_step(committing)
     # Reads need the tables' new sizes, and their indexes to be enough, now and not a minute later.
     vacuum = "" if connection.in_atomic_block else "VACUUM "
@@ -173,16 +174,43 @@ def load_edges(
     return summary
 
 
-def _match_accounts(*, merge: bool) -> None:
+@transaction.atomic
+def preview_edges(
+    edges: Iterable[NamedEdge],
+    *,
+    undirected: bool = False,
+    merge: bool = False,
+    on_step: Callable[[str], object] = lambda step: None,
+) -> Summary:
+    """What `load_edges` would give or raise now. It stores nothing and locks no account."""
+    reading, matching, *_ = STEPS
+    on_step(reading)
+    _read(edges)
+    on_step(matching)
     sql.execute(_FIND_NODES)
-    locks.acquire(exclusive=_ids(_OLD))
+    _check_accounts(merge=merge)
+    sql.execute(_PRETEND_ACCOUNTS)
+    summary = _choose_follows(undirected=undirected)
+    sql.execute(_CLEAN_UP)
+    return summary
+
+
+def _read(edges: Iterable[NamedEdge]) -> None:
+    sql.execute(_PREPARE)
+    sql.copy("edge (follower, followee, created_at)", edges)
+
+
+def _check_accounts(*, merge: bool) -> None:
     if not merge and (taken := [name for (name,) in sql.rows(_SIGNED_UP)]):
         raise Refused(
             f"People have signed up under names in this list ({', '.join(taken)}). "
             "Give --merge to add these follows to their accounts."
         )
-    sql.execute(_MAKE_ACCOUNTS)
-    if changed := sql.rows(_UNMATCHED):
+    _refuse_unsettled(_DELETED)
+
+
+def _refuse_unsettled(statement: str) -> None:
+    if changed := sql.rows(statement):
         raise Refused(f"The account {changed[0][0]} is being made or deleted. Try again shortly.")
 
 
@@ -195,9 +223,12 @@ def _outdated_keys() -> Iterator[str]:
         yield PAIRS.key(ids)
 
 
-def _summarise(
-    wanted: int, new_follows: int, skipped: dict[Obstacle, int], *, undirected: bool
-) -> Summary:
+def _choose_follows(*, undirected: bool) -> Summary:
+    """Leave in `wanted` the follows that are new and allowed."""
+    wanted = sql.execute(_WANTED, [undirected])
+    sql.execute(_FIND_HELD)
+    existing = sql.execute(_DROP_EXISTING)
+    skipped = drop_obstructed()
     [(accounts, new_accounts)] = sql.rows(
         "SELECT count(*), count(*) FILTER (WHERE is_new) FROM node"
     )
@@ -206,6 +237,7 @@ def _summarise(
     )
     duplicates = rows - self_loops - (wanted // 2 if undirected else wanted)
     follows = wanted - sum(skipped.values())
+    new_follows = follows - existing
     return Summary(accounts, new_accounts, follows, new_follows, self_loops, duplicates, skipped)
 
 

@@ -1,4 +1,5 @@
-from argparse import ArgumentParser
+import re
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections.abc import Iterator
 from io import BufferedReader
 from pathlib import Path
@@ -8,9 +9,10 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from accounts import names
-from follows.transfer.edge_lists import EdgeList
+from follows.transfer.edge_lists import EdgeList, FirstRow
+from follows.transfer.headings import Columns
 from follows.transfer.lines import read_lines
-from follows.transfer.loader import STEPS, Summary, load_edges
+from follows.transfer.loader import STEPS, Summary, load_edges, preview_edges
 from socialgraph.core.errors import Refused
 
 BAR = "{desc:18} {percentage:3.0f}%|{bar}| {elapsed}"
@@ -23,13 +25,35 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="text or CSV, plain or gzipped")
         parser.add_argument("--prefix", default="u", help="node 42 becomes PREFIX42 (default: u)")
-        parser.add_argument("--undirected", action="store_true", help="a row stands for both ways")
+        parser.add_argument(
+            "--header", action=BooleanOptionalAction, help="whether the first row is a header"
+        )
+        parser.add_argument(
+            "--columns",
+            type=_columns,
+            metavar="FOLLOWER,FOLLOWEE[,TIME]",
+            help="the columns to read, counted from 1",
+        )
+        ways = parser.add_mutually_exclusive_group()
+        ways.add_argument(
+            "--undirected", action="store_const", const=True, help="a row stands for both ways"
+        )
+        ways.add_argument(
+            "--directed",
+            action="store_const",
+            const=False,
+            dest="undirected",
+            help="a row stands for one way, whatever the file says",
+        )
         parser.add_argument(
             "--merge", action="store_true", help="also join accounts that people signed up for"
         )
+        parser.add_argument(
+            "--dry-run", action="store_true", help="say what would happen, and store nothing"
+        )
 
     def handle(
-        self, *, file: Path, prefix: str, undirected: bool, merge: bool, **options: Any
+        self, *, file: Path, prefix: str, merge: bool, dry_run: bool, **options: Any
     ) -> None:
         if not names.is_valid(f"{prefix}0"):
             raise CommandError(f"--prefix {prefix!r} cannot start a username. {names.RULE}")
@@ -44,9 +68,15 @@ class Command(BaseCommand):
                     bar.n = STEPS.index(step)
                     bar.set_description_str(step)
 
-                edges = EdgeList(_tracked(source, file.stat().st_size, bar), prefix=prefix)
-                undirected = undirected or edges.layout.undirected
-                summary = load_edges(edges, undirected=undirected, merge=merge, on_step=show)
+                edges = EdgeList(
+                    _tracked(source, file.stat().st_size, bar),
+                    prefix=prefix,
+                    header=options["header"],
+                    columns=options["columns"],
+                    undirected=options["undirected"],
+                )
+                load = preview_edges if dry_run else load_edges
+                summary = load(edges, undirected=edges.undirected, merge=merge, on_step=show)
                 bar.n = len(STEPS)
                 bar.set_description_str("Done")
         except OSError as error:
@@ -55,10 +85,10 @@ class Command(BaseCommand):
             raise CommandError(f"{refusal} Nothing was stored.") from None
         if edges.first is None:
             raise CommandError(f"{file} holds no edges.")
-        line, edge, ignored = edges.first
-        note = f"The first edge is on line {line}: @{edge.follower} follows @{edge.followee}."
-        self.stderr.write(f"{note} Its other cells were ignored." if ignored > 0 else note, str)
+        self.stderr.write(_describe(edges.first, undirected=edges.undirected), str)
         self._report(summary)
+        if dry_run:
+            self.stdout.write("This was a dry run. Nothing was stored.")
 
     def _report(self, summary: Summary) -> None:
         self.stdout.write(
@@ -69,6 +99,23 @@ class Command(BaseCommand):
         )
         for obstacle, count in summary.skipped.items():
             self.stdout.write(f"{obstacle}: {count:,} (skipped)")
+
+
+def _columns(text: str) -> Columns:
+    numbers = text.split(",")
+    is_valid = all(re.fullmatch("[1-9][0-9]{0,3}", number) for number in numbers)
+    if not is_valid or len(numbers) not in (2, 3) or len(set(numbers)) < len(numbers):
+        raise ArgumentTypeError("give two or three different numbers from 1, as in 2,1 or 1,2,4")
+    return Columns(*(int(number) - 1 for number in numbers))
+
+
+def _describe(first: FirstRow, *, undirected: bool) -> str:
+    follower, followee, moment = first.edge
+    note = f"The first edge is on line {first.line}: @{follower} follows @{followee}"
+    note += f", since {moment:%Y-%m-%d %H:%M:%S} UTC." if moment else "."
+    if undirected:
+        note += " Each row stands for both directions."
+    return f"{note} Its other cells were ignored." if first.ignored_cells > 0 else note
 
 
 def _tracked(source: BufferedReader, size: int, bar: "tqdm[Any]") -> Iterator[str]:

@@ -14,6 +14,7 @@ from tests.support.people import Api, block, follow, make_user, suspend
 from tests.support.races import paused_after
 
 TWO = {("ann", "bo"), ("cy", "bo")}
+MATRIX = "%%MatrixMarket matrix coordinate pattern"
 NUMBERS = "".join(f"{n} 0\n" for n in range(1, 7))
 
 
@@ -52,6 +53,11 @@ def follows():
         "FROM TO\nann bo\ncy bo\n",
         "Target,Weight,Source\nbo,1,ann\nbo,2,cy\n",
         "user_id,follows\nann,bo\ncy,bo\n",
+        "user_id,followed_by\nbo,ann\nbo,cy\n",
+        "start,end,source,target\n1,2,ann,bo\n3,4,cy,bo\n",
+        "source,target,candidate\nann,bo,di\ncy,bo,di\n",
+        "Source,Target,Type\nann,bo,Directed\ncy,bo,Directed\n",
+        "ann,bo,friend\ncy,bo,colleague\n",
         "user,follower\nbo,ann\nbo,cy\n",
         ",source,target\n0,ann,bo\n1,cy,bo\n",
         '\ufeff"Follower id";"Followee id"\r\n"ann";"bo"\r\n;\r\n"cy";"bo"\r\n',
@@ -96,7 +102,7 @@ def test_a_title_above_a_single_row_is_no_edge(load):
 
 
 def test_the_command_says_how_it_read_the_first_edge(tmp_path, capsys):
-    (tmp_path / "edges").write_text("Quelle Ziel Gewicht\n1 2 3\n")
+    (tmp_path / "edges").write_text("Quelle Ziel weight\n1 2 3\n")
 
     call_command("import_edges", tmp_path / "edges", verbosity=0)
 
@@ -157,6 +163,9 @@ def test_an_undirected_row_stands_for_both_ways(load, arguments):
         "ann bo 1700000100\ncy bo 1700000000\n",
         "ann,bo,1700000100000\ncy,bo,1700000000000\n",
         "ann bo 2023-11-14 22:15:00\ncy bo 2023-11-14 22:13:20\n",
+        "ann bo 2023-11-14 22:15:00 UTC\ncy bo 2023-11-15 00:13:20 +02:00\n",
+        "u,v,date,time\nann,bo,2023-11-14,22:15:00\ncy,bo,2023-11-14,22:13:20\n",
+        "u,v,end_date,created_at\nann,bo,2030-01-01,1700000100\ncy,bo,2031-01-01,1700000000\n",
         "created_at;from;to\n2023-11-14 22:15:00;ann;bo\n2023-11-15T00:13:20+02:00;cy;bo\n",
         "source,target,Follow date\nann,bo,2023/11/14 22:15\ncy,bo,2023/11/14 22:13:20\n",
     ],
@@ -177,17 +186,23 @@ def test_a_time_column_dates_and_orders_the_follows(load, content):
         ("ann bo\n\n# note\nalone\n", "Line 4: expected two accounts"),
         ("alone\nann bo\n", "Line 1: expected two accounts"),
         ("alone\n" + NUMBERS, "Line 1: expected two accounts"),
-        ("id,a,b\n1,801,802\n2,802,803\n", "Line 1: which two columns are the accounts"),
-        ("Person A,Person B\nann,bo\n", "Line 1: .* call the accounts source and target"),
         ("ann,bo\ncy,\n", "Line 2: an account's name is missing"),
         ("ann bo\ncy b#o\n", "Line 2: 'b#o' cannot be a username"),
         ("ann bo\ncy b\0\n", "Line 2: .* cannot be a username"),
-        ("ann bo\nAnn Lee Bo Kim\n", "Line 2: after two accounts, 'Bo'"),
+        ("Ann Lee Bo Kim\n", "Line 1: after two accounts, 'Bo'"),
+        ("ann bo\nAnn Lee Bo Kim\n", "Line 2: the third cell may be an account"),
+        ("ann bo 2023-11-14 10:15:00 PM\n", "Line 1: cannot read '2023-11-14 10:15:00 PM'"),
+        ('u,v,note\nann,bo,"x\ncy,bo,\ndi,bo,"y"\n', "Line 2: a quote is out of place"),
+        (f"{MATRIX} general\n3 3 3\n2 1\n3 2\n", "Line 2: .* should have 3 entries, and has 2"),
+        (f"{MATRIX} general\n3 4 1\n2 1\n", "Line 2: this is a bipartite graph"),
+        (f"{MATRIX} general\n2 1\n", "Line 2: expected the matrix's numbers"),
+        ("%%MatrixMarket matrix array real general\n1 1\n1\n", "Line 1: .* 'matrix coordinate'"),
         ("1,2\nNaN,2\n", "Line 2: 'NaN' is neither"),
         ("1,2\n#REF!,2\n", "Line 2: '#REF!' cannot be"),
         ("1 2\n1.5 2\n", "Line 2: '1.5' is neither"),
         ("1,2\n9E+18,2\n", "Line 2: '9E\\+18' is neither"),
         ("from,to,date\nann,bo,01/02/2024\n", "Line 2: cannot read '01/02/2024' as a time"),
+        ("from,to,date\nann,bo,45322.39\n", "Line 2: cannot read '45322.39' as a time"),
         ("ann bo 1 1700000000\ncy bo 1 soon\n", "Line 2: cannot read 'soon' as a time"),
         ('from,to,note\nann,bo,"never closed\ncy,bo,\n', "Line 2: a quote is never closed"),
         ("% bip unweighted\n1 1\n", "Line 1: this is a bipartite graph"),
@@ -208,6 +223,99 @@ def test_a_bad_file_is_named_and_nothing_is_stored(load, content, message):
         load(content)
 
     assert (User.objects.count(), Follow.objects.count()) == (0, 0)
+
+
+def pairs(text):
+    return {tuple(pair.split(">")) for pair in text.split()}
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "expected"),
+    [
+        ("user2,user1\nuser3,user4\n", "--no-header", "user2>user1 user3>user4"),
+        ("user1,user2\nann,bo\n", "--header", "ann>bo"),
+        ("Quelle,Ziel\nann,bo\ncy,bo\n", "--header", "ann>bo cy>bo"),
+        ("wer wen\nann bo\nwer wen\ncy bo\n", "--header", "ann>bo cy>bo"),
+        ("0,1\nann,bo\ncy,bo\n", "--header", "ann>bo cy>bo"),
+        ("Follows,2024\ntarget,source\nbo,ann\n", "--header", "ann>bo"),
+        ("Person A,Person B\nann,bo\n", "--header", "ann>bo"),
+        ("v u\nu w\n", "--no-header", "v>u u>w"),
+        ("source,target\nann,target\n", "--header", "ann>target"),
+        ("ann bo\n" + "1 2\n" * 2_000 + "1 ann\n", "--no-header", "ann>bo u1>u2 u1>ann"),
+        ("user2,user1\n1,2\n", "--columns 2,1", "u2>u1"),
+        ("target,other\n1,2\n", "--columns 2,1", "u2>u1"),
+        ("id,a,b\n1,801,802\n", "--columns 2,3", "u801>u802"),
+        ("Jahr Quelle Ziel\n2024 1 2\n", "--columns 2,3", "u1>u2"),
+        ("source,follower,followee\nweb,ann,bo\n", "--columns 2,3", "ann>bo"),
+        ("u,v,end_date,start_date\nann,bo,x,2024-01-31\n", "--columns 1,2,4", "ann>bo"),
+        ("0,ann,bo\n1,cy,bo\n", "--columns 2,3", "ann>bo cy>bo"),
+        ("".join(f"{n},7,8\n" for n in range(10)), "--columns 2,3", "u7>u8"),
+        ("1 2 3\n2 3\n", "--columns 1,2", "u1>u2 u2>u3"),
+        ("ann,bo,cy\ncy,ann,bo\n", "--columns 1,2", "ann>bo cy>ann"),
+        ("ann bo friend\ncy bo foe\n", "--columns 1,2", "ann>bo cy>bo"),
+        ("Source,Target,Type\nann,bo,Undirected\n", "--undirected", "ann>bo bo>ann"),
+        ("Source,Target,Type\nann,bo,Undirected\n", "--directed", "ann>bo"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_an_ambiguous_file_is_refused_with_the_flag_that_settles_it(load, content, flags, expected):
+    with pytest.raises(CommandError, match=flags.split()[0]):
+        load(content)
+    assert not User.objects.exists()
+
+    load(content, *flags.split())
+    assert follows() == pairs(expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("user2,user1\nuser3,user1\n", "user2>user1 user3>user1"),
+        ("user2 user1 1\nuser3 user4 1\n", "user2>user1 user3>user4"),
+        ("@wer,@wen\n@ann,@bo\n", "wer>wen ann>bo"),
+        ("wer wen\n" + "ann bo\n" * 2_000 + "ann WEN\n", "wer>wen ann>bo ann>wen"),
+        ("weight,node1,node2\n5,1,2\n", "u1>u2"),
+        (f"{MATRIX} symmetric\n3 3 2\n2 1\n3 2\n", "u2>u1 u1>u2 u3>u2 u2>u3"),
+        (f"{MATRIX} general\n% a note\n9 9 2\n2 1\n3 2\n", "u2>u1 u3>u2"),
+        ("%MatrixMarket matrix coordinate real skew-symmetric\n9 9 1\n2 1 -1\n", "u2>u1 u1>u2"),
+        ("# Undirected graph: dblp.txt\n1\t2\n", "u1>u2 u2>u1"),
+    ],
+    ids=lambda value: repr(value)[:30],
+)
+def test_a_file_that_settles_itself_needs_no_flag(load, content, expected):
+    load(content)
+
+    assert follows() == pairs(expected)
+    assert User.objects.count() == len(set().union(*pairs(expected)))
+
+
+@pytest.mark.parametrize("columns", ["1", "0,1", "1,1", "a,b", "1,2,3,4"])
+def test_columns_are_two_or_three_different_numbers(load, columns):
+    with pytest.raises(CommandError, match="two or three different numbers"):
+        load("ann bo\n", "--columns", columns)
+
+
+def test_a_dry_run_says_what_the_real_one_does_and_stores_nothing(
+    load, settings, alice, bob, locked
+):
+    settings.SOCIALGRAPH_MAX_FOLLOWS = 2
+    follow(alice, bob)
+    stores.run_jobs()
+    content = "alice bob\nalice locked\nalice new\nalice more\nnew bob\nnew bob\nnew new\n"
+
+    *summary, last = load(content, "--dry-run").splitlines()
+
+    assert last == "This was a dry run. Nothing was stored."
+    assert (User.objects.count(), follows(), Outbox.objects.count()) == (3, pairs("alice>bob"), 0)
+    assert summary[:2] == ["accounts: 5 (2 new)", "follows: 3 (2 new)"]
+    assert summary == load(content).splitlines()
+
+
+def test_a_dry_run_refuses_what_the_real_one_would(load):
+    make_user("ann", password="her own")
+
+    with pytest.raises(CommandError, match="--merge"):
+        load("ann bo\n", "--dry-run")
 
 
 def test_a_missing_file_is_named(tmp_path):

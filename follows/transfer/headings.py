@@ -1,0 +1,67 @@
+"""What the words of an edge list's header say about its columns."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_ID = "(node|user|account)?(id|name)?"
+# For each end, its own words and then those that count only where none of its own stands.
+_FOLLOWER = (f"(source|src|from|followers?|followedby|who|u|sender){_ID}", f"start{_ID}")
+_FOLLOWEE = (
+    "(target|tgt|dst|dest|destination|to|followee|followed|following|follows|friend|whom|v"
+    f"|receiver){_ID}",
+    f"end{_ID}",
+)
+# Whichever end the other column is not.
+_EITHER = "(user|account)(id|name)?|name"
+_FIRST, _SECOND = (f"(node|user|id|account)[{mark}]{_ID}" for mark in ("1a", "2b"))
+_TIME = (
+    "(created|followed)(at|on)?(utc)?",
+    "(?!candidate|update$).*(date|time|timestamp)(utc)?|ts|since|when",
+)
+_WEIGHT = "w|weight|value|count|rating|"
+
+
+class Columns(NamedTuple):
+    """Counted from 0."""
+
+    follower: int = 0
+    followee: int = 1
+    time: int | None = None
+
+
+class Header:
+    def __init__(self, cells: Sequence[str]) -> None:
+        self._words = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+        followers, followees = self._find(*_FOLLOWER), self._find(*_FOLLOWEE)
+        either = self._find(_EITHER)
+        self._ends = (followers or either, followees or either)
+        self.is_known = all(self._ends) and bool(followers or followees)
+        """Whether it names both ends. `user1` and `user2` do not: they may well be accounts."""
+        self._names_one_end = bool(followers or followees)
+
+    def columns(self) -> Columns | None:
+        """`None` where the words leave a choice."""
+        times = self._find(*_TIME)
+        if [self._words[column][-4:] for column in times] == ["date", "time"]:
+            times = times[:1] if times[1] == times[0] + 1 else times
+        followers, followees = self._ends if self.is_known else self._ends_by_order(times)
+        if len(followers) != 1 or len(followees) != 1 or len(times) > 1:
+            return None
+        return Columns(*followers, *followees, *times)
+
+    def _ends_by_order(self, times: list[int]) -> tuple[list[int], list[int]]:
+        """A row `a b` means that a follows b, unless a word hints at something else."""
+        first, second = self._find(_FIRST), self._find(_SECOND)
+        if first and second:
+            return (first, second) if first < second else ([], [])
+        extras = set(range(2, len(self._words))) - {*times, *self._find(_WEIGHT)}
+        is_turned = self._names_one_end and (1 in self._ends[0] or 0 in self._ends[1])
+        return ([], []) if extras or is_turned or {0, 1} & set(times) else ([0], [1])
+
+    def _find(self, *patterns: str) -> list[int]:
+        """The columns that match the first pattern that any matches."""
+        for pattern in patterns:
+            if found := [n for n, word in enumerate(self._words) if re.fullmatch(pattern, word)]:
+                return found
+        return []
