@@ -1,38 +1,27 @@
 """Turns an upload into plain files: upright, in sRGB, of bounded size and with no metadata.
 
-Import it where it is used: Pillow takes 6 MB that most processes never need.
+`converter` does the work in a process of its own, so a web process never holds a decoded image.
 """
 
 import io
-from contextlib import suppress
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
-from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
-from pillow_heif import register_heif_opener
 
+from socialgraph.core import uploads
 from socialgraph.core.errors import Refused
-from socialgraph.core.images import (
-    FORMATS,
-    LONGEST_SIDE,
-    MAX_BYTES,
-    MAX_PIXELS,
-    PREVIEW_SIDE,
-    fitted,
-)
+from socialgraph.core.images import MAX_BYTES, MAX_PIXELS, MAX_SIDE, MAX_WEBP_PIXELS, Fault
 
-# By EXIF orientation.
-_UPRIGHT = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
-
-register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+CONVERTER = [sys.executable, "-m", "socialgraph.core.converter"]
+# From here, Python finds the package whether or not it is installed.
+ROOT = Path(__file__).parents[2]
 
 
 class Processed(NamedTuple):
@@ -45,75 +34,47 @@ class Processed(NamedTuple):
 
 def process(file: IO[bytes]) -> Processed:
     """A post's image and its preview. Raises `Refused`, naming the cause."""
-    image, extension = _read(file)
-    preview = image.resize(fitted(*image.size, PREVIEW_SIDE), Image.Resampling.LANCZOS)
-    return Processed(extension, *image.size, _encode(image, extension), _encode(preview, extension))
+    return _convert(file)
 
 
 def cropped(file: IO[bytes], size: tuple[int, int]) -> tuple[str, bytes]:
     """The extension and content of an image's middle, at exactly this size. Raises `Refused`."""
-    image, extension = _read(file)
-    return extension, _encode(ImageOps.fit(image, size, Image.Resampling.LANCZOS), extension)
+    made = _convert(file, *size)
+    return made.extension, made.full
 
 
-def _read(file: IO[bytes]) -> tuple[Image.Image, str]:
+def _convert(file: IO[bytes], *crop: int) -> Processed:
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
         raise Refused(_("An image can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
     file.seek(0)
-    try:
-        with Image.open(file, formats=FORMATS) as source:
-            is_drawing = source.format in ("PNG", "GIF")
-            image = _decode(source)
-    except UnidentifiedImageError:
-        raise Refused(_("That file is not a JPEG, PNG, WebP, GIF or HEIC image.")) from None
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise _too_many_pixels() from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # Each decoder has its own.
-        raise Refused(_("That image is damaged or cut short.")) from None
-    return image, "png" if is_drawing or image.mode == "RGBA" else "jpeg"
+    with uploads.place(), TemporaryFile() as upload, TemporaryFile() as output:
+        shutil.copyfileobj(file, upload)
+        upload.seek(0)
+        command = [*CONVERTER, *map(str, crop)]
+        ended = subprocess.run(command, stdin=upload, stdout=output, cwd=ROOT)
+        if refusal := _refusal(ended.returncode):
+            raise refusal
+        ended.check_returncode()
+        output.seek(0)
+        extension, width, height, length = json.loads(output.readline())
+        return Processed(extension, width, height, output.read(length), output.read())
 
 
-def _decode(source: Image.Image) -> Image.Image:
-    if source.width * source.height > MAX_PIXELS:
-        raise _too_many_pixels()
-    # A phone's JPEG or HEIC may hold further pictures, which are not frames.
-    if source.format in ("GIF", "PNG", "WEBP") and getattr(source, "is_animated", False):
-        raise Refused(_("This site does not support animations."))
-    source.draft(None, fitted(*source.size, LONGEST_SIDE))  # A JPEG then decodes at a fraction.
-    image = source
-    if image.mode.startswith("I"):
-        image = image.point(lambda value: value / 256).convert("L")
-    if image.has_transparency_data or image.mode not in ("RGB", "CMYK"):
-        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    size = fitted(*image.size, LONGEST_SIDE)
-    image = image.resize(size, Image.Resampling.LANCZOS, reducing_gap=2)
-    # Not `exif_transpose`, which writes the EXIF out again and fails on a camera's mistyped tag.
-    if (turn := _UPRIGHT.get(source.getexif().get(ExifTags.Base.Orientation, 1))) is not None:
-        image = image.transpose(turn)
-    image = _in_srgb(image, source.info.get("icc_profile"))
-    image.info.clear()
-    return image
-
-
-def _in_srgb(image: Image.Image, profile: bytes | None) -> Image.Image:
-    """The profile goes with the other metadata, and a wide-gamut photo would fade without it."""
-    mode = "RGBA" if image.mode == "RGBA" else "RGB"
-    if profile:
-        with suppress(ImageCms.PyCMSError):
-            srgb = ImageCms.createProfile("sRGB")
-            return (
-                ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode)
-                or image
-            )
-    return image.convert(mode)
-
-
-def _encode(image: Image.Image, extension: str) -> bytes:
-    output = io.BytesIO()
-    image.save(output, extension, quality=85)
-    return output.getvalue()
-
-
-def _too_many_pixels() -> Refused:
-    message = _("An image can have %(limit)d megapixels at most.")
-    return Refused(message % {"limit": MAX_PIXELS // 10**6})
+def _refusal(status: int) -> Refused | None:
+    if status == -signal.SIGALRM:
+        return uploads.busy()
+    costly = _("That image takes too much memory or time to read. Save it again as a JPEG.")
+    causes = {
+        Fault.UNKNOWN_FORMAT: _("That file is not a JPEG, PNG, WebP, GIF or HEIC image."),
+        Fault.DAMAGED: _("That image is damaged or cut short."),
+        Fault.ANIMATED: _("This site does not support animations."),
+        Fault.TOO_MANY_PIXELS: _("An image can have %(limit)d megapixels at most.")
+        % {"limit": MAX_PIXELS // 10**6},
+        Fault.TOO_MANY_WEBP_PIXELS: _("A WebP image can have %(limit)d megapixels at most.")
+        % {"limit": MAX_WEBP_PIXELS // 10**6},
+        Fault.TOO_LONG: _("An image can have %(limit)s pixels on a side at most.")
+        % {"limit": f"{MAX_SIDE:,}"},
+        Fault.TOO_COSTLY: costly,
+        -signal.SIGPROF: costly,
+    }
+    return Refused(causes[status]) if status in causes else None

@@ -2,8 +2,9 @@ import io
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
+from pillow_heif import register_heif_opener
 
-import socialgraph.core.pixels  # noqa: F401  It teaches Pillow HEIF.
+register_heif_opener()
 
 
 def picture(size=(40, 30), format="JPEG", mode="RGB", **options):

@@ -48,8 +48,11 @@ def test_a_phones_photo_is_turned_upright_shrunk_and_stripped(alice, format, opt
 
     attachment = upload(Api(alice), photo, description="A flag").json()
 
-    assert (attachment["description"], attachment["meta"]["small"]["size"]) == ("A flag", "600x800")
-    for url, size in [(attachment["url"], (1920, 2560)), (attachment["preview_url"], (600, 800))]:
+    assert (attachment["description"], attachment["meta"]["small"]["size"]) == (
+        "A flag",
+        "779x1039",
+    )
+    for url, size in [(attachment["url"], (2494, 3326)), (attachment["preview_url"], (779, 1039))]:
         content = fetch(url)
         image = Pillow.open(io.BytesIO(content))
         assert (image.format, image.size, dict(image.getexif())) == ("JPEG", size, {})
@@ -110,6 +113,7 @@ def claiming(side):
         (lambda: claiming(9_000), 422, "65 megapixels"),
         (lambda: claiming(12_000), 422, "65 megapixels"),
         (lambda: claiming(60_000), 422, "65 megapixels"),
+        (lambda: picture((65_001, 2), "PNG"), 422, "65,000 pixels on a side"),
         (
             lambda: picture(
                 format="GIF", save_all=True, append_images=[Pillow.new("RGB", (40, 30))]
