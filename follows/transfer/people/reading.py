@@ -1,26 +1,42 @@
-"""Reads a file of people: bare names, or the CSV of Mastodon, Misskey or Pleroma."""
+"""Reads a file of people: bare names, or the CSV of Mastodon, Misskey or Pleroma.
+
+It runs in a request, and 20 MB can be ten million cells. So rows are read one at a time, only the
+cells that matter are kept, and reading stops at the first limit that is passed.
+"""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import chain, islice, takewhile
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO, Any, NamedTuple, TypeVar
 
 from django.utils.translation import gettext as _
 
-from follows.models import Import
-from follows.transfer.lines import BadLine, Row, read_lines
+from follows.models import MAX_TITLE_LENGTH, Import
+from follows.transfer.lines import GZIP, MAX_LINE_LENGTH, BadLine, Row, text_lines, too_long
 from follows.transfer.people import columns
 from socialgraph.core.errors import Refused
+
+T = TypeVar("T")
 
 MAX_ROWS = 20_000
 MAX_BYTES = 20 * 1024 * 1024
 # Blank lines count here, so that a file of nothing else is refused quickly too.
 MAX_LINES = 5 * MAX_ROWS
+# Filled cells, where no header says which columns to read.
+MAX_CELLS = 5 * MAX_ROWS
+MAX_ADDRESS_LENGTH = 120
+# Each may unpack to a thousand times as much.
+PIECE_BYTES = 2_048
 DELIMITERS = ",;\t"
-SAMPLE_ROWS = 50
+HEADING_ROWS = 10
+SAMPLE_ROWS = SAMPLE_CELLS = 50
 
 _ADDRESS = re.compile(
     r"(?:acct:)?@?(?P<name>[\w.-]+)(?:@(?P<host>[^\s@/,;]+))?"
@@ -42,6 +58,11 @@ class Person:
     options: dict[str, Any] = field(default_factory=dict)
     has_bad_option: bool = False
 
+    def __post_init__(self) -> None:
+        # What is too long stays so, and takes no more room than that.
+        self.written = self.written[: MAX_ADDRESS_LENGTH + 1]
+        self.title = columns.restored(self.title)[: MAX_TITLE_LENGTH + 1]
+
 
 class People(NamedTuple):
     kind: str
@@ -50,38 +71,94 @@ class People(NamedTuple):
 
 
 def parse_address(cell: str) -> Address | None:
-    found = _ADDRESS.fullmatch(cell.lower())
+    found = _ADDRESS.fullmatch(cell.lower()) if len(cell) <= MAX_ADDRESS_LENGTH else None
     return found and Address(found["name"] or found["user"], found["host"] or found["site"] or "")
 
 
-def read_people(content: bytes) -> People:
+def read_people(file: IO[bytes]) -> People:
     """Raises `Refused`, naming the cause."""
-    lines = list(islice(_lines(content), MAX_LINES + 1))
-    delimiter = max(DELIMITERS, key=lambda each: _addresses_if_split_by(each, lines))
-    rows = list(_rows(lines, delimiter))
-    if (header := _find_header([cells for _line, cells in rows[:10]])) is not None:
-        people = _under_header([cell.lower() for cell in rows[header][1]], rows[header + 1 :])
-    else:
-        people = _without_header(rows)
-    if len(lines) > MAX_LINES or len(people.rows) > MAX_ROWS:
-        raise Refused(_("A file can have %(limit)s rows at most.") % {"limit": f"{MAX_ROWS:,}"})
+    with NamedTemporaryFile() as plain:
+        for piece in _unpacked(file):
+            plain.write(piece)
+            if plain.tell() > MAX_BYTES:  # A gzip may unpack to any size.
+                raise _too_large()
+        plain.seek(0)
+        _refuse_other_exports(plain.read(2_000).replace(b"\0", b""))
+        people = _read(Path(plain.name))
     if not any(parse_address(person.written) for person in people.rows):
         raise Refused(_("This names nobody. Give one username or address on each line."))
     return people
 
 
-def _lines(content: bytes) -> Iterator[str]:
-    too_large = _("A file can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20}
-    if len(content) > MAX_BYTES:
-        raise Refused(too_large)
-    _refuse_other_exports(content[:2_000].replace(b"\0", b""))
-    size = 0
-    for number, line in enumerate(read_lines(io.BufferedReader(io.BytesIO(content))), 1):
-        if (size := size + len(line)) > MAX_BYTES:  # A gzip may unpack to any size.
-            raise Refused(too_large)
-        if "\0" in line:
-            raise BadLine(number, _("this is not a text file."))
-        yield line
+def _unpacked(file: IO[bytes]) -> Iterator[bytes]:
+    if file.seek(0, io.SEEK_END) > MAX_BYTES:
+        raise _too_large()
+    file.seek(0)
+    is_gzip = file.read(len(GZIP)) == GZIP
+    file.seek(0)
+    pieces = iter(lambda: file.read(PIECE_BYTES), b"")
+    return _gunzipped(pieces) if is_gzip else pieces
+
+
+def _gunzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """Not by `gzip`, which spends seconds on padding or on parts that unpack to nothing."""
+    unpacker = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
+    with suppress(zlib.error):
+        yield from map(
+            unpacker.decompress, takewhile(lambda _piece: not unpacker.unused_data, pieces)
+        )
+    if not unpacker.eof or unpacker.unused_data:
+        raise Refused(_("This gzip file is damaged or has several parts. Unpack it first."))
+
+
+def _read(path: Path) -> People:
+    if _roughly_count_rows(_lines(path)) > MAX_ROWS + HEADING_ROWS:
+        raise _too_many_rows()
+    sample = list(islice(_lines(path), SAMPLE_ROWS))
+    delimiter = max(DELIMITERS, key=lambda each: _sense_if_split_by(each, sample))
+
+    def rows() -> Iterator[Row]:
+        return _rows(_lines(path), delimiter)
+
+    top = [list(map(str.strip, cells)) for _line, cells in islice(rows(), HEADING_ROWS)]
+    if (header := _find_header(top)) is not None:
+        headings = [cell.lower() for cell in top[header]]
+        return _under_header(headings, _limited(islice(rows(), header + 1, None)))
+    return _without_header(_kind_of(_filled(rows())), _filled(rows()))
+
+
+def _lines(path: Path) -> Iterator[str]:
+    with path.open("rb") as file:
+        for number, line in enumerate(text_lines(file), 1):
+            if number > MAX_LINES:
+                raise _too_many_rows()
+            if "\0" in line:
+                raise BadLine(number, _("this is not a text file."))
+            yield line
+
+
+def _roughly_count_rows(lines: Iterable[str]) -> int:
+    """Without splitting them into cells, which is most of the work."""
+    rows = quotes = 0
+    for line in lines:
+        rows += quotes % 2 == 0 and bool(line.lstrip(f'{DELIMITERS} "\n'))
+        quotes += line.count('"')
+    return rows
+
+
+def _limited(items: Iterable[T]) -> Iterator[T]:
+    for count, item in enumerate(items, 1):
+        if count > MAX_ROWS:
+            raise _too_many_rows()
+        yield item
+
+
+def _too_large() -> Refused:
+    return Refused(_("A file can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
+
+
+def _too_many_rows() -> Refused:
+    return Refused(_("A file can have %(limit)s rows at most.") % {"limit": f"{MAX_ROWS:,}"})
 
 
 def _refuse_other_exports(start: bytes) -> None:
@@ -105,24 +182,39 @@ def _refuse_other_exports(start: bytes) -> None:
         raise Refused(_("This is JSON or HTML. Give a CSV file, or one name on each line."))
 
 
-def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = 1
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    """The rows that are not blank. Their cells are not yet stripped."""
+    number, length = 1, 0
+
+    def measured() -> Iterator[str]:
+        """With line ends in quotes, one row could be the whole file."""
+        nonlocal length
+        for line in lines:
+            if (length := length + len(line)) > MAX_LINE_LENGTH + len("\n"):
+                raise too_long(number)
+            yield line
+
+    reader = csv.reader(measured(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("sep="):
+            if any(map(str.strip, filter(None, cells))) and not cells[0].startswith("sep="):
                 yield number, cells
-            number = reader.line_num + 1
+            number, length = reader.line_num + 1, 0
     except csv.Error:
         raise BadLine(number, _("a quote is out of place, or is never closed.")) from None
 
 
-def _addresses_if_split_by(delimiter: str, lines: Sequence[str]) -> int:
-    rows = csv.reader(lines[:SAMPLE_ROWS], delimiter=delimiter, skipinitialspace=True)
+def _sense_if_split_by(delimiter: str, lines: Sequence[str]) -> tuple[bool, int]:
+    """Whether there would be a header of several columns, and how many rows would name someone."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
-        return sum(any(parse_address(cell.strip()) for cell in cells) for cells in rows)
+        rows = [
+            [cell.strip() for cell in islice(filter(None, row), SAMPLE_CELLS)] for row in reader
+        ]
     except csv.Error:
-        return 0
+        return False, 0
+    has_header = any(len(cells) > 1 and _is_header(cells) for cells in rows[:HEADING_ROWS])
+    return has_header, sum(any(map(parse_address, cells)) for cells in rows)
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
@@ -141,15 +233,17 @@ def _is_header(cells: list[str]) -> bool:
     return not (_ADDRESS_HEADINGS.isdisjoint(map(str.lower, cells)) or any(map(_is_full, cells)))
 
 
-def _under_header(header: list[str], rows: list[Row]) -> People:
+def _under_header(header: list[str], rows: Iterable[Row]) -> People:
     address = next(name for name in header if name in _ADDRESS_HEADINGS)
-    options = [columns.OPTIONS[name] for name in header if name in columns.OPTIONS]
+    options = [columns.OPTIONS[name] for name in dict.fromkeys(header) if name in columns.OPTIONS]
+    wanted = {address, columns.TITLE.lower(), *columns.OPTIONS}
+    places = {name: column for column, name in enumerate(header) if name in wanted}
     kind = options[0].kind if options else ""
     if columns.TITLE.lower() in header:
         kind = Import.Kind.LISTS
     people = []
     for number, cells in rows:
-        row = dict(zip(header, cells, strict=False))
+        row = {name: cells[at].strip() for name, at in places.items() if at < len(cells)}
         person = Person(number, row.get(address, ""), row.get(columns.TITLE.lower(), ""))
         for option in options:
             if option.kind == kind and (cell := row.get(option.heading.lower())):
@@ -161,17 +255,36 @@ def _under_header(header: list[str], rows: list[Row]) -> People:
     return People(kind, people)
 
 
-def _without_header(rows: list[Row]) -> People:
-    rows = [(number, _without_blank_start(cells)) for number, cells in rows]
-    titled = sum(
-        len(cells) > 1 and _is_full(cells[1]) and not _is_full(cells[0]) for _n, cells in rows
-    )
-    if 2 * titled >= len(rows) > 0:
-        people = [Person(number, "".join(cells[1:2]), cells[0]) for number, cells in rows]
-        return People(Import.Kind.LISTS, people)
-    is_misskey = any(_is_misskeys(cell) for _n, cells in rows for cell in cells)
-    people = [person for number, cells in rows for person in _people_on(number, cells)]
-    return People(Import.Kind.FOLLOWS if is_misskey else "", people)
+def _filled(rows: Iterable[Row]) -> Iterator[Row]:
+    """Each row's cells that hold something."""
+    count = 0
+    for number, cells in _limited(rows):
+        filled = list(filter(None, map(str.strip, filter(None, cells))))
+        if (count := count + len(filled)) > MAX_CELLS:
+            message = _(
+                "A file with no header can have %(limit)s filled cells at most. "
+                "Write “%(heading)s” above the column of addresses."
+            )
+            raise Refused(message % {"limit": f"{MAX_CELLS:,}", "heading": columns.ADDRESS})
+        yield number, filled
+
+
+def _kind_of(rows: Iterable[Row]) -> str:
+    """Lists have a title before each address, and Misskey's follows an option after it."""
+    count, titled, is_misskey = 0, 0, False
+    for _number, cells in rows:
+        count += 1
+        titled += len(cells) > 1 and _is_full(cells[1]) and not _is_full(cells[0])
+        is_misskey = is_misskey or any(map(_is_misskeys, cells))
+    if 2 * titled >= count > 0:
+        return Import.Kind.LISTS
+    return Import.Kind.FOLLOWS if is_misskey else ""
+
+
+def _without_header(kind: str, rows: Iterable[Row]) -> People:
+    if kind == Import.Kind.LISTS:
+        return People(kind, [Person(line, "".join(cells[1:2]), cells[0]) for line, cells in rows])
+    return People(kind, list(_limited(person for row in rows for person in _people_on(*row))))
 
 
 def _people_on(number: int, cells: list[str]) -> list[Person]:
@@ -186,10 +299,6 @@ def _people_on(number: int, cells: list[str]) -> list[Person]:
 
 def _is_misskeys(cell: str) -> bool:
     return cell.lower().startswith("withreplies=")
-
-
-def _without_blank_start(cells: list[str]) -> list[str]:
-    return cells[next(n for n, cell in enumerate(cells) if cell) :]
 
 
 def _is_full(cell: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import timedelta
+from typing import IO
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,11 +12,11 @@ from django.utils.translation import gettext as _
 from accounts.profiles.selectors import match_names
 from accounts.standing import require_present
 from follows.models import MAX_TITLE_LENGTH, Import, ImportRow
-from follows.transfer.people import columns
 from follows.transfer.people.effects import RUN_IMPORT
-from follows.transfer.people.reading import Person, parse_address, read_people
+from follows.transfer.people.reading import MAX_ADDRESS_LENGTH, Person, parse_address, read_people
 from follows.transfer.people.selectors import own_import
-from socialgraph.core import locks, outbox
+from socialgraph.core import locks, outbox, uploads
+from socialgraph.core.batches import batched
 from socialgraph.core.errors import Forbidden, Refused, TooMany
 from socialgraph.core.text.lengths import MaxCharacters
 
@@ -27,10 +28,10 @@ KEPT_FOR = timedelta(days=7)
 LONGEST_TITLE = MaxCharacters(MAX_TITLE_LENGTH)
 
 
-def upload(*, account_id: int, content: bytes, file_name: str, host: str) -> Import:
+@uploads.place()
+def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Import:
     """Match a file's rows to accounts. Addresses at `host` are this site's. Raises `Refused`."""
-    kind, people = read_people(content)
-    rows = list(_matched(account_id, people, host.lower(), is_lists=kind == Import.Kind.LISTS))
+    kind, people = read_people(file)
     with transaction.atomic():
         locks.acquire(shared=[account_id], quotas=[account_id])
         require_present([account_id])
@@ -39,9 +40,8 @@ def upload(*, account_id: int, content: bytes, file_name: str, host: str) -> Imp
             pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[KEPT - 1 :])
         ).delete()
         made = Import.objects.create(account_id=account_id, kind=kind, file_name=file_name[-100:])
-        for row in rows:
-            row.upload = made
-        ImportRow.objects.bulk_create(rows, batch_size=2_000)
+        for rows in batched(_matched(made, people, host.lower()), 1_000):
+            ImportRow.objects.bulk_create(rows)
         return made
 
 
@@ -97,14 +97,13 @@ def _at_rest(imports: QuerySet[Import]) -> QuerySet[Import]:
     return imports.exclude(started_at__isnull=False, finished_at=None)
 
 
-def _matched(
-    account_id: int, people: list[Person], host: str, *, is_lists: bool
-) -> Iterator[ImportRow]:
+def _matched(job: Import, people: list[Person], host: str) -> Iterator[ImportRow]:
+    is_lists = job.kind == Import.Kind.LISTS
     addresses = [parse_address(person.written) for person in people]
     ids = match_names(address.name for address in addresses if address)
     seen = set()
     for person, address in zip(people, addresses, strict=True):
-        title = columns.restored(person.title)
+        title = person.title
         is_foreign = bool(address and address.host not in ("", host))
         key = (title, address and address.name, address and is_foreign and address.host)
         target_id = ids.get(address.name) if address else None
@@ -114,13 +113,14 @@ def _matched(
             Outcome.BAD_OPTION: person.has_bad_option,
             Outcome.DUPLICATE: key in seen,
             Outcome.UNKNOWN: target_id is None,
-            Outcome.YOURSELF: target_id == account_id and not is_lists,
+            Outcome.YOURSELF: target_id == job.account_id and not is_lists,
         }
         if not person.has_bad_option:
             seen.add(key)
         yield ImportRow(
+            upload=job,
             line=person.line,
-            address=person.written[:300],
+            address=person.written[:MAX_ADDRESS_LENGTH],
             is_foreign=is_foreign,
             target_id=target_id,
             title=title[: LONGEST_TITLE.limit_value],

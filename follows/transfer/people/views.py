@@ -1,3 +1,5 @@
+import io
+
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -9,7 +11,6 @@ from rest_framework import serializers
 
 from follows.models import Import
 from follows.transfer.people import selectors, services
-from follows.transfer.people.reading import MAX_BYTES
 from follows.transfer.people.writing import as_csv
 from socialgraph.core.api.parameters import Flag, Ids, Parameters
 from socialgraph.core.errors import Refused
@@ -51,7 +52,7 @@ def upload(request: HttpRequest) -> HttpResponse:
                 raise Refused(_("Give a file or names, not both."))
             job = services.upload(
                 account_id=account_id,
-                content=file.read(MAX_BYTES + 1) if file else names.encode(),
+                file=file or io.BytesIO(names.encode()),
                 file_name=file.name if file else "",
                 host=request.get_host(),
             )

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+import tracemalloc
 from datetime import timedelta
 
 import pytest
@@ -12,6 +13,7 @@ from feeds.models import Notification
 from follows.models import Import
 from follows.transfer.loader import NamedEdge, load_edges
 from follows.transfer.people import services
+from socialgraph.core.errors import Refused
 from socialgraph.core.outbox import jobs
 from socialgraph.site.export.views import DOWNLOADS
 from tests.support import stores
@@ -150,12 +152,48 @@ def test_exports_of_x_and_instagram_are_recognised(shared, alice):
         ('bob\n"carol\ndave', "Line 2: a quote"),
         ('[{"name": "bob"}]', "JSON or HTML"),
         ("#domain\nexample.org", "blocked sites"),
+        ("a," * 4_000 + "\n" + "a,b,c\n" * 6_000, "20,000 rows at most"),
+        (gzip.compress(b"bob\n")[:-4], "gzip file is damaged"),
+        (gzip.compress(b"bob\n") + gzip.compress(b"carol\n"), "several parts"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_an_unusable_file_is_refused_with_its_cause(alice, content, cause):
     assert cause in preview(alice, content).text
     assert not Import.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("make", "outcome"),
+    [
+        (lambda: gzip.compress((b"a," * 4_999 + b"a\n") * 2_000), "100,000 filled cells at most"),
+        (lambda: b'"\n' + (b'",' + b"ab," * 3_000 + b'"\n') * 2_000 + b'"', "Line 1: it is longer"),
+        (lambda: b"Account address\n" + (b"bob" + b",12" * 3_000 + b"\n") * 150, "150 rows"),
+        (lambda: (b"bob" + b"," * 9_000 + b"\n") * 400, "400 rows"),
+        (lambda: ("\N{GRINNING FACE}" + "x" * 9_000 + "\n").encode() * 2_000, "names nobody"),
+    ],
+    ids=["many names", "one row", "a wide sheet", "empty columns", "long cells"],
+)
+def test_a_file_is_never_held_in_memory(alice, make, outcome):
+    file = io.BytesIO(make())
+    tracemalloc.start()
+    try:
+        job = services.upload(account_id=alice.id, file=file, file_name="", host="")
+        result = f"{job.rows.count()} rows"
+    except Refused as refusal:
+        result = str(refusal)
+    finally:
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+
+    assert peak < 15 * 2**20
+    assert outcome in result
+
+
+def test_lines_that_are_blank_or_inside_a_cell_are_no_rows(alice, bob):
+    content = "Account address,Note\n" + ('bob,"' + "x\n" * 1_000 + '"\n' + ",\n" * 1_000) * 21
+
+    assert preview(alice, content).context["progress"].total == 21
 
 
 def test_import_bad_rows(alice, bob, carol):
@@ -251,7 +289,7 @@ def test_a_stopped_import_goes_no_further_and_nobody_else_can_touch_it(alice, bo
 
 def test_only_the_latest_imports_are_kept_for_a_week(alice, bob):
     for _ in range(12):
-        services.upload(account_id=alice.id, content=b"bob", file_name="", host="")
+        services.upload(account_id=alice.id, file=io.BytesIO(b"bob"), file_name="", host="")
     assert Import.objects.count() == 10
 
     Import.objects.update(created_at=timezone.now() - timedelta(days=8))
