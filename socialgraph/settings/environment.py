@@ -1,19 +1,35 @@
 """Reads a setting from the environment, then from the home's `env` file."""
 
+import re
 from pathlib import Path
 
 import environ
 from celery.schedules import ParseException, crontab
 from django.core.exceptions import ImproperlyConfigured
 
+from socialgraph.embedded import StartError, urls
 from socialgraph.embedded.home import Home
 
 PACKAGE_DIR = Path(__file__).resolve().parents[1]
 SOCIALGRAPH_HOME = Home.from_environment()
 
+_ON = ("on", "true", "yes", "y", "1", "enabled")
+_OFF = ("off", "false", "no", "n", "0", "disabled")
+_ORIGIN = re.compile(r"https?://([a-z0-9.-]{1,253}|\[[0-9a-f:]{2,39}\])(:(?P<port>[0-9]{1,5}))?")
+
 env = environ.Env()
 for _name, _value in SOCIALGRAPH_HOME.read_env().items():
     env.ENVIRON[_name] = env.ENVIRON.get(_name) or _value
+
+
+def on_or_off(name: str, default: bool) -> bool:
+    """`env.bool` would take every word that it does not know for off."""
+    text: str = env.str(name, "")
+    if not (word := text.strip().lower()):
+        return default
+    if word not in _ON + _OFF:
+        raise ImproperlyConfigured(f"{name} is {text!r}; give on or off.")
+    return word in _ON
 
 
 def whole_number(name: str, default: int, *, low: int = 1, high: int = 10**9) -> int:
@@ -21,6 +37,26 @@ def whole_number(name: str, default: int, *, low: int = 1, high: int = 10**9) ->
     if not (text.isdecimal() and low <= int(text) <= high):
         raise ImproperlyConfigured(f"{name} is {text!r}; give a whole number from {low} to {high}.")
     return int(text)
+
+
+def origin(name: str, default: str) -> str:
+    """A scheme, a host and perhaps a port, in lower case and with no slash at the end."""
+    text: str = (env.str(name, "") or default).lower().rstrip("/")
+    if not ((found := _ORIGIN.fullmatch(text)) and 0 < int(found["port"] or 80) < 2**16):
+        raise ImproperlyConfigured(
+            f"{name} must be https:// or http://, a host in ASCII and perhaps a port, "
+            "with no password or path, such as https://social.example."
+        )
+    return text
+
+
+def service_url(name: str) -> str:
+    """It is empty if the setting is."""
+    text: str = env.str(name, "").strip()
+    try:
+        return text and urls.normalized(name, text)
+    except StartError as error:
+        raise ImproperlyConfigured(str(error)) from None
 
 
 def cron(name: str, default: str) -> crontab:

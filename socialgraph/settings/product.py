@@ -1,6 +1,6 @@
 """The product's own settings."""
 
-from socialgraph.settings.environment import SOCIALGRAPH_HOME, env, whole_number
+from socialgraph.settings.environment import SOCIALGRAPH_HOME, env, on_or_off, origin, whole_number
 
 SOCIALGRAPH_HOT_FOLLOWERS = whole_number("SOCIALGRAPH_HOT_FOLLOWERS", 10_000)
 SOCIALGRAPH_INBOX_SIZE = whole_number("SOCIALGRAPH_INBOX_SIZE", 800, high=10_000)
@@ -14,8 +14,8 @@ SOCIALGRAPH_ACCOUNT_RATE = whole_number("SOCIALGRAPH_ACCOUNT_RATE", 1_500)
 SOCIALGRAPH_NEW_ACCOUNT_RATE = whole_number("SOCIALGRAPH_NEW_ACCOUNT_RATE", 300)
 SOCIALGRAPH_ADDRESS_RATE = whole_number("SOCIALGRAPH_ADDRESS_RATE", 300)
 SOCIALGRAPH_PROXIES = whole_number("SOCIALGRAPH_PROXIES", 0, low=0, high=10)
-SOCIALGRAPH_URL = env.str("SOCIALGRAPH_URL", "http://127.0.0.1:8000").rstrip("/")
-SOCIALGRAPH_RATE_LIMITS = env.bool("SOCIALGRAPH_RATE_LIMITS", True)
+SOCIALGRAPH_URL = origin("SOCIALGRAPH_URL", "http://127.0.0.1:8000")
+SOCIALGRAPH_RATE_LIMITS = on_or_off("SOCIALGRAPH_RATE_LIMITS", True)
 if SOCIALGRAPH_METRICS_TOKEN := env.str("SOCIALGRAPH_METRICS_TOKEN", ""):
     # Each web process counts in a file of its own there, and any of them adds these up.
     env.ENVIRON.setdefault("PROMETHEUS_MULTIPROC_DIR", str(SOCIALGRAPH_HOME.folder("metrics")))

@@ -3,7 +3,7 @@
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from socialgraph.settings.environment import env
+from socialgraph.settings.environment import service_url
 
 # With no URL yet, each points at a socket that does not exist, never at a default port where
 # somebody else's server may listen.
@@ -18,7 +18,7 @@ CACHES = {
     },
     "redis": {
         "BACKEND": "django_redis.cache.RedisCache",
-        "LOCATION": env.str("CACHE_URL", "") or f"unix://{_nowhere}",
+        "LOCATION": service_url("CACHE_URL") or f"unix://{_nowhere}",
         "OPTIONS": {
             "SERIALIZER": "django_redis.serializers.json.JSONSerializer",
             "CONNECTION_POOL_KWARGS": {"retry": Retry(NoBackoff(), 0), "protocol": 2},
@@ -28,9 +28,9 @@ CACHES = {
     },
 }
 
-GRAPH_URL = "" if (_graph := env.str("GRAPH_URL", "")) == "off" else _graph
+GRAPH_URL = "" if (_graph := service_url("GRAPH_URL")) == "off" else _graph
 
-CELERY_BROKER_URL = env.str("BROKER_URL", "") or f"redis+socket://{_nowhere}"
+CELERY_BROKER_URL = service_url("BROKER_URL") or f"redis+socket://{_nowhere}"
 # A message only hurries the outbox along, so a write never waits or retries to send one.
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "socket_connect_timeout": 0.25,
