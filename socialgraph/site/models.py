@@ -2,7 +2,6 @@ import secrets
 from base64 import b64encode
 
 from django.contrib.postgres.fields import ArrayField
-from django.core.validators import URLValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -128,9 +127,7 @@ class Webhook(models.Model):
         POST_DELETED = "post.deleted", _("a post is deleted")
         ACCOUNT_DELETED = "account.deleted", _("an account is deleted")
 
-    url = models.URLField(
-        _("address"), max_length=500, validators=[URLValidator(["http", "https"])]
-    )
+    url = models.CharField(_("address"), max_length=500)
     events = ArrayField(models.CharField(max_length=20, choices=Event), verbose_name=_("events"))
     secret = models.CharField(
         _("signing secret"), max_length=60, default=new_webhook_secret, editable=False
@@ -138,6 +135,8 @@ class Webhook(models.Model):
     is_active = models.BooleanField(
         _("active"), default=True, help_text=_("While this is off, new events are not kept for it.")
     )
+    gone_at = models.DateTimeField(_("answered 410 Gone"), null=True, editable=False)
+    paused_until = models.DateTimeField(_("paused until"), null=True, editable=False)
 
     class Meta:
         db_table = "webhook"

@@ -13,6 +13,7 @@ from socialgraph.site.models import Webhook
 class Receiver:
     def __init__(self, events=Webhook.Event.values):
         self.port, self.status, self.received = free_port(), 204, []
+        self.headers, self.requests = {"Location": "/elsewhere"}, []
         self.may_answer = Event()
         self.may_answer.set()
         self.webhook = Webhook.objects.create(
@@ -32,9 +33,11 @@ class Receiver:
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 event = Verifier(receiver.webhook.secret).verify(body, dict(self.headers))
                 receiver.received.append((self.headers["webhook-id"], event))
+                receiver.requests.append((self.requestline, self.headers["User-Agent"]))
                 receiver.may_answer.wait(60)
                 self.send_response(receiver.status)
-                self.send_header("Location", "/elsewhere")
+                for name, value in receiver.headers.items():
+                    self.send_header(name, value)
                 self.end_headers()
 
             def log_message(self, *arguments):

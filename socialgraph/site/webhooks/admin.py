@@ -1,11 +1,15 @@
 import json
+import re
 from typing import Any
 from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import admin
+from django.core.validators import URLValidator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from socialgraph.core.admin_base import LargeTableAdmin, ReadOnlyAdmin
@@ -13,8 +17,22 @@ from socialgraph.site.models import Delivery, Webhook
 from socialgraph.site.webhooks.effects import MAX_WEBHOOKS, resume, send_again
 
 
+class AddressField(forms.URLField):
+    """Django's own wants a domain, but a receiver may be a neighbour such as `http://app:3000`."""
+
+    default_validators = [
+        URLValidator(
+            ["http", "https"],
+            regex=re.compile(
+                r"\A\w+://([^\s/?#]*@)?([\w-]{1,63}(\.[\w-]{1,63})*\.?|\[[0-9a-fA-F:.]+\])"
+                r"(:[0-9]{1,5})?([/?#]\S*)?\Z"
+            ),
+        )
+    ]
+
+
 class WebhookForm(forms.ModelForm[Webhook]):
-    url = forms.URLField(label=_("Address"), max_length=500, assume_scheme="https")
+    url = AddressField(label=_("Address"), max_length=500, assume_scheme="https")
     events = forms.MultipleChoiceField(
         label=_("Events"), choices=Webhook.Event.choices, widget=forms.CheckboxSelectMultiple
     )
@@ -27,16 +45,32 @@ class WebhookForm(forms.ModelForm[Webhook]):
         url: str = self.cleaned_data["url"]
         if "@" in urlsplit(url).netloc:
             raise forms.ValidationError(_("Leave out the password: events are signed instead."))
+        try:
+            urlsplit(url).port  # noqa: B018 (Reading it checks it.)
+        except ValueError:
+            raise forms.ValidationError(_("A port is 65535 at most.")) from None
         return url
 
 
 @admin.register(Webhook)
 class WebhookAdmin(LargeTableAdmin[Webhook]):
     form = WebhookForm
-    list_display = ["id", "url", "events", "is_active"]
+    list_display = ["id", "url", "events", "is_active", "state"]
+
+    @admin.display(description=_("state"))
+    def state(self, webhook: Webhook) -> str:
+        if webhook.gone_at:
+            text, at = _("Turned off: the receiver answered 410 Gone (%(at)s)."), webhook.gone_at
+        elif not webhook.is_active:
+            return str(_("Turned off by an admin."))
+        elif webhook.paused_until and webhook.paused_until > timezone.now():
+            text, at = _("Paused until %(at)s, as the receiver asked."), webhook.paused_until
+        else:
+            return str(_("Sending."))
+        return text % {"at": date_format(timezone.localtime(at), "DATETIME_FORMAT")}
 
     def get_readonly_fields(self, request: HttpRequest, obj: Webhook | None = None) -> list[str]:
-        return ["secret"] if obj else []
+        return ["state", "secret"] if obj else []
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and Webhook.objects.count() < MAX_WEBHOOKS

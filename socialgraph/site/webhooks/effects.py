@@ -7,10 +7,13 @@ import hmac
 import time
 from base64 import b64decode, b64encode
 from datetime import timedelta
+from http import HTTPStatus
 from http.client import HTTPException
+from typing import NamedTuple
 
 from django.db.models import Min, QuerySet
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 
 from socialgraph.core import locks, outbox
 from socialgraph.core.models import Queue
@@ -22,11 +25,18 @@ from socialgraph.site.webhooks.sending import post
 MAX_WEBHOOKS = 10
 TIMEOUT_SECONDS = 10
 BATCH, BATCH_SECONDS = 200, 2
+# It bounds a receiver's `Retry-After` too.
 LONGEST_BACKOFF_SECONDS = 60 * 60
 # About three days of trying.
 MAX_FAILURES = 80
 KEPT_FOR = timedelta(days=7)
 BREATH = timedelta(seconds=1)
+
+
+class Failure(NamedTuple):
+    error: str
+    is_gone: bool = False
+    retry_after_seconds: float = 0
 
 
 def deliver(cursor: int | None, *, webhook_id: int) -> outbox.Later | None:
@@ -36,6 +46,8 @@ def deliver(cursor: int | None, *, webhook_id: int) -> outbox.Later | None:
         return outbox.Later(timezone.now() + BREATH)
     if (webhook := Webhook.objects.filter(pk=webhook_id, is_active=True).first()) is None:
         return None
+    if webhook.paused_until and webhook.paused_until > timezone.now():
+        return outbox.Later(webhook.paused_until)
     waiting = Delivery.objects.filter(webhook=webhook).exclude(due_at=None)
     all_went = _send_batch(webhook, waiting.filter(due_at__lte=timezone.now()))
     if (due_at := waiting.aggregate(at=Min("due_at"))["at"]) is None:
@@ -52,8 +64,11 @@ def send_again(deliveries: QuerySet[Delivery]) -> int:
 
 
 def resume(webhook: Webhook) -> None:
-    """Go on with what waited while it was off."""
+    """Go on with what waited while it was off or paused."""
     with outbox.atomic(outbox.SITE):
+        Webhook.objects.filter(pk=webhook.pk, is_active=True).update(
+            gone_at=None, paused_until=None
+        )
         outbox.enqueue(DELIVER, webhook_id=webhook.pk)
 
 
@@ -63,19 +78,21 @@ def discard_old() -> None:
 
 def _send_batch(webhook: Webhook, due: QuerySet[Delivery]) -> bool:
     """It stops at the first failure, so a receiver that is down is asked once a second at most."""
-    deadline, sent_ids, error = time.monotonic() + BATCH_SECONDS, [], ""
+    deadline, sent_ids, failure = time.monotonic() + BATCH_SECONDS, [], None
     for delivery in due.order_by("due_at")[:BATCH]:
-        if error := _send(webhook, delivery):
-            _note_failure(delivery, error)
+        if failure := _send(webhook, delivery):
+            _note_failure(delivery, failure.error)
             break
         sent_ids.append(delivery.pk)
         if time.monotonic() > deadline:
             break
     Delivery.objects.filter(pk__in=sent_ids).update(due_at=None, delivered_at=timezone.now())
-    return not error
+    if failure:
+        _obey(webhook, failure)
+    return not failure
 
 
-def _send(webhook: Webhook, delivery: Delivery) -> str:
+def _send(webhook: Webhook, delivery: Delivery) -> Failure | None:
     """What went wrong, if anything."""
     id, now, body = delivery.sent_id, str(int(time.time())), delivery.body
     key = b64decode(webhook.secret.removeprefix("whsec_"))
@@ -87,10 +104,30 @@ def _send(webhook: Webhook, delivery: Delivery) -> str:
         "webhook-signature": f"v1,{signature}",
     }
     try:
-        status = post(webhook.url, body.encode(), headers, seconds=TIMEOUT_SECONDS)
+        answer = post(webhook.url, body.encode(), headers, seconds=TIMEOUT_SECONDS)
     except (OSError, HTTPException, ValueError) as error:
-        return type(error).__name__
-    return "" if 200 <= status < 300 else f"HTTP {status}"
+        return Failure(type(error).__name__)
+    if 200 <= answer.status < 300:
+        return None
+    wait = _seconds_asked_for(answer.headers.get("Retry-After", "").strip())
+    return Failure(f"HTTP {answer.status}", answer.status == HTTPStatus.GONE, wait)
+
+
+def _seconds_asked_for(retry_after: str) -> float:
+    """The header holds seconds or a date. Anything else asks for no wait."""
+    if retry_after.isdecimal():
+        return float(retry_after)
+    return (parse_http_date_safe(retry_after) or 0) - time.time()
+
+
+def _obey(webhook: Webhook, failure: Failure) -> None:
+    """A receiver speaks for all its events, unless an admin has just changed the address."""
+    stored = Webhook.objects.filter(pk=webhook.pk, url=webhook.url)
+    if failure.is_gone:
+        stored.update(is_active=False, gone_at=timezone.now())
+    elif failure.retry_after_seconds > 0:
+        wait = timedelta(seconds=min(failure.retry_after_seconds, LONGEST_BACKOFF_SECONDS))
+        stored.update(paused_until=timezone.now() + wait)
 
 
 def _note_failure(delivery: Delivery, error: str) -> None:

@@ -8,8 +8,9 @@ from http.client import HTTPException
 import pytest
 from django.db import transaction
 from django.utils import timezone
+from django.utils.http import http_date
 
-from socialgraph import dev
+from socialgraph import __version__, dev
 from socialgraph.core import mail
 from socialgraph.core.models import Outbox
 from socialgraph.core.outbox import jobs
@@ -138,3 +139,85 @@ def test_an_answer_that_trickles_for_ever_is_cut_off():
         pool.submit(trickle)
         with pytest.raises((OSError, HTTPException)):
             post(f"http://127.0.0.1:{server.getsockname()[1]}", b"{}", {}, seconds=0.2)
+
+
+@pytest.mark.parametrize(
+    ("rest", "target"), [("?k=1", "/?k=1"), ("", "/"), ("//in/é?k=1#top", "//in/%C3%A9?k=1")]
+)
+def test_a_request_names_its_sender_and_keeps_its_address(alice, bob, rest, target):
+    with Receiver().up() as receiver:
+        Webhook.objects.update(url=f"http://127.0.0.1:{receiver.port}{rest}")
+        follow(alice, bob)
+        stores.run_jobs()
+
+    assert receiver.requests == [(f"POST {target} HTTP/1.1", f"socialgraph/{__version__}")]
+
+
+def test_any_host_may_receive_and_a_malformed_address_is_refused(admin):
+    good = ["http://app:3000/hook", "http://my_app", "http://[::1]:81/", "https://bü.example?k=1"]
+    bad = ["http://", "http://a b/", "http://a..b/", "http://app:70000/", "http://me:pw@app/"]
+    for url in good + bad:  # They are off, so none is ever called.
+        answer = admin.post("/admin/site/webhook/add/", {"url": url, "events": ["follow.created"]})
+        assert answer.status_code == (302 if url in good else 200), url
+
+    assert [webhook.url for webhook in Webhook.objects.order_by("pk")] == good
+
+
+def test_410_turns_it_off_and_the_admin_sees_why(admin, alice, bob, carol):
+    with Receiver().up() as receiver:
+        page = f"/admin/site/webhook/{receiver.webhook.pk}/change/"
+        receiver.status = 410
+        follow(alice, bob)
+        follow(alice, carol)
+        for _ in range(3):
+            attempt()
+        assert (len(receiver.received), Webhook.objects.get().is_active) == (1, False)
+        for path in (page, "/admin/site/webhook/"):
+            assert "the receiver answered 410 Gone" in admin.get(path).text
+
+        receiver.status = 204
+        admin.post(
+            page, {"url": receiver.webhook.url, "events": ["follow.created"], "is_active": "on"}
+        )
+        attempt()
+
+    assert len(receiver.events()) == 2
+    assert "410 Gone" not in admin.get(page).text
+
+
+@pytest.mark.parametrize(
+    ("retry_after", "minutes"),
+    [
+        (lambda: "600", 10),
+        (lambda: http_date(time.time() + 1_200), 20),
+        (lambda: "9" * 5_000, 60),
+        (lambda: "Fri, 31 Dec 9999 23:59:59 GMT", 60),
+    ],
+)
+def test_retry_after_holds_every_event_for_an_hour_at_most(admin, alice, bob, retry_after, minutes):
+    with Receiver().up() as receiver:
+        receiver.status, receiver.headers = 429, {"Retry-After": retry_after()}
+        follow(alice, bob)
+        attempt()
+        follow(bob, alice)
+        attempt()
+        wait = Outbox.objects.get(queue="webhooks").run_at - timezone.now()
+        assert (len(receiver.received), round(wait / timedelta(minutes=1))) == (1, minutes)
+        assert "Paused until" in admin.get("/admin/site/webhook/").text
+
+        receiver.status = 204
+        Webhook.objects.update(paused_until=timezone.now())
+        attempt()
+
+    assert len(receiver.events()) == 2
+
+
+@pytest.mark.parametrize("retry_after", ["soon", "-5", "Thu, 01 Jan 2015 00:00:00 GMT"])
+def test_a_retry_after_that_is_past_or_unreadable_holds_nothing(alice, bob, retry_after):
+    with Receiver().up() as receiver:
+        receiver.status, receiver.headers = 503, {"Retry-After": retry_after}
+        follow(alice, bob)
+        attempt()
+        attempt()
+
+    assert (len(receiver.received), Delivery.objects.get().last_error) == (2, "HTTP 503")
