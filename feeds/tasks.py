@@ -9,8 +9,7 @@ from socialgraph.core import outbox
 from socialgraph.core.cache.client import Unavailable
 
 
-@app.task
-def discard_unused_images() -> None:
+def discard_unused_images(due_at: datetime) -> None:
     discard_expired()
 
 
@@ -21,7 +20,8 @@ def flush_views() -> None:
             flush_views.delay()
 
 
-@app.task
-def close_day() -> None:
+def close_day(due_at: datetime) -> None:
+    """The day on which it was due, and any that have been missed since."""
+    missed = (datetime.now(UTC) - due_at).days
     with outbox.atomic(outbox.SITE):
-        outbox.enqueue(CLOSE_DAY, day=datetime.now(UTC).date().isoformat())
+        outbox.enqueue(CLOSE_DAY, day=due_at.date().isoformat(), days=1 + missed)

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import datetime
 
 from follows.discovery import falkor, replication
 from follows.transfer.people.services import discard_old
@@ -11,6 +12,5 @@ def watch_graph() -> None:
         replication.rebuild_if_lost()
 
 
-@app.task
-def discard_old_imports() -> None:
+def discard_old_imports(due_at: datetime) -> None:
     discard_old()

@@ -1,7 +1,8 @@
 """The copy of the follows in FalkorDB. Every function that reaches it raises `Unavailable`.
 
 Node n is account n. FalkorDB numbers nodes as they are made, and none is ever deleted, so there is
-no index to keep, and its bulk loader takes account ids as they are. Node 0 describes the build.
+no index to keep, and its bulk loader takes account ids as they are. Node 0 describes the build,
+which counts only while SQL holds its token.
 """
 
 import logging
@@ -21,7 +22,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from follows.signals import Ends
-from socialgraph.core import outbox
+from socialgraph.core import outbox, sql
+from socialgraph.core.models import GraphBuild
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +39,7 @@ _STEP = """
     UNWIND $ids AS n MATCH (a) WHERE id(a) = n WITH a MATCH (a){arrow}(b)
     WITH id(a) AS a, id(b) AS b LIMIT $limit
     WITH a, collect(b) AS ends WITH collect([a, ends]) AS steps
-    MATCH (:Build {{ready: true}}) RETURN toJSON(steps)
+    MATCH (:Build {{token: $token, ready: true}}) RETURN toJSON(steps)
 """
 _EACH_PAIR = """
     UNWIND $pairs AS pair WITH pair[0] AS one, pair[1] AS other
@@ -62,12 +64,15 @@ class Build(NamedTuple):
 
 
 class FalkorGraph:
+    def __init__(self) -> None:
+        self._token = _recorded_token()
+
     def step(
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
     ) -> dict[int, list[int]]:
         query = _STEP.format(arrow="<-[:FOLLOWS]-" if backwards else "-[:FOLLOWS]->")
         # FalkorDB stops at ids that have no node yet. They are the highest, so they go last.
-        for (steps,) in _read(query, ids=sorted(account_ids), limit=limit):
+        for (steps,) in _read(query, ids=sorted(account_ids), limit=limit, token=self._token):
             return dict(msgspec.json.decode(steps))
         raise Unavailable("The graph is being built.")
 
@@ -79,7 +84,8 @@ def may_answer() -> bool:
 def current_build() -> Build | None:
     """One from before the server's start does not count: it may come from an old snapshot."""
     rows = _read(
-        "MATCH (b:Build {server: $server}) RETURN b.token, b.ready",
+        "MATCH (b:Build {token: $token, server: $server}) RETURN b.token, b.ready",
+        token=_recorded_token(),
         server=_run_id(),
         seconds=WRITE_SECONDS,
     )
@@ -92,6 +98,8 @@ def begin_build() -> str:
     with _server(WRITE_SECONDS) as server:
         server.execute_command("UNLINK", GRAPH)
     _write("CREATE (:Build {token: $token, server: $id, ready: false})", token=token, id=_run_id())
+    forget_build()
+    GraphBuild.objects.create(token=token)
     return token
 
 
@@ -99,8 +107,9 @@ def finish_build(token: str) -> None:
     _write("MATCH (b:Build {token: $token}) SET b.ready = true", token=token)
 
 
-def drop_build() -> None:
-    _write("MATCH (b:Build) SET b.ready = false, b.server = ''")
+def forget_build() -> None:
+    """No process will use the present build again. It needs only SQL, and so works while off."""
+    GraphBuild.objects.all().delete()
 
 
 def node_count() -> int:
@@ -124,6 +133,10 @@ def replace_range(after: int, last: int, follows: Collection[Ends]) -> None:
         edges = _BULK_HEADER + b"".join(struct.pack("<QQ", *ends) for ends in follows)
         with _server(WRITE_SECONDS) as server:
             server.execute_command("GRAPH.BULK", GRAPH, 0, len(follows), 0, 1, edges)
+
+
+def _recorded_token() -> str:
+    return next((token for (token,) in sql.lookup("SELECT token FROM graph_build", [])), "")
 
 
 def _run_id() -> str:

@@ -2,6 +2,9 @@
 
 A job names follows, never what happened to them: it reads them from SQL, under a lock that lets one
 job write at a time. So jobs may repeat and run in any order, and beside a rebuild.
+
+A write leaves its job even with `GRAPH_URL=off`, since another process may have it on, now or
+later. A worker that drops a job uncopied has the build forgotten in the same transaction.
 """
 
 import logging
@@ -43,12 +46,11 @@ _RANGE = "SELECT follower_id, followee_id FROM follow WHERE follower_id > %s AND
 
 def note_changes(changed: Iterable[Ends]) -> None:
     """Inside the write that began or ended these follows."""
-    if settings.GRAPH_URL:
-        followee_ids = defaultdict(list)
-        for follower_id, followee_id in changed:
-            followee_ids[follower_id].append(followee_id)
-        for follower_id, ids in followee_ids.items():
-            outbox.enqueue(COPY_FOLLOWS, account_id=follower_id, followee_ids=ids)
+    followee_ids = defaultdict(list)
+    for follower_id, followee_id in changed:
+        followee_ids[follower_id].append(followee_id)
+    for follower_id, ids in followee_ids.items():
+        outbox.enqueue(COPY_FOLLOWS, account_id=follower_id, followee_ids=ids)
 
 
 def pending() -> QuerySet[Outbox]:
@@ -64,8 +66,7 @@ def is_current_for(viewer_id: int) -> bool:
 
 def request_rebuild() -> None:
     """Inside a write of the site's own."""
-    if settings.GRAPH_URL:
-        outbox.enqueue(REBUILD)
+    outbox.enqueue(REBUILD)
 
 
 def rebuild_if_lost() -> None:
@@ -83,6 +84,7 @@ def copy_follows(cursor: None, *, account_id: int, followee_ids: list[int]) -> N
     locks.take_turn("graph")
     payloads = jobs.absorb(COPY_FOLLOWS, ROWS_AT_ONCE)
     if not (settings.GRAPH_URL and falkor.current_build()):
+        falkor.forget_build()
         return  # The next build begins later than these changes, and so will hold them.
     pairs = {(each["account_id"], id) for each in payloads for id in each["followee_ids"]}
     pairs.update((account_id, id) for id in followee_ids)
@@ -95,6 +97,7 @@ def rebuild(cursor: tuple[str, int] | None) -> tuple[str, int] | None:
     """The cursor is the build's token, and the last follower id that is done."""
     locks.take_turn("graph")
     if not settings.GRAPH_URL:
+        falkor.forget_build()
         return None
     if cursor is None:
         return falkor.begin_build(), 0
@@ -114,11 +117,11 @@ def rebuild(cursor: tuple[str, int] | None) -> tuple[str, int] | None:
 
 
 def _make_nodes(pairs: Collection[Ends]) -> bool:
-    """If there would be too many, the build is dropped, and SQL answers from then on."""
+    """If there would be too many, the build is forgotten, and SQL answers from then on."""
     highest_id = max(chain.from_iterable(pairs), default=0)
     if not _fits(highest_id):
         logger.warning("Account ids are too sparse for the graph database. SQL will answer.")
-        falkor.drop_build()
+        falkor.forget_build()
         return False
     falkor.add_nodes(highest_id + 1 - falkor.node_count())
     return True

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from socialgraph.core.admin_base import ReadOnlyAdmin
-from socialgraph.core.models import Outbox
+from socialgraph.core.models import GraphBuild, Outbox, ScheduledRun
 from socialgraph.core.outbox import jobs
 
 
@@ -36,3 +36,13 @@ class OutboxAdmin(ReadOnlyAdmin[Outbox]):
     @admin.action(description=_("Try the failed rows again"), permissions=["retry"])
     def retry(self, request: HttpRequest, rows: QuerySet[Outbox]) -> None:
         self.message_user(request, _("Rows queued: %(count)d.") % {"count": jobs.retry(rows)})
+
+
+@admin.register(ScheduledRun)
+class ScheduledRunAdmin(ReadOnlyAdmin[ScheduledRun]):
+    list_display = ["name", "started_at", "due_at"]
+
+
+@admin.register(GraphBuild)
+class GraphBuildAdmin(ReadOnlyAdmin[GraphBuild]):
+    list_display = ["token", "started_at"]

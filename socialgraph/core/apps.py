@@ -10,9 +10,10 @@ class CoreConfig(AppConfig):
     verbose_name = _("Background work")
 
     def ready(self) -> None:
-        from socialgraph.core import checks, mail, pictures, shards, storage  # noqa: F401
+        from socialgraph.core import checks, mail, pictures, schedule, shards, storage  # noqa: F401
 
         register_converter(IdConverter, "id")
         mail.SEND.register()
         pictures.DELETE_FILES.register()
         storage.DELETE_FILES.register()
+        schedule.RUN.register()

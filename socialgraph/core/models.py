@@ -37,3 +37,34 @@ class Outbox(models.Model):
 
     def __str__(self) -> str:
         return f"{self.handler or self.queue} #{self.pk}"
+
+
+class ScheduledRun(models.Model):
+    """When one of the runs in `SOCIALGRAPH_SCHEDULE` is next due."""
+
+    name = models.CharField(_("name"), max_length=50, unique=True)
+    due_at = models.DateTimeField(_("due"))
+    started_at = models.DateTimeField(_("last started"), null=True)
+
+    class Meta:
+        db_table = "scheduled_run"
+        verbose_name = _("scheduled run")
+        verbose_name_plural = _("scheduled runs")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class GraphBuild(models.Model):
+    """The build of the graph database that has missed no job. There is one row at most."""
+
+    token = models.CharField(_("token"), max_length=32)
+    started_at = models.DateTimeField(_("started"), default=timezone.now)
+
+    class Meta:
+        db_table = "graph_build"
+        verbose_name = _("build of the graph database")
+        verbose_name_plural = _("builds of the graph database")
+
+    def __str__(self) -> str:
+        return self.token

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from socialgraph.celery import app
+from socialgraph.core import schedule
 from socialgraph.core.cache.client import Unavailable
 from socialgraph.core.outbox import effects, jobs
 
@@ -15,8 +16,12 @@ def drain(queue: str) -> None:
 
 @app.task
 def sweep() -> None:
-    """Pick up whatever a dead process, a lost message or a failure left in the outbox."""
+    """Pick up whatever a dead process, a lost message or a failure left in the outbox.
+
+    Then start the scheduled runs that are due.
+    """
     for queue in jobs.due().values_list("queue", flat=True).distinct():
         jobs.nudge(queue)
     with suppress(Unavailable):
         effects.replay_all()
+    schedule.start_due_runs()

@@ -1,4 +1,5 @@
-from socialgraph.celery import app
+from datetime import datetime
+
 from socialgraph.core import outbox
 from socialgraph.site.digest.effects import SEND_DIGESTS
 from socialgraph.site.models import ReconcileRun
@@ -6,19 +7,16 @@ from socialgraph.site.reconcile import services
 from socialgraph.site.webhooks.effects import discard_old
 
 
-@app.task
-def reconcile() -> None:
+def reconcile(due_at: datetime) -> None:
     """The nightly run, unless one that repairs is still under way."""
     if not ReconcileRun.objects.filter(repairs=True, finished_at=None).exists():
         services.start(ReconcileRun())
 
 
-@app.task
-def send_digests() -> None:
+def send_digests(due_at: datetime) -> None:
     with outbox.atomic(outbox.SITE):
         outbox.enqueue(SEND_DIGESTS)
 
 
-@app.task
-def discard_old_deliveries() -> None:
+def discard_old_deliveries(due_at: datetime) -> None:
     discard_old()

@@ -227,3 +227,34 @@ def test_reconcile_finds_and_mends_missing_and_stray_follows():
         ]
     ]
     assert is_in_step()
+
+
+@pytest.mark.parametrize("write", ["follow", "import"])
+@pytest.mark.parametrize("off", ["the writer", "the worker", "both"])
+def test_no_change_is_missed_while_some_process_has_it_off(settings, off, write):
+    the = people("me via", "goal")
+    stores.run_jobs()
+    url = settings.GRAPH_URL
+
+    settings.GRAPH_URL = url if off == "the worker" else ""
+    follow(the.via, the.goal) if write == "follow" else load_edges([NamedEdge("via", "goal")])
+    settings.GRAPH_URL = url if off == "the writer" else ""
+    stores.run_jobs()
+    settings.GRAPH_URL = url
+
+    assert not replication.pending().exists()
+    assert path_and_source(the.me, the.goal)[0] == "me via goal"
+    stores.build_graph()
+    assert path_and_source(the.me, the.goal) == ("me via goal", "graph")
+
+
+def test_a_build_that_sql_has_no_record_of_is_not_used(graph):
+    """As one from an earlier release, or on a server that the site left for another."""
+    the = people("me via goal")
+    stores.run_jobs()
+    graph.execute_command("GRAPH.QUERY", falkor.GRAPH, "MATCH (b:Build) SET b.token = 'another'")
+    assert path_and_source(the.me, the.goal) == ("me via goal", "sql")
+
+    stores.build_graph()
+
+    assert path_and_source(the.me, the.goal) == ("me via goal", "graph")

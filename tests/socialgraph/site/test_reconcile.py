@@ -2,6 +2,7 @@ import io
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from feeds.models import Post
 from follows.models import Follow
@@ -189,8 +190,8 @@ def test_a_write_between_two_of_its_reads_is_no_difference(seen, alice, carol):
 
 
 def test_the_nightly_task_starts_no_second_run_beside_the_first(alice):
-    tasks.reconcile()
-    tasks.reconcile()
+    tasks.reconcile(timezone.now())
+    tasks.reconcile(timezone.now())
     stores.run_jobs()
 
     assert ReconcileRun.objects.get().accounts_checked == 1
