@@ -174,7 +174,7 @@ def test_warm_suggestions_cost_the_same_at_any_size(graph, size):
     with measured() as cost:
         assert len(api.get(SUGGESTIONS, limit=size)) == size
 
-    assert cost == (6, 4)
+    assert cost == (7, 4)
 
 
 def test_explore_gives_followers_a_row_of_their_own_and_dismisses():

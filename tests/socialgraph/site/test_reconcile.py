@@ -153,7 +153,7 @@ def test_a_run_resumes_where_it_stopped_and_locks_few_accounts_at_once():
     run = start(ReconcileRun())
 
     for _ in range(2):
-        jobs.run_next(jobs.due())
+        jobs.run_next(jobs.waiting())
     run.refresh_from_db()
     assert (run.accounts_checked, run.differences) == (500, 20)
 
