@@ -6,6 +6,7 @@ run in the outbox, so no message decides whether it happens.
 
 from datetime import UTC, datetime, time, timedelta
 from itertools import count, product
+from typing import Any
 
 from celery.schedules import crontab
 from django.conf import settings
@@ -36,14 +37,15 @@ def start_due_runs() -> None:
 
 def next_time(cron: crontab, *, after: datetime) -> datetime:
     """In UTC. Celery's own answer depends on the present time as well."""
+    fields: Any = cron  # Its stub leaves them out.
     days = (after.astimezone(UTC).date() + timedelta(days=ahead) for ahead in count())
     times = (
         datetime.combine(day, time(hour, minute), UTC)
         for day in days
-        if day.month in cron.month_of_year
-        and day.day in cron.day_of_month
-        and day.isoweekday() % 7 in cron.day_of_week
-        for hour, minute in product(sorted(cron.hour), sorted(cron.minute))
+        if day.month in fields.month_of_year
+        and day.day in fields.day_of_month
+        and day.isoweekday() % 7 in fields.day_of_week
+        for hour, minute in product(sorted(fields.hour), sorted(fields.minute))
     )
     return next(at for at in times if at > after)
 

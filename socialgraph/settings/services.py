@@ -1,5 +1,7 @@
 """The cache, the graph database and the broker."""
 
+from typing import Any
+
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
@@ -9,7 +11,7 @@ from socialgraph.settings.environment import service_url
 # somebody else's server may listen.
 _nowhere = "/nonexistent"
 
-CACHES = {
+CACHES: dict[str, dict[str, Any]] = {
     # allauth counts sign-in attempts here. In PostgreSQL, they are still counted with Redis down.
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
