@@ -33,6 +33,8 @@ CACHES: dict[str, dict[str, Any]] = {
 GRAPH_URL = "" if (_graph := service_url("GRAPH_URL")) == "off" else _graph
 
 CELERY_BROKER_URL = service_url("BROKER_URL") or f"redis+socket://{_nowhere}"
+# Celery's command puts the raw BROKER_URL over that setting, but not over these.
+CELERY_BROKER_READ_URL = CELERY_BROKER_WRITE_URL = CELERY_BROKER_URL
 # A message only hurries the outbox along, so a write never waits or retries to send one.
 CELERY_BROKER_TRANSPORT_OPTIONS = {
     "socket_connect_timeout": 0.25,

@@ -9,9 +9,12 @@ from urllib.parse import quote
 import pytest
 import redis
 
+from socialgraph import dev
+from socialgraph.core.models import ScheduledRun
 from socialgraph.embedded import programs, valkey
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import free_port
+from tests.support import stores
 from tests.support.proxy import write_certificate
 from tests.support.servers import environment
 
@@ -111,3 +114,17 @@ def test_each_node_of_a_cluster_must_have_the_name_that_it_announces(tmp_path, c
         node.config_set("cluster-preferred-endpoint-type", "hostname")
 
         assert outcomes(url, ["CACHE_URL"])[0] == "reached"
+
+
+def test_celerys_own_command_distrusts_an_unknown_authority(server):
+    env = environment(BROKER_URL=f"rediss://{server[0].replace(';', '%3B')}")
+
+    ended = subprocess.run([*dev.CELERY, "call", "any"], env=env, capture_output=True, text=True)
+
+    assert "CERTIFICATE_VERIFY_FAILED" in ended.stderr
+
+
+def test_a_real_worker_and_beat_use_ones_own_broker(server, certificate, start_celery):
+    start_celery(beat=True, BROKER_URL=f"valkeys://{server[0]}?ssl_ca_certs={certificate}")
+
+    stores.eventually(ScheduledRun.objects.exists)
