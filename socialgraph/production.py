@@ -106,7 +106,4 @@ def _existing_home() -> Home:
 
 
 def _started(home: Home, *, refresh: bool = False) -> AbstractContextManager[services.Services]:
-    if own := services.own_urls(home, os.environ):
-        # It only loads the settings, which refuse a bad URL before it is used or remembered.
-        dev.manage(dev.environment_for(home, own), "version")
-    return services.started(home, own, refresh=refresh)
+    return services.started(home, services.own_urls(home, os.environ), refresh=refresh)

@@ -15,7 +15,9 @@ UPLOADS = Rate("uploads", 100)
 class Upload(ImageDetails):
     FILE_BYTES = MAX_BYTES
 
-    file = serializers.FileField(help_text="JPEG, PNG, WebP, GIF or HEIC, to 40 MB and 65 MP.")
+    file = serializers.FileField(
+        help_text="JPEG, PNG, WebP, GIF or HEIC, to 40 MB and 65 MP (WebP: 32)."
+    )
 
 
 class Media(ApiView):

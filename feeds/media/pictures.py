@@ -6,7 +6,7 @@ from typing import Literal, Self
 from django.core import signing
 
 from feeds.models import Image
-from socialgraph.core.images import PREVIEW_SIDE, fitted
+from socialgraph.core.images import preview_size
 
 Size = Literal["full", "preview"]
 SIZES: tuple[Size, ...] = ("full", "preview")
@@ -28,7 +28,7 @@ class Picture:
 
     @property
     def preview_size(self) -> tuple[int, int]:
-        return fitted(self.width, self.height, PREVIEW_SIDE)
+        return preview_size(self.width, self.height)
 
     @property
     def focus_classes(self) -> str:

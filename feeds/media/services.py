@@ -16,6 +16,7 @@ from feeds.media.pictures import SIZES, Picture, storage_name
 from feeds.models import Image
 from socialgraph.core import locks, outbox, storage
 from socialgraph.core.errors import NotFound, Refused, TooMany
+from socialgraph.core.pixels import process
 
 MAX_UNUSED = 100
 UNUSED_LIFE = timedelta(days=1)
@@ -26,8 +27,6 @@ Details = Mapping[str, Any]
 
 def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> Picture:
     """Raises `Refused` for a file that is no usable image."""
-    from socialgraph.core.pixels import process
-
     made = process(file)
     name = f"{uuid4().hex}.{made.extension}"
     contents = {storage_name(size, name): getattr(made, size) for size in SIZES}

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from socialgraph.core import outbox, storage
 from socialgraph.core.errors import Refused
+from socialgraph.core.pixels import cropped
 
 SIZES = {"avatar": (400, 400), "header": (1500, 500), "logo": (512, 512)}
 
@@ -53,12 +54,10 @@ def delete_files(cursor: None, *, names: Sequence[str]) -> outbox.Later | None:
 
 
 def _cropped(kind: str, file: IO[bytes]) -> tuple[str, bytes]:
-    from socialgraph.core.pixels import cropped
-
     try:
         return cropped(file, SIZES[kind])
     except Refused as refusal:
-        raise Refused(f"{kind}: {refusal}") from None
+        raise type(refusal)(f"{kind}: {refusal}") from None
 
 
 def _storage_name(name: str) -> str:

@@ -15,8 +15,7 @@ from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from socialgraph.core import uploads
-from socialgraph.core.errors import Refused
+from socialgraph.core.errors import Refused, TooMany
 from socialgraph.core.images import MAX_BYTES, MAX_PIXELS, MAX_SIDE, MAX_WEBP_PIXELS, Fault
 
 CONVERTER = [sys.executable, "-m", "socialgraph.core.converter"]
@@ -47,7 +46,7 @@ def _convert(file: IO[bytes], *crop: int) -> Processed:
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
         raise Refused(_("An image can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
     file.seek(0)
-    with uploads.place(), TemporaryFile() as upload, TemporaryFile() as output:
+    with TemporaryFile() as upload, TemporaryFile() as output:
         shutil.copyfileobj(file, upload)
         upload.seek(0)
         command = [*CONVERTER, *map(str, crop)]
@@ -62,7 +61,7 @@ def _convert(file: IO[bytes], *crop: int) -> Processed:
 
 def _refusal(status: int) -> Refused | None:
     if status == -signal.SIGALRM:
-        return uploads.busy()
+        return TooMany(_("The site is busy with other uploads. Try again in a moment."))
     costly = _("That image takes too much memory or time to read. Save it again as a JPEG.")
     causes = {
         Fault.UNKNOWN_FORMAT: _("That file is not a JPEG, PNG, WebP, GIF or HEIC image."),

@@ -10,6 +10,7 @@ from functools import cache, partial
 from socialgraph.embedded import StartError, postgres, programs, valkey
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import LOOPBACK, Process, free_port
+from socialgraph.embedded.urls import normalized
 
 # Each service's setting, and the home's secret that is the embedded one's password.
 SECRETS = {
@@ -37,7 +38,8 @@ def own_urls(home: Home, environment: Mapping[str, str]) -> dict[str, str]:
         for name, secret in SECRETS.items()
         if "://" in (url := stored.get(name, "")) and f":{home.secret(secret)}@" not in url
     }
-    return remembered | {name: environment[name] for name in SECRETS if environment.get(name)}
+    named = {name: environment[name] for name in SECRETS if environment.get(name)}
+    return {name: normalized(name, url) for name, url in (remembered | named).items()}
 
 
 def starters(home: Home, *, durable: bool = True, refresh: bool = False) -> dict[str, Starter]:

@@ -2,11 +2,11 @@
 
 from urllib.parse import urlsplit
 
-from socialgraph.settings.environment import PACKAGE_DIR, SOCIALGRAPH_HOME, env
+from socialgraph.settings.environment import PACKAGE_DIR, SOCIALGRAPH_HOME, env, on_or_off
 from socialgraph.settings.product import SOCIALGRAPH_PROXIES, SOCIALGRAPH_URL
 
 SECRET_KEY = env.str("SECRET_KEY", "") or SOCIALGRAPH_HOME.secret("django")
-DEBUG = env.bool("DEBUG", False)
+DEBUG = on_or_off("DEBUG", False)
 ALLOWED_HOSTS = list(
     dict.fromkeys(
         [
@@ -115,7 +115,7 @@ LOGGING = {
     "formatters": {
         "ours": {
             "()": "socialgraph.logs.Formatter",
-            "as_json": env.bool("SOCIALGRAPH_JSON_LOGS", False),
+            "as_json": on_or_off("SOCIALGRAPH_JSON_LOGS", False),
         }
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "ours"}},

@@ -65,7 +65,9 @@ def set_the_scene(size=1):
     flush_views()
     content = f"{friend.username}\n{far.username}@example.org\n{worst(200)[2:]}\n".encode()
     previewed, finished = (
-        imports.upload(account_id=me.id, content=content, file_name=worst(90) + "follows", host="")
+        imports.upload(
+            account_id=me.id, file=io.BytesIO(content), file_name=worst(90) + "follows", host=""
+        )
         for _ in range(2)
     )
     imports.start(account_id=me.id, import_id=finished.pk, kind="follows")

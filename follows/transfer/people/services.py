@@ -15,7 +15,7 @@ from follows.models import MAX_TITLE_LENGTH, Import, ImportRow
 from follows.transfer.people.effects import RUN_IMPORT
 from follows.transfer.people.reading import MAX_ADDRESS_LENGTH, Person, parse_address, read_people
 from follows.transfer.people.selectors import own_import
-from socialgraph.core import locks, outbox, uploads
+from socialgraph.core import locks, outbox
 from socialgraph.core.batches import batched
 from socialgraph.core.errors import Forbidden, Refused, TooMany
 from socialgraph.core.text.lengths import MaxCharacters
@@ -28,7 +28,6 @@ KEPT_FOR = timedelta(days=7)
 LONGEST_TITLE = MaxCharacters(MAX_TITLE_LENGTH)
 
 
-@uploads.place()
 def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Import:
     """Match a file's rows to accounts. Addresses at `host` are this site's. Raises `Refused`."""
     kind, people = read_people(file)

@@ -55,6 +55,7 @@ class WebhookForm(forms.ModelForm[Webhook]):
 @admin.register(Webhook)
 class WebhookAdmin(LargeTableAdmin[Webhook]):
     form = WebhookForm
+    exclude = ["secret"]
     list_display = ["id", "url", "events", "is_active", "state"]
 
     @admin.display(description=_("state"))
@@ -70,7 +71,8 @@ class WebhookAdmin(LargeTableAdmin[Webhook]):
         return text % {"at": date_format(timezone.localtime(at), "DATETIME_FORMAT")}
 
     def get_readonly_fields(self, request: HttpRequest, obj: Webhook | None = None) -> list[str]:
-        return ["state", "secret"] if obj else []
+        may_see_secret = self.has_change_permission(request, obj)
+        return ["state", *(["secret"] if may_see_secret else [])] if obj else []
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return super().has_add_permission(request) and Webhook.objects.count() < MAX_WEBHOOKS

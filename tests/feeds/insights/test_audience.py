@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from accounts.models import User
 from feeds import tasks
@@ -73,7 +74,7 @@ def test_new_follows_count_at_once_and_ended_ones_after_the_night(alice):
     stores.run_jobs()
     Follow.objects.filter(follower__username__startswith="new")._raw_delete("default")
     assert ask(alice, *stars)["count"] == pytest.approx(5_900, rel=0.03)
-    tasks.close_day()
+    tasks.close_day(timezone.now())
     stores.run_jobs()
     assert ask(alice, *stars)["count"] == pytest.approx(5_000, rel=0.03)
 

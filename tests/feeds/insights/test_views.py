@@ -7,6 +7,7 @@ from django.test import Client
 from feeds.insights import viewing
 from feeds.insights.nightly import close_day
 from feeds.models import DailyFigures, Post
+from follows.models import Follow
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.people import Api, follow, make_users, signed_in, unfollow
@@ -105,6 +106,7 @@ def test_followers_by_day_carry_over_the_days_without_a_change(alice):
     fans, today = make_users(3), datetime.now(UTC).date()
 
     def close(days_ago):
+        Follow.objects.update(created_at=datetime.now(UTC) - timedelta(days=days_ago))
         close_day(None, day=str(today - timedelta(days=days_ago)))
 
     follow(fans[0], alice)

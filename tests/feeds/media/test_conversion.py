@@ -6,9 +6,8 @@ import os
 import re
 import struct
 import sys
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -194,16 +193,18 @@ def test_a_posts_four_images_may_be_sent_together(server, alice):
     assert answers == [200] * 4
 
 
-def test_uploads_that_wait_for_their_turn_leave_a_thread_to_readers(server, alice):
+def test_uploads_that_wait_for_their_turn_hold_up_no_reader_and_no_post(server, alice):
     url, folder, _ = server
     api = Api(alice)
+    headers = {"Authorization": f"Bearer {api.token}"}
 
     with ThreadPoolExecutor(6) as pool, turn_taken(folder, "small"):
         sent = [pool.submit(send, url, api, picture()) for _ in range(6)]
-        refused = [each.result() for each in islice(as_completed(sent), 3)]
-        reader = requests.get(f"{url}/api/v1/accounts/{alice.id}")
+        answers = [
+            requests.post(f"{url}/api/v1/statuses", files={"status": (None, "Hi")}, headers=headers)
+            for _ in range(10)
+        ]
         waiting = sum(not each.done() for each in sent)
 
-    assert (reader.status_code, waiting) == (200, 3)
-    assert all("busy with other uploads" in answer.json()["error"] for answer in refused)
-    assert sorted(each.result().status_code for each in sent) == [200] * 3 + [429] * 3
+    assert ({answer.status_code for answer in answers}, waiting) == ({200}, 6)
+    assert [each.result().status_code for each in sent] == [200] * 6

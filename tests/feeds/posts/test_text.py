@@ -171,6 +171,7 @@ def test_a_mention_keeps_its_account_through_a_change_of_name(alice, bob, carol)
 
 def test_a_full_address_on_this_site_is_a_mention(alice, bob, settings):
     settings.SOCIALGRAPH_URL = "http://social.example:8000"
+    settings.ALLOWED_HOSTS = ["testserver", "social.example"]
 
     status = Api(alice).post("statuses", status="@bob@social.example:8000, @bob@else.example")
 

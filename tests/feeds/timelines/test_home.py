@@ -184,6 +184,7 @@ def test_a_page_that_runs_out_of_budget_carries_a_cursor(alice, bob, settings, m
 
 def test_fan_out_goes_a_thousand_followers_at_a_time_and_five_thousand_to_a_step(alice):
     load_edges(NamedEdge(f"n{n}", "alice") for n in range(5_100))
+    stores.run_jobs()
     first, last = User.objects.get(username="n4999"), User.objects.get(username="n5000")
     for reader in (first, last):
         home_feed(reader.id, Cursor())
@@ -210,6 +211,7 @@ def test_an_inbox_that_another_layout_left_is_not_read(alice):
 
 def test_a_real_worker_pushes_a_post(alice, bob, start_celery):
     follow(alice, bob)
+    stores.run_jobs()
     Api(alice).get(HOME)
     start_celery()
 

@@ -289,7 +289,7 @@ def test_replies_to_others_take_no_place_under_a_cap(alice, bob, carol):
     assert Api(alice).walk(HOME) == [to_me, second, first, carols, mine]
 
 
-def test_home_reads_as_much_whether_a_viral_post_has_600_reposts_or_6000(alice):
+def test_home_reads_few_rows_whether_a_viral_post_has_600_reposts_or_6000(alice):
     """Where most posts have one repost, the statistics make any post's reposts look few."""
     load_edges(NamedEdge("alice", f"n{n}") for n in range(100))
     followed = list(User.objects.exclude(pk=alice.pk))
@@ -315,6 +315,6 @@ def test_home_reads_as_much_whether_a_viral_post_has_600_reposts_or_6000(alice):
             return sql.rows(counted)[0][0] - before
 
     try:
-        assert rows_read(1, 600) == rows_read(601, 6_000) < 300
+        assert max(rows_read(1, 600), rows_read(601, 6_000)) < 100
     finally:
         sql.execute("ALTER TABLE post RESET (autovacuum_enabled)")

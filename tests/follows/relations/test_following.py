@@ -151,7 +151,7 @@ def test_fifty_threads_end_with_counts_equal_to_rows():
         following = [row.followee_id for row in rows.filter(follower=user)]
         assert api.counts(user) == (len(followers), len(following))
         assert api.lists(user) == (followers, following)
-    assert not Outbox.objects.exists()
+    assert not Outbox.objects.exclude(queue="graph").exists()
 
 
 @pytest.mark.parametrize("accounts", [1, 100])

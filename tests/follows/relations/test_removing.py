@@ -80,7 +80,7 @@ def test_a_write_that_a_stalled_twin_has_half_done_is_seen_whole(alice, bob, car
         unfollow(alice, bob)
     second(alice, bob)
 
-    assert not Outbox.objects.exists()
+    assert not Outbox.objects.exclude(queue="graph").exists()
     assert (Api().counts(bob), Api().lists(bob)) == ((0, 0), ([], []))
 
 

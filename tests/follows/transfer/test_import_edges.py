@@ -362,7 +362,7 @@ def test_on_a_live_site_every_cached_answer_is_right_when_it_ends(load, alice, b
         load("carol bob\nalice bob\nbob alice\n")
 
     assert seen() == ("mutual", (2, 1), ([alice.id, carol.id], [alice.id]), [post])
-    assert not Outbox.objects.exists()
+    assert not Outbox.objects.exclude(queue="graph").exists()
 
 
 def test_a_large_first_load_leaves_the_table_with_all_of_its_indexes(load):

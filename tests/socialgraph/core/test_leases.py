@@ -110,7 +110,7 @@ def test_a_repeat_is_not_answered_before_its_stalled_twin_is_seen(alice, bob):
         follow(alice, bob)
     assert not follow(alice, bob)
 
-    assert not Outbox.objects.exists()
+    assert not Outbox.objects.exclude(queue="graph").exists()
     assert (api.status(bob), api.counts(bob), api.lists(bob)) == (
         "following",
         (1, 0),

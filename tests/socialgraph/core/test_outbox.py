@@ -40,7 +40,7 @@ def test_a_writer_that_died_after_its_commit_is_made_good_by_readers(alice, bob)
     time.sleep(TRUST_SECONDS)
     assert api.status(bob) == "following"
     assert (api.counts(bob), api.lists(bob)) == ((1, 0), ([alice.id], []))
-    assert not Outbox.objects.exists()
+    assert not Outbox.objects.exclude(queue="graph").exists()
 
 
 def test_the_sweep_finishes_what_no_message_announced(alice, bob, start_celery):
@@ -48,7 +48,7 @@ def test_the_sweep_finishes_what_no_message_announced(alice, bob, start_celery):
     Api(alice).get("timelines/home")
     with stalled_after_commit():
         post = publish(author_id=bob.id, text="Hello")
-    assert {row.queue for row in Outbox.objects.all()} == {"cache", "fanout"}
+    assert {row.queue for row in Outbox.objects.all()} == {"cache", "fanout", "graph"}
 
     start_celery(beat=True)
 

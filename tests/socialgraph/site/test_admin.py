@@ -1,3 +1,4 @@
+import io
 from uuid import uuid4
 
 import pytest
@@ -13,7 +14,8 @@ from feeds.models import Post
 from follows.models import Follow, FollowRequest
 from follows.transfer.loader import NamedEdge, load_edges
 from follows.transfer.people.services import upload as upload_people
-from socialgraph.core import sql
+from socialgraph.core import schedule, sql
+from socialgraph.core.models import GraphBuild
 from socialgraph.site.models import Delivery, Invitation, SignUpRequest, SiteProfile, Webhook
 from tests.support import citus, stores
 from tests.support.costs import measured
@@ -51,8 +53,11 @@ def populate(number):
         block(two, make_user())
         mute(two, one)
         api.post("reports", account_id=two.id)
-        upload_people(account_id=one.id, content=b"a", file_name="", host="")
+        upload_people(account_id=one.id, file=io.BytesIO(b"a"), file_name="", host="")
         Invitation.objects.create()
+        reply = api.publish(in_reply_to_id=post, visibility="mutuals")
+        api.publish(in_reply_to_id=reply)
+        api.request("delete", f"statuses/{reply}")
         api.post(f"statuses/{post}/bookmark")
         api.post("apps", client_name="A", redirect_uris="app://back")
         put_account(key_id=ServiceKey.objects.create().pk, external_id="1", username=f"s{one.id}")
@@ -65,6 +70,8 @@ def populate(number):
         suspend(gone)
         FollowerBucket.objects.create(user=two, slot=0, followers=0)
     flush_views()
+    schedule.start_due_runs()
+    GraphBuild.objects.create(token="1")
     sql.execute("UPDATE user_stat SET post_count = 7")
     stores.manage("reconcile")
 

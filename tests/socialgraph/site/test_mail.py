@@ -1,6 +1,7 @@
 import pytest
 from allauth.account.models import EmailAddress
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import User
 from socialgraph.core import mail
@@ -19,7 +20,7 @@ def reachable(name, *, verified=True, **fields):
 
 
 def send_digests():
-    tasks.send_digests()
+    tasks.send_digests(timezone.now())
     stores.run_jobs()
 
 

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("site", "0002_site_features"),
+        ("site", "0003_lengths"),
     ]
 
     operations = [
