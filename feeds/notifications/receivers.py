@@ -9,7 +9,6 @@ from feeds.notifications.services import Kind, mark_undone, notify
 from feeds.signals import liked, post_edited, post_published, posts_deleted, unliked
 from follows.signals import Edge, followed, requested
 from socialgraph.core import outbox
-from socialgraph.core.paging import Window
 
 
 @receiver([followed, requested])
@@ -32,7 +31,7 @@ def tell_of_entry(*, post: Post, **kwargs: object) -> None:
             author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
             notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
     elif post.parent_author_id in (None, post.author_id) and effects.subscribers(
-        post.author_id, Window(1)
+        post.author_id, limit=1
     ):
         outbox.enqueue(effects.TELL_SUBSCRIBERS, post_id=post.pk)
 

@@ -13,7 +13,9 @@ from socialgraph.core import sql
 # The row stays locked until the commit, so one author's entries take their ids in this order too.
 _TALLY = """
     INSERT INTO post_tally AS tally (author_id, day, entries, places)
-    SELECT * FROM unnest(%s::bigint[], %s::date[], %s::int[], %s::int[])
+    SELECT * FROM unnest(
+        (SELECT %s::bigint[]), (SELECT %s::date[]), (SELECT %s::int[]), (SELECT %s::int[])
+    )
     ON CONFLICT (author_id, day) DO UPDATE
     SET entries = tally.entries + excluded.entries, places = tally.places + excluded.places
     RETURNING author_id, day, entries, places
@@ -30,7 +32,7 @@ def tally(posts: Sequence[Post]) -> int:
     """
     placed = [post for post in posts if not post.answers_another]
     entries, places = Counter(map(_day, posts)), Counter(map(_day, placed))
-    days = sql.rows(_TALLY, sql.columns((*day, entries[day], places[day]) for day in entries))
+    days = sql.lookup(_TALLY, sql.columns((*day, entries[day], places[day]) for day in entries))
     last_place = {(author_id, day): last for author_id, day, _entries, last in days}
     for post in posts:
         post.place_in_day = 0
