@@ -13,7 +13,7 @@ class FeedsConfig(AppConfig):
         import feeds.timelines.receivers  # noqa: F401
         from feeds.insights.audience import BUILD_SKETCH
         from feeds.insights.nightly import CLOSE_DAY
-        from feeds.media.services import DELETE_FILES
+        from feeds.media.services import DELETE_FILES, DISCARD_EXPIRED
         from feeds.notifications.effects import FORGET_ACCOUNT, FORGET_POSTS, TELL_SUBSCRIBERS
         from feeds.posts.deletion import CLEAR_AWAY, DELETE_ALL
         from feeds.posts.settling import SETTLE, SETTLE_REPLIES
@@ -25,6 +25,7 @@ class FeedsConfig(AppConfig):
             CLOSE_DAY,
             DELETE_ALL,
             DELETE_FILES,
+            DISCARD_EXPIRED,
             FAN_OUT,
             FORGET_ACCOUNT,
             FORGET_POSTS,

@@ -181,12 +181,10 @@ class Post(models.Model):
 
 
 class DeletedReply(models.Model):
-    """Joins a deleted reply's own replies to its thread. Its accounts serve blocks alone."""
+    """Joins a deleted reply's own replies to its thread."""
 
     id = models.BigIntegerField(_("post"), primary_key=True)
-    author_id = models.BigIntegerField()
     parent_id = models.BigIntegerField(_("in reply to post"))
-    parent_author_id = models.BigIntegerField()
 
     class Meta:
         db_table = "deleted_reply"

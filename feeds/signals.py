@@ -5,6 +5,9 @@ from django.dispatch import Signal
 # post: the new row, which may be a reply or a repost.
 post_published = Signal()
 
+# post_id, author_id: it has left the pull list. It is sent by a worker, and may be sent again.
+post_delivered = Signal()
+
 # post: the row as it now is.
 post_edited = Signal()
 

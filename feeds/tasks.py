@@ -3,14 +3,15 @@ from datetime import UTC, datetime
 
 from feeds.insights import viewing
 from feeds.insights.nightly import CLOSE_DAY
-from feeds.media.services import discard_expired
+from feeds.media.services import DISCARD_EXPIRED
 from socialgraph.celery import app
 from socialgraph.core import outbox
 from socialgraph.core.cache.client import Unavailable
 
 
 def discard_unused_images(due_at: datetime) -> None:
-    discard_expired()
+    with outbox.atomic(outbox.SITE):
+        outbox.enqueue(DISCARD_EXPIRED)
 
 
 @app.task

@@ -17,8 +17,8 @@ from socialgraph import __version__
 from socialgraph.embedded import StartError
 from socialgraph.embedded.processes import exit_on_signals
 
-# Each holds up to eight of the embedded PostgreSQL's 200 connections.
-MAX_WEB_WORKERS = 20
+# Each holds up to eleven of the embedded PostgreSQL's 200 connections.
+MAX_WEB_WORKERS = 16
 
 
 def main() -> None:

@@ -87,13 +87,13 @@ def discard(images: QuerySet[Image]) -> int:
     return len(names)
 
 
-def discard_expired() -> None:
+def discard_expired(cursor: int | None) -> int | None:
+    """Delete a batch of the images that have been in no post for a day."""
     loose = Image.objects.filter(post_id=None).alias(since=Coalesce("detached_at", "created_at"))
     expired = loose.filter(since__lt=timezone.now() - UNUSED_LIFE)
-    discarded = BATCH
-    while discarded == BATCH:
-        with outbox.atomic(outbox.SITE):
-            discarded = discard(expired.filter(pk__in=expired.values("pk")[:BATCH]))
+    with outbox.atomic(outbox.SITE):
+        discarded = discard(expired.filter(pk__in=expired.values("pk")[:BATCH]))
+    return (cursor or 0) + 1 if discarded == BATCH else None
 
 
 def delete_files(cursor: None, *, names: Sequence[str]) -> outbox.Later | None:
@@ -101,3 +101,4 @@ def delete_files(cursor: None, *, names: Sequence[str]) -> outbox.Later | None:
 
 
 DELETE_FILES = outbox.Handler("feeds.delete_files", delete_files, head_start=2)
+DISCARD_EXPIRED = outbox.Handler("feeds.discard_expired", discard_expired, head_start=1)

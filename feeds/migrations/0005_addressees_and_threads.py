@@ -108,9 +108,7 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigIntegerField(primary_key=True, serialize=False, verbose_name="post"),
                 ),
-                ("author_id", models.BigIntegerField()),
                 ("parent_id", models.BigIntegerField(verbose_name="in reply to post")),
-                ("parent_author_id", models.BigIntegerField()),
             ],
             options={
                 "verbose_name": "deleted reply",

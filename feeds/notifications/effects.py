@@ -10,7 +10,7 @@ from socialgraph.core import outbox, sql
 from socialgraph.core.models import Queue
 
 BATCH = 1_000
-# Each post asks this while other writers wait for an id, and the ORM would add 7% to its time.
+# Every post asks this, and the ORM takes several times as long to write it as PostgreSQL to run it.
 _SUBSCRIBERS = """
     SELECT id, follower_id FROM follow WHERE followee_id = ANY(ARRAY[%s::bigint]) AND notifies
     AND id > %s ORDER BY followee_id, id LIMIT %s
@@ -29,7 +29,8 @@ def subscribers(author_id: int, *, after: int = 0, limit: int = BATCH) -> dict[i
 
 def tell_subscribers(cursor: int | None, *, post_id: int) -> int | None:
     """The cursor is the last follow id that is done."""
-    if (post := Post.objects.filter(pk=post_id).first()) is None:
+    post = Post.objects.filter(pk=post_id, original_id=None).first()
+    if post is None or post.answers_another:
         return None
     batch = subscribers(post.author_id, after=cursor or 0)
     untold = set(batch.values()) - addressee_ids(post)

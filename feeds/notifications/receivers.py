@@ -6,7 +6,7 @@ from accounts.signals import standing_changed
 from feeds.models import OPEN, Post
 from feeds.notifications import effects
 from feeds.notifications.services import Kind, mark_undone, notify
-from feeds.signals import liked, post_edited, post_published, posts_deleted, unliked
+from feeds.signals import liked, post_delivered, post_edited, post_published, posts_deleted, unliked
 from follows.signals import Edge, followed, requested
 from socialgraph.core import outbox
 
@@ -25,15 +25,18 @@ def tell_addressees(*, post: Post, **kwargs: object) -> None:
 
 
 @receiver(post_published)
-def tell_of_entry(*, post: Post, **kwargs: object) -> None:
-    if post.original_id:
-        if post.visibility in OPEN:  # Or the notification would give away what may be hidden.
-            author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
-            notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
-    elif post.parent_author_id in (None, post.author_id) and effects.subscribers(
-        post.author_id, limit=1
-    ):
-        outbox.enqueue(effects.TELL_SUBSCRIBERS, post_id=post.pk)
+def tell_of_repost(*, post: Post, **kwargs: object) -> None:
+    # Only of an open one, or the notification would give away what may be hidden.
+    if post.original_id and post.visibility in OPEN:
+        author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
+        notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
+
+
+@receiver(post_delivered)
+def tell_of_post(*, post_id: int, author_id: int, **kwargs: object) -> None:
+    """Not in the post's own write, for which all other posts wait."""
+    if effects.subscribers(author_id, limit=1):
+        outbox.enqueue(effects.TELL_SUBSCRIBERS, post_id=post_id)
 
 
 @receiver(posts_deleted)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
@@ -65,7 +66,10 @@ def notices(recipient_id: int, cursor: Cursor, which: NoticeFilter = ALL) -> Pag
 def undigested(recipient_id: int, limit: int, which: NoticeFilter) -> Page[Notice]:
     """Those that are unread, and were in no earlier digest."""
     markers = [Marker.Timeline.CLEARED, Marker.Timeline.NOTIFICATIONS, Marker.Timeline.DIGEST]
-    return _page(recipient_id, _settled(recipient_id, Cursor(limit)), which, markers)
+    with transaction.atomic():
+        cursor = _settled(recipient_id, Cursor(limit))
+        transaction.set_rollback(True)  # Or its lock would last for the whole batch of digests.
+    return _page(recipient_id, cursor, which, markers)
 
 
 def unread_count(recipient_id: int, limit: int, which: NoticeFilter = ALL) -> int:
@@ -118,8 +122,8 @@ def _page(
 def settled_id(recipient_id: int) -> int:
     """An id at or above all of an account's notifications, and below any that is still to commit.
 
-    It waits for the writes that have taken an id. They share their lock, so that a popular
-    account's likes and follows never queue behind each other.
+    It waits for the writes that have taken an id. They share their lock, so a popular account's
+    likes and follows wait only for such a reading, and not for each other.
     """
     return int(sql.lookup(_SETTLED, [recipient_id])[0][0])
 

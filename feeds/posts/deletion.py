@@ -7,16 +7,17 @@ from feeds.models import Bookmark, Hashtag, Image, Like, Post
 from feeds.posts import counts, echoes
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors import original_id
+from feeds.posts.threads import IS_ATTACHED_SQL
 from feeds.signals import posts_deleted
 from socialgraph.core import locks, outbox, sql
 from socialgraph.core.paging import Window
 
 BATCH = 500
 # The ORM's would lead back here. A reply that has been answered leaves its place in the thread.
-_DELETE = """
+_DELETE = f"""
     WITH gone AS (DELETE FROM post WHERE id = ANY(%s) RETURNING *)
-    INSERT INTO deleted_reply (id, author_id, parent_id, parent_author_id)
-    SELECT id, author_id, parent_id, parent_author_id FROM gone WHERE parent_id IS NOT NULL AND (
+    INSERT INTO deleted_reply (id, parent_id)
+    SELECT id, parent_id FROM gone WHERE parent_id IS NOT NULL AND {IS_ATTACHED_SQL} AND (
         EXISTS (SELECT FROM post WHERE parent_id = gone.id OFFSET 0)
         OR EXISTS (SELECT FROM deleted_reply WHERE parent_id = gone.id OFFSET 0)
     )

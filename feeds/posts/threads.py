@@ -23,36 +23,33 @@ MAX_DESCENDANTS = 500
 IS_DETACHED = Exists(
     Block.objects.filter(account_id=OuterRef("parent_author_id"), target_id=OuterRef("author_id"))
 )
-_IS_ATTACHED = """NOT EXISTS (
+IS_ATTACHED_SQL = """NOT EXISTS (
     SELECT FROM block WHERE account_id = parent_author_id AND target_id = author_id OFFSET 0
 )"""
-_ONE = f"""
-    SELECT CASE WHEN {_IS_ATTACHED} THEN parent_id END AS parent_id, {{deleted}} AS is_deleted
-    FROM {{table}} WHERE id = above.parent_id
-"""
-_REPLIES = f"""(
-    SELECT id, parent_id, {{deleted}} FROM {{table}}
-    WHERE parent_id = ANY(ARRAY[below.id]) AND {_IS_ATTACHED}
-    ORDER BY parent_id, id LIMIT %(below)s
-)"""
-
-
-def _in_both_tables(select: str) -> str:
-    tables = {"post": "false", "deleted_reply": "true"}
-    return " UNION ALL ".join(select.format(table=t, deleted=flag) for t, flag in tables.items())
-
-
-# PostgreSQL works a recursive query out only as far as its LIMIT asks. An ancestor that is in
-# neither table was the thread's top, and is deleted.
+# Each row is an id, its parent's, and whether it is deleted. PostgreSQL works a recursive query out
+# only as far as its LIMIT asks. `above` begins with a seed and with the post itself.
 _THREAD = f"""
     WITH RECURSIVE above (id, parent_id, is_deleted) AS (
         SELECT 0::bigint, %(id)s::bigint, false
-        UNION ALL SELECT above.parent_id, found.parent_id, coalesce(found.is_deleted, true)
-        FROM above LEFT JOIN LATERAL ({_in_both_tables(_ONE)}) AS found ON true
+        UNION ALL
+        SELECT above.parent_id, coalesce(living.parent_id, gone.parent_id), living.id IS NULL
+        FROM above LEFT JOIN LATERAL (
+            SELECT id, CASE WHEN {IS_ATTACHED_SQL} THEN parent_id END AS parent_id
+            FROM post WHERE id = above.parent_id OFFSET 0
+        ) AS living ON true LEFT JOIN LATERAL (
+            SELECT parent_id FROM deleted_reply WHERE id = above.parent_id OFFSET 0
+        ) AS gone ON true
         WHERE above.parent_id IS NOT NULL
     ), below (id, parent_id, is_deleted) AS (
         SELECT %(id)s::bigint, NULL::bigint, false
-        UNION ALL SELECT reply.* FROM below, LATERAL ({_in_both_tables(_REPLIES)}) AS reply
+        UNION ALL SELECT reply.* FROM below, LATERAL ((
+            SELECT id, parent_id, false FROM post
+            WHERE parent_id = ANY(ARRAY[below.id]) AND {IS_ATTACHED_SQL}
+            ORDER BY parent_id, id LIMIT %(below)s
+        ) UNION ALL (
+            SELECT id, parent_id, true FROM deleted_reply WHERE parent_id = ANY(ARRAY[below.id])
+            ORDER BY parent_id, id LIMIT %(below)s
+        )) AS reply
     )
     (SELECT * FROM above OFFSET 2 LIMIT %(above)s)
     UNION ALL (SELECT * FROM below OFFSET 1 LIMIT %(below)s)

@@ -1,3 +1,5 @@
+from feeds.models import Post
+from feeds.signals import post_delivered
 from feeds.timelines import hot_posts, inboxes, pull_list
 from follows.index.sets import Followers
 from socialgraph.core import outbox, sql
@@ -28,6 +30,7 @@ def fan_out(cursor: int | None, *, post_id: int, author_id: int) -> int | None:
         # The ORM takes longer to write this than PostgreSQL to run it.
         sql.lookup("UPDATE post SET awaits_push = false WHERE id = %s", [post_id])
         pull_list.forget()
+        post_delivered.send(Post, post_id=post_id, author_id=author_id)
     return None
 
 

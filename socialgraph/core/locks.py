@@ -47,7 +47,7 @@ def take_turn(task: str) -> None:
 
 
 def turn_call(task: str) -> str:
-    """As `take_turn`, as SQL for a statement that does more."""
+    """The SQL that takes a turn, for a statement that does more and minds the order itself."""
     return f"pg_advisory_xact_lock({_TURN}, {crc32(task.encode()) >> 1})"
 
 

@@ -54,7 +54,7 @@ def write(home: Home, database_url: str, file: Path) -> None:
 def restore(home: Home, urls: Mapping[str, str], file: Path) -> None:
     """Into an empty database. A damaged file changes nothing.
 
-    The images go to the bucket that the environment or the home names, or else where they were.
+    The images go to the bucket that the environment or the home names, or else to the disk.
     """
     database_url = urls["DATABASE_URL"]
     if has_site(database_url):
@@ -69,6 +69,11 @@ def restore(home: Home, urls: Mapping[str, str], file: Path) -> None:
             raise StartError(f"{file} was made by a newer socialgraph. Install that one.")
         stored = manifest["settings"]
         given = images.s3_settings(os.environ) or images.s3_settings(home.read_env())
+        if stored.get(images.BUCKET) and not given:  # A trial would delete the real site's images.
+            raise StartError(
+                f"That site kept its images in S3. Set {images.BUCKET}={stored[images.BUCKET]} to "
+                "replace it, or name another bucket for a trial."
+            )
         settings = stored | given
         # The database last: it alone makes this home a site, so a failure can be tried again.
         if manifest["format"] > 1 or not stored.get(images.BUCKET):

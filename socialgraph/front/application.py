@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote_to_bytes
+from weakref import WeakValueDictionary
 
 from django.core.handlers.wsgi import WSGIHandler
 
@@ -13,8 +14,10 @@ from socialgraph.front.bodies import Body, Disconnected, Receive
 
 # Each thread keeps a connection to PostgreSQL. Work that may take seconds has threads of its own,
 # so that it queues behind its like, and never ahead of a reader.
-THREADS = {"requests": 4, "uploads": 2, "downloads": 2}
-DOWNLOADS = ("/media/", "/settings/export/")
+THREADS = {"requests": 4, "uploads": 4, "images": 2, "exports": 1}
+POOLS_BY_PATH = {"/media/": "images", "/settings/export/": "exports"}
+# Further ones wait in the front, so that no one address has every thread for uploads.
+UPLOADS_PER_ADDRESS = 2
 
 
 class Front:
@@ -23,21 +26,22 @@ class Front:
     def __init__(self, django: WSGIHandler) -> None:
         self._django = django
         self._pools = {name: ThreadPoolExecutor(size, name) for name, size in THREADS.items()}
+        self._upload_turns = WeakValueDictionary[str, asyncio.Semaphore]()
 
     async def __call__(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
-        environ = _environ(scope)
-        pool = "downloads" if scope["path"].startswith(DOWNLOADS) else "requests"
+        environ, path = _environ(scope), scope["path"]
+        name = next((n for start, n in POOLS_BY_PATH.items() if path.startswith(start)), "requests")
         if environ.get("CONTENT_LENGTH", "0") == "0" and "HTTP_TRANSFER_ENCODING" not in environ:
-            await self._answer(pool, environ, send)
+            await answer(self._django, environ, self._pools[name], send)
             return
         with suppress(Disconnected), Body(environ) as body:
             await body.read(receive)
-            await self._answer("uploads" if body.is_upload else pool, environ, send)
-
-    async def _answer(self, pool: str, environ: dict[str, Any], send: Send) -> None:
-        loop = asyncio.get_running_loop()
-        made = await loop.run_in_executor(self._pools[pool], answer, self._django, environ)
-        await made.send(send)
+            if not body.is_upload:
+                await answer(self._django, environ, self._pools[name], send)
+                return
+            turns = asyncio.Semaphore(UPLOADS_PER_ADDRESS)
+            async with self._upload_turns.setdefault(body.address, turns):
+                await answer(self._django, environ, self._pools["uploads"], send)
 
 
 def _environ(scope: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,11 +2,13 @@
 
 import asyncio
 import re
+import shutil
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Any, Self
 
 from socialgraph.core.rates import client_address
@@ -17,6 +19,10 @@ Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 # A larger body waits on disk.
 IN_MEMORY_BYTES = 64 * 1024
 SILENCE_SECONDS = 60
+# On average, once that long has passed.
+SLOWEST_BYTES_PER_SECOND = 2_000
+# Bodies leave this share of their disk free, or this much if that is less: PostgreSQL may be on it.
+RESERVE_SHARE, RESERVE_BYTES = 0.05, 256 * 1024 * 1024
 # What one address may have waiting in one process.
 ADDRESS_BYTES = 4 * LARGEST_BODY
 # A client that is cut off while it sends never reads why, so a refused body is read this long.
@@ -37,16 +43,16 @@ class Body:
     """The body of the request that a WSGI environ describes. It lasts as long as the block."""
 
     def __init__(self, environ: dict[str, Any]) -> None:
-        self._environ, self._address, self._size = environ, client_address(environ), 0
+        self._environ, self.address, self._size = environ, client_address(environ), 0
         self._file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115  The block closes it.
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        _bytes_by_address[self._address] -= self._size
-        if not _bytes_by_address[self._address]:
-            del _bytes_by_address[self._address]
+        _bytes_by_address[self.address] -= self._size
+        if not _bytes_by_address[self.address]:
+            del _bytes_by_address[self.address]
         with suppress(OSError):  # A full disk refuses the last of it once more.
             self._file.close()
 
@@ -75,16 +81,13 @@ class Body:
 
     async def _store(self, receive: Receive) -> None:
         declared, limit = int(self._environ.get("CONTENT_LENGTH", 0)), largest_body(self._environ)
-        goes_on = True
+        started_at, goes_on = time.monotonic(), True
         try:
             while goes_on and max(declared, self._size) <= limit:
-                async with asyncio.timeout(SILENCE_SECONDS):
+                behind = time.monotonic() - started_at - self._size / SLOWEST_BYTES_PER_SECOND
+                async with asyncio.timeout(SILENCE_SECONDS - max(behind, 0)):
                     chunk, goes_on = await _next_chunk(receive)
-                self._size += len(chunk)
-                _bytes_by_address[self._address] += len(chunk)
-                if _bytes_by_address[self._address] > ADDRESS_BYTES:
-                    raise _Refusal(HTTPStatus.TOO_MANY_REQUESTS)
-                self._file.write(chunk)
+                self._add(chunk)
             self._file.seek(0)
         except TimeoutError:
             raise _Refusal(HTTPStatus.REQUEST_TIMEOUT) from None
@@ -92,6 +95,17 @@ class Body:
             raise _Refusal(HTTPStatus.INSUFFICIENT_STORAGE) from None
         if max(declared, self._size) > limit:
             raise _Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+
+    def _add(self, chunk: bytes) -> None:
+        self._size += len(chunk)
+        _bytes_by_address[self.address] += len(chunk)
+        if _bytes_by_address[self.address] > ADDRESS_BYTES:
+            raise _Refusal(HTTPStatus.TOO_MANY_REQUESTS)
+        if self._size > IN_MEMORY_BYTES:
+            disk = shutil.disk_usage(gettempdir())
+            if disk.free < min(disk.total * RESERVE_SHARE, RESERVE_BYTES):
+                raise _Refusal(HTTPStatus.INSUFFICIENT_STORAGE)
+        self._file.write(chunk)
 
 
 async def _next_chunk(receive: Receive) -> tuple[bytes, bool]:

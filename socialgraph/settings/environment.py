@@ -1,7 +1,9 @@
 """Reads a setting from the environment, then from the home's `env` file."""
 
 import re
+from calendar import monthrange
 from pathlib import Path
+from typing import Any, cast
 
 import environ
 from celery.schedules import ParseException, crontab
@@ -62,7 +64,10 @@ def service_url(name: str) -> str:
 def cron(name: str, default: str) -> crontab:
     text: str = env.str(name, default)
     try:
-        return crontab.from_string(text)
+        times: Any = crontab.from_string(text)  # Its stub leaves the fields out.
     except (ValueError, ParseException):
         message = f"{name} is {text!r}; give five cron fields, such as {default!r}."
         raise ImproperlyConfigured(message) from None
+    if min(times.day_of_month) > max(monthrange(2000, month)[1] for month in times.month_of_year):
+        raise ImproperlyConfigured(f"{name} is {text!r}; give a day that its month has.")
+    return cast(crontab, times)

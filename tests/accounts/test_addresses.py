@@ -11,6 +11,7 @@ from django.contrib.auth.hashers import MD5PasswordHasher
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.test import Client
+from django.utils import timezone
 
 from accounts.models import User
 from socialgraph.site import tasks
@@ -163,7 +164,7 @@ def test_a_replaced_address_stops_working_and_is_told(ann, admin, bob, mailbox, 
     assert (opens_reset(link), resets(mailbox, OLD), signs_in(OLD)) == (False, False, False)
     assert (resets(mailbox, NEW), signs_in(NEW)) == (True, ann)
     change(ann, wants_digest=True), follow(bob, ann), taken(mailbox)
-    tasks.send_digests()
+    tasks.send_digests(timezone.now())
     assert [to for to, _ in taken(mailbox)] == [NEW]
 
 

@@ -38,7 +38,8 @@ def unpack(file, folder):
 @contextmanager
 def database_of(site):
     """Runs the home's PostgreSQL alone."""
-    with postgres.serving(home := Home(site.home), free_port(), durable=False) as (url, _process):
+    home = Home(site.home)
+    with services.starters(home, durable=False)["DATABASE_URL"](free_port()) as (url, _process):
         home.update_env({"DATABASE_URL": url})
         yield url
 

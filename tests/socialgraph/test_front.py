@@ -1,5 +1,7 @@
 """The real web server, as slow, odd and proxied clients meet it."""
 
+import asyncio
+import json
 import socket
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection, HTTPResponse
@@ -7,13 +9,17 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
+from django.core.handlers.wsgi import WSGIHandler
 from django.db import transaction
 from django.test import Client
 
 from feeds.models import Post
+from feeds.posts.loader import load_posts
 from socialgraph.core import locks, sql
+from socialgraph.front import bodies
+from socialgraph.front.application import Front
 from tests.support import stores
-from tests.support.people import Api, follow, make_user, make_users
+from tests.support.people import Api, follow, make_user, make_users, signed_in
 from tests.support.servers import web_server
 
 FORM = "application/x-www-form-urlencoded"
@@ -154,3 +160,50 @@ def test_behind_a_proxy_that_passes_nothing_on_the_site_goes_by_its_url(settings
 @pytest.mark.parametrize("path", ["/oauth/authorize", "/accounts/login/", "/about"])
 def test_no_page_cuts_an_apps_popup_off_from_its_opener(client, path):
     assert "Cross-Origin-Opener-Policy" not in client.get(path)
+
+
+def refusal_of(chunks, declared):
+    """The answer to a multipart body that comes in these chunks, and then stops."""
+
+    async def receive():
+        await asyncio.sleep(0.01 if chunks else 60)
+        return {"type": "http.request", "body": chunks.pop(0), "more_body": True}
+
+    async def send(message):
+        sent.append(message)
+
+    sent, address = [], ("127.0.0.1", 80)
+    headers = [(b"content-type", b"multipart/form-data"), (b"content-length", b"%d" % declared)]
+    scope = {"method": "POST", "path": "/api/v2/media", "raw_path": b"/api/v2/media"}
+    scope |= {"query_string": b"", "server": address, "client": address, "scheme": "http"}
+    asyncio.run(Front(WSGIHandler())(scope | {"headers": headers}, receive, send))
+    return sent[0]["status"], json.loads(sent[1]["body"])["error"]
+
+
+@pytest.mark.faults
+@pytest.mark.parametrize(
+    ("limits", "chunks", "status", "cause"),
+    [
+        ({"SILENCE_SECONDS": 0.1}, [b"x" * 10**5], 408, "stopped arriving"),
+        ({"SILENCE_SECONDS": 0.1}, [b"x"] * 10**4, 408, "stopped arriving"),
+        ({"ADDRESS_BYTES": 10}, [b"x" * 11], 429, "from your address"),
+        ({"RESERVE_SHARE": 2, "RESERVE_BYTES": 2**60}, [b"x" * 10**5], 507, "disk is full"),
+    ],
+    ids=["silent", "trickling", "too much at once", "no room"],
+)
+def test_a_body_past_a_limit_is_refused_with_the_cause(monkeypatch, limits, chunks, status, cause):
+    for name, value in {"LINGER_SECONDS": 0, **limits}.items():
+        monkeypatch.setattr(bodies, name, value)
+
+    found, error = refusal_of(list(chunks), declared=10**6)
+
+    assert (found, cause in error) == (status, True)
+
+
+def test_a_download_of_several_chunks_arrives_whole(site, alice):
+    load_posts(Post(author=alice, text="x" * 500) for _ in range(1_500))
+    cookies = {"sessionid": signed_in(alice).cookies["sessionid"].value}
+
+    answer = requests.get(f"{site}/settings/export/everything.json", cookies=cookies)
+
+    assert len(answer.json()["posts"]) == 1_500

@@ -105,14 +105,20 @@ def cache_refusing():
 
 
 @contextmanager
-def cache_frozen():
-    pid = cache.info("server")["process_id"]
+def frozen(server):
+    pid = server.info("server")["process_id"]
     os.kill(pid, signal.SIGSTOP)
     try:
         yield
     finally:
         os.kill(pid, signal.SIGCONT)
-        eventually(trust.check)
+
+
+@contextmanager
+def cache_frozen():
+    with frozen(cache):
+        yield
+    eventually(trust.check)
 
 
 def assert_reconciled():

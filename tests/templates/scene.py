@@ -104,7 +104,7 @@ MEMBER_PAGES = {
     "/lists/{list}": 9,
     "/lists/{list}/members": 6,
     "/people/{id}/lists": 6,
-    "/notifications": 7,
+    "/notifications": 8,
     "/explore": 15,
     "/welcome": 12,
     "/search?q=b0www": 13,

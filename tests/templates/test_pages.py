@@ -108,13 +108,6 @@ def test_one_bad_image_is_named_and_the_others_are_kept(alice):
     assert ("1.jpg: That file is not" in page, page.count('name="media_ids[]"')) == (True, 2)
 
 
-def test_a_reply_that_its_addressee_would_not_see_says_so(alice, bob):
-    follow(alice, bob)
-    post = publish(author_id=bob.id, text="Hello", visibility="private")
-
-    assert "@bob does not follow you" in signed_in(alice).get(f"/@bob/{post}").text
-
-
 def test_home_keeps_my_place_and_leads_back_to_it(alice, bob):
     follow(alice, bob)
     client, api = signed_in(alice), Api(alice)
@@ -133,7 +126,7 @@ def test_home_keeps_my_place_and_leads_back_to_it(alice, bob):
     newest = write(45)
     assert (f'href="?min_id={second}#' in client.get("/").text, place()) == (True, second)
     client.get(f"/?min_id={second}")
-    assert place() == second + 20
+    assert place() == Post.objects.filter(pk__gt=second).order_by("pk")[19].pk
     client.post(f"/posts/{newest}/mark_read")
     assert "Resume" not in client.get("/").text
 

@@ -22,9 +22,11 @@ from follows.models import MAX_TITLE_LENGTH, Import
 from follows.transfer.lines import GZIP, MAX_LINE_LENGTH, BadLine, Row, text_lines, too_long
 from follows.transfer.people import columns
 from socialgraph.core.errors import Refused
+from socialgraph.core.text.lengths import MaxCharacters
 
 T = TypeVar("T")
 
+LONGEST_TITLE = MaxCharacters(MAX_TITLE_LENGTH)
 MAX_ROWS = 20_000
 MAX_BYTES = 20 * 1024 * 1024
 # Blank lines count here, so that a file of nothing else is refused quickly too.
@@ -61,7 +63,7 @@ class Person:
     def __post_init__(self) -> None:
         # What is too long stays so, and takes no more room than that.
         self.written = self.written[: MAX_ADDRESS_LENGTH + 1]
-        self.title = columns.restored(self.title)[: MAX_TITLE_LENGTH + 1]
+        self.title = columns.restored(self.title)[: LONGEST_TITLE.limit_value + 1]
 
 
 class People(NamedTuple):

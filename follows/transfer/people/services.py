@@ -11,21 +11,25 @@ from django.utils.translation import gettext as _
 
 from accounts.profiles.selectors import match_names
 from accounts.standing import require_present
-from follows.models import MAX_TITLE_LENGTH, Import, ImportRow
+from follows.models import Import, ImportRow
 from follows.transfer.people.effects import RUN_IMPORT
-from follows.transfer.people.reading import MAX_ADDRESS_LENGTH, Person, parse_address, read_people
+from follows.transfer.people.reading import (
+    LONGEST_TITLE,
+    MAX_ADDRESS_LENGTH,
+    Person,
+    parse_address,
+    read_people,
+)
 from follows.transfer.people.selectors import own_import
 from socialgraph.core import locks, outbox
 from socialgraph.core.batches import batched
 from socialgraph.core.errors import Forbidden, Refused, TooMany
-from socialgraph.core.text.lengths import MaxCharacters
 
 Outcome = ImportRow.Outcome
 
 MAX_RUNNING = 3
 KEPT = 10
 KEPT_FOR = timedelta(days=7)
-LONGEST_TITLE = MaxCharacters(MAX_TITLE_LENGTH)
 
 
 def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Import:

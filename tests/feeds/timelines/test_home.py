@@ -293,7 +293,7 @@ def test_with_no_worker_a_post_is_on_the_next_page_at_one_cost(alice, followers)
     with measured() as cost:
         posts = write(alice)
 
-    assert (cost, api.walk(HOME)) == ((10, 1), posts)
+    assert (cost, api.walk(HOME)) == ((9, 1), posts)
     stores.run_jobs()
     assert api.walk(HOME) == posts
     assert (posts[0] in inbox(User.objects.get(username="n3"))) == (followers < 10_000)

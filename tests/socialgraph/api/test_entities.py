@@ -190,7 +190,7 @@ def test_every_entity_has_every_field(alice, bob, carol):
     follow(alice, bob), follow(bob, carol), follow(bob, alice), mute(alice, make_user())
     image = upload(as_bob).json()
     post = as_bob.publish("@alice", in_reply_to_id=api.publish(), media_ids=[image["id"]])
-    as_bob.request("put", f"statuses/{post}", {"status": "@alice #tag"})
+    as_bob.request("put", f"statuses/{post}", {"status": "@alice #tag", "media_ids": [image["id"]]})
     draft = api.publish(in_reply_to_id=post)
     app = Api().post(
         "apps", client_name="A", redirect_uris=["app://back"], website="http://a.example"

@@ -178,3 +178,18 @@ def test_a_row_that_keeps_failing_is_parked_until_an_admin_has_it_tried_again(ad
     admin.post("/admin/core/outbox/", {"action": "retry", "_selected_action": bad.pk})
 
     assert (jobs.due().get(), jobs.due().get().failures) == (bad, 0)
+
+
+@pytest.mark.faults
+def test_only_the_first_post_waits_for_a_broker_that_hangs(alice, caplog):
+    def is_announced():
+        publish(author_id=alice.id, text="Hello")
+        return stores.broker.llen("fanout")
+
+    with stores.frozen(stores.broker):
+        for _ in range(4):
+            publish(author_id=alice.id, text="Hello")
+
+    assert caplog.text.count("The broker failed") == 1
+    stores.broker.flushall()
+    stores.eventually(is_announced)

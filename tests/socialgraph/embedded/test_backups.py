@@ -104,6 +104,9 @@ def test_a_buckets_images_are_backed_up_and_restored_into_another(
         monkeypatch.delenv(name)
 
     back_up(home, file)
+    monkeypatch.delenv("SOCIALGRAPH_S3_BUCKET", raising=False)
+    with pytest.raises(StartError, match=f"Set SOCIALGRAPH_S3_BUCKET={old} to replace it"):
+        restore(file, empty_database)
     new = use_new_bucket()
     restored = restore(file, empty_database)
 
@@ -138,6 +141,7 @@ def test_format_1_restores_but_not_the_disk_that_a_site_had_left(
             (entry := tarfile.TarInfo(name)).size = len(content)
             archive.addfile(entry, io.BytesIO(content))
 
+    Home(file.parent / "new").update_env(stored)
     restored = restore(file, empty_database)
 
     assert (restored.read_env(), s3.keys(bucket)) == (stored, set())

@@ -114,13 +114,20 @@ def test_a_command_without_a_running_site_says_what_to_start(home):
     assert "Traceback" not in result.stderr
 
 
-@pytest.mark.parametrize("name", ["SOCIALGRAPH_RECONCILE_CRON", "SOCIALGRAPH_INBOX_SIZE"])
-def test_a_bad_setting_is_named_in_one_line(home, monkeypatch, name):
-    monkeypatch.setenv(name, "nightly")
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SOCIALGRAPH_RECONCILE_CRON", "nightly"),
+        ("SOCIALGRAPH_DIGEST_CRON", "0 0 30 2 *"),
+        ("SOCIALGRAPH_INBOX_SIZE", "nightly"),
+    ],
+)
+def test_a_bad_setting_is_named_in_one_line(home, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
 
     [line] = run(home, "manage", "reconcile").stderr.splitlines()
 
-    assert line.startswith(f"{name} is 'nightly'; give ")
+    assert line.startswith(f"{name} is '{value}'; give ")
 
 
 def test_the_defaults_are_safe(home, tmp_path):

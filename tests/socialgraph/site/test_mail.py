@@ -74,7 +74,8 @@ def test_a_digest_tells_once_of_unread_requests_mentions_and_followers(mailbox, 
     Api(bob).post(f"statuses/{Api(ann).publish()}/favourite")
     mute(ann, loud := make_user("loud"))
     Api(loud).publish("@ann Muted")
-    Api(carol).publish("@ann Secret", visibility="private")
+    secret = Api(carol).publish("@ann Secret", visibility="private")
+    Api(carol).request("put", f"statuses/{secret}", {"status": "Secret"})
 
     send_digests()
     send_digests()
