@@ -15,18 +15,22 @@ REPEAT_WINDOW = timedelta(days=7)
 # Up to this many reposts of a post are read. Past it, the viewer's follows are asked.
 FEW_REPOSTS = 500
 
+# ANY with ORDER BY holds the planner to the index by account. Where most posts have one like or
+# repost, the index by post looks as good, even for a viral one.
 _OWN = """
-    SELECT 'liked', post_id, id FROM post_like
-    WHERE account_id = %(me)s AND post_id = ANY(%(liked)s::bigint[])
+    (SELECT 'liked', post_id, id FROM post_like
+     WHERE account_id = ANY(ARRAY[%(me)s::bigint]) AND post_id = ANY(%(liked)s::bigint[])
+     ORDER BY account_id, post_id)
     UNION ALL
-    SELECT 'reposted', original_id, id FROM post
-    WHERE author_id = %(me)s AND original_id = ANY(%(reposted)s::bigint[])
+    (SELECT 'reposted', original_id, id FROM post
+     WHERE author_id = ANY(ARRAY[%(me)s::bigint]) AND original_id = ANY(%(reposted)s::bigint[])
+     ORDER BY author_id, original_id)
     UNION ALL
-    SELECT 'bookmarked', post_id, id FROM bookmark
-    WHERE account_id = %(me)s AND post_id = ANY(%(bookmarked)s::bigint[])
+    (SELECT 'bookmarked', post_id, id FROM bookmark
+     WHERE account_id = ANY(ARRAY[%(me)s::bigint]) AND post_id = ANY(%(bookmarked)s::bigint[])
+     ORDER BY account_id, post_id)
 """
-# OFFSET 0 holds the planner to the direction that is bounded, and ANY with ORDER BY to the index by
-# author. Where most posts have one repost, the index by post looks as good, even for a viral one.
+# OFFSET 0 holds it to the direction that is bounded.
 _RIVALS = """
     UNION ALL SELECT 'rivals', original_id, id FROM (
         WITH author (id) AS MATERIALIZED (

@@ -297,13 +297,13 @@ def test_home_reads_few_rows_whether_a_viral_post_has_600_reposts_or_6000(alice)
     again(followed[0], viral)
     add = """
         INSERT INTO post (author_id, original_id, created_at)
-        SELECT %s + n, %s + %s * n, now() FROM generate_series(%s::int, %s) AS n
+        SELECT {}, {}, now() FROM generate_series(%s::int, %s) AS n
     """
-    sql.execute(add, [10**7, 0, 1, 1, 20_000])
+    sql.execute(add.format("10000000 + mod(n * 7, 1000)", "n"), [1, 50_000])
     sql.execute("ALTER TABLE post SET (autovacuum_enabled = false); ANALYZE post")
 
     def rows_read(first, last):
-        sql.execute(add, [10**6, viral, 0, first, last])
+        sql.execute(add.format("1000000 + n", viral), [first, last])
         Post.objects.filter(pk=viral).update(repost_count=last)
         counted = """
             SELECT sum(pg_stat_get_xact_tuples_returned(indexrelid)) FROM pg_index

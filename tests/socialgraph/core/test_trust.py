@@ -43,22 +43,23 @@ def test_sql_answers_while_the_cache_fails_and_nothing_stale_comes_back(alice, b
     assert cost == (0, 3)
 
 
-def test_a_write_that_misses_the_cache_is_seen_by_every_process_once_answered(site, alice, bob):
+@pytest.mark.parametrize(("verb", "before", "after"), [("block", 200, 404), ("unblock", 404, 200)])
+def test_a_write_that_misses_the_cache_is_seen_by_every_process_once_answered(
+    site, alice, bob, verb, before, after
+):
     post, headers = Api(alice).publish(), {"Authorization": f"Bearer {Api(bob).token}"}
-
-    as_alice = {"Authorization": f"Bearer {Api(alice).token}"}
+    if verb == "unblock":
+        block(alice, bob)
 
     def statuses():
         url = f"{site}/api/v1/statuses/{post}"
         return {requests.get(url, headers=headers).status_code for _ in range(6)}
 
-    assert statuses() == {200}
+    stores.eventually(lambda: statuses() == {before} and "follow_status" in str(stores.keys()))
     stores.cache.execute_command("ACL", "SETUSER", "default", "-unlink")
     try:
-        block(alice, bob)
-        assert statuses() == {404}
-        requests.post(f"{site}/api/v1/accounts/{bob.id}/unblock", headers=as_alice)
-        assert statuses() == {200}
+        Api(alice).act(verb, bob)
+        assert statuses() == {after}
     finally:
         stores.cache.execute_command("ACL", "SETUSER", "default", "+@all")
 
