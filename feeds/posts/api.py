@@ -128,14 +128,14 @@ class Context(ApiView):
     def get(self, request: Request, post_id: int) -> Response:
         """A post's thread: up to 100 posts above it and 500 below. `replies` pages any number."""
         thread = threads.thread(self.viewer_id, visible_entry(self.viewer_id, post_id))
-        return Response(
-            {
-                "ancestors": [status_json(each, self.origin) for each in thread.ancestors if each],
-                "descendants": [
-                    status_json(each, self.origin) for each in thread.descendants if each
-                ],
-            }
-        )
+        descendants = [status_json(each, self.origin) for each in thread.descendants if each]
+        # Apps drop a reply whose parent is not in the list.
+        for status in descendants:
+            if parent := thread.stand_ins.get(int(status["id"])):
+                status["in_reply_to_id"] = str(parent.post.id)
+                status["in_reply_to_account_id"] = str(parent.post.author_id)
+        ancestors = [status_json(each, self.origin) for each in thread.ancestors if each]
+        return Response({"ancestors": ancestors, "descendants": descendants})
 
 
 class Repost(StatusView):

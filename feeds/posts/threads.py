@@ -62,6 +62,8 @@ class Thread(NamedTuple):
     ancestors: list[Entry | None]
     descendants: list[Entry | None]
     is_cut_short: bool
+    stand_ins: dict[int, Entry]
+    """For each descendant whose parent is deleted, the nearest post above it that is not."""
 
 
 def thread(viewer_id: int | None, entry: Entry) -> Thread:
@@ -76,10 +78,13 @@ def thread(viewer_id: int | None, entry: Entry) -> Thread:
         replies[parents[id]].append(id)
     above, below = sorted(id for id in parents if id < post.id), list(_below(replies, post.id))
     shown = seen.keys() | deleted & {*above, *_ancestors_of(seen, parents)}
+    living = {**seen, post.id: entry.shown}
+    nearest = {id: _above(parents, id, deleted) for id in below if parents[id] in deleted}
     return Thread(
         ancestors=[seen.get(id) for id in above if id in shown],
         descendants=[seen.get(id) for id in below if id in shown],
         is_cut_short=len(below) == MAX_DESCENDANTS,
+        stand_ins={id: living[each] for id, each in nearest.items() if each in living},
     )
 
 
@@ -99,6 +104,12 @@ def reposters(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relat
 
 def _is_own_reply(entry: Entry | None) -> bool:
     return entry is not None and entry.post.author_id == entry.post.parent_author_id
+
+
+def _above(parents: Mapping[int, int], id: int, passed_over: set[int]) -> int:
+    while (id := parents[id]) in passed_over:
+        pass
+    return id
 
 
 def _below(replies: dict[int, list[int]], root_id: int) -> Iterator[int]:

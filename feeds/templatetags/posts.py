@@ -41,9 +41,13 @@ def composer(context: Context) -> dict[str, Any]:
     }
 
 
-@register.inclusion_tag("feeds/posts/image_fields.html")
-def image_fields(kept: Sequence[Picture] | None) -> dict[str, Any]:
-    return {"slots": range(MAX_IMAGES - len(kept or ()))}
+@register.inclusion_tag("feeds/posts/image_fields.html", takes_context=True)
+def image_fields(context: Context, kept: Sequence[Picture] | None) -> dict[str, Any]:
+    """The alt text of a refused image waits in an empty slot for the next try."""
+    stored = [picture.description for picture in kept or ()]
+    typed = (context["request"].POST.get(f"description{n}", "") for n in range(MAX_IMAGES))
+    waiting = [text for text in typed if text.strip() not in ("", *stored)]
+    return {"descriptions": (waiting + [""] * MAX_IMAGES)[: MAX_IMAGES - len(stored)]}
 
 
 @register.simple_tag

@@ -14,6 +14,8 @@ _FOLLOWEE = (
 )
 # Whichever end the other column is not.
 _EITHER = "(user|account)(id|name)?|name"
+# Says who follows whom, but not which way round.
+_RELATION = ".*(follow|fan|subscri|lead).*|.*by"
 _FIRST, _SECOND = (f"(node|user|id|account)[{mark}]{_ID}" for mark in ("1a", "2b"))
 _TIME = (
     "(created|followed)(at|on)?(utc)?",
@@ -57,7 +59,8 @@ class Header:
             return (first, second) if first < second else ([], [])
         extras = set(range(2, len(self._words))) - {*times, *self._find(_WEIGHT)}
         is_turned = self._names_one_end and (1 in self._ends[0] or 0 in self._ends[1])
-        return ([], []) if extras or is_turned or {0, 1} & set(times) else ([0], [1])
+        doubts = {*times, *self._find(_RELATION)} - {*self._ends[0], *self._ends[1]}
+        return ([], []) if extras or is_turned or {0, 1} & doubts else ([0], [1])
 
     def _find(self, *patterns: str) -> list[int]:
         """The columns that match the first pattern that any matches."""

@@ -38,8 +38,8 @@ ACCOUNT_MAX_EMAIL_ADDRESSES = 3
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 MFA_TOTP_TOLERANCE = 1
 ACCOUNT_SESSION_REMEMBER = True
-if not SOCIALGRAPH_RATE_LIMITS:
-    ACCOUNT_RATE_LIMITS = False
+# Links are counted by address, and several accounts may each need one for the same address.
+ACCOUNT_RATE_LIMITS = {"confirm_email": "5/15m/key"} if SOCIALGRAPH_RATE_LIMITS else False
 
 ALLAUTH_TRUSTED_PROXY_COUNT = SOCIALGRAPH_PROXIES
 PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS, "accounts.auth.hashers.RandomSecretHasher"]

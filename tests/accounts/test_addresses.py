@@ -118,8 +118,7 @@ def test_the_link_allows_no_more_guesses_than_signing_in(ann, client, mailbox):
     assert "Too many" in Client().post(link, {"password": PASSWORD}).text
 
 
-def test_only_a_confirmed_address_keeps_others_from_signing_up(ann, client, mailbox, settings):
-    settings.ACCOUNT_RATE_LIMITS = False  # An address gets one link in three minutes.
+def test_only_a_confirmed_address_keeps_others_from_signing_up(ann, client, mailbox):
     press(client, "add", NEW)
     sign_up("squatter", NEW)
 

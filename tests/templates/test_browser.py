@@ -65,6 +65,19 @@ def test_a_button_that_cannot_reach_the_site_says_so(visit, bob):
     expect(page.get_by_role("alert")).to_contain_text("did not go through")
 
 
+def test_a_post_that_is_too_large_to_send_says_so(visit, tmp_path):
+    page = visit(make_user("ann"))
+    page.goto("/")
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(200 * 2**20)
+    page.get_by_text("Images and content warning").click()
+    page.get_by_label("Image 1").set_input_files(tmp_path / "huge.jpg")
+
+    press(page, "Post")
+
+    expect(page.get_by_role("alert")).to_contain_text("it is too large")
+
+
 def test_the_api_viewer_lists_the_routes(visit):
     page = visit()
     page.goto("/api/docs/")

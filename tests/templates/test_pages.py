@@ -103,9 +103,12 @@ def test_one_bad_image_is_named_and_the_others_are_kept(alice):
     contents = [picture(), b"words", picture()]
     files = {f"image{n}": SimpleUploadedFile(f"{n}.jpg", each) for n, each in enumerate(contents)}
 
-    page = signed_in(alice).post("/compose", {"status": "Hello", **files}).text
+    texts = {"status": "Hello", "description0": "A flag", "description1": "A cat"}
+
+    page = signed_in(alice).post("/compose", texts | files).text
 
     assert ("1.jpg: That file is not" in page, page.count('name="media_ids[]"')) == (True, 2)
+    assert re.findall(r'name="description\d" value="(.*?)"', page) == ["A cat", ""]
 
 
 def test_home_keeps_my_place_and_leads_back_to_it(alice, bob):

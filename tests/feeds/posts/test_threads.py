@@ -45,6 +45,8 @@ def test_deleted_posts_leave_their_places_and_what_was_below_them_stays(client, 
         b.request("delete", f"statuses/{id}")
 
     assert (context(Api(), root), context(Api(), last)) == ([[], [last]], [[root], []])
+    [reply] = Api().get(f"statuses/{root}/context")["descendants"]
+    assert (reply["in_reply_to_id"], reply["in_reply_to_account_id"]) == (str(root), str(alice.id))
     whole = ["Post 0", "This post was deleted.", "This post was deleted.", "Post 3"]
     assert page(client, root) == page(client, last) == whole
     a.request("delete", f"statuses/{root}")

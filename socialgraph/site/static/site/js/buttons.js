@@ -6,7 +6,11 @@ document.documentElement.classList.add("scripted");
 
 // htmx leaves the page as it was when a request fails. Say so, or the button would seem dead.
 for (const name of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(name, () => (document.getElementById("failed").hidden = false));
+  document.addEventListener(name, ({ detail }) => {
+    const notice = document.getElementById("failed");
+    notice.textContent = notice.dataset[detail.xhr.status] ?? notice.dataset.other;
+    notice.hidden = false;
+  });
 }
 document.addEventListener("htmx:beforeRequest", () => {
   document.getElementById("failed").hidden = true;
