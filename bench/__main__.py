@@ -23,6 +23,7 @@ BENCHMARKS = {
     "posting": "a post at 5, 5,000 and 1,000,000 followers, with no worker",
     "polling": "eight writers make 20,000 posts while readers poll by min_id",
     "stalls": "a reader's home beside endless bodies, and beside unfollows with the cache paused",
+    "uploads": "a web process's memory under eight large uploads or imports at once",
     "buckets": "follows a second of one account, with one counter row and with buckets",
     "ranking": "recall of suggestions on each FILE, with the weight tuned on the first",
     "discovery": "suggestions and paths on FILE, cold, on each back end; lag and refill",

@@ -27,8 +27,8 @@ FOLLOWERS, POSTS, ROUNDS = 9_000, 10, 5
 EACH, ZADD, RPUSH = "a call for each follower", "valkey-benchmark, ZADD", "valkey-benchmark, RPUSH"
 TARGETS = {EACH: 10, ZADD: 0.5}
 LARGEST_INBOX_BYTES = 12 * 1024
-# As in a site that has had a million posts.
-FIRST_POST_ID = 1_000_000
+# As long as a post's id, and above any. valkey-benchmark fills in twelve digits.
+NEW_ID, RANDOM_NEW_ID = 9 * 10**15, "9000__rand_int__"
 SEQUENCE = "pg_get_serial_sequence('post', 'id')"
 WORKER = "--queues=fanout"
 
@@ -51,10 +51,10 @@ def run(scale: float) -> bool:
                 copies = _as_sorted_sets(cache, keys)
                 rates[EACH].append(_call_for_each(cache, copies))
                 number = FOLLOWERS * posts
-                rates[ZADD].append(_floor(number, "ZADD", "-9__rand_int__", "9__rand_int__"))
+                rates[ZADD].append(_floor(number, "ZADD", f"-{RANDOM_NEW_ID}", RANDOM_NEW_ID))
                 for key, copy in zip(keys, copies, strict=True):
                     cache.copy(key, copy, replace=True)
-                rates[RPUSH].append(_floor(number, "RPUSH", str(2 * FIRST_POST_ID)))
+                rates[RPUSH].append(_floor(number, "RPUSH", str(NEW_ID)))
         mb = peak_mb(WORKER)
     newest_id = Post.objects.latest("pk").pk
     assert all(cache.lindex(key, -1) == b"%d" % newest_id for key in keys)
@@ -72,7 +72,6 @@ def run(scale: float) -> bool:
 
 
 def _fill_inboxes(cache: redis.Redis, author_id: int) -> list[str]:
-    sql.execute(f"SELECT setval({SEQUENCE}, %s)", [FIRST_POST_ID])
     size = settings.SOCIALGRAPH_INBOX_SIZE
     load_posts([Post(author_id=author_id, text="Old")])
     first, *others = map(Inbox, Followers(author_id).everyone().values())
@@ -109,9 +108,9 @@ def _as_sorted_sets(cache: redis.Redis, keys: list[str]) -> list[str]:
 
 def _call_for_each(cache: redis.Redis, keys: list[str]) -> float:
     """ZADD alone, with no trimming."""
-    id, started = 2 * FIRST_POST_ID, time.perf_counter()
+    started = time.perf_counter()
     for key in keys:
-        cache.zadd(key, {str(id): -id})
+        cache.zadd(key, {str(NEW_ID): -NEW_ID})
     return len(keys) / (time.perf_counter() - started)
 
 
