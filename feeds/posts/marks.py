@@ -15,22 +15,23 @@ REPEAT_WINDOW = timedelta(days=7)
 # Up to this many reposts of a post are read. Past it, the viewer's follows are asked.
 FEW_REPOSTS = 500
 
-# ANY with ORDER BY holds the planner to the index by account. Where most posts have one like or
-# repost, the index by post looks as good, even for a viral one.
-_OWN = """
-    (SELECT 'liked', post_id, id FROM post_like
-     WHERE account_id = ANY(ARRAY[%(me)s::bigint]) AND post_id = ANY(%(liked)s::bigint[])
-     ORDER BY account_id, post_id)
-    UNION ALL
-    (SELECT 'reposted', original_id, id FROM post
-     WHERE author_id = ANY(ARRAY[%(me)s::bigint]) AND original_id = ANY(%(reposted)s::bigint[])
-     ORDER BY author_id, original_id)
-    UNION ALL
-    (SELECT 'bookmarked', post_id, id FROM bookmark
-     WHERE account_id = ANY(ARRAY[%(me)s::bigint]) AND post_id = ANY(%(bookmarked)s::bigint[])
-     ORDER BY account_id, post_id)
+# Where most posts have one like or repost, the index by post looks as good as that by account, even
+# for a viral one. ANY with ORDER BY holds the planner to the latter. Posts are asked about one by
+# one, since before PostgreSQL 17 a second ANY would cost the index its order.
+_OWN_MARKS = """
+    SELECT '{kind}', asked, mark.id FROM unnest(%({kind})s::bigint[]) AS asked, LATERAL (
+        SELECT id FROM {table} WHERE {owner} = ANY(ARRAY[%(me)s::bigint]) AND {post} = asked
+        ORDER BY {owner} LIMIT 1
+    ) AS mark
 """
-# OFFSET 0 holds it to the direction that is bounded.
+_OWN = "UNION ALL".join(
+    _OWN_MARKS.format(kind=kind, table=table, owner=owner, post=post)
+    for kind, table, owner, post in (
+        ("liked", "post_like", "account_id", "post_id"),
+        ("reposted", "post", "author_id", "original_id"),
+        ("bookmarked", "bookmark", "account_id", "post_id"),
+    )
+)
 _RIVALS = """
     UNION ALL SELECT 'rivals', original_id, id FROM (
         WITH author (id) AS MATERIALIZED (
@@ -39,13 +40,14 @@ _RIVALS = """
         SELECT id, original_id, created_at FROM post
         WHERE original_id = ANY(%(few)s::bigint[]) AND (author_id = %(me)s OR {is_followed})
         UNION ALL
-        SELECT repost.* FROM author, LATERAL (
+        SELECT repost.* FROM unnest(%(many)s::bigint[]) AS asked, author, LATERAL (
             SELECT id, original_id, created_at FROM post
-            WHERE author_id = ANY(ARRAY[author.id]) AND original_id = ANY(%(many)s::bigint[])
-            ORDER BY author_id, original_id OFFSET 0
+            WHERE author_id = ANY(ARRAY[author.id]) AND original_id = asked
+            ORDER BY author_id LIMIT 1
         ) AS repost WHERE cardinality(%(many)s::bigint[]) > 0
     ) AS rival WHERE id < %(below)s AND created_at >= %(since)s
 """
+# OFFSET 0 holds the planner to the direction that is bounded.
 _IS_FOLLOWED = """
     EXISTS (SELECT FROM follow WHERE follower_id = %(me)s AND followee_id = post.author_id OFFSET 0)
 """
