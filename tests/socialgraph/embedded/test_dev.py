@@ -56,11 +56,11 @@ def dev(home, *flags):
 def living():
     """Each living process's parent."""
     parents = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
+    for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            state, parent = stat.read_text().rpartition(")")[2].split()[:2]
+            state, parent = (process / "stat").read_text().rpartition(")")[2].split()[:2]
             if state != "Z":
-                parents[int(stat.parent.name)] = int(parent)
+                parents[int(process.name)] = int(parent)
     return parents
 
 
