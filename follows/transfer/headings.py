@@ -38,9 +38,9 @@ class Header:
         followers, followees = self._find(*_FOLLOWER), self._find(*_FOLLOWEE)
         either = self._find(_EITHER)
         self._ends = (followers or either, followees or either)
-        self.is_known = all(self._ends) and bool(followers or followees)
-        """Whether it names both ends. `user1` and `user2` do not: they may well be accounts."""
         self._names_one_end = bool(followers or followees)
+        self.is_known = all(self._ends) and self._names_one_end
+        """Whether it names both ends. `user1` and `user2` do not: they may well be accounts."""
 
     def columns(self) -> Columns | None:
         """`None` where the words leave a choice."""
