@@ -1,13 +1,12 @@
 from typing import Any, ClassVar, TypeVar
 
-from django.contrib import messages
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.models import User
-from socialgraph.core.admin_base import LargeTableAdmin
+from core.web.admin import LargeTableAdmin
 
 M = TypeVar("M", bound=Model)
 
@@ -40,13 +39,3 @@ class AccountRowsAdmin(LargeTableAdmin[M]):
             return queryset.none(), False
         owned = Q(*[(field, user) for field in self.raw_id_fields], _connector=Q.OR)
         return queryset.filter(owned), False
-
-
-class Moderating:
-    """For actions with `permissions=["moderate"]`."""
-
-    def has_moderate_permission(self, request: HttpRequest) -> bool:
-        return isinstance(request.user, User) and request.user.may_moderate
-
-    def report_changes(self, request: HttpRequest, count: int) -> None:
-        messages.success(request, _("Accounts changed: %(count)d.") % {"count": count})

@@ -8,7 +8,5 @@ class AccountsConfig(AppConfig):
 
     def ready(self) -> None:
         import accounts.auth.receivers
-        import accounts.service_keys.receivers  # noqa: F401
-        from accounts.lifecycle.effects import REMOVE_ROW
-
-        REMOVE_ROW.register()
+        import accounts.orm
+        import accounts.profiles.receivers  # noqa: F401

@@ -1,5 +1,4 @@
 import secrets
-from contextlib import nullcontext
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -13,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.search_text import SEARCH_TEXT
-from socialgraph.core.fields import LineField, MultilineField
-from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
+from core.db.models import RowByRowQuerySet, ServiceModel
+from core.text.fields import LineField, MultilineField
 
 MAX_DISPLAY_NAME_LENGTH = 50
 MAX_BIO_LENGTH = 500
@@ -48,8 +47,8 @@ class UserManager(auth.UserManager["User"]):
         return self.get(username__iexact=username)
 
 
-class User(auth.AbstractBaseUser, auth.PermissionsMixin):
-    """An account. `save` and `delete` go through the services, so caches and counts keep in step.
+class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
+    """An account. `accounts/orm.py` has what `save` and `delete` do.
 
     Every column has a database default, so that a bulk load need give only a name.
     """
@@ -170,20 +169,8 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
             GinIndex(OpClass(SEARCH_TEXT, name="gin_trgm_ops"), name="account_search"),
         ]
 
-    def save(self, **options: Any) -> None:
-        from accounts.profiles.services import saving
-
-        is_sign_in = set(options.get("update_fields") or ()) == {"last_login"}  # Nothing caches it.
-        with nullcontext() if is_sign_in else saving(self):
-            super().save(**options)
-
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.username])
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        from accounts.lifecycle.services import delete_account
-
-        return deletion_result(self, deleted=delete_account(account_id=self.pk))
 
     @property
     def may_moderate(self) -> bool:

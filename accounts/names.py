@@ -10,7 +10,7 @@ from collections.abc import Callable
 from django.core.validators import MaxLengthValidator, RegexValidator
 from django.utils.translation import gettext_lazy as _
 
-from socialgraph.core.text.tokens import USERNAME
+from core.text.tokens import USERNAME
 
 MAX_LENGTH = 30
 RULE = _("Use up to 30 letters (a to z), digits and underscores, with dots or hyphens inside.")

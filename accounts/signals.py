@@ -7,9 +7,9 @@ account_changed = Signal()
 
 # account_id: it was suspended, restored, deleted or unlocked. A receiver queues a job that brings
 # its app's rows into line with whatever the account's state is when each batch runs.
-standing_changed = Signal()
+account_state_changed = Signal()
 # account_id: it is deleted, though its rows go later.
 account_deleted = Signal()
 
-# moderator_id, account_ids, state: a moderator gave them that state, or found them in it.
-moderated = Signal()
+# account_ids: their counts changed. They need only be locked as shared.
+counts_changed = Signal()

@@ -7,7 +7,6 @@ from accounts.lifecycle import views as lifecycle_views
 from accounts.oauth import api as oauth_api
 from accounts.oauth.views import Consent
 from accounts.profiles import api, forms, views
-from accounts.service_keys.api import ServiceAccountDetail
 
 
 def _settings(name: str, form: type[forms.SettingsForm], title: object) -> URLPattern:
@@ -26,18 +25,13 @@ urlpatterns = [
     path("settings/access/new", auth_views.new_token, name="new_token"),
     path("settings/access/<id:token_id>/revoke", auth_views.revoke, name="revoke_token"),
     path("settings/delete", lifecycle_views.delete_account, name="delete_account"),
-    path("people/<id:account_id>/suspend", lifecycle_views.suspend, name="suspend"),
-    path("people/<id:account_id>/restore", lifecycle_views.restore, name="restore"),
     path("oauth/authorize", Consent.as_view()),
     path("oauth/token", oauth_api.IssueToken.as_view()),
     path("oauth/revoke", oauth_api.RevokeToken.as_view()),
     path(".well-known/oauth-authorization-server", oauth_api.Metadata.as_view()),
     path("api/v1/apps", oauth_api.Apps.as_view()),
     path("api/v1/apps/verify_credentials", oauth_api.VerifyApp.as_view()),
-    path("api/v1/service/accounts/<str:external_id>", ServiceAccountDetail.as_view()),
     path("api/v1/accounts/lookup", api.Lookup.as_view()),
     path("api/v1/accounts/delete", lifecycle_api.DeleteAccount.as_view()),
     path("api/v1/accounts/<id:account_id>", api.AccountDetail.as_view()),
-    path("api/v1/admin/accounts/<id:account_id>/action", lifecycle_api.Suspend.as_view()),
-    path("api/v1/admin/accounts/<id:account_id>/unsuspend", lifecycle_api.Restore.as_view()),
 ]

@@ -11,7 +11,7 @@ from pathlib import Path
 import django
 from django.core.management import call_command
 
-from bench import cluster, parts
+from bench.support import cluster, parts
 from socialgraph.embedded import StartError, services
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import exit_on_signals, running

@@ -9,9 +9,9 @@ from django.test import Client as Browser
 from django.urls import reverse
 
 from accounts.models import User
-from bench import site
-from bench.client import Client
-from bench.timing import median_ms
+from bench.support import site
+from bench.support.client import Client
+from bench.support.timing import median_ms
 
 POSTS = 300_000
 LONGEST_MS = 500

@@ -12,7 +12,7 @@ from accounts.counts.selectors import read_counts
 from accounts.models import User
 from follows.models import Follow
 from follows.relations.services import follow
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 
 CLIENTS = 16
 FOLLOWS_EACH = 40

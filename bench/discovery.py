@@ -13,9 +13,9 @@ from django.core.management import call_command
 
 from accounts.auth.tokens import issue_token
 from accounts.models import UserStat
-from bench import site
-from bench.client import Client
-from bench.parts import seconds_until
+from bench.support import site
+from bench.support.client import Client
+from bench.support.parts import seconds_until
 from follows.discovery import falkor
 from follows.relations.services import follow
 

@@ -3,8 +3,8 @@
 import time
 from itertools import cycle, islice
 
-from bench import faults, site
 from bench.checking import load
+from bench.support import faults, site
 
 OPERATIONS, FAULTS, FEWEST_FAULTS = 100_000, 80, 8
 LONGEST_REFUSAL_SECONDS = 2

@@ -9,19 +9,19 @@ from urllib.parse import urlsplit
 import redis
 from django.conf import settings
 
-from bench import site
-from bench.memory import peak_mb
-from bench.parts import Part
+from bench.support import site
+from bench.support.memory import peak_mb
+from bench.support.parts import Part
+from core.db import sql
+from core.db.paging import Window
+from core.models import Outbox, Queue
 from feeds.models import Post
-from feeds.posts.loader import load_posts
-from feeds.posts.services import publish
-from feeds.timelines.inboxes import SPARE_SHARE, Inbox, push
+from feeds.posts.services.publishing import publish
+from feeds.timelines.home.inboxes import SPARE_SHARE, Inbox, push
 from follows.index.sets import Followers
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph.core import sql
-from socialgraph.core.models import Outbox, Queue
-from socialgraph.core.paging import Window
 from socialgraph.embedded import programs
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
+from socialgraph.portability.post_loader import store_posts
 
 FOLLOWERS, POSTS, ROUNDS = 9_000, 10, 5
 EACH, ZADD, RPUSH = "a call for each follower", "valkey-benchmark, ZADD", "valkey-benchmark, RPUSH"
@@ -73,7 +73,7 @@ def run(scale: float) -> bool:
 
 def _fill_inboxes(cache: redis.Redis, author_id: int) -> list[str]:
     size = settings.SOCIALGRAPH_INBOX_SIZE
-    load_posts([Post(author_id=author_id, text="Old")])
+    store_posts([Post(author_id=author_id, text="Old")])
     first, *others = map(Inbox, Followers(author_id).everyone().values())
     first.read(Window(1))
     for (id,) in sql.rows(f"SELECT nextval({SEQUENCE}) FROM generate_series(1, %s)", [size]):

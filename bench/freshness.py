@@ -2,8 +2,8 @@
 
 from contextlib import ExitStack
 
-from bench import site
 from bench.checking import load
+from bench.support import site
 
 WRITES = 100_000
 

@@ -13,14 +13,14 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-from bench import site
-from bench.cast import Cast
-from bench.load import drive, drive_cold
-from bench.memory import manage
 from bench.peers import POSTS
 from bench.peers.contests import Contest, contests
-from socialgraph.core import sql
-from socialgraph.site.seeding.synthetic import power_law_edges
+from bench.support import site
+from bench.support.cast import Cast
+from bench.support.load import drive, drive_cold
+from bench.support.memory import manage
+from core.db import sql
+from socialgraph.operations.seeding.synthetic import power_law_edges
 
 SMALL, TIMES, FOLLOWS_EACH = 1_000_000, 10, 20
 ROUNDS, ROUND_SECONDS = 5, 1

@@ -8,11 +8,11 @@ import redis
 from django.test import Client as Browser
 
 from accounts.models import User
-from bench import site
-from bench.client import Client
-from bench.timing import median_ms
+from bench.support import site
+from bench.support.client import Client
+from bench.support.timing import median_ms
 from follows.models import Follow
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 
 SMALL, LARGE = 1_000, 1_000_000
 MOST_FOLLOWS = 10_000

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from urllib.parse import urlencode
 
-from bench import site
-from bench.client import Client
-from bench.load import CONNECTIONS, Request, drive
-from follows.transfer.loader import NamedEdge, load_edges
+from bench.support import site
+from bench.support.client import Client
+from bench.support.load import CONNECTIONS, Request, drive
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 
 POSTS = 20_000
 # Every fourth post has a hashtag and a mention, and so is on every list.
@@ -45,7 +45,7 @@ def run(scale: float) -> bool:
 
 
 def _poll(port: int, path: str, token: str, has_ended: Event) -> int:
-    """How many entries it was shown, until the writers had ended and the list was empty."""
+    """How many posts it was shown, until the writers had ended and the list was empty."""
     client, seen, newest_id = Client(port), 0, 0
     while True:
         is_last = has_ended.is_set()

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from bench import site
-from bench.client import Client
-from bench.timing import median_ms
-from follows.transfer.loader import NamedEdge, load_edges
+from bench.support import site
+from bench.support.client import Client
+from bench.support.timing import median_ms
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 
 SIZES = (5, 5_000, 1_000_000)
 ROUNDS = 80

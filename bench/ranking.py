@@ -10,8 +10,8 @@ from random import Random
 from statistics import fmean
 
 from follows.discovery import ranking
-from follows.transfer.edge_lists import EdgeList
-from follows.transfer.lines import read_lines
+from socialgraph.portability.edges.edge_lists import EdgeList
+from socialgraph.portability.lines import read_lines
 
 TOP, READERS = 10, 20_000
 # The weight is tuned on one choice of hidden pairs, and reported on another.

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 import redis
 
 from accounts.models import User
-from bench import site
-from bench.client import Client
-from feeds.insights.viewing import record_views
+from bench.support import site
+from bench.support.client import Client
 from feeds.models import FollowerSketch
-from feeds.posts.selectors import visible_entry
-from feeds.posts.services import publish
-from follows.transfer.loader import NamedEdge, load_edges
+from feeds.posts.selectors.visibility import visible_post
+from feeds.posts.services.publishing import publish
+from feeds.posts.view_counts import record_views
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 
 SIZE = 1_000_000
 LARGEST_ERROR, LARGEST_BYTES = 0.02, 12_500
@@ -25,10 +25,10 @@ def run(scale: float) -> bool:
     (one_id, token), (other_id, _) = site.token_of("one"), site.token_of("other")
     with site.workers():
         site.wait_for_empty_outbox()
-    entry = visible_entry(None, publish(author_id=one_id, text="Hello"))
+    post = visible_post(None, publish(author_id=one_id, text="Hello"))
     viewers = User.objects.filter(username__startswith="n").values_list("pk", flat=True)
     for viewer_id in viewers.iterator():
-        record_views(viewer_id, [entry])
+        record_views(viewer_id, [post])
 
     with site.web_server() as port:
         audience = Client(port).call("GET", f"audience?id[]={one_id}&id[]={other_id}", token).json()

@@ -6,11 +6,11 @@ from contextlib import ExitStack
 from itertools import cycle
 from random import Random
 
-from bench import parts, site
-from bench.client import HOST
-from bench.load import Request, Round, drive
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph.site.seeding.synthetic import add_posts
+from bench.support import parts, site
+from bench.support.client import HOST
+from bench.support.load import Request, Round, drive
+from socialgraph.operations.seeding.synthetic import add_posts
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 
 SECONDS = 20
 BODIES, UNFOLLOWERS, AUTHORS = 100, 16, 200

@@ -15,8 +15,8 @@ from django.test import Client
 from PIL import Image
 
 from accounts.models import User
-from bench import site
-from bench.memory import peak_mb
+from bench.support import site
+from bench.support.memory import peak_mb
 
 AT_ONCE = 8
 TARGET_MB, TARGET_SECONDS = 300, 2

@@ -6,6 +6,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin
+from core.web.admin import ReadOnlyAdmin
 from feeds.models import (
     Bookmark,
     DailyFigures,
@@ -21,7 +22,6 @@ from feeds.models import (
     PostTally,
     ViewBucket,
 )
-from socialgraph.core.admin_base import ReadOnlyAdmin
 
 
 @admin.register(Post)
@@ -76,7 +76,7 @@ class MarkerAdmin(AccountRowsAdmin[Marker], ReadOnlyAdmin[Marker]):
 
 @admin.register(PostTally)
 class PostTallyAdmin(AccountRowsAdmin[PostTally], ReadOnlyAdmin[PostTally]):
-    list_display = ["author", "day", "entries", "places"]
+    list_display = ["author", "day", "posts", "places"]
     raw_id_fields = ["author"]
 
 

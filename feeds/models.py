@@ -1,4 +1,4 @@
-"""`save` and `delete` of posts and likes go through the services.
+"""`feeds/orm.py` has what `save` and `delete` do for posts and likes.
 
 Rows point at posts by plain id: a reply outlives its parent, and reposts and likes go in batches.
 """
@@ -6,7 +6,7 @@ Rows point at posts by plain id: a reply outlives its parent, and reposts and li
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
-from django.db import models, transaction
+from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
@@ -14,11 +14,10 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, account_reference
 from accounts.models import Visibility as Visibility
-from socialgraph.core.errors import Refused
-from socialgraph.core.fields import LineField
-from socialgraph.core.querysets import RowByRowQuerySet, deletion_result
-from socialgraph.core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
-from socialgraph.core.text.tokens import MAX_TAG_LENGTH as MAX_TAG_LENGTH
+from core.db.models import ServiceModel
+from core.text.fields import LineField
+from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
+from core.text.tokens import MAX_TAG_LENGTH as MAX_TAG_LENGTH
 
 MAX_POST_LENGTH = 500
 MAX_IMAGES = 4
@@ -47,8 +46,8 @@ def _is_counted() -> "models.BooleanField[bool, bool]":
     )
 
 
-class Post(models.Model):
-    """An entry: a post, a reply or a repost. Feeds are ordered by id, never by time."""
+class Post(ServiceModel):
+    """A post, which may be a reply or a repost. Feeds are ordered by id, never by time."""
 
     author = account_reference(_("author"))
     text = models.TextField(_("text"), blank=True, default="", db_default="")
@@ -79,7 +78,7 @@ class Post(models.Model):
     image_ids = ArrayField(models.BigIntegerField(), default=list, db_default=[], editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     edited_at = models.DateTimeField(_("edited"), null=True, editable=False)
-    # Among its author's entries of that UTC day, for daily caps. A reply to someone else has 0.
+    # Among its author's posts of that UTC day, for daily caps. A reply to someone else has 0.
     place_in_day = models.PositiveIntegerField(default=1, db_default=1, editable=False)
     ref = models.CharField(max_length=MAX_REF_LENGTH, default="", db_default="", editable=False)
     # Never cleared. It spares most pages a look at their reader's bookmarks.
@@ -98,8 +97,6 @@ class Post(models.Model):
         editable=False,
         help_text=_("Until it is in every inbox, readers take it from the pull list."),
     )
-
-    objects = RowByRowQuerySet["Post"].as_manager()
 
     class Meta:
         db_table = "post"
@@ -139,45 +136,12 @@ class Post(models.Model):
     def __str__(self) -> str:
         return f"#{self.pk}"
 
-    def save(self, **options: Any) -> None:
-        from feeds.posts import services
-
-        self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
-        content: dict[str, Any] = {name: getattr(self, name) for name in services.CONTENT_FIELDS}
-        origin: dict[str, Any] = {"visibility": self.visibility, "created_at": self.created_at}
-        if self.pk is not None:
-            fixed = {
-                name: getattr(self, name) for name in ("author_id", "parent_id", "original_id")
-            }
-            if not Post.objects.filter(pk=self.pk, **fixed, **origin).exists():
-                raise Refused(
-                    _("A post cannot be moved, revived or shown to others. Write another.")
-                )
-            if (names := options.get("update_fields")) is not None:
-                content = {name: value for name, value in content.items() if name in names}
-            services.edit(author_id=self.author_id, post_id=self.pk, **content)
-        elif self.original_id is not None:
-            self.pk = services.repost(author_id=self.author_id, post_id=self.original_id, **origin)
-        else:
-            self.pk = services.publish(
-                author_id=self.author_id, parent_id=self.parent_id, **origin, **content
-            )
-        self.refresh_from_db()
-        self._state.adding = False
-
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.author.username, self.pk])
 
     @property
     def answers_another(self) -> bool:
         return self.parent_author_id not in (None, self.author_id)
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        from feeds.posts.deletion import delete_posts
-
-        deleted = delete_posts(author_id=self.author_id, post_ids=[self.pk])
-        self.pk = None
-        return deletion_result(self, deleted=bool(deleted))
 
 
 class DeletedReply(models.Model):
@@ -197,7 +161,7 @@ class DeletedReply(models.Model):
 
 
 class MutualsDeletion(models.Model):
-    """When an account last deleted a post for mutuals. `posts.echoes` says what for."""
+    """When an account last deleted a post for mutuals. `app_visibility` says what for."""
 
     author = models.OneToOneField(
         User, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("author")
@@ -214,15 +178,15 @@ class MutualsDeletion(models.Model):
 
 
 class PostTally(models.Model):
-    """How many entries an account made on a UTC day, deleted ones included."""
+    """How many posts an account made on a UTC day, deleted ones included."""
 
     author = models.ForeignKey(
         User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("author")
     )
     day = models.DateField(_("day"))
-    entries = models.PositiveIntegerField(_("entries"))
+    posts = models.PositiveIntegerField(_("posts"))
     places = models.PositiveIntegerField(
-        _("places"), default=0, help_text=_("The entries that daily caps count.")
+        _("places"), default=0, help_text=_("The posts that daily caps count.")
     )
 
     class Meta:
@@ -252,12 +216,10 @@ class Hashtag(models.Model):
         return f"#{self.name}"
 
 
-class Like(models.Model):
+class Like(ServiceModel):
     account = account_reference(_("account"))
     post_id = models.BigIntegerField(_("post"))
     is_counted = _is_counted()
-
-    objects = RowByRowQuerySet["Like"].as_manager()
 
     class Meta:
         db_table = "post_like"
@@ -271,27 +233,6 @@ class Like(models.Model):
 
     def __str__(self) -> str:
         return f"#{self.account_id} → post #{self.post_id}"
-
-    def save(self, **options: Any) -> None:
-        from feeds.posts.likes import like
-        from feeds.posts.selectors import original_id
-
-        self._prepare_related_fields_for_save("save")  # type: ignore[attr-defined]  # Not in the stubs.
-        self.post_id = original_id(self.account_id, self.post_id)
-        stored = Like.objects.filter(account_id=self.account_id, post_id=self.post_id)
-        if self.pk is None:
-            with transaction.atomic():
-                like(account_id=self.account_id, post_id=self.post_id)
-                self.pk, self._state.adding = stored.get().pk, False
-        elif not stored.filter(pk=self.pk).exists():
-            raise Refused(_("This cannot be moved or revived. Delete it and make another."))
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        from feeds.posts.likes import unlike
-
-        deleted = unlike(account_id=self.account_id, post_id=self.post_id)
-        self.pk = None
-        return deletion_result(self, deleted=deleted)
 
 
 class Bookmark(models.Model):

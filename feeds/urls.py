@@ -2,14 +2,16 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from feeds.insights import api as insights_api
 from feeds.insights.views import insights
-from feeds.markers import api as markers_api
 from feeds.media import api as media_api
-from feeds.media.views import image_file
 from feeds.notifications import api as notifications_api
 from feeds.notifications import views as notifications_views
-from feeds.posts import api, composer, threads, views
+from feeds.posts import api
+from feeds.posts.selectors import threads
+from feeds.posts.views import composer, posts
+from feeds.posts.views.images import image_file
 from feeds.timelines import api as timelines_api
 from feeds.timelines import views as timelines_views
+from feeds.timelines.markers import api as markers_api
 
 status_api = [
     path("source", api.Source.as_view()),
@@ -50,22 +52,22 @@ api_routes: list[URLPattern | URLResolver] = [
 ]
 post_pages = [
     path("edit", composer.edit, name="edit_post"),
-    path("delete", views.delete, name="delete_post"),
-    path("like", views.like, name="like"),
-    path("unlike", views.unlike, name="unlike"),
-    path("repost", views.repost, name="repost"),
-    path("undo_repost", views.undo_repost, name="undo_repost"),
-    path("bookmark", views.bookmark, name="bookmark"),
-    path("unbookmark", views.unbookmark, name="unbookmark"),
+    path("delete", posts.delete, name="delete_post"),
+    path("like", posts.like, name="like"),
+    path("unlike", posts.unlike, name="unlike"),
+    path("repost", posts.repost, name="repost"),
+    path("undo_repost", posts.undo_repost, name="undo_repost"),
+    path("bookmark", posts.bookmark, name="bookmark"),
+    path("unbookmark", posts.unbookmark, name="unbookmark"),
     path("mark_read", timelines_views.mark_read, name="mark_read"),
-    path("likes", views.people, {"select": threads.likers}, name="likers"),
-    path("reposts", views.people, {"select": threads.reposters}, name="reposters"),
+    path("likes", posts.people, {"select": threads.likers}, name="likers"),
+    path("reposts", posts.people, {"select": threads.reposters}, name="reposters"),
     path("replies", timelines_views.replies, name="replies"),
 ]
 urlpatterns = [
     path("api/v1/", include(api_routes)),
     path("api/v2/media", media_api.MediaV2.as_view()),
-    path("@<str:username>/<id:post_id>", views.post_page, name="post"),
+    path("@<str:username>/<id:post_id>", posts.post_page, name="post"),
     path("posts/<id:post_id>/", include(post_pages)),
     path("insights", insights, name="insights"),
     path("compose", composer.compose, name="compose"),

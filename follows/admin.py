@@ -6,53 +6,54 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin
+from core.web.admin import ReadOnlyAdmin
 from follows.models import (
     Block,
+    DirectedRow,
     Dismissal,
     DormantFollow,
     Follow,
     FollowList,
     FollowRequest,
     FollowTally,
-    Import,
-    ImportRow,
+    GraphBuild,
     ListMember,
     Mute,
-    Relation,
 )
 from follows.relations.services import approve
-from socialgraph.core.admin_base import ReadOnlyAdmin
 
-R = TypeVar("R", bound=Relation)
+R = TypeVar("R", bound=DirectedRow)
 
 
-class RelationAdmin(AccountRowsAdmin[R]):
+class DirectedRowAdmin(AccountRowsAdmin[R]):
     def get_readonly_fields(self, request: HttpRequest, obj: R | None = None) -> list[str]:
         return [*self.raw_id_fields, "created_at"] if obj else []
 
 
-class TieAdmin(RelationAdmin[R]):
+class AbstractFollowAdmin(DirectedRowAdmin[R]):
     list_display = ["id", "follower", "followee", "created_at"]
     raw_id_fields = ["follower", "followee"]
 
 
-admin.site.register(Follow, TieAdmin)
+admin.site.register(Follow, AbstractFollowAdmin)
 
 
 @admin.register(FollowRequest)
-class FollowRequestAdmin(TieAdmin[FollowRequest]):
+class FollowRequestAdmin(AbstractFollowAdmin[FollowRequest]):
     """Deleting a request rejects it."""
 
     actions = ["approve_selected"]
 
     @admin.action(description=_("Approve the selected requests"), permissions=["change"])
     def approve_selected(self, request: HttpRequest, rows: QuerySet[FollowRequest]) -> None:
-        approved = sum(approve(**row.ends) for row in rows)
+        approved = sum(
+            approve(follower_id=row.follower_id, followee_id=row.followee_id) for row in rows
+        )
         self.message_user(request, _("Requests approved: %(count)d.") % {"count": approved})
 
 
 @admin.register(DormantFollow)
-class DormantFollowAdmin(TieAdmin[DormantFollow]):
+class DormantFollowAdmin(AbstractFollowAdmin[DormantFollow]):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
@@ -61,13 +62,13 @@ class DormantFollowAdmin(TieAdmin[DormantFollow]):
 
 
 @admin.register(Block)
-class BlockAdmin(RelationAdmin[Block]):
+class BlockAdmin(DirectedRowAdmin[Block]):
     list_display = ["id", "account", "target", "created_at"]
     raw_id_fields = ["account", "target"]
 
 
 @admin.register(Mute)
-class MuteAdmin(RelationAdmin[Mute]):
+class MuteAdmin(DirectedRowAdmin[Mute]):
     list_display = ["id", "account", "target", "hides_notifications", "expires_at"]
     raw_id_fields = ["account", "target"]
 
@@ -104,12 +105,6 @@ class ListMemberAdmin(AccountRowsAdmin[ListMember]):
         return False
 
 
-@admin.register(Import)
-class ImportAdmin(AccountRowsAdmin[Import], ReadOnlyAdmin[Import]):
-    list_display = ["id", "account", "kind", "overwrites", "started_at", "finished_at"]
-    raw_id_fields = ["account"]
-
-
-@admin.register(ImportRow)
-class ImportRowAdmin(ReadOnlyAdmin[ImportRow]):
-    list_display = ["upload_id", "line", "address", "outcome"]
+@admin.register(GraphBuild)
+class GraphBuildAdmin(ReadOnlyAdmin[GraphBuild]):
+    list_display = ["token", "started_at"]

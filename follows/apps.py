@@ -7,12 +7,5 @@ class FollowsConfig(AppConfig):
     verbose_name = _("Relationships")
 
     def ready(self) -> None:
-        import follows.discovery.receivers
-        import follows.lists.receivers
-        import follows.relations.receivers  # noqa: F401
-        from follows.discovery.replication import COPY_FOLLOWS, REBUILD
-        from follows.relations.settling import SETTLE, UNTANGLE
-        from follows.transfer.people.effects import RUN_IMPORT
-
-        for handler in (COPY_FOLLOWS, REBUILD, RUN_IMPORT, SETTLE, UNTANGLE):
-            handler.register()
+        import follows.orm
+        import follows.receivers  # noqa: F401

@@ -1,16 +1,11 @@
 from contextlib import suppress
-from datetime import datetime
+
+from celery import shared_task
 
 from follows.discovery import falkor, replication
-from follows.transfer.people.services import discard_old
-from socialgraph.celery import app
 
 
-@app.task
+@shared_task
 def watch_graph() -> None:
     with suppress(falkor.Unavailable):
         replication.rebuild_if_lost()
-
-
-def discard_old_imports(due_at: datetime) -> None:
-    discard_old()

@@ -6,19 +6,17 @@ from follows.index import api as index_api
 from follows.lists import api as lists_api
 from follows.lists import views as lists_views
 from follows.relations import api, views
-from follows.restrictions import api as restrictions_api
-from follows.restrictions import views as restrictions_views
-from follows.transfer.api import ServiceFollows
-from follows.transfer.people import views as import_views
+from follows.relations.api import Block, Blocks, Mute, Mutes, Unblock, Unmute
+from follows.relations.views import block, mute, unblock, unmute
 
 account_api = [
     path("follow", api.Follow.as_view()),
     path("unfollow", api.Unfollow.as_view()),
     path("remove_from_followers", api.RemoveFollower.as_view()),
-    path("block", restrictions_api.Block.as_view()),
-    path("unblock", restrictions_api.Unblock.as_view()),
-    path("mute", restrictions_api.Mute.as_view()),
-    path("unmute", restrictions_api.Unmute.as_view()),
+    path("block", Block.as_view()),
+    path("unblock", Unblock.as_view()),
+    path("mute", Mute.as_view()),
+    path("unmute", Unmute.as_view()),
     path("followers", index_api.Followers.as_view()),
     path("following", index_api.Following.as_view()),
     path("mutuals", index_api.Mutuals.as_view()),
@@ -42,9 +40,8 @@ api_routes: list[URLPattern | URLResolver] = [
     path("lists", lists_api.Lists.as_view()),
     path("lists/<id:list_id>", lists_api.ListDetail.as_view()),
     path("lists/<id:list_id>/accounts", lists_api.Members.as_view()),
-    path("blocks", restrictions_api.Blocks.as_view()),
-    path("mutes", restrictions_api.Mutes.as_view()),
-    path("service/follows", ServiceFollows.as_view()),
+    path("blocks", Blocks.as_view()),
+    path("mutes", Mutes.as_view()),
     path("suggestions", discovery_api.SuggestedAccounts.as_view()),
     path("suggestions/<id:account_id>", discovery_api.DismissSuggestion.as_view()),
 ]
@@ -54,10 +51,10 @@ buttons = [
     path("remove", views.remove_followers, name="remove_follower"),
     path("approve", views.approve, name="approve"),
     path("reject", views.reject, name="reject"),
-    path("block", restrictions_views.block, name="block"),
-    path("unblock", restrictions_views.unblock, name="unblock"),
-    path("mute", restrictions_views.mute, name="mute"),
-    path("unmute", restrictions_views.unmute, name="unmute"),
+    path("block", block, name="block"),
+    path("unblock", unblock, name="unblock"),
+    path("mute", mute, name="mute"),
+    path("unmute", unmute, name="unmute"),
     path("row", discovery_views.followed_row, name="followed_row"),
     path("dismiss", discovery_views.dismiss, name="dismiss"),
 ]
@@ -69,11 +66,6 @@ list_pages = [
     path("remove", lists_views.remove, name="remove_member"),
 ]
 urlpatterns = [
-    path("settings/import", import_views.upload, name="imports"),
-    path("settings/import/<id:import_id>", import_views.detail, name="import"),
-    path("settings/import/<id:import_id>/start", import_views.start, name="start_import"),
-    path("settings/import/<id:import_id>/discard", import_views.discard, name="discard_import"),
-    path("settings/import/<id:import_id>/skipped.csv", import_views.skipped, name="skipped_rows"),
     path("explore", discovery_views.explore, name="explore"),
     path("api/v2/suggestions", discovery_api.SuggestionList.as_view()),
     path("lists", lists_views.overview, name="lists"),

@@ -8,10 +8,7 @@ from importlib import import_module
 from typing import Any
 
 from django.conf import settings
-from django.core.cache import close_caches
-from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
-from django.db import reset_queries
 from django.db.backends.signals import connection_created
 from django.dispatch import receiver
 
@@ -38,11 +35,6 @@ def limit_waiting(*, connection: Any, **kwargs: object) -> None:
 with suppress(ValueError):  # macOS refuses its own ceiling.
     _ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (_ceiling, _ceiling))
-
-# Neither cache has anything to close, and queries are logged only when debugging.
-request_finished.disconnect(close_caches)
-if not settings.DEBUG:
-    request_started.disconnect(reset_queries)
 
 # Load every view now, and take it all out of the collector's sight: a full collection would
 # otherwise stop a request for tens of milliseconds.

@@ -8,6 +8,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "socialgraph.settings")
 
 app = Celery("socialgraph")
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()  # The apps reach it as `current_app`, on any thread.
 app.autodiscover_tasks()
 
 

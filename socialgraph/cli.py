@@ -16,6 +16,7 @@ from django.db import OperationalError
 from socialgraph import __version__
 from socialgraph.embedded import StartError
 from socialgraph.embedded.processes import exit_on_signals
+from socialgraph.embedded.supervisor import DEFAULT_PORT, WEB_WORKERS
 
 # Each holds up to eleven of the embedded PostgreSQL's 200 connections.
 MAX_WEB_WORKERS = 16
@@ -48,7 +49,7 @@ def _parser() -> argparse.ArgumentParser:
         return added.add_argument
 
     takes = command("dev", dev.run, "run the whole site on loopback")
-    takes("--port", type=_port, help=f"default: {dev.DEFAULT_PORT}, or any if taken")
+    takes("--port", type=_port, help=f"default: {DEFAULT_PORT}, or any if taken")
     takes("--no-demo", dest="demo", action="store_false", help="add no demo community")
     takes("--no-worker", dest="worker", action="store_false", help="run no Celery worker or beat")
 
@@ -60,8 +61,8 @@ def _parser() -> argparse.ArgumentParser:
     takes("--from", dest="sender", default="", help="the site's own address; default: --email")
 
     takes = command("serve", production.serve, "run a real site on loopback, behind your proxy")
-    takes("--port", type=_port, default=dev.DEFAULT_PORT, help="default: %(default)s")
-    takes("--workers", type=_workers, default=dev.WEB_WORKERS, help="web processes; default: 2")
+    takes("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
+    takes("--workers", type=_workers, default=WEB_WORKERS, help="web processes; default: 2")
 
     command("backup", production.backup, "write the site to one file")("file", type=Path)
     command("restore", production.restore, "fill an empty home from a backup")("file", type=Path)

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NoReturn
 
-from socialgraph import dev
 from socialgraph.embedded import StartError, backups, images, services
 from socialgraph.embedded.home import AlreadyRunning, Home
 from socialgraph.embedded.processes import exit_on_signals
+from socialgraph.embedded.supervisor import claim_port, environment_for, manage, supervise
 
 REMEMBERED = re.compile("SOCIALGRAPH_(?!HOME)")
 
@@ -29,8 +29,8 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> N
         "DEFAULT_FROM_EMAIL": sender or email,
     }
     with _started(home) as servers:
-        environment = dev.environment_for(home, servers.urls) | settings
-        report = dev.manage(environment, "set_up_site", f"--admin={admin}", f"--email={email}")
+        environment = environment_for(home, servers.urls) | settings
+        report = manage(environment, "set_up_site", f"--admin={admin}", f"--email={email}")
         home.update_env(settings)
     print(f"{report}The settings are in {home.path / 'env'}. {_next_step(home)}")
 
@@ -45,10 +45,10 @@ def serve(*, port: int, workers: int) -> NoReturn:
         )
     with _started(home) as servers:
         logs = {"SOCIALGRAPH_JSON_LOGS": home.read_env().get("SOCIALGRAPH_JSON_LOGS", "on")}
-        environment = logs | dev.environment_for(home, servers.urls)
-        dev.claim_port(port)
-        dev.manage(environment, "check_site")
-        dev.supervise(home, servers, environment, port=port, web_workers=workers)
+        environment = logs | environment_for(home, servers.urls)
+        claim_port(port)
+        manage(environment, "check_site")
+        supervise(home, servers, environment, port=port, web_workers=workers)
 
 
 def backup(*, file: Path) -> None:
@@ -66,7 +66,7 @@ def restore(*, file: Path) -> None:
         raise StartError(f"There is no file {file}.")
     with _started(home) as servers:
         backups.restore(home, servers.urls, file)
-        dev.manage(dev.environment_for(home, servers.urls), "prepare_site")
+        manage(environment_for(home, servers.urls), "prepare_site")
     print(f"Restored into {home.path}. {_next_step(home)}")
 
 
@@ -75,17 +75,17 @@ def upgrade(*, if_needed: bool) -> None:
     home = Home.from_environment() if if_needed else _existing_home()
     with _started(home, refresh=True) as servers:
         database_url = servers.urls["DATABASE_URL"]
-        environment = dev.environment_for(home, servers.urls)
+        environment = environment_for(home, servers.urls)
         if not if_needed or (backups.has_site(database_url) and _migrations_wait(environment)):
             file = home.folder("backups") / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}.tar"
             backups.write(home, database_url, file)
             print(f"Wrote {file}", flush=True)
-        dev.manage(environment, "prepare_site")
+        manage(environment, "prepare_site")
     print("The database is up to date.", *([] if if_needed else [_next_step(home)]))
 
 
 def _migrations_wait(environment: Mapping[str, str]) -> bool:
-    return "[ ]" in dev.manage(environment, "showmigrations", "--plan", "--skip-checks")
+    return "[ ]" in manage(environment, "showmigrations", "--plan", "--skip-checks")
 
 
 def _is_set_up(home: Home) -> bool:

@@ -8,7 +8,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from bench import cluster
+from bench.support import cluster
 from socialgraph.embedded import StartError, services
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import exit_on_signals, running

@@ -9,8 +9,8 @@ from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from core.db import shards
 from follows.discovery import falkor
-from socialgraph.core import shards
 from tests.support import citus, stores
 from tests.support.people import make_user
 

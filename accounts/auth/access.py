@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken, Application, Grant
 
 from accounts.auth.tokens import issue_token
-from accounts.standing import require_present
-from socialgraph.core import locks
-from socialgraph.core.errors import NotFound, Refused
+from accounts.states import require_present
+from core.db import locks
+from core.errors import NotFound, Refused
 
 MAX_PERSONAL_TOKENS = 20
 SHOWN = 200

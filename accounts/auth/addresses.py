@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from socialgraph.core.errors import Refused
+from core.errors import Refused
 
 
 def confirmed() -> QuerySet[EmailAddress]:

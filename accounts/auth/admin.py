@@ -20,7 +20,7 @@ from oauth2_provider.models import AccessToken, Application, Grant, IDToken, Ref
 
 from accounts.admin_base import AccountRowsAdmin
 from accounts.models import User
-from socialgraph.core.admin_base import LargeTableAdmin
+from core.web.admin import LargeTableAdmin
 
 M = TypeVar("M", bound=Model)
 

@@ -6,10 +6,10 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from accounts.auth import service_keys as keys
 from accounts.auth.tokens import find_token
-from accounts.service_keys import selectors as keys
-from socialgraph.core.api.tokens import Token
-from socialgraph.core.errors import Forbidden
+from core.api.tokens import Token
+from core.errors import Forbidden
 
 
 class BearerAuthentication(BaseAuthentication):

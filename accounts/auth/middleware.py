@@ -2,9 +2,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
-from socialgraph.core import rates
-from socialgraph.core.api.middleware import View
-from socialgraph.core.pages import refusal_past
+from core.web import rates
+from core.web.middleware import View
+from core.web.pages import refusal_past
 
 MONITORS = ("/healthz", "/readyz", "/metrics")
 IMAGES_PER_PAGE = 20

@@ -6,12 +6,12 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from oauth2_provider.models import AccessToken
 
-from accounts.auth import access, addresses, notices
+from accounts.auth import access, addresses, alerts
+from accounts.auth.service_keys import ACTORS, KEYS, actor_name
 from accounts.auth.tokens import TOKENS
-from accounts.models import User
-from accounts.profiles.services import update_profile
+from accounts.models import ServiceAccount, ServiceKey, User
 from accounts.signals import account_changed
-from socialgraph.core import outbox
+from core import outbox
 
 
 @receiver([post_save, post_delete], sender=AccessToken)
@@ -28,16 +28,11 @@ def forget_tokens_of_account(*, account_id: int, **kwargs: object) -> None:
 
 
 @receiver(email_confirmed)
-def allow_posting(*, email_address: EmailAddress, **kwargs: object) -> None:
-    update_profile(account_id=email_address.user_id, must_confirm_email=False)
-
-
-@receiver(email_confirmed)
 def welcome_address(*, email_address: EmailAddress, **kwargs: object) -> None:
     """The account's other addresses hear of it. If there are none, it becomes the main one."""
     user = email_address.user
     if addresses.confirmed_of(user) - {email_address.email}:
-        notices.tell(user, notices.ADDRESS_ADDED, address=email_address.email)
+        alerts.tell(user, alerts.ADDRESS_ADDED, address=email_address.email)
     elif not email_address.primary:
         addresses.promote(email_address)
 
@@ -46,26 +41,38 @@ def welcome_address(*, email_address: EmailAddress, **kwargs: object) -> None:
 def tell_of_removed_address(*, instance: EmailAddress, origin: object, **kwargs: object) -> None:
     if instance.verified and origin == instance:  # Not when it is replaced, or its account goes.
         address = instance.email
-        notices.tell(instance.user, notices.ADDRESS_REMOVED, address=address, also=[address])
+        alerts.tell(instance.user, alerts.ADDRESS_REMOVED, address=address, also=[address])
 
 
 @receiver(post_save, sender=Authenticator)
 def tell_of_new_factor(*, instance: Authenticator, created: bool, **kwargs: object) -> None:
     if created and instance.type == Authenticator.Type.TOTP:
-        notices.tell(instance.user, notices.FACTOR_ADDED)
+        alerts.tell(instance.user, alerts.FACTOR_ADDED)
 
 
 @receiver(post_delete, sender=Authenticator)
 def tell_of_removed_factor(*, instance: Authenticator, origin: object, **kwargs: object) -> None:
     if instance.type == Authenticator.Type.TOTP and not isinstance(origin, User):
-        notices.tell(instance.user, notices.FACTOR_REMOVED)
+        alerts.tell(instance.user, alerts.FACTOR_REMOVED)
 
 
 @receiver(authenticator_reset)
 def tell_of_new_recovery_codes(*, user: User, **kwargs: object) -> None:
-    notices.tell(user, notices.RECOVERY_CODES)
+    alerts.tell(user, alerts.RECOVERY_CODES)
 
 
 @receiver(password_reset)
 def revoke_everything(*, user: User, **kwargs: object) -> None:
     access.revoke_all(account_id=user.pk)
+
+
+@receiver([post_save, post_delete], sender=ServiceKey)
+def forget_key(*, instance: ServiceKey, **kwargs: object) -> None:
+    with outbox.atomic(outbox.SITE):
+        KEYS.forget([instance.checksum])
+
+
+@receiver(account_changed)
+def forget_actor(*, account_id: int, **kwargs: object) -> None:
+    rows = ServiceAccount.objects.filter(account_id=account_id)
+    ACTORS.forget(actor_name(*row) for row in rows.values_list("key_id", "external_id"))

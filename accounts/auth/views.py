@@ -15,9 +15,9 @@ from django.views.decorators.http import require_safe
 from accounts.auth import access
 from accounts.auth.tokens import USER_SCOPES
 from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH
-from socialgraph.core.errors import Refused
-from socialgraph.core.forms import LineField
-from socialgraph.core.pages import action, signed_in_id
+from core.errors import Refused
+from core.text.forms import LineField
+from core.web.pages import action, signed_in_id
 
 
 class TokenForm(forms.Form):

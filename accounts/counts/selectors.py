@@ -2,7 +2,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from socialgraph.core import shards, sql
+from accounts.models import UserStat
+from core.db import sql
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,17 +19,18 @@ class Counts:
 _FOLLOWERS = """
     GREATEST(follower_count + CASE WHEN is_hot THEN (
         SELECT coalesce(sum(followers), 0) FROM follower_bucket
-        WHERE {only} AND user_id = stat.user_id
+        WHERE OWNED(user_id) AND user_id = stat.user_id
     )::bigint ELSE 0 END, 0)
 """
 READ = f"""
     SELECT user_id, {_FOLLOWERS} AS followers,
     following_count AS following, post_count AS posts, last_post_at, is_hot
-    FROM user_stat AS stat WHERE {{only}} AND user_id = ANY((SELECT %(ids)s::bigint[])::bigint[])
+    FROM user_stat AS stat
+    WHERE OWNED(user_id) AND user_id = ANY((SELECT %(ids)s::bigint[])::bigint[])
 """
 _MOST_FOLLOWED = f"""
     SELECT user_id FROM (
-        SELECT user_id, {_FOLLOWERS.format(only="true")} AS followers, post_count, last_post_at
+        SELECT user_id, {_FOLLOWERS} AS followers, post_count, last_post_at
         FROM user_stat AS stat ORDER BY fame DESC LIMIT %s
     ) AS famous WHERE followers > 0 OR post_count > 0
     ORDER BY followers DESC, last_post_at DESC NULLS LAST, user_id
@@ -36,13 +38,12 @@ _MOST_FOLLOWED = f"""
 
 
 def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
-    statement = READ.format(only=shards.only("user_id", account_ids))
-    rows = sql.lookup(statement, {"ids": sql.id_array(account_ids)})
+    rows = sql.lookup(READ, {"ids": sql.id_array(account_ids)}, owner_ids=account_ids)
     return {id: Counts(*counts) for id, *counts in rows}
 
 
 def hot_account_ids() -> list[int]:
-    return [id for (id,) in sql.lookup("SELECT user_id FROM user_stat WHERE is_hot", [])]
+    return list(UserStat.objects.filter(is_hot=True).values_list("user_id", flat=True))
 
 
 def most_followed_ids(limit: int) -> list[int]:

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from django.conf import settings
 
-from accounts.cache import ACCOUNTS
 from accounts.models import FollowerBucket, UserStat
-from socialgraph.core import shards, sql
+from accounts.signals import counts_changed
+from core.db import sql
 
 BUCKETS = 32
 
@@ -44,7 +44,7 @@ _ADD = """
         ) AS change (account_id, followers, following, posts, posted_at)
     ), locked AS (
         SELECT change.*, is_hot AS was_hot FROM user_stat JOIN change ON user_id = account_id
-        WHERE {only} AND (NOT is_hot OR following <> 0 OR posts <> 0)
+        WHERE OWNED(user_id) AND (NOT is_hot OR following <> 0 OR posts <> 0)
         ORDER BY user_id FOR UPDATE OF user_stat
     )
     UPDATE user_stat SET
@@ -55,14 +55,15 @@ _ADD = """
         followers_version = followers_version + (followers <> 0)::int,
         following_version = following_version + (following <> 0)::int,
         is_hot = was_hot OR follower_count + followers >= %s
-    FROM locked WHERE {only} AND user_id = account_id
+    FROM locked WHERE OWNED(user_id) AND user_id = account_id
     RETURNING user_id, was_hot, CASE WHEN NOT is_hot THEN followers_version END, following_version
 """
 _ADD_TO_BUCKETS = """
     INSERT INTO follower_bucket AS bucket (user_id, slot, followers)
-    SELECT user_id, %s, followers
-    FROM user_stat JOIN unnest(%s::bigint[], %s::bigint[]) AS change (user_id, followers)
-    USING (user_id) WHERE {only} AND is_hot ORDER BY user_id
+    SELECT user_id, slot, followers
+    FROM user_stat JOIN unnest(%s::bigint[], %s::int[], %s::bigint[])
+    AS change (user_id, slot, followers)
+    USING (user_id) WHERE OWNED(user_id) AND is_hot ORDER BY user_id
     ON CONFLICT (user_id, slot) DO UPDATE SET followers = bucket.followers + excluded.followers
     RETURNING user_id
 """
@@ -82,27 +83,22 @@ def add(changes: Collection[Change]) -> dict[int, Versions]:
 
     Call it once in a transaction: a second call would lock its rows out of order.
     """
-    ACCOUNTS.forget(change.account_id for change in changes)
-    versions: dict[int, Versions] = {}
-    for some in shards.apart(changes, lambda change: change.account_id):
-        versions |= _add(some)
-        if missed := [change for change in some if change.account_id not in versions]:
-            create(change.account_id for change in missed)
-            versions |= _add(missed)
+    counts_changed.send(UserStat, account_ids=[change.account_id for change in changes])
+    versions = _add(changes)
+    if missed := [change for change in changes if change.account_id not in versions]:
+        create(change.account_id for change in missed)
+        versions |= _add(missed)
     return {change.account_id: Versions(None, None) for change in changes} | versions
 
 
 def _add(changes: Collection[Change]) -> dict[int, Versions]:
-    only = shards.only("user_id", (change.account_id for change in changes))
-    *numbers, times = sql.columns(changes)
-    terms = [*map(sql.id_array, numbers), times, settings.SOCIALGRAPH_HOT_FOLLOWERS]
-    rows = sql.lookup(_ADD.format(only=only), terms)
+    rows = sql.write_owned(_ADD, changes, settings.SOCIALGRAPH_HOT_FOLLOWERS)
     versions = {id: Versions(*pair) for id, _, *pair in rows}
     counted = {id for id, was_hot, *_ in rows if not was_hot}
-    if rest := [c[:2] for c in changes if c.followers and c.account_id not in counted]:
-        statement = _ADD_TO_BUCKETS.format(only=only)
-        for (id,) in sql.rows(statement, [randrange(BUCKETS), *sql.columns(rest)]):
-            versions.setdefault(id, Versions(None, None))
+    slot = randrange(BUCKETS)
+    hot = [(id, slot, gain) for id, gain, *_ in changes if gain and id not in counted]
+    for (id,) in sql.write_owned(_ADD_TO_BUCKETS, hot):
+        versions.setdefault(id, Versions(None, None))
     return versions
 
 
@@ -114,7 +110,7 @@ def correct(account_id: int, counter: CounterName, count: int) -> None:
     if counter == "followers":
         FollowerBucket.objects.filter(user_id=account_id).delete()
         stat.filter(follower_count__gte=settings.SOCIALGRAPH_HOT_FOLLOWERS).update(is_hot=True)
-    ACCOUNTS.forget([account_id])
+    counts_changed.send(UserStat, account_ids=[account_id])
 
 
 def add_in_bulk(gains: str) -> None:

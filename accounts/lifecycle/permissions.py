@@ -1,6 +1,4 @@
-"""Who may suspend, restore or delete an account. Each function raises `Refused` if they may not."""
-
-from collections.abc import Collection
+"""Who may delete an account by themselves."""
 
 from allauth.core import ratelimit
 from django.contrib.admin.models import LogEntry
@@ -8,20 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from socialgraph.core.errors import Forbidden, NotFound, TooMany
-
-
-def require_moderator(*, moderator_id: int, account_ids: Collection[int]) -> None:
-    users = User.objects.exclude(state=User.State.DELETED).in_bulk([moderator_id, *account_ids])
-    if not ((moderator := users.get(moderator_id)) and moderator.may_moderate):
-        raise Forbidden(_("Only a moderator can do this."))
-    for account in map(users.get, account_ids):
-        if account is None:
-            raise NotFound(_("There is no such account."))
-        if account == moderator:
-            raise Forbidden(_("You cannot moderate your own account."))
-        if account.is_staff and not moderator.is_superuser:
-            raise Forbidden(_("Only a superuser can moderate a member of staff."))
+from core.errors import Forbidden, TooMany
 
 
 def require_owner(request: HttpRequest, *, account_id: int, confirmation: str) -> None:

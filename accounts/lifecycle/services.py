@@ -5,11 +5,12 @@ Each service says whether it changed anything.
 
 from collections.abc import Collection
 
-from accounts.cache import ACCOUNTS
-from accounts.lifecycle.effects import REMOVE_ROW
+from accounts.lifecycle.jobs import remove_row
 from accounts.models import User
-from accounts.signals import account_changed, account_deleted, standing_changed
-from socialgraph.core import locks, outbox
+from accounts.profiles.cache import ACCOUNTS
+from accounts.signals import account_changed, account_deleted, account_state_changed
+from core import outbox
+from core.db import locks
 
 State = User.State
 
@@ -45,8 +46,8 @@ def change_state(
         ACCOUNTS.forget(changed)
         for id in changed:
             account_changed.send(User, account_id=id)
-            standing_changed.send(User, account_id=id)
+            account_state_changed.send(User, account_id=id)
             if state == State.DELETED:
                 account_deleted.send(User, account_id=id)
-                outbox.enqueue(REMOVE_ROW, account_id=id)
+                outbox.enqueue(remove_row, account_id=id)
         return changed

@@ -2,7 +2,7 @@ from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import migrations, models
 
 import accounts.search_text
-import socialgraph.core.fields
+import core.text.fields
 
 
 class Migration(migrations.Migration):
@@ -16,19 +16,19 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="servicekey",
             name="name",
-            field=socialgraph.core.fields.LineField(max_length=60, verbose_name="name"),
+            field=core.text.fields.LineField(max_length=60, verbose_name="name"),
         ),
         migrations.AlterField(
             model_name="user",
             name="bio",
-            field=socialgraph.core.fields.MultilineField(
+            field=core.text.fields.MultilineField(
                 blank=True, db_default="", default="", max_length=500, verbose_name="bio"
             ),
         ),
         migrations.AlterField(
             model_name="user",
             name="display_name",
-            field=socialgraph.core.fields.LineField(
+            field=core.text.fields.LineField(
                 blank=True, db_default="", default="", max_length=50, verbose_name="display name"
             ),
         ),

@@ -1,5 +1,6 @@
 import json
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Self
 from urllib.parse import urlencode, urlsplit
 
 from django.db import transaction
@@ -16,12 +17,12 @@ from accounts.auth.tokens import checksum_of
 from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH, AppDetails
 from accounts.oauth.scopes import SCOPES
 from accounts.oauth.server import GRANT_TYPES, Server, Validator
-from socialgraph.core.api.formats import EmptySerializer, Json
-from socialgraph.core.api.parameters import Distinct, Parameters
-from socialgraph.core.api.views import ApiView, operation
-from socialgraph.core.errors import NotFound
-from socialgraph.core.rates import Rate
-from socialgraph.core.text.lengths import MaxCharacters
+from core.api.entities import EmptyEntity, Entity, Url
+from core.api.views import ApiView, operation
+from core.errors import NotFound
+from core.parameters import Distinct, Parameters
+from core.text.lengths import MaxCharacters
+from core.web.rates import Rate
 
 MAX_REDIRECT_URIS = 10
 REGISTRATIONS = Rate("apps", 30)
@@ -29,34 +30,34 @@ REGISTRATIONS = Rate("apps", 30)
 UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob", "file"}
 
 
-def application_json(app: Application) -> Json:
-    details = AppDetails.objects.filter(application=app).first() or AppDetails()
-    uris = app.redirect_uris.split()
-    return {
-        "id": str(app.pk),
-        "name": app.name,
-        "website": details.website or None,
-        "scopes": details.scopes.split(),
-        "redirect_uris": uris,
-        "redirect_uri": "\n".join(uris),
-        "vapid_key": "",
-    }
+class ApplicationEntity(Entity, kw_only=True):
+    id: str
+    name: str
+    website: str | None
+    scopes: list[str]
+    redirect_uris: list[str]
+    redirect_uri: str
+    vapid_key: str = ""
+
+    @classmethod
+    def of(cls, app: Application, **more: Any) -> Self:
+        details = AppDetails.objects.filter(application=app).first() or AppDetails()
+        uris = app.redirect_uris.split()
+        return cls(
+            id=str(app.pk),
+            name=app.name,
+            website=details.website or None,
+            scopes=details.scopes.split(),
+            redirect_uris=uris,
+            redirect_uri="\n".join(uris),
+            **more,
+        )
 
 
-class ApplicationSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    name = serializers.CharField()
-    website = serializers.CharField(allow_null=True)
-    scopes = serializers.ListField(child=serializers.CharField())
-    redirect_uris = serializers.ListField(child=serializers.CharField())
-    redirect_uri = serializers.CharField()
-    vapid_key = serializers.CharField()
-
-
-class RegisteredSerializer(ApplicationSerializer):
-    client_id = serializers.CharField()
-    client_secret = serializers.CharField()
-    client_secret_expires_at = serializers.IntegerField()
+class RegisteredEntity(ApplicationEntity, kw_only=True):
+    client_id: str
+    client_secret: str
+    client_secret_expires_at: int = 0
 
 
 class Registration(Parameters):
@@ -93,9 +94,7 @@ def _is_redirect_uri(uri: str) -> bool:
 
 
 class Apps(ApiView):
-    @operation(
-        anonymous=True, takes=Registration, gives=RegisteredSerializer, own_limit=REGISTRATIONS
-    )
+    @operation(anonymous=True, takes=Registration, gives=RegisteredEntity, own_limit=REGISTRATIONS)
     def post(self, request: Request) -> Response:
         """Register an app. Its secret is stored hashed, and cannot be had again."""
         secret = generate_client_secret()
@@ -110,16 +109,15 @@ class Apps(ApiView):
             AppDetails.objects.create(
                 application=app, scopes=self.params["scopes"], website=self.params["website"]
             )
-        credentials = {"client_id": app.client_id, "client_secret": secret}
-        return Response(application_json(app) | credentials | {"client_secret_expires_at": 0})
+        return Response(RegisteredEntity.of(app, client_id=app.client_id, client_secret=secret))
 
 
 class VerifyApp(ApiView):
-    @operation(needs_account=False, gives=ApplicationSerializer)
+    @operation(needs_account=False, gives=ApplicationEntity)
     def get(self, request: Request) -> Response:
         """The app that this token was given to."""
         if app := Application.objects.filter(pk=self.token.application_id).first():
-            return Response(application_json(app))
+            return Response(ApplicationEntity.of(app))
         raise NotFound(_("This token belongs to no app."))
 
 
@@ -145,11 +143,11 @@ class RevocationRequest(ClientRequest):
     token = _text()
 
 
-class TokenSerializer(serializers.Serializer[Any]):
-    access_token = serializers.CharField()
-    token_type = serializers.CharField()
-    scope = serializers.CharField()
-    created_at = serializers.IntegerField()
+class TokenEntity(Entity):
+    access_token: str
+    token_type: str
+    scope: str
+    created_at: int
 
 
 class ClientView(ApiView):
@@ -170,14 +168,14 @@ class ClientView(ApiView):
 
 
 class IssueToken(ClientView):
-    @operation(anonymous=True, takes=TokenRequest, gives=TokenSerializer)
+    @operation(anonymous=True, takes=TokenRequest, gives=TokenEntity)
     def post(self, request: Request) -> Response:
         """Trade an authorization code for a user's token, or an app's secret for its own."""
         return self.answer(Server(Validator()).create_token_response)
 
 
 class RevokeToken(ClientView):
-    @operation(anonymous=True, takes=RevocationRequest, gives=EmptySerializer)
+    @operation(anonymous=True, takes=RevocationRequest, gives=EmptyEntity)
     def post(self, request: Request) -> Response:
         """Revoke one of the app's tokens. It stops working at once."""
         response = self.answer(Server(Validator()).create_revocation_response)
@@ -194,39 +192,27 @@ class RevokeToken(ClientView):
         return response
 
 
-class MetadataSerializer(serializers.Serializer[Any]):
-    issuer = serializers.CharField()
-    authorization_endpoint = serializers.CharField()
-    token_endpoint = serializers.CharField()
-    revocation_endpoint = serializers.CharField()
-    app_registration_endpoint = serializers.CharField()
-    scopes_supported = serializers.ListField()
-    response_types_supported = serializers.ListField()
-    response_modes_supported = serializers.ListField()
-    code_challenge_methods_supported = serializers.ListField()
-    grant_types_supported = serializers.ListField()
-    token_endpoint_auth_methods_supported = serializers.ListField()
+class MetadataEntity(Entity):
+    issuer: Url
+    authorization_endpoint: Url
+    token_endpoint: Url
+    revocation_endpoint: Url
+    app_registration_endpoint: Url
+    scopes_supported: Sequence[str] = tuple(SCOPES)
+    response_types_supported: Sequence[str] = ("code",)
+    response_modes_supported: Sequence[str] = ("query", "fragment")
+    code_challenge_methods_supported: Sequence[str] = ("S256",)
+    grant_types_supported: Sequence[str] = tuple(GRANT_TYPES)
+    token_endpoint_auth_methods_supported: Sequence[str] = (
+        "client_secret_basic",
+        "client_secret_post",
+    )
 
 
 class Metadata(ApiView):
-    @operation(anonymous=True, gives=MetadataSerializer)
+    @operation(anonymous=True, gives=MetadataEntity)
     def get(self, request: Request) -> Response:
         """The OAuth server's metadata, as in RFC 8414."""
-        return Response(
-            {
-                "issuer": f"{self.origin}/",
-                "authorization_endpoint": f"{self.origin}/oauth/authorize",
-                "token_endpoint": f"{self.origin}/oauth/token",
-                "revocation_endpoint": f"{self.origin}/oauth/revoke",
-                "app_registration_endpoint": f"{self.origin}/api/v1/apps",
-                "scopes_supported": list(SCOPES),
-                "response_types_supported": ["code"],
-                "response_modes_supported": ["query", "fragment"],
-                "code_challenge_methods_supported": ["S256"],
-                "grant_types_supported": GRANT_TYPES,
-                "token_endpoint_auth_methods_supported": [
-                    "client_secret_basic",
-                    "client_secret_post",
-                ],
-            }
-        )
+        paths = ("/", "/oauth/authorize", "/oauth/token", "/oauth/revoke", "/api/v1/apps")
+        issuer, authorize, token, revoke, register = (self.origin + path for path in paths)
+        return Response(MetadataEntity(issuer, authorize, token, revoke, register))

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from oauth2_provider.scopes import BaseScopes
 
 from accounts.models import AppDetails
-from socialgraph.core.api.tokens import covers
+from core.api.tokens import covers
 
 # Each with what the consent page says of it. Those for features that this site lacks open nothing,
 # but an app that asks for one must still be able to sign in.

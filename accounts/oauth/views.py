@@ -9,7 +9,7 @@ from oauth2_provider.http import OAuth2ResponseRedirect
 from oauth2_provider.models import Application
 from oauth2_provider.views import AuthorizationView
 
-from socialgraph.core.policy import policy_header
+from core.web.middleware import policy_header
 
 OUT_OF_BAND = "urn:ietf:wg:oauth:2.0:oob"
 # As long as their columns. Any other parameter may have 2,000 characters.

@@ -2,18 +2,18 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.profiles.entities import AccountSerializer, account_json
+from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id, account_by_name
-from socialgraph.core.api.parameters import Parameters
-from socialgraph.core.api.views import ApiView, operation
+from core.api.views import ApiView, operation
+from core.parameters import Parameters
 
 
 class AccountDetail(ApiView):
-    @operation(anonymous=True, gives=AccountSerializer)
+    @operation(anonymous=True, gives=AccountEntity)
     def get(self, request: Request, account_id: int) -> Response:
         """An account, by id."""
         account = account_by_id(account_id, with_suspended=True)
-        return Response(account_json(account, self.origin))
+        return Response(AccountEntity.of(account, self.origin))
 
 
 class LookupParameters(Parameters):
@@ -21,9 +21,9 @@ class LookupParameters(Parameters):
 
 
 class Lookup(ApiView):
-    @operation(anonymous=True, takes=LookupParameters, gives=AccountSerializer)
+    @operation(anonymous=True, takes=LookupParameters, gives=AccountEntity)
     def get(self, request: Request) -> Response:
         """An account, by name in any letter case."""
         name = self.params["acct"].lower().removeprefix("@")
         name = name.removesuffix(f"@{request.get_host().lower()}")
-        return Response(account_json(account_by_name(name, with_suspended=True), self.origin))
+        return Response(AccountEntity.of(account_by_name(name, with_suspended=True), self.origin))

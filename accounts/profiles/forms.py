@@ -7,8 +7,8 @@ from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.profiles.services import PICTURES
-from socialgraph.core.forms import PictureField
+from accounts.profiles.services import PROFILE_IMAGES
+from core.images.forms import ImageUpload
 
 
 @cache
@@ -25,9 +25,9 @@ class SettingsForm(forms.ModelForm[User]):
 
 
 class ProfileForm(SettingsForm):
-    new_avatar = PictureField(label=_("Avatar"), help_text=_("It is cropped to a square."))
+    new_avatar = ImageUpload(label=_("Avatar"), help_text=_("It is cropped to a square."))
     no_avatar = forms.BooleanField(label=_("Remove my avatar"), required=False)
-    new_header = PictureField(label=_("Header"), help_text=_("It is cropped to 1500 by 500."))
+    new_header = ImageUpload(label=_("Header"), help_text=_("It is cropped to 1500 by 500."))
     no_header = forms.BooleanField(label=_("Remove my header"), required=False)
 
     class Meta:
@@ -36,14 +36,14 @@ class ProfileForm(SettingsForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for kind in PICTURES:
+        for kind in PROFILE_IMAGES:
             if not getattr(self.instance, kind):
                 del self.fields[f"no_{kind}"]
 
     @property
     def changes(self) -> dict[str, Any]:
         changes = super().changes
-        for kind in PICTURES:
+        for kind in PROFILE_IMAGES:
             if changes.pop(f"no_{kind}", False):
                 changes[kind] = None
             if file := changes.pop(f"new_{kind}", None):

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 
 from accounts.models import User
-from socialgraph.core.api.middleware import View
+from core.web.middleware import View
 
 
 def apply_preferences(get_response: View) -> View:

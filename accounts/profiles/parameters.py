@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.utils.text import normalize_newlines
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH
-from socialgraph.core.api.parameters import Flag, Parameters
-from socialgraph.core.text.lengths import MaxCharacters
+from accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH, Visibility
+from core.parameters import Flag, Parameters
+from core.text.lengths import MaxCharacters
 
 
 class ProfileFields(Parameters):
@@ -19,3 +22,16 @@ class ProfileFields(Parameters):
 
     def validate_note(self, note: str) -> str:
         return normalize_newlines(note)
+
+
+def visibility_field(**options: Any) -> serializers.ChoiceField:
+    refusal = _('This site has no "{input}" posts. Give public, unlisted, private or mutuals.')
+    return serializers.ChoiceField(
+        Visibility.values, required=False, error_messages={"invalid_choice": refusal}, **options
+    )
+
+
+def audience_field() -> serializers.ChoiceField:
+    return visibility_field(
+        help_text="As `visibility`, which it overrides. Here `private` never stands for `mutuals`."
+    )

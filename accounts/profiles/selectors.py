@@ -1,14 +1,15 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from django.db.models.functions import Upper
 from django.utils.translation import gettext as _
 
 from accounts import names
-from accounts.cache import ACCOUNTS, IDS_BY_NAME, Account
 from accounts.counts.selectors import Counts
-from socialgraph.core import sql
-from socialgraph.core.cache.values import Fetched
-from socialgraph.core.errors import NotFound
+from accounts.models import User
+from accounts.profiles.cache import ACCOUNTS, IDS_BY_NAME, Account
+from core.cache.values import Fetched
+from core.errors import NotFound
 
 
 def accounts_by_id(
@@ -49,16 +50,12 @@ def _blanked(account: Account) -> Account:
 def match_names(usernames: Iterable[str]) -> dict[str, int]:
     """By the name in lower case, from SQL: for thousands of names that may be nobody's."""
     wanted = list({name.upper() for name in usernames if names.is_valid(name)})
-    statement = """
-        SELECT lower(username), id FROM account
-        WHERE upper(username) = ANY(%s) AND state IN ('present', 'suspended')
-    """
-    return dict(sql.rows(statement, [wanted]))
+    users = User.objects.filter(state__in=[User.State.PRESENT, User.State.SUSPENDED])
+    named = users.alias(upper=Upper("username")).filter(upper__in=wanted)
+    return {name.lower(): id for name, id in named.values_list("username", "id")}
 
 
 def usernames_by_id(account_ids: Collection[int]) -> dict[int, str]:
     """From SQL, for an export, which would only crowd the cache. The suspended are included."""
-    statement = (
-        "SELECT id, username FROM account WHERE id = ANY(%s::bigint[]) AND state <> 'deleted'"
-    )
-    return dict(sql.rows(statement, [sql.id_array(account_ids)]))
+    users = User.objects.filter(pk__in=account_ids).exclude(state=User.State.DELETED)
+    return dict(users.values_list("id", "username"))

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from accounts.models import User
 from accounts.profiles.forms import SettingsForm
 from accounts.profiles.services import update_profile
-from socialgraph.core.errors import Refused
+from core.errors import Refused
 
 
 @never_cache

@@ -1,7 +1,7 @@
 from django import template
 from django.utils.safestring import SafeString
 
-from accounts.cache import Account
+from accounts.profiles.cache import Account
 from accounts.profiles.entities import bio_html
 
 register = template.Library()

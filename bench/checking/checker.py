@@ -17,7 +17,7 @@ from uuid import uuid4
 
 from bench.checking.spells import NO_DATABASE, NO_WEB
 from bench.checking.truth import Truth
-from bench.client import Client
+from bench.support.client import Client
 
 VERBS = {
     "follow": 40,
@@ -37,7 +37,7 @@ IDLE_SHARE = 0.02
 BYSTANDERS = 4
 LIST_SHARE = DEEP_SHARE = 0.1
 PATIENCE_SECONDS = 120
-FAULTS = ("stale reads", "failed requests", "entries missing or repeated")
+FAULTS = ("stale reads", "failed requests", "posts missing or repeated")
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class Checker:
             mine = {own for own in self.record.authors if own >= min(ids, default=0)}
             return mine <= set(ids) and ids == sorted(set(ids), reverse=True)
 
-        fault = "entries missing or repeated"
+        fault = "posts missing or repeated"
         self._read("timelines/home?limit=40", self.cast.watcher, is_complete, fault=fault)
 
     def _write(self, path: str, caller: int, status: int = 200) -> Any:

@@ -13,9 +13,9 @@ from django.db import connection
 
 from accounts.counts.selectors import hot_account_ids
 from accounts.profiles.services import update_profile
-from bench import site
 from bench.checking.checker import FAULTS, Cast, Checker, Record, ids_of
-from bench.client import Client
+from bench.support import site
+from bench.support.client import Client
 from feeds.models import Post
 from follows.models import Block, Follow, FollowRequest, Mute
 from follows.relations.services import follow
@@ -74,7 +74,7 @@ def audit(port: int, cast: Cast, record: Record) -> bool:
     record.truth.following |= {(cast.watcher, id) for id in cast.tokens if id != cast.watcher}
     tally = record.tally
     tally["answered writes lost or doubled"] = _unlike_sql(record)
-    tally["entries missing or repeated"] += sum(
+    tally["posts missing or repeated"] += sum(
         _unlike_home(Client(port), token, id, record) for id, token in cast.tokens.items()
     )
     tally["posts"], tally["accounts that turned hot"] = len(record.authors), len(hot_account_ids())

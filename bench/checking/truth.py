@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
-Ends = tuple[int, int]
+FollowKey = tuple[int, int]
 
 
 @dataclass
 class Truth:
-    following: set[Ends] = field(default_factory=set)
-    requested: set[Ends] = field(default_factory=set)
-    blocking: set[Ends] = field(default_factory=set)
-    muting: set[Ends] = field(default_factory=set)
+    following: set[FollowKey] = field(default_factory=set)
+    requested: set[FollowKey] = field(default_factory=set)
+    blocking: set[FollowKey] = field(default_factory=set)
+    muting: set[FollowKey] = field(default_factory=set)
 
     def apply(self, verb: str, a: int, b: int, *, locked: bool) -> int:
         """Make the write, and return the status that it must be answered with."""

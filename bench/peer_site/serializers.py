@@ -6,7 +6,7 @@ from django.utils.html import linebreaks
 from rest_framework import serializers
 
 from accounts.models import User
-from bench.client import HOST
+from bench.support.client import HOST
 from feeds.models import Post
 
 ORIGIN = f"http://{HOST}"

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from django.core.management import call_command
 
-from bench import site
-from bench.cast import Cast
 from bench.peers import data, mixed, report
 from bench.peers.contests import contests
 from bench.peers.rounds import Arena
+from bench.support import site
+from bench.support.cast import Cast
 
 POSTS = 300_000
 CHART = Path("performance.svg")

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
-from bench.cast import STARS, Cast
-from bench.load import Script
+from bench.support.cast import STARS, Cast
+from bench.support.load import Script
 
 ROUND_SECONDS = 2
 # Views are stored every 10 s and follows copied every 2 s, so a short round gets no fair share.

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 
-from bench.cast import Cast
-from socialgraph.core import sql
+from bench.support.cast import Cast
+from core.db import sql
 
 PEER_SETTINGS = "bench.peer_site.settings"
 

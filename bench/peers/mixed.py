@@ -5,11 +5,11 @@ from itertools import count, cycle
 from random import Random
 
 from accounts.auth.tokens import issue_token
-from bench import site
-from bench.cast import STARS, Cast
-from bench.load import Request, Script, drive
-from bench.memory import peak_mb
 from bench.peers.rounds import LONGEST_WAIT_SECONDS, longest_wait
+from bench.support import site
+from bench.support.cast import STARS, Cast
+from bench.support.load import Request, Script, drive
+from bench.support.memory import peak_mb
 
 SECONDS, AUTHORS = 300, 500
 LARGEST_MB = 150

@@ -1,8 +1,8 @@
 from collections.abc import Sequence
 
-from bench.load import Round
 from bench.peers.contests import FLOOR, NAMES
 from bench.peers.rounds import US, Entrant, Result
+from bench.support.load import Round
 
 ROW, LABELS, BARS = 20, 330, 330
 FONT = 'font-family="sans-serif" font-size="13"'

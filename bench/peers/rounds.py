@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from bench import site
-from bench.client import Client
-from bench.load import Request, Round, Script, drive, drive_cold
-from bench.parts import Part
 from bench.peers.contests import FLOOR, Contest
-from socialgraph.core.outbox import jobs
+from bench.support import site
+from bench.support.client import Client
+from bench.support.load import Request, Round, Script, drive, drive_cold
+from bench.support.parts import Part
+from core.outbox import jobs
 
 ROUNDS = 5
 COMPARED = 10

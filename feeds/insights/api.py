@@ -1,66 +1,55 @@
-from typing import Any
+from collections.abc import Sequence
+from datetime import date
+from typing import Annotated
 
-from rest_framework import serializers
+from msgspec import Meta
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.profiles.selectors import account_by_id
+from core.api.entities import Entity
+from core.api.views import ApiView, operation
+from core.parameters import Ids, Parameters
 from feeds.insights.audience import MAX_ACCOUNTS, audience_of
 from feeds.insights.selectors import insights_of
-from socialgraph.core.api.parameters import Ids, Parameters
-from socialgraph.core.api.views import ApiView, operation
 
 
 class AudienceParameters(Parameters):
     id = Ids(max_length=MAX_ACCOUNTS, allow_empty=False, help_text="Also spelled `id[]`.")
 
 
-class AudienceSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField()
-    approximate = serializers.BooleanField()
-    complete = serializers.BooleanField(help_text="If not, `count` is too low. Ask again shortly.")
-    account_ids = serializers.ListField(
-        child=serializers.CharField(), help_text="Those counted: none that hides its lists from me."
-    )
+class AudienceEntity(Entity):
+    count: int
+    complete: Annotated[bool, Meta(description="If not, `count` is too low. Ask again shortly.")]
+    account_ids: Annotated[list[str], Meta(description="Those counted: none that hides its lists.")]
+    approximate: bool = True
 
 
 class Audience(ApiView):
-    @operation("read:accounts", takes=AudienceParameters, gives=AudienceSerializer)
+    @operation("read:accounts", takes=AudienceParameters, gives=AudienceEntity)
     def get(self, request: Request) -> Response:
         """About how many distinct followers up to 20 accounts have together."""
         audience = audience_of(self.user_id, self.params["id"])
-        return Response(
-            {
-                "count": audience.size,
-                "approximate": True,
-                "complete": audience.is_complete,
-                "account_ids": [str(account.id) for account in audience.accounts],
-            }
-        )
+        ids = [str(account.id) for account in audience.accounts]
+        return Response(AudienceEntity(audience.size, audience.is_complete, ids))
 
 
-class DaySerializer(serializers.Serializer[Any]):
-    day = serializers.DateField()
-    followers = serializers.IntegerField()
-    views = serializers.IntegerField()
+class DayEntity(Entity):
+    day: date
+    followers: int
+    views: int
 
 
-class InsightsSerializer(serializers.Serializer[Any]):
-    days = DaySerializer(many=True)
-    viewers_this_week = serializers.IntegerField(allow_null=True)
-    approximate = serializers.ListField(child=serializers.CharField())
+class InsightsEntity(Entity):
+    days: list[DayEntity]
+    viewers_this_week: int | None
+    approximate: Sequence[str] = ("views", "viewers_this_week")
 
 
 class OwnInsights(ApiView):
-    @operation("read:accounts", gives=InsightsSerializer)
+    @operation("read:accounts", gives=InsightsEntity)
     def get(self, request: Request) -> Response:
         """My followers and views on each of 30 UTC days, and my distinct viewers this week."""
         insights = insights_of(account_by_id(self.user_id))
-        days = [{"day": d.date, "followers": d.followers, "views": d.views} for d in insights.days]
-        return Response(
-            {
-                "days": days,
-                "viewers_this_week": insights.viewers_this_week,
-                "approximate": ["views", "viewers_this_week"],
-            }
-        )
+        days = [DayEntity(day.date, day.followers, day.views) for day in insights.days]
+        return Response(InsightsEntity(days, insights.viewers_this_week))

@@ -11,16 +11,17 @@ from itertools import chain
 
 from django.utils import timezone
 
-from accounts.cache import Account
 from accounts.models import User
+from accounts.profiles.cache import Account
+from core import outbox
+from core.cache import sketches
+from core.db.paging import Window
+from core.outbox import jobs
+from core.redis import client
 from feeds.models import FollowerSketch
 from follows.index.selectors import may_see_lists
 from follows.index.sets import Followers
 from follows.relations.selectors import relationships_by_id
-from socialgraph.core import outbox
-from socialgraph.core.cache import client, sketches
-from socialgraph.core.outbox import jobs
-from socialgraph.core.paging import Window
 
 MAX_ACCOUNTS = 20
 # With more follows than this beyond its sketch, an account is given a new one.
@@ -65,14 +66,15 @@ def audience_of(viewer_id: int, account_ids: Collection[int]) -> Audience:
 
 def request_sketches(account_ids: Collection[int]) -> None:
     """Inside a write."""
-    queued = jobs.waiting().filter(handler=BUILD_SKETCH.name, account_id__in=account_ids)
+    queued = jobs.waiting().filter(handler=build_sketch.name, account_id__in=account_ids)
     for id in set(account_ids).difference(queued.values_list("account_id", flat=True)):
-        outbox.enqueue(BUILD_SKETCH, account_id=id)
+        outbox.enqueue(build_sketch, account_id=id)
 
 
-def build_sketch(cursor: tuple[int, str] | None, *, account_id: int) -> tuple[int, str] | None:
-    """The cursor is the last follow id that is done, and the sketch so far."""
-    after, so_far = cursor or (0, "")
+@outbox.handler("feeds.build_sketch")
+def build_sketch(progress: tuple[int, str] | None, *, account_id: int) -> tuple[int, str] | None:
+    """`progress` is the last follow id that is done, and the sketch so far."""
+    after, so_far = progress or (0, "")
     batch = _followers(account_id, after, BATCH)
     registers = sketches.merge([b64decode(so_far)] if so_far else [], batch.values()).registers
     last_id = max(batch, default=after)
@@ -86,6 +88,3 @@ def build_sketch(cursor: tuple[int, str] | None, *, account_id: int) -> tuple[in
 
 def _followers(account_id: int, after: int, limit: int) -> dict[int, int]:
     return Followers(account_id).window(Window(limit, above=after, ascending=True))
-
-
-BUILD_SKETCH = outbox.Handler("feeds.build_sketch", build_sketch)

@@ -1,14 +1,15 @@
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
-from accounts.cache import Account
-from feeds.insights.viewing import viewers_this_week
+from accounts.profiles.cache import Account
+from core.db.paging import Window
 from feeds.models import DailyFigures, Post
-from feeds.posts.selectors import Entry, visible_entries
-from socialgraph.core.paging import Window
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.visibility import visible_posts
+from feeds.posts.view_counts import viewers_this_week
 
 DAYS = 30
-# The most viewed posts are chosen from this many of the latest entries.
+# The most viewed posts are chosen from this many of the latest posts.
 RECENT_POSTS, TOP_POSTS = 200, 5
 
 
@@ -24,7 +25,7 @@ class Insights:
     days: list[Day]
     """UTC days, up to today."""
     viewers_this_week: int | None
-    most_viewed: list[tuple[Entry, int]]
+    most_viewed: list[tuple[LoadedPost, int]]
 
     @property
     def followers_gained(self) -> int:
@@ -54,7 +55,7 @@ def _days(account: Account) -> list[Day]:
     return days
 
 
-def _most_viewed(author_id: int) -> list[tuple[Entry, int]]:
+def _most_viewed(author_id: int) -> list[tuple[LoadedPost, int]]:
     views = Window(RECENT_POSTS).of_rows(Post.objects.all(), "view_count", author_id=author_id)
     ids = sorted(filter(views.get, views), key=views.__getitem__, reverse=True)[:TOP_POSTS]
-    return [(entry, views[id]) for id, entry in visible_entries(author_id, ids).items()]
+    return [(post, views[id]) for id, post in visible_posts(author_id, ids).items()]

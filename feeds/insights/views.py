@@ -5,9 +5,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
+from core.web.charts import Chart
+from core.web.pages import signed_in_id
 from feeds.insights.selectors import insights_of
-from socialgraph.core.charts import Chart
-from socialgraph.core.pages import signed_in_id
 
 
 @require_safe

@@ -2,12 +2,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.api.views import ApiView, operation
+from core.images.limits import MAX_BYTES
+from core.web.rates import Rate
 from feeds.media import services
-from feeds.media.entities import MediaAttachmentSerializer, attachment_json
+from feeds.media.entities import MediaAttachmentEntity
 from feeds.media.parameters import ImageDetails
-from socialgraph.core.api.views import ApiView, operation
-from socialgraph.core.images import MAX_BYTES
-from socialgraph.core.rates import Rate
 
 UPLOADS = Rate("uploads", 100)
 
@@ -21,28 +21,28 @@ class Upload(ImageDetails):
 
 
 class Media(ApiView):
-    @operation("write:media", takes=Upload, gives=MediaAttachmentSerializer, own_limit=UPLOADS)
+    @operation("write:media", takes=Upload, gives=MediaAttachmentEntity, own_limit=UPLOADS)
     def post(self, request: Request) -> Response:
         """Upload an image, for a post within a day."""
-        picture = services.upload(owner_id=self.user_id, **self.params)
-        return Response(attachment_json(picture, self.origin, self.user_id))
+        image = services.upload(owner_id=self.user_id, **self.params)
+        return Response(MediaAttachmentEntity.of(image, self.origin, self.user_id))
 
 
 class MediaV2(Media):
-    @operation("write:media", takes=Upload, gives=MediaAttachmentSerializer, own_limit=UPLOADS)
+    @operation("write:media", takes=Upload, gives=MediaAttachmentEntity, own_limit=UPLOADS)
     def post(self, request: Request) -> Response:
         """The same: an image is always ready when it is answered."""
         return super().post(request)
 
 
 class MediaDetail(ApiView):
-    @operation("write:media", gives=MediaAttachmentSerializer)
+    @operation("write:media", gives=MediaAttachmentEntity)
     def get(self, request: Request, image_id: int) -> Response:
         """An upload of mine that is not yet in a post."""
-        picture = services.unused_picture(owner_id=self.user_id, image_id=image_id)
-        return Response(attachment_json(picture, self.origin, self.user_id))
+        image = services.unused_image(owner_id=self.user_id, image_id=image_id)
+        return Response(MediaAttachmentEntity.of(image, self.origin, self.user_id))
 
-    @operation("write:media", takes=ImageDetails, gives=MediaAttachmentSerializer)
+    @operation("write:media", takes=ImageDetails, gives=MediaAttachmentEntity)
     def put(self, request: Request, image_id: int) -> Response:
         """Change its alt text or its focus."""
         services.describe(services.unused(self.user_id), {image_id: self.params})

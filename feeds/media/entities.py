@@ -1,43 +1,37 @@
-"""Mastodon's MediaAttachment: the function that writes it, and the serializer that describes it."""
+"""Mastodon's MediaAttachment."""
 
-from typing import Any
+from typing import Annotated, Self
 
-from rest_framework import serializers
+from msgspec import Meta
 
-from feeds.media.pictures import Picture
-from socialgraph.core.api.formats import Json
+from core.api.entities import Entity, Json, Url
+from feeds.media.images import CachedImage
 
 
-def attachment_json(picture: Picture, origin: str, holder_id: int | None) -> Json:
-    """Its addresses carry a pass for `holder_id`, if there is one."""
-    query = picture.pass_for(holder_id)
-    focus = {"focus": dict(zip("xy", picture.focus, strict=True))} if picture.focus else {}
-    return {
-        "id": str(picture.id),
-        "type": "image",
-        "url": origin + picture.address + query,
-        "preview_url": origin + picture.preview_address + query,
-        "remote_url": None,
-        "description": picture.description or None,
-        "blurhash": None,
-        "meta": {
-            "original": _size_json(picture.width, picture.height),
-            "small": _size_json(*picture.preview_size),
-            **focus,
-        },
-    }
+class MediaAttachmentEntity(Entity, kw_only=True):
+    id: str
+    url: Annotated[Url, Meta(description="It works for as long as the caller may see the image.")]
+    preview_url: Url
+    description: str | None
+    meta: Json
+    type: str = "image"
+    remote_url: Url | None = None
+    blurhash: str | None = None
+
+    @classmethod
+    def of(cls, image: CachedImage, origin: str, holder_id: int | None) -> Self:
+        """An attachment whose addresses carry a pass for `holder_id`, if there is one."""
+        query = image.pass_for(holder_id)
+        focus = {"focus": dict(zip("xy", image.focus, strict=True))} if image.focus else {}
+        original, small = _size_json(image.width, image.height), _size_json(*image.preview_size)
+        return cls(
+            id=str(image.id),
+            url=origin + image.address + query,
+            preview_url=origin + image.preview_address + query,
+            description=image.description or None,
+            meta={"original": original, "small": small, **focus},
+        )
 
 
 def _size_json(width: int, height: int) -> Json:
     return {"width": width, "height": height, "size": f"{width}x{height}", "aspect": width / height}
-
-
-class MediaAttachmentSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    type = serializers.CharField()
-    url = serializers.URLField(help_text="It works for as long as the caller may see the image.")
-    preview_url = serializers.URLField()
-    remote_url = serializers.URLField(allow_null=True)
-    description = serializers.CharField(allow_null=True)
-    blurhash = serializers.CharField(allow_null=True)
-    meta = serializers.DictField()

@@ -3,9 +3,9 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from core.parameters import Parameters
+from core.text.lengths import MaxCharacters
 from feeds.models import MAX_DESCRIPTION_LENGTH
-from socialgraph.core.api.parameters import Parameters
-from socialgraph.core.text.lengths import MaxCharacters
 
 
 class Focus(serializers.CharField):

@@ -1,7 +1,7 @@
 """An image is uploaded, and then attached to one post. One that is in none for a day is deleted."""
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import IO, Any
 from uuid import uuid4
 
@@ -11,12 +11,14 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.standing import require_present
-from feeds.media.pictures import SIZES, Picture, storage_name
+from accounts.states import require_present
+from core import outbox
+from core.db import locks
+from core.errors import NotFound, Refused, TooMany
+from core.images import storage
+from core.images.processing import process
+from feeds.media.images import SIZES, CachedImage, storage_name
 from feeds.models import Image
-from socialgraph.core import locks, outbox, storage
-from socialgraph.core.errors import NotFound, Refused, TooMany
-from socialgraph.core.pixels import process
 
 MAX_UNUSED = 100
 UNUSED_LIFE = timedelta(days=1)
@@ -25,7 +27,7 @@ Details = Mapping[str, Any]
 """An image's `description`, its `focus`, or both."""
 
 
-def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> Picture:
+def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> CachedImage:
     """Raises `Refused` for a file that is no usable image."""
     made = process(file)
     name = f"{uuid4().hex}.{made.extension}"
@@ -43,16 +45,16 @@ def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> Picture:
             height=made.height,
             **details,
         )
-    return Picture.of(row)
+    return CachedImage.of(row)
 
 
 def unused(owner_id: int) -> QuerySet[Image]:
     return Image.objects.filter(owner_id=owner_id, post_id=None)
 
 
-def unused_picture(*, owner_id: int, image_id: int) -> Picture:
+def unused_image(*, owner_id: int, image_id: int) -> CachedImage:
     if row := unused(owner_id).filter(pk=image_id).first():
-        return Picture.of(row)
+        return CachedImage.of(row)
     raise NotFound(_("You have no such image that is not yet in a post."))
 
 
@@ -83,22 +85,20 @@ def discard(images: QuerySet[Image]) -> int:
     names = dict(images.select_for_update().order_by("pk").values_list("pk", "name"))
     if names:
         Image.objects.filter(pk__in=names).delete()
-        outbox.enqueue(DELETE_FILES, names=list(names.values()))
+        storage.discard(storage_name(size, name) for name in names.values() for size in SIZES)
     return len(names)
 
 
-def discard_expired(cursor: int | None) -> int | None:
+@outbox.handler("feeds.discard_expired", inline_batches=1)
+def discard_expired(progress: int | None) -> int | None:
     """Delete a batch of the images that have been in no post for a day."""
     loose = Image.objects.filter(post_id=None).alias(since=Coalesce("detached_at", "created_at"))
     expired = loose.filter(since__lt=timezone.now() - UNUSED_LIFE)
     with outbox.atomic(outbox.SITE):
         discarded = discard(expired.filter(pk__in=expired.values("pk")[:BATCH]))
-    return (cursor or 0) + 1 if discarded == BATCH else None
+    return (progress or 0) + 1 if discarded == BATCH else None
 
 
-def delete_files(cursor: None, *, names: Sequence[str]) -> outbox.Later | None:
-    return storage.delete_unused(storage_name(size, name) for name in names for size in SIZES)
-
-
-DELETE_FILES = outbox.Handler("feeds.delete_files", delete_files, head_start=2)
-DISCARD_EXPIRED = outbox.Handler("feeds.discard_expired", discard_expired, head_start=1)
+def start_discarding(due_at: datetime) -> None:
+    with outbox.atomic(outbox.SITE):
+        outbox.enqueue(discard_expired)

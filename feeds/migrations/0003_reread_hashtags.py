@@ -3,7 +3,7 @@ from django.db import migrations
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.db.models import Q
 
-from socialgraph.core.text.tokens import hashtags
+from core.text.tokens import hashtags
 
 BATCH = 2_000
 

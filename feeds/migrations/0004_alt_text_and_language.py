@@ -3,7 +3,7 @@ import re
 import django.core.validators
 from django.db import migrations, models
 
-import socialgraph.core.fields
+import core.text.fields
 
 
 class Migration(migrations.Migration):
@@ -15,9 +15,7 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="image",
             name="description",
-            field=socialgraph.core.fields.LineField(
-                blank=True, max_length=1500, verbose_name="alt text"
-            ),
+            field=core.text.fields.LineField(blank=True, max_length=1500, verbose_name="alt text"),
         ),
         migrations.AlterField(
             model_name="post",

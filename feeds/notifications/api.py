@@ -1,36 +1,37 @@
-from typing import Any
+from typing import Self
 
+from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.profiles.entities import AccountSerializer, account_json
+from accounts.profiles.entities import AccountEntity
+from core.api.entities import EmptyEntity, Entity, Timestamp
+from core.api.views import ApiView, operation
+from core.parameters import Distinct, Id, PageParameters, Parameters
+from core.text.times import timestamp
 from feeds.notifications import selectors, services
-from feeds.posts.entities import StatusSerializer, status_json
-from socialgraph.core.api.formats import EmptySerializer, Json, timestamp
-from socialgraph.core.api.parameters import Distinct, Id, PageParameters, Parameters
-from socialgraph.core.api.views import ApiView, operation
+from feeds.posts.entities import StatusEntity
 
 MOST_COUNTED = 1_000
 
 
-def notification_json(notice: selectors.Notice, origin: str) -> Json:
-    status = {"status": status_json(notice.entry, origin)} if notice.entry else {}
-    return {
-        "id": str(notice.id),
-        "type": notice.kind,
-        "created_at": timestamp(notice.created_at),
-        "account": account_json(notice.actor.account, origin),
-        **status,
-    }
+class NotificationEntity(Entity):
+    id: str
+    type: services.Kind
+    created_at: Timestamp
+    account: AccountEntity
+    status: StatusEntity | UnsetType = UNSET
 
-
-class NotificationSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    type = serializers.ChoiceField(services.Kind.values)
-    created_at = serializers.DateTimeField()
-    account = AccountSerializer()
-    status = StatusSerializer(required=False)
+    @classmethod
+    def of(cls, notification: selectors.LoadedNotification, origin: str) -> Self:
+        return cls(
+            str(notification.id),
+            services.Kind(notification.kind),
+            timestamp(notification.created_at),
+            AccountEntity.of(notification.actor.account, origin),
+            StatusEntity.of(notification.post, origin) if notification.post else UNSET,
+        )
 
 
 class Filters(Parameters):
@@ -47,46 +48,44 @@ class NotificationPage(PageParameters, Filters):
 
 class FilteredView(ApiView):
     @property
-    def which(self) -> selectors.NoticeFilter:
-        return selectors.NoticeFilter(**self.params_for(selectors.NoticeFilter))
+    def which(self) -> selectors.NotificationFilter:
+        return selectors.NotificationFilter(**self.params_for(selectors.NotificationFilter))
 
 
 class Notifications(FilteredView):
-    @operation(
-        "read:notifications", takes=NotificationPage, gives=NotificationSerializer(many=True)
-    )
+    @operation("read:notifications", takes=NotificationPage, gives=list[NotificationEntity])
     def get(self, request: Request) -> Response:
         """My notifications, newest first."""
-        page = selectors.notices(self.user_id, self.cursor(default_limit=40), self.which)
-        return self.paged(page, notification_json)
+        page = selectors.notifications(self.user_id, self.cursor(default_limit=40), self.which)
+        return self.paged(page, NotificationEntity.of)
 
 
 class NotificationDetail(ApiView):
-    @operation("read:notifications", gives=NotificationSerializer)
+    @operation("read:notifications", gives=NotificationEntity)
     def get(self, request: Request, notification_id: int) -> Response:
         """One of my notifications."""
-        notice = selectors.notice(self.user_id, notification_id)
-        return Response(notification_json(notice, self.origin))
+        notification = selectors.one_notification(self.user_id, notification_id)
+        return Response(NotificationEntity.of(notification, self.origin))
 
 
 class CountParameters(Filters):
     limit = serializers.IntegerField(min_value=1, default=100, help_text="1,000 at most.")
 
 
-class CountSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField()
+class CountEntity(Entity):
+    count: int
 
 
 class UnreadCount(FilteredView):
-    @operation("read:notifications", takes=CountParameters, gives=CountSerializer)
+    @operation("read:notifications", takes=CountParameters, gives=CountEntity)
     def get(self, request: Request) -> Response:
         """How many are newer than my `notifications` marker, up to `limit`."""
         limit = min(self.params["limit"], MOST_COUNTED)
-        return Response({"count": selectors.unread_count(self.user_id, limit, self.which)})
+        return Response(CountEntity(selectors.unread_count(self.user_id, limit, self.which)))
 
 
 class Dismiss(ApiView):
-    @operation("write:notifications", gives=EmptySerializer)
+    @operation("write:notifications", gives=EmptyEntity)
     def post(self, request: Request, notification_id: int) -> Response:
         """Remove one notification."""
         services.dismiss(recipient_id=self.user_id, notification_id=notification_id)
@@ -94,7 +93,7 @@ class Dismiss(ApiView):
 
 
 class Clear(ApiView):
-    @operation("write:notifications", gives=EmptySerializer)
+    @operation("write:notifications", gives=EmptyEntity)
     def post(self, request: Request) -> Response:
         """Remove all my notifications."""
         services.clear(recipient_id=self.user_id)

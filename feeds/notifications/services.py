@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from django.utils.translation import gettext as _
 
-from feeds.markers.services import save_marker
+from core.db import locks, sql
+from core.errors import NotFound
 from feeds.models import Marker, Notification
-from feeds.notifications.selectors import settled_id
-from socialgraph.core import locks, sql
-from socialgraph.core.errors import NotFound
+from feeds.notifications.selectors import last_committed_id
+from feeds.timelines.markers.services import save_marker
 
 Kind = Notification.Kind
 
@@ -17,7 +17,7 @@ Kind = Notification.Kind
 QUIET_TIME = timedelta(days=1)
 
 # Within that time, and for good if it concerns a post, the same event keeps its row and its id: so
-# it stays read. Each row takes its id under a shared lock, which `settled_id` waits for.
+# it stays read. Each row takes its id under a shared lock, which `last_committed_id` waits for.
 _RECORD = f"""
     INSERT INTO notification AS old (kind, actor_id, recipient_id, post_id, created_at)
     SELECT %(kind)s::text, *, %(post_id)s, now()
@@ -40,9 +40,9 @@ _UNDO = """
 """
 
 
-def notify(kind: Kind, ends: Iterable[tuple[int, int]], post_id: int = 0) -> None:
-    """Each of `ends` is an actor's id and a recipient's. Nobody is told of their own act."""
-    if told := sorted({two for two in ends if two[0] != two[1]}):
+def notify(kind: Kind, pairs: Iterable[tuple[int, int]], post_id: int = 0) -> None:
+    """Each of `pairs` is an actor's id and a recipient's. Nobody is told of their own act."""
+    if told := sorted({pair for pair in pairs if pair[0] != pair[1]}):
         actors, recipients = sql.id_columns(told)
         values = {"actors": actors, "recipients": recipients, "quiet": QUIET_TIME}
         statement = _RECORD.format(change=_AGAIN if post_id else _ANEW)
@@ -64,5 +64,7 @@ def dismiss(*, recipient_id: int, notification_id: int) -> None:
 def clear(*, recipient_id: int) -> None:
     """By a marker, since there may be any number."""
     save_marker(
-        account_id=recipient_id, timeline=Marker.Timeline.CLEARED, id=settled_id(recipient_id)
+        account_id=recipient_id,
+        timeline=Marker.Timeline.CLEARED,
+        id=last_committed_id(recipient_id),
     )

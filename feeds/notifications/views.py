@@ -6,11 +6,11 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from feeds.markers.selectors import last_read_id
-from feeds.markers.services import save_marker
+from core.web.pages import action, page_cursor, signed_in_id
 from feeds.models import Marker
 from feeds.notifications import selectors, services
-from socialgraph.core.pages import action, page_cursor, signed_in_id
+from feeds.timelines.markers.selectors import last_read_id
+from feeds.timelines.markers.services import save_marker
 
 SHOWN_IN_BAR = 20
 TIMELINE = Marker.Timeline.NOTIFICATIONS
@@ -33,8 +33,10 @@ def notifications(request: HttpRequest) -> HttpResponse:
     """Showing them marks them as read."""
     account_id = signed_in_id(request)
     read_id = last_read_id(account_id, TIMELINE)
-    newest_id = selectors.settled_id(account_id)  # Hidden ones too, or each page would look again.
-    page = selectors.notices(account_id, page_cursor(request))
+    newest_id = selectors.last_committed_id(
+        account_id
+    )  # Hidden ones too, or each page would look again.
+    page = selectors.notifications(account_id, page_cursor(request))
     if (top := max(newest_id, page.previous_id or 0)) > read_id:
         save_marker(account_id=account_id, timeline=TIMELINE, id=top, only_forward=True)
     return render(request, "feeds/notifications/list.html", {"page": page, "read_id": read_id})

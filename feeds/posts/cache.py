@@ -4,10 +4,10 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import fields, replace
 
-from feeds.media.pictures import Picture
+from core.cache.values import CachedValues
+from core.db import sql
+from feeds.media.images import CachedImage
 from feeds.models import OPEN, Image
-from socialgraph.core import sql
-from socialgraph.core.cache.values import CachedValues
 
 
 class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -33,7 +33,7 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
     ref: str = ""
     was_bookmarked: bool = False
     mentions: dict[str, int] = msgspec.field(default_factory=dict)
-    pictures: tuple[Picture, ...] = ()
+    images: tuple[CachedImage, ...] = ()
 
     @property
     def is_open(self) -> bool:
@@ -49,7 +49,7 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
 # As JSON, which is read straight into the struct. The ORM would take several times as long.
 _LOAD = f"""
     SELECT row_to_json(post)::text, image_ids FROM (
-        SELECT {", ".join(each.name for each in fields(CachedPost) if each.name != "pictures")},
+        SELECT {", ".join(each.name for each in fields(CachedPost) if each.name != "images")},
         image_ids FROM post WHERE id = ANY((SELECT %s::bigint[])::bigint[])
     ) AS post
 """
@@ -62,8 +62,8 @@ def _load(ids: Sequence[int]) -> dict[int, CachedPost | None]:
     # A deleted post stays in inboxes, so its absence is cached too.
     found: dict[int, CachedPost | None] = dict.fromkeys(ids)
     for post, own in rows:
-        pictures = tuple(Picture.of(images[id]) for id in own if id in images)
-        found[post.id] = replace(post, pictures=pictures) if pictures else post
+        found_images = tuple(CachedImage.of(images[id]) for id in own if id in images)
+        found[post.id] = replace(post, images=found_images) if found_images else post
     return found
 
 

@@ -1,94 +1,115 @@
-"""Mastodon's Status: the function that writes it, and the serializer that describes it."""
+"""Mastodon's Status, which is its word for a post."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated, Self
 
-from rest_framework import serializers
+from msgspec import UNSET, Meta, UnsetType
 
-from accounts.cache import Account
-from accounts.profiles.entities import AccountSerializer, account_json, mastodon_visibility
-from feeds.media.entities import MediaAttachmentSerializer, attachment_json
+from accounts.profiles.entities import AccountEntity, mastodon_visibility
+from core.api.entities import Entity, Json, Timestamp, Url
+from core.text.times import timestamp
+from feeds.media.entities import MediaAttachmentEntity
 from feeds.posts import text
-from feeds.posts.selectors import Entry
-from socialgraph.core.api.formats import Json, timestamp
+from feeds.posts.selectors.loading import LoadedPost
 
 
-def status_json(entry: Entry, origin: str) -> Json:
-    post, account = entry.post, account_json(entry.author, origin)
-    url = f"{account['url']}/{post.id}"
-    holder_id = None if post.is_open else entry.viewer_id
-    return {
-        "id": str(post.id),
-        "uri": url,
-        "url": url,
-        "created_at": timestamp(post.created_at),
-        "edited_at": post.edited_at and timestamp(post.edited_at),
-        "account": account,
-        "content": text.as_html(post.text, entry.mentions, origin),
-        "visibility": mastodon_visibility(post.visibility),
-        "audience": post.visibility,
-        "sensitive": post.sensitive or bool(post.warning),
-        "spoiler_text": post.warning,
-        "language": post.language or None,
-        "in_reply_to_id": post.parent_id and str(post.parent_id),
-        "in_reply_to_account_id": post.parent_author_id and str(post.parent_author_id),
-        "reblog": entry.original and status_json(entry.original, origin),
-        "media_attachments": [attachment_json(each, origin, holder_id) for each in post.pictures],
-        "mentions": [_mention_json(each, origin) for each in entry.mentions.values()],
-        "tags": [
-            {"name": name, "url": origin + text.tag_address(name)}
-            for name in text.hashtags(post.text)
-        ],
-        "emojis": [],
-        "replies_count": post.reply_count,
-        "reblogs_count": post.repost_count,
-        "favourites_count": post.like_count,
-        "poll": None,
-        "card": None,
-        "favourited": entry.liked,
-        "reblogged": entry.reposted,
-        "bookmarked": entry.bookmarked,
-        "muted": False,
-        "pinned": False,
-        "filtered": [],
-        "ref": post.ref or None,
-    }
+class MentionEntity(Entity):
+    id: str
+    username: str
+    acct: str
+    url: Url
 
 
-def _mention_json(account: Account, origin: str) -> Json:
-    name = account.username
-    return {"id": str(account.id), "username": name, "acct": name, "url": f"{origin}/@{name}"}
+class StatusEntity(Entity, kw_only=True):
+    id: str
+    uri: Url
+    url: Url
+    created_at: Timestamp
+    edited_at: Timestamp | None
+    account: AccountEntity
+    content: Annotated[str, Meta(description="HTML.")]
+    visibility: str
+    audience: Annotated[str, Meta(description="As `visibility`, but it can be `mutuals`.")]
+    sensitive: bool
+    spoiler_text: str
+    language: str | None
+    in_reply_to_id: str | None
+    in_reply_to_account_id: str | None
+    reblog: "StatusEntity | None"
+    media_attachments: list[MediaAttachmentEntity]
+    mentions: list[MentionEntity]
+    tags: list[Json]
+    replies_count: int
+    reblogs_count: int
+    favourites_count: int
+    favourited: bool
+    reblogged: bool
+    bookmarked: bool
+    ref: str | None
+    text: Annotated[str, Meta(description="In the answer to a delete.")] | UnsetType = UNSET
+    emojis: Sequence[Json] = ()
+    poll: Json | None = None
+    card: Json | None = None
+    muted: bool = False
+    pinned: bool = False
+    filtered: Sequence[Json] = ()
+
+    @classmethod
+    def of(cls, post: LoadedPost, origin: str) -> Self:
+        row, account = post.row, AccountEntity.of(post.author, origin)
+        url = f"{account.url}/{row.id}"
+        holder_id = None if row.is_open else post.viewer_id
+        return cls(
+            id=str(row.id),
+            uri=url,
+            url=url,
+            created_at=timestamp(row.created_at),
+            edited_at=timestamp(row.edited_at) if row.edited_at else None,
+            account=account,
+            content=text.as_html(row.text, post.mentions, origin),
+            visibility=mastodon_visibility(row.visibility),
+            audience=row.visibility,
+            sensitive=row.sensitive or bool(row.warning),
+            spoiler_text=row.warning,
+            language=row.language or None,
+            in_reply_to_id=str(row.parent_id) if row.parent_id else None,
+            in_reply_to_account_id=str(row.parent_author_id) if row.parent_author_id else None,
+            reblog=cls.of(post.original, origin) if post.original else None,
+            media_attachments=[MediaAttachmentEntity.of(i, origin, holder_id) for i in row.images],
+            mentions=[
+                MentionEntity(str(a.id), a.username, a.username, f"{origin}/@{a.username}")
+                for a in post.mentions.values()
+            ],
+            tags=[
+                {"name": name, "url": origin + text.tag_address(name)}
+                for name in text.hashtags(row.text)
+            ],
+            replies_count=row.reply_count,
+            reblogs_count=row.repost_count,
+            favourites_count=row.like_count,
+            favourited=post.liked,
+            reblogged=post.reposted,
+            bookmarked=post.bookmarked,
+            ref=row.ref or None,
+        )
 
 
-class StatusSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    uri = serializers.URLField()
-    url = serializers.URLField()
-    created_at = serializers.DateTimeField()
-    edited_at = serializers.DateTimeField(allow_null=True)
-    account = AccountSerializer()
-    content = serializers.CharField(allow_blank=True, help_text="HTML.")
-    visibility = serializers.CharField()
-    audience = serializers.CharField(help_text="As `visibility`, but it can be `mutuals`.")
-    sensitive = serializers.BooleanField()
-    spoiler_text = serializers.CharField(allow_blank=True)
-    language = serializers.CharField(allow_null=True)
-    in_reply_to_id = serializers.CharField(allow_null=True)
-    in_reply_to_account_id = serializers.CharField(allow_null=True)
-    reblog = serializers.DictField(allow_null=True)
-    media_attachments = MediaAttachmentSerializer(many=True)
-    mentions = serializers.ListField()
-    tags = serializers.ListField()
-    emojis = serializers.ListField()
-    replies_count = serializers.IntegerField()
-    reblogs_count = serializers.IntegerField()
-    favourites_count = serializers.IntegerField()
-    poll = serializers.DictField(allow_null=True)
-    card = serializers.DictField(allow_null=True)
-    favourited = serializers.BooleanField()
-    reblogged = serializers.BooleanField()
-    bookmarked = serializers.BooleanField()
-    muted = serializers.BooleanField()
-    pinned = serializers.BooleanField()
-    filtered = serializers.ListField()
-    ref = serializers.CharField(allow_null=True)
-    text = serializers.CharField(required=False, help_text="The source, in the answer to a delete.")
+class StatusSourceEntity(Entity):
+    id: str
+    text: str
+    spoiler_text: str
+
+
+class StatusEditEntity(Entity):
+    content: str
+    spoiler_text: str
+    sensitive: bool
+    created_at: Timestamp
+    account: AccountEntity
+    media_attachments: list[MediaAttachmentEntity]
+    emojis: Sequence[Json]
+
+
+class ContextEntity(Entity):
+    ancestors: list[StatusEntity]
+    descendants: list[StatusEntity]

@@ -3,28 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from accounts.profiles.parameters import audience_field, visibility_field
+from core.parameters import Flag, Id, Ids, Limited, Parameters
+from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
 from feeds.media.parameters import ImageDetails
-from feeds.models import MAX_IMAGES, MAX_REF_LENGTH, Visibility
-from socialgraph.core.api.parameters import Flag, Id, Ids, Limited, Parameters
-from socialgraph.core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
+from feeds.models import MAX_IMAGES, MAX_REF_LENGTH
 
 MAX_KEY_LENGTH = 255
-
-
-def visibility_field(**options: Any) -> serializers.ChoiceField:
-    refusal = _('This site has no "{input}" posts. Give public, unlisted, private or mutuals.')
-    return serializers.ChoiceField(
-        Visibility.values, required=False, error_messages={"invalid_choice": refusal}, **options
-    )
-
-
-def audience_field() -> serializers.ChoiceField:
-    return visibility_field(
-        help_text="As `visibility`, which it overrides. Here `private` never stands for `mutuals`."
-    )
 
 
 class Attached(Parameters):

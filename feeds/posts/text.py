@@ -7,14 +7,14 @@ import regex
 from django.utils.text import normalize_newlines
 from django.utils.translation import gettext as _
 
-from accounts.cache import Account
+from accounts.profiles.cache import Account
+from core.errors import Refused
+from core.text import markup, tokens
+from core.text.lengths import CODE_POINTS_PER_CHARACTER, characters
+from core.text.markup import tag_address as tag_address
+from core.text.tokens import hashtags as hashtags
+from core.text.tokens import tag_name as tag_name
 from feeds.models import MAX_POST_LENGTH
-from socialgraph.core.errors import Refused
-from socialgraph.core.text import markup, tokens
-from socialgraph.core.text.lengths import CODE_POINTS_PER_CHARACTER, characters
-from socialgraph.core.text.markup import tag_address as tag_address
-from socialgraph.core.text.tokens import hashtags as hashtags
-from socialgraph.core.text.tokens import tag_name as tag_name
 
 # As in Mastodon, whose apps count the same way.
 LINK_LENGTH = 23

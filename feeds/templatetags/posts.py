@@ -6,20 +6,20 @@ from django import template
 from django.template.context import Context
 from django.utils.safestring import SafeString
 
-from feeds.media.pictures import Picture
+from core.templatetags.lengths import max_characters
+from core.text.links import LINK
+from feeds.media.images import CachedImage
 from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH, Visibility
-from feeds.posts.selectors import Entry
+from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.text import LINK_LENGTH, MAX_CODE_POINTS, as_html
-from socialgraph.core.templatetags.lengths import max_characters
-from socialgraph.core.text.links import LINK
 
 register = template.Library()
 
 
 @register.filter
-def content(entry: Entry) -> SafeString:
+def content(post: LoadedPost) -> SafeString:
     """`as_html` escapes all of the text."""
-    return SafeString(as_html(entry.post.text, entry.mentions, origin=""))
+    return SafeString(as_html(post.row.text, post.mentions, origin=""))
 
 
 @register.filter
@@ -42,9 +42,9 @@ def composer(context: Context) -> dict[str, Any]:
 
 
 @register.inclusion_tag("feeds/posts/image_fields.html", takes_context=True)
-def image_fields(context: Context, kept: Sequence[Picture] | None) -> dict[str, Any]:
+def image_fields(context: Context, kept: Sequence[CachedImage] | None) -> dict[str, Any]:
     """The alt text of a refused image waits in an empty slot for the next try."""
-    stored = [picture.description for picture in kept or ()]
+    stored = [image.description for image in kept or ()]
     typed = (context["request"].POST.get(f"description{n}", "") for n in range(MAX_IMAGES))
     waiting = [text for text in typed if text.strip() not in ("", *stored)]
     return {"descriptions": (waiting + [""] * MAX_IMAGES)[: MAX_IMAGES - len(stored)]}

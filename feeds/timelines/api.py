@@ -3,17 +3,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.profiles.selectors import account_by_id
-from feeds.insights.viewing import record_views
+from core.api.views import ApiView, operation
+from core.db.paging import Cursor, Page
+from core.parameters import Flag, PageParameters
 from feeds.models import MAX_TAG_LENGTH
-from feeds.posts.entities import StatusSerializer, status_json
-from feeds.posts.selectors import Entry
+from feeds.posts.entities import StatusEntity
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.view_counts import record_views
 from feeds.timelines import selectors
 from follows.lists.selectors import own_list
-from socialgraph.core.api.parameters import Flag, PageParameters
-from socialgraph.core.api.views import ApiView, operation
-from socialgraph.core.paging import Cursor, Page
 
-STATUSES = StatusSerializer(many=True)
+STATUSES = list[StatusEntity]
 
 
 class FeedView(ApiView):
@@ -25,22 +25,22 @@ class FeedView(ApiView):
     def only(self) -> selectors.FeedFilter:
         return selectors.FeedFilter(**self.params_for(selectors.FeedFilter))
 
-    def feed(self, page: Page[Entry]) -> Response:
+    def feed(self, page: Page[LoadedPost]) -> Response:
         record_views(self.viewer_id, page)
-        return self.paged(page, status_json)
+        return self.paged(page, StatusEntity.of)
 
 
 class Home(FeedView):
     @operation("read:statuses", takes=PageParameters, gives=STATUSES)
     def get(self, request: Request) -> Response:
-        """My entries and those of everyone I follow, newest first, to any depth."""
+        """My posts and those of everyone I follow, newest first, to any depth."""
         return self.feed(selectors.home_feed(self.user_id, self.page))
 
 
 class MutualsFeed(FeedView):
     @operation("read:statuses", takes=PageParameters, gives=STATUSES)
     def get(self, request: Request) -> Response:
-        """Home, less the entries of those who do not follow me back."""
+        """Home, less the posts of those who do not follow me back."""
         return self.feed(selectors.mutuals_feed(self.user_id, self.page))
 
 
@@ -87,7 +87,7 @@ class ProfileParameters(PageParameters):
 class AccountStatuses(FeedView):
     @operation("read:statuses", anonymous=True, takes=ProfileParameters, gives=STATUSES)
     def get(self, request: Request, account_id: int) -> Response:
-        """An account's entries, newest first."""
+        """An account's posts, newest first."""
         author = account_by_id(account_id, with_suspended=True)
         if self.params["pinned"]:
             return Response([])

@@ -1,9 +1,9 @@
-"""Several authors' entries straight from SQL: what fills an inbox, and what lies below one."""
+"""Several authors' posts straight from SQL: what fills an inbox, and what lies below one."""
 
 from collections.abc import Iterable
 
-from socialgraph.core import sql
-from socialgraph.core.paging import Window
+from core.db import sql
+from core.db.paging import Window
 
 # The ORM cannot write LATERAL, and without it the planner may walk the whole table backwards. The
 # first pass takes one post from each author. Only the `size` authors who lead it can be on the
@@ -17,12 +17,12 @@ _MERGE = """
         ) AS head
         ORDER BY head.id {order} LIMIT %(size)s
     )
-    SELECT entry.id FROM leader, LATERAL (
+    SELECT post.id FROM leader, LATERAL (
         SELECT id FROM post WHERE author_id = ANY(ARRAY[leader.id])
         AND id > %(above)s AND id < %(below)s
         ORDER BY author_id {order}, id {order} LIMIT %(size)s
-    ) AS entry
-    ORDER BY entry.id {order} LIMIT %(size)s
+    ) AS post
+    ORDER BY post.id {order} LIMIT %(size)s
 """
 
 

@@ -1,48 +1,82 @@
-"""A repost is left out when its post, or another repost of it, passed the rules the week before."""
+"""A repost is a repeat if its original, or another repost of that, was shown the week before."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection
+from datetime import timedelta
+from functools import partial
 
-from feeds.posts.cache import CachedPost
-from feeds.posts.marks import REPEAT_WINDOW
-from feeds.posts.selectors import Entry, visible_entries
-from feeds.timelines.rules import Rule
+from core.db import sql
+from feeds.posts.selectors.loading import LoadedPost, Posts
+from feeds.posts.selectors.reading import Rule
+from feeds.posts.selectors.visibility import visible_posts
+
+REPEAT_WINDOW = timedelta(days=7)
+# Up to this many reposts of a post are read. Past it, each of the viewer's follows is asked.
+FEW_REPOSTS = 500
+
+# IS TRUE has the authors hashed, where a join might read every post of theirs. ANY with ORDER BY
+# holds the planner to the index by author.
+_REPOSTS_BY_FOLLOWS = """
+    WITH author (id) AS MATERIALIZED (
+        SELECT followee_id FROM follow WHERE follower_id = %(me)s UNION ALL SELECT %(me)s
+    )
+    SELECT original_id, id FROM (
+        SELECT id, original_id, created_at FROM post
+        WHERE original_id = ANY(%(few)s::bigint[])
+        AND (author_id IN (SELECT id FROM author)) IS TRUE
+        UNION ALL
+        SELECT repost.* FROM unnest(%(many)s::bigint[]) AS asked, author, LATERAL (
+            SELECT id, original_id, created_at FROM post
+            WHERE author_id = ANY(ARRAY[author.id]) AND original_id = asked
+            ORDER BY author_id LIMIT 1
+        ) AS repost WHERE cardinality(%(many)s::bigint[]) > 0
+    ) AS earlier WHERE id < %(below)s AND created_at >= %(since)s ORDER BY id DESC
+"""
+
+Test = Callable[[LoadedPost], bool]
 
 
-class Repeats:
-    """For the rounds of one page. It remembers what passed, so that no rival is loaded twice."""
+def without_repeats(is_shown: Test) -> Rule:
+    """The rule that leaves repeats out. Unlike the others, it fetches: the earlier reposts."""
+    return partial(_without_repeats, is_shown)
 
-    def __init__(self, viewer_id: int | None, rule: Rule) -> None:
-        self.viewer_id, self.rule = viewer_id, rule
-        self._judged: set[int] = set()
-        self._passed: defaultdict[int, list[CachedPost]] = defaultdict(list)
 
-    def learn(self, entries: Iterable[Entry]) -> None:
-        for entry in entries:
-            for each in (entry, entry.shown):
-                if each.post.id not in self._judged and self.rule(each):
-                    self._passed[entry.shown.post.id].append(each.post)
-                self._judged.add(each.post.id)
-
-    def is_repeat(self, entry: Entry) -> bool:
-        """As far as is known."""
-        post = entry.post
-        return post.original_id is not None and any(
-            earlier.id < post.id and post.created_at - earlier.created_at <= REPEAT_WINDOW
-            for earlier in self._passed.get(post.original_id, ())
+def _without_repeats(is_shown: Test, posts: Posts) -> Posts:
+    def repeats(repost: LoadedPost, earlier: LoadedPost | None) -> bool:
+        return (
+            earlier is not None
+            and repost.row.created_at - earlier.row.created_at <= REPEAT_WINDOW
+            and is_shown(earlier)
         )
 
-    def consult(self, reposts: list[Entry], rival_ids: Mapping[int, list[int]]) -> None:
-        """Load each repost's rivals, nearest first and more each time, until one of them passes."""
-        depth = 1
-        while wanted := {
-            id for repost in reposts for id in self._unjudged(repost, rival_ids)[-depth:]
-        }:
-            self.learn(visible_entries(self.viewer_id, wanted).values())
-            self._judged |= wanted
-            reposts = [repost for repost in reposts if not self.is_repeat(repost)]
-            depth *= 4
+    kept = {id: post for id, post in posts.items() if not repeats(post, post.original)}
+    reposts = [post for post in kept.values() if post.original and post.shown.row.repost_count > 1]
+    waiting, size = _earlier_reposts(reposts), 1
+    # Nearest first, and more each time: of thousands, the first is nearly always enough.
+    while waiting:
+        nearest = {id for ids in waiting.values() for id in ids[:size]}
+        loaded = visible_posts(reposts[0].viewer_id, nearest)
+        for id, earlier_ids in waiting.items():
+            if any(repeats(posts[id], loaded.get(each)) for each in earlier_ids[:size]):
+                del kept[id]
+        waiting = {id: ids[size:] for id, ids in waiting.items() if id in kept and ids[size:]}
+        size *= 4
+    return kept
 
-    def _unjudged(self, repost: Entry, rival_ids: Mapping[int, list[int]]) -> list[int]:
-        ids = rival_ids.get(repost.shown.post.id, [])
-        return sorted(id for id in ids if id < repost.post.id and id not in self._judged)
+
+def _earlier_reposts(reposts: Collection[LoadedPost]) -> dict[int, list[int]]:
+    """For each, the earlier reposts of its original by the viewer's follows, nearest first."""
+    if not reposts:
+        return {}
+    originals = {post.shown.id: post.shown.row.repost_count for post in reposts}
+    parameters = {
+        "me": next(iter(reposts)).viewer_id,
+        "few": sql.id_array(id for id, count in originals.items() if count <= FEW_REPOSTS),
+        "many": sql.id_array(id for id, count in originals.items() if count > FEW_REPOSTS),
+        "below": max(post.id for post in reposts),
+        "since": min(post.row.created_at for post in reposts) - REPEAT_WINDOW,
+    }
+    found = defaultdict(list)
+    for original_id, id in sql.rows(_REPOSTS_BY_FOLLOWS, parameters):
+        found[original_id].append(id)
+    return {post.id: [id for id in found[post.shown.id] if id < post.id] for post in reposts}

@@ -2,24 +2,24 @@
 
 from typing import NamedTuple
 
-from feeds.markers.selectors import last_read_id
-from feeds.markers.services import save_marker
+from core.db.paging import Cursor, Page
 from feeds.models import Marker
-from feeds.posts.selectors import Entry
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.timelines.markers.selectors import last_read_id
+from feeds.timelines.markers.services import save_marker
 from feeds.timelines.selectors import home_feed
-from socialgraph.core.paging import Cursor, Page
 
 
 class Place(NamedTuple):
     first_read_id: int = 0
-    """The entry on this page above which all is new."""
+    """The post on this page above which all is new."""
     resume_id: int = 0
     """The marker, when it is too far below this page to be moved."""
 
 
-def keep_place(reader_id: int, cursor: Cursor, page: Page[Entry]) -> Place:
-    """Move the marker up to the page's top, unless that would pass over an entry below the page."""
-    read_id, ids = last_read_id(reader_id, Marker.Timeline.HOME), [e.post.id for e in page]
+def keep_place(reader_id: int, cursor: Cursor, page: Page[LoadedPost]) -> Place:
+    """Move the marker up to the page's top, unless that would pass over a post below the page."""
+    read_id, ids = last_read_id(reader_id, Marker.Timeline.HOME), [e.id for e in page]
     if not ids or ids[0] <= read_id:
         return Place()
     between = Cursor(1, max_id=ids[-1], since_id=read_id)

@@ -1,51 +1,48 @@
-"""What a feed leaves out, beyond what its reader may not see. None of these fetches anything."""
+"""What a feed leaves out, beyond what its viewer may not see. None of these fetches anything."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
-from feeds.posts.selectors import Entry
+from feeds.posts.selectors.loading import LoadedPost
 from follows.models import FollowList
 
-Rule = Callable[[Entry], bool]
 
-
-def is_heard(entry: Entry) -> bool:
+def is_heard(post: LoadedPost) -> bool:
     """It is not by, reposted from or in reply to an account that is muted or blocked."""
     return not (
-        entry.relationship.is_silenced
-        or (entry.original and entry.original.relationship.is_silenced)
-        or (entry.answered and entry.answered.is_silenced)
+        post.relationship.is_silenced
+        or (post.original and post.original.relationship.is_silenced)
+        or (post.answered and post.answered.is_silenced)
     )
 
 
-def belongs_in_home(reader_id: int, entry: Entry) -> bool:
-    post, follow = entry.post, entry.relationship.mine
-    if not is_heard(entry):
+def belongs_in_home(post: LoadedPost) -> bool:
+    row, follow, answered = post.row, post.relationship.mine, post.answered
+    if not is_heard(post):
         return False
-    if post.author_id == reader_id:
+    if row.author_id == post.viewer_id:
         return True
-    if not follow.follows or (entry.original and not follow.shows_reposts):
+    if not follow.follows or (post.original and not follow.shows_reposts):
         return False
-    if follow.daily_cap and post.parent_author_id != reader_id:
-        return 0 < post.place_in_day <= follow.daily_cap
-    answered = entry.answered
-    return _needs_no_addressee(reader_id, entry) or bool(
+    if follow.daily_cap and row.parent_author_id != post.viewer_id:
+        return 0 < row.place_in_day <= follow.daily_cap
+    return not _answers_third_party(post) or bool(
         answered and answered.mine.follows and not answered.account.suspended
     )
 
 
-def belongs_in_list(follow_list: FollowList, member_ids: Collection[int], entry: Entry) -> bool:
-    reader_id, post, policy = follow_list.owner_id, entry.post, follow_list.replies_policy
-    if not (post.author_id in member_ids and belongs_in_home(reader_id, entry)):
+def belongs_in_list(follow_list: FollowList, member_ids: Collection[int], post: LoadedPost) -> bool:
+    policy = follow_list.replies_policy
+    if not (post.author.id in member_ids and belongs_in_home(post)):
         return False
-    if policy == FollowList.Replies.FOLLOWED or _needs_no_addressee(reader_id, entry):
+    if policy == FollowList.Replies.FOLLOWED or not _answers_third_party(post):
         return True
-    return policy == FollowList.Replies.LIST and post.parent_author_id in member_ids
+    return policy == FollowList.Replies.LIST and post.row.parent_author_id in member_ids
 
 
-def is_from_mutual(reader_id: int, entry: Entry) -> bool:
-    return entry.author.id == reader_id or entry.relationship.theirs.follows
+def is_from_mutual(post: LoadedPost) -> bool:
+    """Of a post that belongs in home: its author follows the viewer back, or is the viewer."""
+    return post.author.id == post.viewer_id or post.relationship.theirs.follows
 
 
-def _needs_no_addressee(reader_id: int, entry: Entry) -> bool:
-    """It is no reply, or it answers the reader or its own author."""
-    return entry.post.parent_author_id in (None, reader_id, entry.post.author_id)
+def _answers_third_party(post: LoadedPost) -> bool:
+    return post.row.parent_author_id not in (None, post.viewer_id, post.row.author_id)

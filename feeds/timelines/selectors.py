@@ -1,26 +1,28 @@
-"""The feeds. Each names its candidates and its rule, and the pipeline does the rest."""
+"""The feeds. Each names its candidates and its rules, and `read_page` does the rest."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
 
-from accounts.cache import Account
+from accounts.profiles.cache import Account
+from core.db.paging import Cursor, Page, Window
 from feeds.models import IN_PUBLIC_FEED, Bookmark, Hashtag, Like, Post
-from feeds.posts.selectors import Entry, visible_entry
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.reading import Candidates, keep, read_page
+from feeds.posts.selectors.threads import HAS_LEFT_THREAD
+from feeds.posts.selectors.visibility import visible_post
 from feeds.posts.text import hashtags, tag_name
-from feeds.posts.threads import IS_DETACHED
 from feeds.timelines import rules
 from feeds.timelines.history import post_ids_by
-from feeds.timelines.home import HomeCandidates
-from feeds.timelines.pipeline import Candidates, by_own_id, read_feed
+from feeds.timelines.home.candidates import HomeCandidates
+from feeds.timelines.repeats import without_repeats
 from follows.index.sets import Followers
 from follows.lists.selectors import member_ids
 from follows.models import FollowList
-from follows.relations.selectors import relationship
-from follows.restrictions.selectors import unmuted_followee_ids
-from socialgraph.core.paging import Cursor, Page
+from follows.relations.selectors import relationship, unmuted_followee_ids
 
 
 @dataclass(frozen=True)
@@ -32,96 +34,101 @@ class FeedFilter:
     exclude_reblogs: bool = False
     tagged: str = ""
 
-    def __call__(self, entry: Entry) -> bool:
-        post = entry.post
+    def __call__(self, post: LoadedPost) -> bool:
+        row = post.row
         return not (
-            (self.only_media and not post.pictures)
-            or (self.exclude_replies and post.parent_author_id not in (None, post.author_id))
-            or (self.exclude_reblogs and entry.original)
-            or (self.tagged and tag_name(self.tagged) not in hashtags(post.text))
+            (self.only_media and not row.images)
+            or (self.exclude_replies and row.parent_author_id not in (None, row.author_id))
+            or (self.exclude_reblogs and post.original)
+            or (self.tagged and tag_name(self.tagged) not in hashtags(row.text))
         )
 
 
 EVERYTHING = FeedFilter()
 
 
-def home_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
-    """The entries of the reader and of everyone they follow now, to any depth."""
-    rule = partial(rules.belongs_in_home, reader_id)
-    return read_feed(
-        reader_id, cursor, by_own_id(HomeCandidates(reader_id)), rule, repeats_under=rule
-    )
+def home_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
+    """The posts of the reader and of everyone they follow now, to any depth."""
+    candidates = _by_own_id(HomeCandidates(reader_id))
+    in_home = rules.belongs_in_home
+    return read_page(reader_id, cursor, candidates, keep(in_home), without_repeats(in_home))
 
 
-def mutuals_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
-    """Home, less the entries of those who do not follow back."""
-    in_home = partial(rules.belongs_in_home, reader_id)
+def mutuals_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
+    """Home, less the posts of those who do not follow back."""
+    in_home = rules.belongs_in_home
     mutual_ids = Followers(reader_id).probe(unmuted_followee_ids(reader_id)).values()
-    return read_feed(
+    return read_page(
         reader_id,
         cursor,
-        by_own_id(partial(post_ids_by, [reader_id, *mutual_ids])),
-        lambda entry: in_home(entry) and rules.is_from_mutual(reader_id, entry),
-        repeats_under=in_home,
+        _by_own_id(partial(post_ids_by, [reader_id, *mutual_ids])),
+        keep(in_home),
+        keep(rules.is_from_mutual),
+        without_repeats(in_home),
     )
 
 
-def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[Entry]:
+def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[LoadedPost]:
     """What home would be if its reader followed only the list's members."""
     reader_id, members = follow_list.owner_id, member_ids(follow_list)
     author_ids = members.intersection([reader_id, *unmuted_followee_ids(reader_id)])
     rule = partial(rules.belongs_in_list, follow_list, members)
-    candidates = by_own_id(partial(post_ids_by, author_ids))
-    return read_feed(reader_id, cursor, candidates, rule, repeats_under=rule)
+    candidates = _by_own_id(partial(post_ids_by, author_ids))
+    return read_page(reader_id, cursor, candidates, keep(rule), without_repeats(rule))
 
 
 def profile_feed(
     viewer_id: int | None, author: Account, cursor: Cursor, only: FeedFilter = EVERYTHING
-) -> Page[Entry]:
+) -> Page[LoadedPost]:
     """A mute does not apply: the viewer came to look."""
     if author.suspended or relationship(viewer_id, author).is_blocked:
         return Page([])
-    return read_feed(viewer_id, cursor, _posts(Post.objects.all(), author_id=author.id), only)
+    return read_page(viewer_id, cursor, _posts(Post.objects.all(), author_id=author.id), keep(only))
 
 
 def public_feed(
     viewer_id: int | None, cursor: Cursor, only: FeedFilter = EVERYTHING
-) -> Page[Entry]:
+) -> Page[LoadedPost]:
     """Public posts, without reposts or replies to others."""
     candidates = _posts(Post.objects.filter(IN_PUBLIC_FEED))
-    return read_feed(viewer_id, cursor, candidates, lambda e: rules.is_heard(e) and only(e))
+    return read_page(viewer_id, cursor, candidates, keep(rules.is_heard), keep(only))
 
 
 def tag_feed(
     viewer_id: int | None, tag: str, cursor: Cursor, only: FeedFilter = EVERYTHING
-) -> Page[Entry]:
+) -> Page[LoadedPost]:
     name = tag_name(tag)
     if "\0" in name:
         return Page([])
     post_ids = Hashtag.objects.values_list("post_id", flat=True)
-    candidates = by_own_id(lambda window: window.select(post_ids, by="post_id", name=name))
-    return read_feed(viewer_id, cursor, candidates, lambda e: rules.is_heard(e) and only(e))
+    candidates = _by_own_id(lambda window: window.select(post_ids, by="post_id", name=name))
+    return read_page(viewer_id, cursor, candidates, keep(rules.is_heard), keep(only))
 
 
-def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Entry]:
+def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Raises `NotFound`."""
-    parent_id = visible_entry(viewer_id, post_id).shown.post.id
-    return read_feed(
-        viewer_id, cursor, _posts(Post.objects.exclude(IS_DETACHED), parent_id=parent_id)
+    parent_id = visible_post(viewer_id, post_id).shown.id
+    return read_page(
+        viewer_id, cursor, _posts(Post.objects.exclude(HAS_LEFT_THREAD), parent_id=parent_id)
     )
 
 
-def likes_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
+def likes_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """What the reader liked, latest like first."""
     likes = Like.objects.all()
-    return read_feed(reader_id, cursor, lambda w: w.of_rows(likes, "post_id", account_id=reader_id))
+    return read_page(reader_id, cursor, lambda w: w.of_rows(likes, "post_id", account_id=reader_id))
 
 
-def bookmarks_feed(reader_id: int, cursor: Cursor) -> Page[Entry]:
+def bookmarks_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Latest bookmark first."""
     marks = Bookmark.objects.all()
-    return read_feed(reader_id, cursor, lambda w: w.of_rows(marks, "post_id", account_id=reader_id))
+    return read_page(reader_id, cursor, lambda w: w.of_rows(marks, "post_id", account_id=reader_id))
 
 
 def _posts(rows: QuerySet[Any], **owner: int) -> Candidates:
     return lambda window: window.of_rows(rows, "id", **owner)
+
+
+def _by_own_id(post_ids: Callable[[Window], Iterable[int]]) -> Candidates:
+    """For a feed whose cursors are its posts' ids."""
+    return lambda window: {id: id for id in post_ids(window)}

@@ -5,14 +5,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from feeds.insights.viewing import record_page_views
-from feeds.markers.services import save_marker
+from core.db.paging import Page
+from core.web.pages import action, page_cursor, signed_in_id
 from feeds.models import MAX_TAG_LENGTH, Marker
-from feeds.posts.selectors import Entry
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.view_counts import record_page_views
 from feeds.timelines import selectors
+from feeds.timelines.markers.services import save_marker
 from follows.lists.selectors import own_list
-from socialgraph.core.pages import action, page_cursor, signed_in_id
-from socialgraph.core.paging import Page
 
 
 @require_safe
@@ -76,6 +76,8 @@ def mark_read(request: HttpRequest, user_id: int, post_id: int) -> None:
     save_marker(account_id=user_id, timeline=Marker.Timeline.HOME, id=post_id)
 
 
-def _render(request: HttpRequest, title: str, page: Page[Entry], **context: object) -> HttpResponse:
+def _render(
+    request: HttpRequest, title: str, page: Page[LoadedPost], **context: object
+) -> HttpResponse:
     record_page_views(request, page)
     return render(request, "feeds/timelines/feed.html", {"title": title, "page": page, **context})

@@ -1,44 +1,42 @@
-from typing import Any
+from typing import Annotated, Self
 
+from msgspec import Meta
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.profiles.entities import AccountSerializer, account_json
+from accounts.profiles.entities import AccountEntity
+from core.api.entities import EmptyEntity, Entity
+from core.api.views import ApiView, operation
+from core.parameters import Parameters
 from follows.discovery import services
 from follows.discovery.paths import Outcome, path_between
 from follows.discovery.suggestions import Source, Suggestion, Suggestions
-from socialgraph.core.api.formats import EmptySerializer, Json
-from socialgraph.core.api.parameters import Parameters
-from socialgraph.core.api.views import ApiView, operation
 
 MAX_SUGGESTIONS = 80
 SOURCES = [source.value for source in Source]
 
 
-def suggestion_json(suggestion: Suggestion, origin: str) -> Json:
-    reason = suggestion.reason
-    return {
-        "account": account_json(suggestion.relationship.account, origin),
-        "source": "global" if suggestion.source == Source.MOST_FOLLOWED else "past_interactions",
-        "sources": [suggestion.source],
-        "reason": {
-            "count": reason.count,
-            "accounts": [account_json(each, origin) for each in reason.accounts],
-        },
-    }
+class ReasonEntity(Entity):
+    count: Annotated[int, Meta(description="How many of my follows follow it.")]
+    accounts: Annotated[list[AccountEntity], Meta(description="Up to three of them.")]
 
 
-class ReasonSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField(help_text="How many of my follows follow it.")
-    accounts = AccountSerializer(many=True, help_text="Up to three of them.")
+class SuggestionEntity(Entity):
+    account: AccountEntity
+    source: str
+    sources: list[Source]
+    reason: ReasonEntity
 
-
-class SuggestionSerializer(serializers.Serializer[Any]):
-    account = AccountSerializer()
-    source = serializers.CharField()  # type: ignore[assignment]  # The metaclass moves it aside.
-    sources = serializers.ListField(child=serializers.ChoiceField(SOURCES))
-    reason = ReasonSerializer()
+    @classmethod
+    def of(cls, suggestion: Suggestion, origin: str) -> Self:
+        source, reason = suggestion.source, suggestion.reason
+        return cls(
+            AccountEntity.of(suggestion.relationship.account, origin),
+            "global" if source == Source.MOST_FOLLOWED else "past_interactions",
+            [source],
+            ReasonEntity(reason.count, [AccountEntity.of(a, origin) for a in reason.accounts]),
+        )
 
 
 class SuggestionParameters(Parameters):
@@ -54,37 +52,37 @@ class SuggestionView(ApiView):
 
 
 class SuggestionList(SuggestionView):
-    @operation("read", takes=SuggestionParameters, gives=SuggestionSerializer(many=True))
+    @operation("read", takes=SuggestionParameters, gives=list[SuggestionEntity])
     def get(self, request: Request) -> Response:
         """Friends of friends, then followers whom I do not follow back, then popular accounts."""
-        return Response([suggestion_json(each, self.origin) for each in self.suggestions])
+        return Response([SuggestionEntity.of(each, self.origin) for each in self.suggestions])
 
 
 class SuggestedAccounts(SuggestionView):
-    @operation("read", takes=SuggestionParameters, gives=AccountSerializer(many=True))
+    @operation("read", takes=SuggestionParameters, gives=list[AccountEntity])
     def get(self, request: Request) -> Response:
         """The same accounts as in v2, without their reasons."""
         accounts = (each.relationship.account for each in self.suggestions)
-        return Response([account_json(each, self.origin) for each in accounts])
+        return Response([AccountEntity.of(each, self.origin) for each in accounts])
 
 
 class DismissSuggestion(ApiView):
-    @operation("read", "write:accounts", gives=EmptySerializer)
+    @operation("read", "write:accounts", gives=EmptyEntity)
     def delete(self, request: Request, account_id: int) -> Response:
         """Never suggest an account again."""
         services.dismiss(account_id=self.user_id, target_id=account_id)
         return Response({})
 
 
-class PathSerializer(serializers.Serializer[Any]):
-    outcome = serializers.ChoiceField([outcome.value for outcome in Outcome])
-    accounts = AccountSerializer(many=True, help_text="From me to it, if a path was found.")
+class PathEntity(Entity):
+    outcome: Outcome
+    accounts: Annotated[list[AccountEntity], Meta(description="From me to it, if one was found.")]
 
 
 class ShortestPath(ApiView):
-    @operation("read:follows", gives=PathSerializer)
+    @operation("read:follows", gives=PathEntity)
     def get(self, request: Request, account_id: int) -> Response:
         """The shortest chain of follows from me to an account, of six at most."""
         path = path_between(self.user_id, account_id)
-        accounts = [account_json(each, self.origin) for each in path.accounts]
-        return Response({"outcome": path.outcome, "accounts": accounts})
+        accounts = [AccountEntity.of(each, self.origin) for each in path.accounts]
+        return Response(PathEntity(path.outcome, accounts))

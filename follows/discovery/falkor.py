@@ -21,9 +21,9 @@ from falkordb import FalkorDB
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from follows.signals import Ends
-from socialgraph.core import outbox, sql
-from socialgraph.core.models import GraphBuild
+from core import outbox
+from follows.models import GraphBuild
+from follows.signals import FollowKey
 
 logger = logging.getLogger(__name__)
 
@@ -121,22 +121,22 @@ def add_nodes(number: int) -> None:
         _write("UNWIND range(1, $number) AS n CREATE ()", number=min(number - made, NODES_AT_ONCE))
 
 
-def replace_pairs(pairs: Collection[Ends], *, present: Collection[Ends]) -> None:
+def replace_pairs(pairs: Collection[FollowKey], *, present: Collection[FollowKey]) -> None:
     _write(_EACH_PAIR + "MATCH (a)-[f:FOLLOWS]->(b) DELETE f", pairs=list(pairs))
     _write(_EACH_PAIR + "CREATE (a)-[:FOLLOWS]->(b)", pairs=list(present))
 
 
-def replace_range(after: int, last: int, follows: Collection[Ends]) -> None:
+def replace_range(after: int, last: int, follows: Collection[FollowKey]) -> None:
     """Make these the only follows of the accounts above `after`, up to `last`."""
     _write(_CLEAR_RANGE, after=after, last=last)
     if follows and node_count():  # The loader does not check that the nodes are still there.
-        edges = _BULK_HEADER + b"".join(struct.pack("<QQ", *ends) for ends in follows)
+        edges = _BULK_HEADER + b"".join(struct.pack("<QQ", *key) for key in follows)
         with _server(WRITE_SECONDS) as server:
             server.execute_command("GRAPH.BULK", GRAPH, 0, len(follows), 0, 1, edges)
 
 
 def _recorded_token() -> str:
-    return next((token for (token,) in sql.lookup("SELECT token FROM graph_build", [])), "")
+    return GraphBuild.objects.values_list("token", flat=True).first() or ""
 
 
 def _run_id() -> str:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Protocol, TypeVar
 
+from core.db import sql
 from follows.discovery import falkor, replication
 from follows.index.sets import Followers, Following
-from socialgraph.core import shards, sql
 
 T = TypeVar("T")
 
@@ -17,7 +17,8 @@ T = TypeVar("T")
 _STEP = """
     SELECT {owner}, array_agg({member}) FROM (
         SELECT {owner}, {member} FROM follow
-        WHERE {only} AND {owner} = ANY((SELECT %s::bigint[])::bigint[]) ORDER BY {owner} LIMIT %s
+        WHERE OWNED({owner}) AND {owner} = ANY((SELECT %s::bigint[])::bigint[])
+        ORDER BY {owner} LIMIT %s
     ) AS step GROUP BY {owner}
 """
 
@@ -34,9 +35,10 @@ class SqlGraph:
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
     ) -> dict[int, list[int]]:
         side = Followers if backwards else Following
-        only = shards.only(side.OWNER, account_ids)
-        statement = _STEP.format(owner=side.OWNER, member=side.MEMBER, only=only)
-        return dict(sql.lookup(statement, [sql.id_array(account_ids), limit]))
+        statement = _STEP.format(owner=side.OWNER, member=side.MEMBER)
+        return dict(
+            sql.lookup(statement, [sql.id_array(account_ids), limit], owner_ids=account_ids)
+        )
 
 
 SQL = SqlGraph()

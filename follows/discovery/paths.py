@@ -11,12 +11,12 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from accounts.cache import Account
+from accounts.profiles.cache import Account
+from core.errors import NotFound
 from follows.discovery import graph
 from follows.index.selectors import hidden_among, may_see_lists
 from follows.index.sets import follows_among
 from follows.relations.selectors import Relationship, relationships_by_id
-from socialgraph.core.errors import NotFound
 
 MAX_LENGTH = 6
 # How many follows a search reads in all, and for one level of one side.

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from accounts.cache import Account
+from accounts.profiles.cache import Account
 from accounts.profiles.selectors import accounts_by_id
+from core.db import sql
 from follows.index.selectors import may_see_lists
 from follows.relations.selectors import Relationship
-from socialgraph.core import shards, sql
 
 NAMED = 3
 # Reading this many followers in the index costs as much as looking one up.
@@ -19,18 +19,6 @@ _READ = """
     SELECT followee_id, array_agg(follower_id) FROM follow
     WHERE followee_id = ANY(%s::bigint[]) AND follower_id + 0 = ANY(%s::bigint[])
     GROUP BY followee_id
-"""
-# LATERAL with a LIMIT keeps it from reading.
-_PROBE = """
-    SELECT account.id, array_agg(connector.id) FROM unnest((SELECT %s::bigint[])) AS account (id),
-        unnest((SELECT %s::bigint[])) AS connector (id), LATERAL (
-        SELECT FROM follow WHERE follower_id = connector.id AND followee_id = account.id LIMIT 1
-    ) AS found GROUP BY account.id
-"""
-# Citus takes no LIMIT there.
-_PROBE_ON_SHARDS = """
-    SELECT followee_id, array_agg(follower_id) FROM follow
-    WHERE followee_id = ANY(%s::bigint[]) AND follower_id = ANY(%s::bigint[]) GROUP BY followee_id
 """
 
 
@@ -67,10 +55,11 @@ def _leading_to(
     """The connectors who follow each account."""
     most_read = READS_PER_PROBE * len(connector_ids)
     probed = {a.id for a in accounts if a.counts.is_hot or a.counts.followers > most_read}
-    rows = []
+    leading: dict[int, list[int]] = {}
     if read := {a.id for a in accounts} - probed:
-        rows += sql.rows(_READ, [sql.id_array(read), sql.id_array(connector_ids)])
+        leading.update(sql.rows(_READ, [sql.id_array(read), sql.id_array(connector_ids)]))
     if probed:
-        ids = [sql.id_array(probed), sql.id_array(connector_ids[:MAX_PROBES])]
-        rows += sql.rows(_PROBE_ON_SHARDS, ids) if shards.in_use() else sql.lookup(_PROBE, ids)
-    return dict(rows)
+        ids = {"followee_id": probed, "follower_id": connector_ids[:MAX_PROBES]}
+        for id, connector_id in sql.probe("follow", "followee_id, follower_id", **ids):
+            leading.setdefault(id, []).append(connector_id)
+    return leading

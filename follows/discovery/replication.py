@@ -14,16 +14,19 @@ from datetime import timedelta
 from itertools import chain
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
+from accounts.models import User
+from core import outbox
+from core.batches import batched
+from core.db import locks, sql
+from core.models import Outbox, Queue
+from core.outbox import jobs
 from follows.discovery import falkor
 from follows.index.sets import follows_among
-from follows.signals import Ends
-from socialgraph.core import locks, outbox, sql
-from socialgraph.core.batches import batched
-from socialgraph.core.models import Outbox, Queue
-from socialgraph.core.outbox import jobs
+from follows.models import Follow
+from follows.signals import FollowKey
 
 logger = logging.getLogger(__name__)
 
@@ -35,22 +38,14 @@ LONGEST_LAG = timedelta(seconds=4)
 # Every id up to the highest is a node, so ids may exceed four times the accounts by this at most.
 SPARE_NODES = 1_000_000
 
-_IS_BEHIND = """
-    SELECT FROM outbox WHERE queue = %s AND (run_at < %s OR account_id IN (%s, %s)) LIMIT 1
-"""
-_END_OF_BATCH = """
-    SELECT follower_id FROM follow WHERE follower_id > %s ORDER BY follower_id OFFSET %s LIMIT 1
-"""
-_RANGE = "SELECT follower_id, followee_id FROM follow WHERE follower_id > %s AND follower_id <= %s"
 
-
-def note_changes(changed: Iterable[Ends]) -> None:
+def note_changes(changed: Iterable[FollowKey]) -> None:
     """Inside the write that began or ended these follows."""
     followee_ids = defaultdict(list)
     for follower_id, followee_id in changed:
         followee_ids[follower_id].append(followee_id)
     for follower_id, ids in followee_ids.items():
-        outbox.enqueue(COPY_FOLLOWS, account_id=follower_id, followee_ids=ids)
+        outbox.enqueue(copy_follows, account_id=follower_id, followee_ids=ids)
 
 
 def pending() -> QuerySet[Outbox]:
@@ -61,28 +56,31 @@ def pending() -> QuerySet[Outbox]:
 def is_current_for(viewer_id: int) -> bool:
     """No rebuild is due, the workers keep up, and the viewer's own changes have arrived."""
     too_old = timezone.now() - LONGEST_LAG
-    return not sql.lookup(_IS_BEHIND, [Queue.GRAPH.value, too_old, outbox.SITE, viewer_id])
+    behind = Q(run_at__lt=too_old) | Q(account_id__in=[outbox.SITE, viewer_id])
+    return not pending().filter(behind).exists()
 
 
 def request_rebuild() -> None:
     """Inside a write of the site's own."""
-    outbox.enqueue(REBUILD)
+    outbox.enqueue(rebuild)
 
 
 def rebuild_if_lost() -> None:
     """Raises `Unavailable`."""
     # The outbox first: a rebuild leaves it only after its build is ready.
-    if settings.GRAPH_URL and not pending().filter(handler=REBUILD.name).exists():
+    if settings.GRAPH_URL and not pending().filter(handler=rebuild.name).exists():
         build = falkor.current_build()
         if not (build and build.ready) and _fits(_highest_account_id()):
             with outbox.atomic(outbox.SITE):
                 request_rebuild()
 
 
-def copy_follows(cursor: None, *, account_id: int, followee_ids: list[int]) -> None:
-    """It takes the jobs that wait behind it too."""
+# A follow sends no message: the sweep finds these, and they have gathered into a batch by then.
+@outbox.handler("follows.copy_to_graph", Queue.GRAPH, wakes_worker=False)
+def copy_follows(progress: None, *, account_id: int, followee_ids: list[int]) -> None:
+    """Copy these follows as they now are, and those of the jobs that wait behind this one."""
     locks.take_turn("graph")
-    payloads = jobs.absorb(COPY_FOLLOWS, ROWS_AT_ONCE)
+    payloads = jobs.take_over(copy_follows, ROWS_AT_ONCE)
     if not (settings.GRAPH_URL and falkor.current_build()):
         falkor.forget_build()
         return  # The next build begins later than these changes, and so will hold them.
@@ -93,20 +91,22 @@ def copy_follows(cursor: None, *, account_id: int, followee_ids: list[int]) -> N
             falkor.replace_pairs(batch, present=follows_among(batch))
 
 
-def rebuild(cursor: tuple[str, int] | None) -> tuple[str, int] | None:
-    """The cursor is the build's token, and the last follower id that is done."""
+@outbox.handler("follows.rebuild_graph", Queue.GRAPH)
+def rebuild(progress: tuple[str, int] | None) -> tuple[str, int] | None:
+    """`progress` is the build's token, and the last follower id that is done."""
     locks.take_turn("graph")
     if not settings.GRAPH_URL:
         falkor.forget_build()
         return None
-    if cursor is None:
+    if progress is None:
         return falkor.begin_build(), 0
-    token, after = cursor
+    token, after = progress
     if falkor.current_build() != falkor.Build(token, ready=False):
         return None  # It was wiped, or a later rebuild has taken over.
-    end = sql.rows(_END_OF_BATCH, [after, REBUILD_BATCH])
-    last = end[0][0] if end else _highest_account_id()
-    follows = sql.rows(_RANGE, [after, last])
+    rest = Follow.objects.filter(follower_id__gt=after)
+    end = rest.order_by("follower_id").values_list("follower_id", flat=True)[REBUILD_BATCH:].first()
+    last = end or _highest_account_id()
+    follows = list(rest.filter(follower_id__lte=last).values_list("follower_id", "followee_id"))
     if not _make_nodes(follows):
         return None
     falkor.replace_range(after, last, follows)
@@ -116,7 +116,7 @@ def rebuild(cursor: tuple[str, int] | None) -> tuple[str, int] | None:
     return None
 
 
-def _make_nodes(pairs: Collection[Ends]) -> bool:
+def _make_nodes(pairs: Collection[FollowKey]) -> bool:
     """If there would be too many, the build is forgotten, and SQL answers from then on."""
     highest_id = max(chain.from_iterable(pairs), default=0)
     if not _fits(highest_id):
@@ -132,9 +132,4 @@ def _fits(highest_id: int) -> bool:
 
 
 def _highest_account_id() -> int:
-    return int(sql.rows("SELECT coalesce(max(id), 0) FROM account")[0][0])
-
-
-# A follow sends no message: the sweep finds these, and they have gathered into a batch by then.
-COPY_FOLLOWS = outbox.Handler("follows.copy_to_graph", copy_follows, Queue.GRAPH, nudges=False)
-REBUILD = outbox.Handler("follows.rebuild_graph", rebuild, Queue.GRAPH)
+    return int(User.objects.aggregate(id=Max("pk", default=0))["id"])

@@ -1,9 +1,9 @@
 from django.db import transaction
 
 from accounts.models import User
-from accounts.standing import standings
+from accounts.states import account_states
+from core.db import locks
 from follows.models import Dismissal
-from socialgraph.core import locks
 
 
 @transaction.atomic
@@ -11,6 +11,6 @@ def dismiss(*, account_id: int, target_id: int) -> None:
     """Never suggest that account again. As in Mastodon, any id succeeds."""
     ends = (account_id, target_id)
     locks.acquire(shared=ends)
-    if all(standing.state != User.State.DELETED for standing in standings(ends).values()):
+    if all(account.state != User.State.DELETED for account in account_states(ends).values()):
         row = Dismissal(account_id=account_id, target_id=target_id)
         Dismissal.objects.bulk_create([row], ignore_conflicts=True)

@@ -11,22 +11,16 @@ from django.conf import settings
 from django.utils import timezone
 
 from accounts.counts.selectors import most_followed_ids, read_counts
+from core.db.paging import CANDIDATE_BUDGET, LARGEST_ROUND, Window
 from follows.discovery import graph, ranking
 from follows.discovery.reasons import Reason, reasons
 from follows.index.selectors import hidden_among
 from follows.index.sets import Followers, Following
 from follows.models import Dismissal
 from follows.relations.selectors import Relationship, relationships_by_id
-from socialgraph.core import sql
-from socialgraph.core.paging import CANDIDATE_BUDGET, LARGEST_ROUND, Window
 
 QUIET_TOO_LONG = timedelta(days=365)
 LATEST_FOLLOWERS = 500
-
-_DISMISSED = f"""
-    SELECT target_id FROM {Dismissal._meta.db_table}
-    WHERE account_id = %s AND target_id = ANY((SELECT %s::bigint[])::bigint[])
-"""
 
 
 class Source(StrEnum):
@@ -47,7 +41,7 @@ def may_offer(other: Relationship) -> bool:
     last_seen = account.counts.last_post_at or account.created_at
     return (
         account.discoverable
-        and not (account.suspended or other.mine.is_tied or other.is_silenced)
+        and not (account.suspended or other.mine.has_follow_row or other.is_silenced)
         and timezone.now() - last_seen <= QUIET_TOO_LONG
     )
 
@@ -113,7 +107,8 @@ class Suggestions:
     def _undismissed(self, ids: list[int]) -> list[int]:
         if not ids:
             return []
-        dismissed = {id for (id,) in sql.lookup(_DISMISSED, [self.viewer_id, sql.id_array(ids)])}
+        own = Dismissal.objects.filter(account_id=self.viewer_id)
+        dismissed = set(own.filter(target_id__in=ids).values_list("target_id", flat=True))
         return [id for id in ids if id not in dismissed]
 
     @cached_property

@@ -5,10 +5,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
+from core.web.pages import action, signed_in_id
 from follows.discovery import services
 from follows.discovery.suggestions import Source, Suggestions
 from follows.relations.selectors import relationship
-from socialgraph.core.pages import action, signed_in_id
 
 ROW_SIZES = {Source.FOLLOWS_YOU: 6, Source.FRIENDS_OF_FRIENDS: 20, Source.MOST_FOLLOWED: 10}
 

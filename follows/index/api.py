@@ -1,45 +1,23 @@
-from typing import Any
-
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.cache import Account
-from accounts.profiles.entities import AccountSerializer, account_json
+from accounts.profiles.cache import Account
+from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id, accounts_by_id
+from core.api.entities import Entity
+from core.api.views import ApiView, operation
+from core.db.paging import Cursor
+from core.parameters import Ids, PageParameters, Parameters
 from follows.index import selectors
-from follows.index.tidying import Order, Tidy
+from follows.index.parameters import ListQueryParameters
+from follows.index.queries import ListQuery
 from follows.relations.api import ACCOUNT_LIST, AccountListView
-from socialgraph.core.api.formats import Json
-from socialgraph.core.api.parameters import Ids, PageParameters, Parameters
-from socialgraph.core.api.views import ApiView, operation
-from socialgraph.core.paging import Cursor
-from socialgraph.core.text.lengths import MaxCharacters
 
 MAX_FAMILIAR_ASKED = 40
 FAMILIAR_PAGE = Cursor(limit=10)
 
 
-class TidyParameters(Parameters):
-    q = serializers.CharField(
-        required=False,
-        allow_blank=True,
-        validators=[MaxCharacters(100)],
-        help_text="My lists: a part of a name.",
-    )
-    status = serializers.ChoiceField(
-        ["mutual", "following", "follower"],
-        required=False,
-        help_text="My lists: `following` picks those who do not follow back.",
-    )
-    order = serializers.ChoiceField(
-        [order.value for order in Order],
-        required=False,
-        help_text="My lists: `last_post` puts the latest poster first, and `quietest` last.",
-    )
-
-
-class ListParameters(PageParameters, TidyParameters):
+class ListParameters(PageParameters, ListQueryParameters):
     pass
 
 
@@ -48,8 +26,8 @@ class ProfileListView(AccountListView):
         return account_by_id(account_id, with_suspended=True), self.page
 
     @property
-    def tidy(self) -> Tidy:
-        return Tidy(**self.params_for(Tidy))
+    def query(self) -> ListQuery:
+        return ListQuery(**self.params_for(ListQuery))
 
 
 class Followers(ProfileListView):
@@ -59,7 +37,7 @@ class Followers(ProfileListView):
     def get(self, request: Request, account_id: int) -> Response:
         """Who follows an account, latest first. Empty if it hides its lists or blocks me."""
         return self.listed(
-            selectors.followers(self.viewer_id, *self.subject(account_id), self.tidy)
+            selectors.followers(self.viewer_id, *self.subject(account_id), self.query)
         )
 
 
@@ -70,7 +48,7 @@ class Following(ProfileListView):
     def get(self, request: Request, account_id: int) -> Response:
         """Whom an account follows, latest first. Empty if it hides its lists or blocks me."""
         return self.listed(
-            selectors.following(self.viewer_id, *self.subject(account_id), self.tidy)
+            selectors.following(self.viewer_id, *self.subject(account_id), self.query)
         )
 
 
@@ -115,20 +93,22 @@ class FamiliarParameters(Parameters):
     id = Ids(max_length=MAX_FAMILIAR_ASKED, default=list, help_text="Also spelled `id[]`.")
 
 
-class FamiliarFollowersSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    accounts = AccountSerializer(many=True)
+class FamiliarFollowersEntity(Entity):
+    id: str
+    accounts: list[AccountEntity]
 
 
 class FamiliarFollowers(ApiView):
-    @operation(
-        "read:follows", takes=FamiliarParameters, gives=FamiliarFollowersSerializer(many=True)
-    )
+    @operation("read:follows", takes=FamiliarParameters, gives=list[FamiliarFollowersEntity])
     def get(self, request: Request) -> Response:
         """For each account, up to 10 followers whom I follow and who show their lists."""
-        return Response([self._entry(each) for each in accounts_by_id(self.params["id"]).values()])
+        return Response(
+            [self._known_followers(each) for each in accounts_by_id(self.params["id"]).values()]
+        )
 
-    def _entry(self, account: Account) -> Json:
+    def _known_followers(self, account: Account) -> FamiliarFollowersEntity:
         known = selectors.followers_you_know(self.user_id, account, FAMILIAR_PAGE)
         shown = [row.account for row in known if selectors.may_see_lists(self.user_id, row)]
-        return {"id": str(account.id), "accounts": [account_json(a, self.origin) for a in shown]}
+        return FamiliarFollowersEntity(
+            str(account.id), [AccountEntity.of(a, self.origin) for a in shown]
+        )

@@ -2,21 +2,24 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 
 from django.utils.translation import gettext as _
 
-from accounts.cache import Account
+from accounts.profiles.cache import Account
 from accounts.profiles.selectors import account_by_id
-from follows.index.algebra import Joined, Listing, Sifted, Whole
+from core.db import sql
+from core.db.paging import Cursor, Page
+from core.errors import Forbidden
+from follows.index.listings import Joined, Listing, SetFilter, WholeSet
+from follows.index.queries import ListQuery
 from follows.index.sets import Followers, Following, FollowSet
-from follows.index.tidying import Tidy
-from follows.relations.selectors import Relationship, relationship, relationships_by_id
-from socialgraph.core import sql
-from socialgraph.core.errors import Forbidden
-from socialgraph.core.paging import Cursor, Page, fill_page
+from follows.relations.selectors import (
+    Relationship,
+    page_of_accounts,
+    relationship,
+)
 
-AS_IT_IS = Tidy()
+AS_IT_IS = ListQuery()
 
 # IS TRUE has the ids hashed, where a join might compare each with each block.
 _HIDDEN = """
@@ -46,32 +49,38 @@ def hidden_among(viewer_id: int, account_ids: Collection[int]) -> set[int]:
 
 
 def followers(
-    viewer_id: int | None, account: Account, cursor: Cursor, tidy: Tidy = AS_IT_IS
+    viewer_id: int | None, account: Account, cursor: Cursor, query: ListQuery = AS_IT_IS
 ) -> Page[Relationship]:
-    whole = Whole(Followers.of(account), account.counts.followers)
-    return _page(viewer_id, account, cursor, _tidied(viewer_id, whole, Following(account.id), tidy))
+    whole = WholeSet(Followers.of(account), account.counts.followers)
+    return _page(
+        viewer_id, account, cursor, _queried(viewer_id, whole, Following(account.id), query)
+    )
 
 
 def following(
-    viewer_id: int | None, account: Account, cursor: Cursor, tidy: Tidy = AS_IT_IS
+    viewer_id: int | None, account: Account, cursor: Cursor, query: ListQuery = AS_IT_IS
 ) -> Page[Relationship]:
-    whole = Whole(Following(account.id), account.counts.following)
-    return _page(viewer_id, account, cursor, _tidied(viewer_id, whole, Followers.of(account), tidy))
+    whole = WholeSet(Following(account.id), account.counts.following)
+    return _page(
+        viewer_id, account, cursor, _queried(viewer_id, whole, Followers.of(account), query)
+    )
 
 
 def mutuals(viewer_id: int | None, account: Account, cursor: Cursor) -> Page[Relationship]:
     """Those whom it follows and is followed by."""
-    return _page(viewer_id, account, cursor, Sifted(Following(account.id), Followers.of(account)))
+    return _page(
+        viewer_id, account, cursor, SetFilter(Following(account.id), Followers.of(account))
+    )
 
 
 def common_following(viewer_id: int, account: Account, cursor: Cursor) -> Page[Relationship]:
     """Those whom both follow, in the order of the viewer's own list."""
-    return _page(viewer_id, account, cursor, Sifted(Following(viewer_id), Following(account.id)))
+    return _page(viewer_id, account, cursor, SetFilter(Following(viewer_id), Following(account.id)))
 
 
 def followers_you_know(viewer_id: int, account: Account, cursor: Cursor) -> Page[Relationship]:
     """Its followers whom the viewer follows, in the order of the viewer's own list."""
-    return _page(viewer_id, account, cursor, Sifted(Following(viewer_id), Followers.of(account)))
+    return _page(viewer_id, account, cursor, SetFilter(Following(viewer_id), Followers.of(account)))
 
 
 def new_to_you(viewer_id: int, account: Account, cursor: Cursor) -> Page[Relationship]:
@@ -81,18 +90,20 @@ def new_to_you(viewer_id: int, account: Account, cursor: Cursor) -> Page[Relatio
 
 def all_following(viewer_id: int, account: Account, cursor: Cursor) -> Page[Relationship]:
     """Those whom either follows. One that both follow stands where the viewer's follow does."""
-    own = Whole(Following(viewer_id), account_by_id(viewer_id).counts.following)
+    own = WholeSet(Following(viewer_id), account_by_id(viewer_id).counts.following)
     return _page(viewer_id, account, cursor, Joined(own, _not_followed(viewer_id, account)))
 
 
 def _not_followed(viewer_id: int, account: Account) -> Listing:
-    return Sifted(Following(account.id), Following(viewer_id), inside=False)
+    return SetFilter(Following(account.id), Following(viewer_id), inside=False)
 
 
-def _tidied(viewer_id: int | None, whole: Whole, other_side: FollowSet, tidy: Tidy) -> Listing:
-    if tidy != AS_IT_IS and viewer_id != whole.of.account_id:
+def _queried(
+    viewer_id: int | None, whole: WholeSet, other_side: FollowSet, query: ListQuery
+) -> Listing:
+    if query != AS_IT_IS and viewer_id != whole.of.account_id:
         raise Forbidden(_("q, status and order work only on your own lists."))
-    return tidy.apply(whole, other_side)
+    return query.apply(whole, other_side)
 
 
 def _page(
@@ -100,5 +111,5 @@ def _page(
 ) -> Page[Relationship]:
     if not may_see_lists(viewer_id, relationship(viewer_id, account)):
         return Page([], total=0)
-    page = fill_page(cursor, listing.within, partial(relationships_by_id, viewer_id))
+    page = page_of_accounts(viewer_id, cursor, listing.within)
     return replace(page, total=listing.size)

@@ -8,16 +8,15 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
-from accounts.cache import Account
-from follows.signals import Ends
-from socialgraph.core import shards, sql
-from socialgraph.core.cache import sets
-from socialgraph.core.paging import Window
+from accounts.profiles.cache import Account
+from core.cache import sets
+from core.db import sql
+from core.db.paging import Window
+from follows.signals import FollowKey
 
 VERSION_MEMBER = "version"
 
-# The version and the members must come from one snapshot, hence one statement. Shards have none:
-# see `effects`.
+# The version and the members must come from one snapshot, hence one statement.
 _LOAD = """
     WITH stat AS (SELECT {name}_version FROM user_stat WHERE user_id = %(id)s AND {cached})
     SELECT * FROM stat, (
@@ -35,20 +34,9 @@ _WINDOW = """
         ORDER BY {owner} {order}, id {order} LIMIT %(size)s
     ) AS page
 """
-# LATERAL with a LIMIT holds the planner to one index look-up for each id. Left to itself, it may
-# read a million followers to find ten.
-_PROBE = """
-    SELECT found.id, asked.id FROM unnest(%s::bigint[]) AS asked (id), LATERAL (
-        SELECT id FROM follow WHERE {member} = asked.id AND {owner} = %s LIMIT 1
-    ) AS found
-"""
-# Citus takes no LIMIT there.
-_PROBE_ON_SHARDS = """
-    SELECT id, {member} FROM follow WHERE {member} = ANY(%s::bigint[]) AND {owner} = %s
-"""
 _AMONG = """
     SELECT follower_id, followee_id FROM follow
-    WHERE {only} AND (follower_id, followee_id) IN (
+    WHERE OWNED(follower_id) AND (follower_id, followee_id) IN (
         SELECT * FROM unnest(%s::bigint[], %s::bigint[])
     )
 """
@@ -94,9 +82,8 @@ class FollowSet:
 
     def probe(self, account_ids: Iterable[int]) -> dict[int, int]:
         """Those of these accounts that are members, by follow id, from SQL."""
-        template = _PROBE_ON_SHARDS if shards.in_use() else _PROBE
-        statement = template.format(owner=self.OWNER, member=self.MEMBER)
-        return dict(sql.rows(statement, [sql.id_array(account_ids), self.account_id]))
+        ids = {self.MEMBER: account_ids, self.OWNER: [self.account_id]}
+        return dict(sql.probe("follow", f"id, {self.MEMBER}", **ids))
 
 
 class Following(FollowSet):
@@ -112,7 +99,6 @@ class Followers(FollowSet):
         return cls(account.id, in_redis=not account.counts.is_hot)
 
 
-def follows_among(pairs: Collection[Ends]) -> list[Ends]:
+def follows_among(pairs: Collection[FollowKey]) -> list[FollowKey]:
     """Those of these pairs that are follows, from SQL."""
-    only = shards.only("follower_id", (follower_id for follower_id, _ in pairs))
-    return sql.lookup(_AMONG.format(only=only), sql.id_columns(pairs))
+    return sql.lookup(_AMONG, sql.id_columns(pairs), owner_ids=[id for id, _ in pairs])

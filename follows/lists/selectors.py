@@ -1,9 +1,9 @@
 from django.utils.translation import gettext as _
 
+from core.db.paging import Cursor, Page
+from core.errors import NotFound
 from follows.models import FollowList, ListMember
 from follows.relations.selectors import Relationship, page_of_rows
-from socialgraph.core.errors import NotFound
-from socialgraph.core.paging import Cursor, Page
 
 
 def lists_of(owner_id: int, *, holding: int | None = None) -> list[FollowList]:

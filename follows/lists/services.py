@@ -6,14 +6,23 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.standing import require_present
+from accounts.states import require_present
+from core.db import locks, sql
+from core.errors import NotFound, Refused
 from follows.lists.selectors import own_list
 from follows.models import FollowList, ListMember
-from follows.relations.pairs import stances
-from socialgraph.core import locks
-from socialgraph.core.errors import NotFound, Refused
+from follows.relations.pairs import both_ways
+from follows.signals import FollowKey
 
 MAX_LISTS = 50
+
+# The ORM would need an OR for each pair.
+_LEAVE = """
+    DELETE FROM list_member
+    USING follow_list JOIN unnest((SELECT %s::bigint[]), (SELECT %s::bigint[]))
+        AS ended (owner_id, account_id) USING (owner_id)
+    WHERE (follow_list_id, list_member.account_id) = (follow_list.id, ended.account_id)
+"""
 
 
 @transaction.atomic
@@ -40,7 +49,7 @@ def delete_list(*, owner_id: int, list_id: int) -> None:
 def add_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) -> None:
     """All or nothing. Raises `NotFound` unless each is followed, or is the owner."""
     with _held(owner_id, list_id, account_ids) as follow_list:
-        for id, (mine, _theirs) in stances(owner_id, account_ids).items():
+        for id, (mine, _theirs) in both_ways(owner_id, account_ids).items():
             if not mine.follows:
                 raise NotFound(_("You do not follow account %(id)d.") % {"id": id})
         rows = [ListMember(follow_list=follow_list, account_id=id) for id in account_ids]
@@ -50,6 +59,11 @@ def add_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) ->
 def remove_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) -> None:
     with _held(owner_id, list_id, account_ids) as follow_list:
         follow_list.members.filter(account_id__in=account_ids).delete()
+
+
+def leave_lists(ended: Collection[FollowKey]) -> None:
+    """Take each followee off the follower's lists, inside the write that ends these follows."""
+    sql.lookup(_LEAVE, sql.id_columns(ended))
 
 
 @contextmanager

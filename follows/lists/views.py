@@ -5,10 +5,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
+from core.web.pages import action, page_cursor, signed_in_id, validated
 from follows.lists import selectors, services
-from follows.lists.api import ListChanges, MemberIds, NewList
+from follows.lists.parameters import ListChanges, MemberIds, NewList
 from follows.models import MAX_TITLE_LENGTH, FollowList
-from socialgraph.core.pages import action, checked, page_cursor, signed_in_id
 
 
 @require_safe
@@ -44,12 +44,12 @@ def members(request: HttpRequest, list_id: int) -> HttpResponse:
 
 @action
 def create(request: HttpRequest, user_id: int) -> None:
-    services.create_list(owner_id=user_id, **checked(NewList, request.POST))
+    services.create_list(owner_id=user_id, **validated(NewList, request.POST))
 
 
 @action
 def change(request: HttpRequest, user_id: int, list_id: int) -> None:
-    services.change_list(owner_id=user_id, list_id=list_id, **checked(ListChanges, request.POST))
+    services.change_list(owner_id=user_id, list_id=list_id, **validated(ListChanges, request.POST))
 
 
 @action
@@ -59,9 +59,9 @@ def delete(request: HttpRequest, user_id: int, list_id: int) -> None:
 
 @action
 def add(request: HttpRequest, user_id: int, list_id: int) -> None:
-    services.add_members(owner_id=user_id, list_id=list_id, **checked(MemberIds, request.POST))
+    services.add_members(owner_id=user_id, list_id=list_id, **validated(MemberIds, request.POST))
 
 
 @action
 def remove(request: HttpRequest, user_id: int, list_id: int) -> None:
-    services.remove_members(owner_id=user_id, list_id=list_id, **checked(MemberIds, request.POST))
+    services.remove_members(owner_id=user_id, list_id=list_id, **validated(MemberIds, request.POST))

@@ -1,6 +1,6 @@
 from django.db import migrations
 
-import socialgraph.core.fields
+import core.text.fields
 
 
 class Migration(migrations.Migration):
@@ -12,13 +12,11 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             model_name="followlist",
             name="title",
-            field=socialgraph.core.fields.LineField(max_length=100, verbose_name="title"),
+            field=core.text.fields.LineField(max_length=100, verbose_name="title"),
         ),
         migrations.AlterField(
             model_name="importrow",
             name="title",
-            field=socialgraph.core.fields.LineField(
-                blank=True, max_length=100, verbose_name="list"
-            ),
+            field=core.text.fields.LineField(blank=True, max_length=100, verbose_name="list"),
         ),
     ]

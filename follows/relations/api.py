@@ -1,41 +1,40 @@
-from rest_framework import serializers
+from msgspec import UNSET
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.profiles.entities import account_json
 from accounts.profiles.selectors import account_by_id
-from follows.models import MAX_DAILY_CAP
-from follows.relations import selectors, services
-from follows.relations.entities import (
-    ListedAccountSerializer,
-    RelationshipSerializer,
-    relationship_json,
-    stances_json,
-)
-from follows.relations.pairs import stored_stances
-from socialgraph.core.api.formats import Json
-from socialgraph.core.api.parameters import Flag, Ids, PageParameters, Parameters
-from socialgraph.core.api.views import ApiView, operation
-from socialgraph.core.paging import Cursor, Page
+from core.api.views import ApiView, operation
+from core.db.paging import Cursor, Page
+from core.parameters import Flag, PageParameters
+from core.text.times import timestamp
+from follows.relations import restrictions, selectors, services
+from follows.relations.entities import ListedAccountEntity, MutedAccountEntity, RelationshipEntity
+from follows.relations.pairs import stored_both_ways
+from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms
+from follows.relations.selectors import Relationship, blocked_accounts, muted_accounts
 
-ACCOUNT_LIST = ListedAccountSerializer(many=True)
-RELATIONSHIP_LIST = RelationshipSerializer(many=True)
+ACCOUNT_LIST = list[ListedAccountEntity]
+RELATIONSHIP_LIST = list[RelationshipEntity]
 
 
 class RelationshipView(ApiView):
     def outcome(self, account_id: int) -> Response:
+        """My relationship with an account, as it now is."""
         account = account_by_id(account_id, with_suspended=True)
-        return Response(relationship_json(selectors.relationship(self.user_id, account)))
+        other = selectors.relationship(self.user_id, account)
+        return Response(RelationshipEntity.of(account_id, other.mine, other.theirs))
 
     def changed(self, account_id: int) -> Response:
-        """After a write that found the account. It emptied the cache, so SQL is the short way."""
-        return Response(stances_json(account_id, *stored_stances(self.user_id, account_id)))
+        """The same, after a write that found the account and emptied the cache: so from SQL."""
+        return Response(
+            RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id))
+        )
 
     def outcomes(self, account_ids: list[int], *, with_suspended: bool = True) -> Response:
         found = selectors.relationships_by_id(
             self.user_id, account_ids, with_suspended=with_suspended
         )
-        return Response([relationship_json(each) for each in found.values()])
+        return Response([RelationshipEntity.of(id, r.mine, r.theirs) for id, r in found.items()])
 
 
 class AccountListView(ApiView):
@@ -44,18 +43,12 @@ class AccountListView(ApiView):
         return self.cursor(default_limit=40)
 
     def listed(self, page: Page[selectors.Relationship]) -> Response:
-        return self.paged(page, self.row_json)
+        return self.paged(page, self.row_entity)
 
-    def row_json(self, row: selectors.Relationship, origin: str) -> Json:
+    def row_entity(self, row: selectors.Relationship, origin: str) -> ListedAccountEntity:
         """An account and, so that a list needs no second call, my status with it."""
-        account = account_json(row.account, origin)
-        if self.viewer_id is not None:
-            account["status"] = row.status
-        return account
-
-
-class AccountIds(Parameters):
-    id = Ids(max_length=services.MAX_AT_ONCE, default=list, help_text="Also spelled `id[]`.")
+        status = UNSET if self.viewer_id is None else row.status
+        return ListedAccountEntity.of(row.account, origin, status=status)
 
 
 class RelationshipParameters(AccountIds):
@@ -69,34 +62,21 @@ class Relationships(RelationshipView):
         return self.outcomes(self.params["id"], with_suspended=self.params["with_suspended"])
 
 
-class FollowOptions(Parameters):
-    UNSUPPORTED = ("languages",)
-
-    reblogs = Flag(source="shows_reposts", required=False, help_text="Show its reposts in home.")
-    notify = Flag(source="notifies", required=False, help_text="Notify me of its posts.")
-    daily_cap = serializers.IntegerField(
-        min_value=0,
-        max_value=MAX_DAILY_CAP,
-        required=False,
-        help_text="Home shows only this many of its entries from each UTC day. 0 clears it.",
-    )
-
-
 class Follow(RelationshipView):
-    @operation("write:follows", takes=FollowOptions, gives=RelationshipSerializer)
+    @operation("write:follows", takes=FollowOptions, gives=RelationshipEntity)
     def post(self, request: Request, account_id: int) -> Response:
         """Follow an account, or ask to if it is locked. A repeat changes the options sent."""
         services.follow(
             follower_id=self.user_id,
             followee_id=account_id,
-            rationed=self.token.service_key_id is None,
+            enforce_daily_limit=self.token.service_key_id is None,
             **self.params,
         )
         return self.changed(account_id)
 
 
 class Unfollow(RelationshipView):
-    @operation("write:follows", gives=RelationshipSerializer)
+    @operation("write:follows", gives=RelationshipEntity)
     def post(self, request: Request, account_id: int) -> Response:
         """Stop following an account, or withdraw a request."""
         ended = services.unfollow(follower_id=self.user_id, followee_id=account_id)
@@ -104,7 +84,7 @@ class Unfollow(RelationshipView):
 
 
 class RemoveFollower(RelationshipView):
-    @operation("write:follows", gives=RelationshipSerializer)
+    @operation("write:follows", gives=RelationshipEntity)
     def post(self, request: Request, account_id: int) -> Response:
         """End an account's follow of me."""
         services.remove_followers(followee_id=self.user_id, follower_ids=[account_id])
@@ -142,7 +122,7 @@ class SentRequests(AccountListView):
 
 
 class Approve(RelationshipView):
-    @operation("write:follows", gives=RelationshipSerializer)
+    @operation("write:follows", gives=RelationshipEntity)
     def post(self, request: Request, account_id: int) -> Response:
         """Let an account follow me."""
         services.approve(followee_id=self.user_id, follower_id=account_id)
@@ -150,8 +130,60 @@ class Approve(RelationshipView):
 
 
 class Reject(RelationshipView):
-    @operation("write:follows", gives=RelationshipSerializer)
+    @operation("write:follows", gives=RelationshipEntity)
     def post(self, request: Request, account_id: int) -> Response:
         """Turn a request down. That account may ask again."""
         services.reject(followee_id=self.user_id, follower_id=account_id)
         return self.outcome(account_id)
+
+
+class Block(RelationshipView):
+    @operation("write:blocks", gives=RelationshipEntity)
+    def post(self, request: Request, account_id: int) -> Response:
+        """Block an account, which ends the follows and requests both ways."""
+        restrictions.block(account_id=self.user_id, target_id=account_id)
+        return self.outcome(account_id)
+
+
+class Unblock(RelationshipView):
+    @operation("write:blocks", gives=RelationshipEntity)
+    def post(self, request: Request, account_id: int) -> Response:
+        """Lift a block. No follow comes back."""
+        restrictions.unblock(account_id=self.user_id, target_id=account_id)
+        return self.outcome(account_id)
+
+
+class Mute(RelationshipView):
+    @operation("write:mutes", takes=MuteTerms, gives=RelationshipEntity)
+    def post(self, request: Request, account_id: int) -> Response:
+        """Hide an account from my feeds. A follow stays. A repeat sets the terms anew."""
+        restrictions.mute(account_id=self.user_id, target_id=account_id, **self.params)
+        return self.outcome(account_id)
+
+
+class Unmute(RelationshipView):
+    @operation("write:mutes", gives=RelationshipEntity)
+    def post(self, request: Request, account_id: int) -> Response:
+        """Lift a mute."""
+        restrictions.unmute(account_id=self.user_id, target_id=account_id)
+        return self.outcome(account_id)
+
+
+class Blocks(AccountListView):
+    @operation("read:blocks", takes=PageParameters, gives=ACCOUNT_LIST)
+    def get(self, request: Request) -> Response:
+        """Whom I block, latest first."""
+        return self.listed(blocked_accounts(self.user_id, self.page))
+
+
+class Mutes(AccountListView):
+    @operation("read:mutes", takes=PageParameters, gives=list[MutedAccountEntity])
+    def get(self, request: Request) -> Response:
+        """Whom I mute, latest first."""
+        return self.listed(muted_accounts(self.user_id, self.page))
+
+    def row_entity(self, row: Relationship, origin: str) -> ListedAccountEntity:
+        ends_at = row.mine.mute_expires_at
+        return MutedAccountEntity.of(
+            row.account, origin, status=row.status, mute_expires_at=ends_at and timestamp(ends_at)
+        )

@@ -1,63 +1,57 @@
-"""Mastodon's Relationship: the function that writes it, and the serializer that describes it."""
+"""Mastodon's Relationship, and an Account that carries the viewer's status with it."""
 
-from typing import Any
+from typing import Annotated, Self
 
-from rest_framework import serializers
+from msgspec import UNSET, Meta, UnsetType
 
-from accounts.profiles.entities import AccountSerializer
-from follows.relations.pairs import Stance
-from follows.relations.selectors import Relationship, Status
-from socialgraph.core.api.formats import Json
-
-
-def relationship_json(relationship: Relationship) -> Json:
-    return stances_json(relationship.account.id, relationship.mine, relationship.theirs)
+from accounts.profiles.entities import AccountEntity
+from core.api.entities import Entity, Timestamp
+from follows.relations.pairs import OneWayRelationship
+from follows.relations.selectors import FollowStatus
 
 
-def stances_json(account_id: int, mine: Stance, theirs: Stance) -> Json:
-    is_tied = mine.follows or mine.requests
-    return {
-        "id": str(account_id),
-        "status": Status.of(mine, theirs),
-        "following": mine.follows,
-        "followed_by": theirs.follows,
-        "showing_reblogs": is_tied and mine.shows_reposts,
-        "notifying": is_tied and mine.notifies,
-        "daily_cap": mine.daily_cap,
-        "blocking": mine.blocks,
-        "blocked_by": theirs.blocks,
-        "muting": mine.mutes,
-        "muting_notifications": mine.mutes_notifications,
-        "requested": mine.requests,
-        "requested_by": theirs.requests,
-        "domain_blocking": False,
-        "endorsed": False,
-        "languages": None,
-        "note": "",
-    }
+class RelationshipEntity(Entity, kw_only=True):
+    id: Annotated[str, Meta(description="The other account's id.")]
+    status: FollowStatus
+    following: bool
+    followed_by: bool
+    showing_reblogs: bool
+    notifying: bool
+    daily_cap: Annotated[int, Meta(description="0 if there is none.")]
+    blocking: bool
+    blocked_by: bool
+    muting: bool
+    muting_notifications: bool
+    requested: bool
+    requested_by: bool
+    domain_blocking: bool = False
+    endorsed: bool = False
+    languages: list[str] | None = None
+    note: str = ""
+
+    @classmethod
+    def of(cls, account_id: int, mine: OneWayRelationship, theirs: OneWayRelationship) -> Self:
+        follows_or_asks = mine.follows or mine.requests
+        return cls(
+            id=str(account_id),
+            status=FollowStatus.of(mine, theirs),
+            following=mine.follows,
+            followed_by=theirs.follows,
+            showing_reblogs=follows_or_asks and mine.shows_reposts,
+            notifying=follows_or_asks and mine.notifies,
+            daily_cap=mine.daily_cap,
+            blocking=mine.blocks,
+            blocked_by=theirs.blocks,
+            muting=mine.mutes,
+            muting_notifications=mine.mutes_notifications,
+            requested=mine.requests,
+            requested_by=theirs.requests,
+        )
 
 
-class RelationshipSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField(help_text="The other account's id.")
-    status = serializers.ChoiceField([status.value for status in Status])
-    following = serializers.BooleanField()
-    followed_by = serializers.BooleanField()
-    showing_reblogs = serializers.BooleanField()
-    notifying = serializers.BooleanField()
-    daily_cap = serializers.IntegerField(help_text="0 if there is none.")
-    blocking = serializers.BooleanField()
-    blocked_by = serializers.BooleanField()
-    muting = serializers.BooleanField()
-    muting_notifications = serializers.BooleanField()
-    requested = serializers.BooleanField()
-    requested_by = serializers.BooleanField()
-    domain_blocking = serializers.BooleanField()
-    endorsed = serializers.BooleanField()
-    languages = serializers.ListField(child=serializers.CharField(), allow_null=True)
-    note = serializers.CharField(allow_blank=True)
+class ListedAccountEntity(AccountEntity, kw_only=True):
+    status: Annotated[FollowStatus, Meta(description="With a token.")] | UnsetType = UNSET
 
 
-class ListedAccountSerializer(AccountSerializer):
-    status = serializers.ChoiceField(
-        [status.value for status in Status], required=False, help_text="With a token."
-    )
+class MutedAccountEntity(ListedAccountEntity, kw_only=True):
+    mute_expires_at: Timestamp | None

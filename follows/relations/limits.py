@@ -5,13 +5,13 @@ from datetime import UTC, datetime
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from accounts.standing import Standing
-from socialgraph.core import sql
-from socialgraph.core.errors import Refused, TooMany
+from accounts.states import AccountState
+from core.db import sql
+from core.errors import Refused, TooMany
 
 # Requests and dormant follows count, since each can become a follow without its owner. One
-# statement, so that a tie on its way between two tables is counted once.
-_TIES_HELD = """
+# statement, so that a follow on its way between two tables is counted once.
+_FOLLOWS_HELD = """
     SELECT (SELECT count(*) FROM follow WHERE follower_id = %(id)s)
     + (SELECT count(*) FROM follow_request WHERE follower_id = %(id)s)
     + (SELECT count(*) FROM dormant_follow WHERE follower_id = %(id)s)
@@ -26,18 +26,18 @@ _TALLY = """
 
 
 def require_room_for_follow(follower_id: int) -> None:
-    [(held,)] = sql.lookup(_TIES_HELD, {"id": follower_id})
+    [(held,)] = sql.lookup(_FOLLOWS_HELD, {"id": follower_id})
     if held >= (limit := settings.SOCIALGRAPH_MAX_FOLLOWS):
         message = _("An account can follow %(limit)d others at most, requests included.")
         raise Refused(message % {"limit": limit})
 
 
-def spend_daily_follow(follower_id: int, standing: Standing) -> None:
+def spend_daily_follow(follower_id: int, account: AccountState) -> None:
     """An unfollow gives none back, or churn would have no limit."""
     if not settings.SOCIALGRAPH_RATE_LIMITS:
         return
     [(begun,)] = sql.lookup(_TALLY, [follower_id, datetime.now(UTC).date()])
-    if standing.is_new and begun > (limit := settings.SOCIALGRAPH_NEW_DAILY_FOLLOWS):
+    if account.is_new and begun > (limit := settings.SOCIALGRAPH_NEW_DAILY_FOLLOWS):
         message = _(
             "A new account can begin %(limit)d follows a day. Try again after midnight UTC."
         )

@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from django.utils import timezone
 
-from socialgraph.core import shards, sql
-from socialgraph.core.cache.values import CachedValues, Fetched
+from core.cache.values import CachedValues, Fetched
+from core.db import sql
 
 Pair = tuple[int, int]
 """Two accounts' ids, the lower first."""
@@ -19,7 +19,7 @@ def pair_of(one_id: int, other_id: int) -> Pair:
     return (one_id, other_id) if one_id < other_id else (other_id, one_id)
 
 
-class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
+class OneWayRelationship(msgspec.Struct, frozen=True, omit_defaults=True):
     """What one account has chosen about the other. Most are empty, and are cached as `{}`."""
 
     follows: bool = False
@@ -34,12 +34,13 @@ class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
     mute_expires_at: datetime | None = None
 
     @property
-    def is_tied(self) -> bool:
+    def has_follow_row(self) -> bool:
+        """Whether it is in any of the three tables of follows."""
         return self.follows or self.requests or self.dormant
 
     @property
     def mutes(self) -> bool:
-        """Judged at each reading, so a timed mute ends with no write."""
+        """Whether a mute is in force now. So a timed one ends with no write."""
         return self.has_mute and not (
             self.mute_expires_at and self.mute_expires_at <= timezone.now()
         )
@@ -49,23 +50,24 @@ class Stance(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.mutes and self.mute_hides_notifications
 
 
-# One statement, so that a tie on its way between two tables is seen in exactly one. The ORM would
-# need an OR for each pair, which plans far more slowly.
-_TIE = """
+# One statement, so that a follow on its way between two tables is seen in exactly one. The ORM
+# would need an OR for each pair, which plans far more slowly.
+_FOLLOW = """
     jsonb_build_object(
         '{stage}', true,
         'shows_reposts', shows_reposts, 'notifies', notifies, 'daily_cap', daily_cap
     ) FROM {table} WHERE follower_id = one AND followee_id = other
 """
 _ASKED = "unnest((SELECT %(ones)s::bigint[]), (SELECT %(others)s::bigint[])) AS asked (one, other)"
-# `follow` stands apart, since it may be on shards and the others are not.
+# `follow` stands apart, since it may not be joined to other tables.
 _LOAD = f"""
     WITH follows AS MATERIALIZED (
-        SELECT one, other, {_TIE.format(stage="follows", table=f"{_ASKED}, follow")} AND {{only}}
+        SELECT one, other, {_FOLLOW.format(stage="follows", table=f"{_ASKED}, follow")}
+        AND OWNED(follower_id)
     ), others AS MATERIALIZED (
         SELECT * FROM {_ASKED}, LATERAL (
-            SELECT {_TIE.format(stage="requests", table="follow_request")} UNION ALL
-            SELECT {_TIE.format(stage="dormant", table="dormant_follow")} UNION ALL
+            SELECT {_FOLLOW.format(stage="requests", table="follow_request")} UNION ALL
+            SELECT {_FOLLOW.format(stage="dormant", table="dormant_follow")} UNION ALL
             SELECT jsonb_build_object('blocks', true)
             FROM block WHERE account_id = one AND target_id = other UNION ALL
             SELECT jsonb_build_object(
@@ -78,19 +80,18 @@ _LOAD = f"""
 """
 
 
-def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[Stance, Stance]]:
+def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[OneWayRelationship, OneWayRelationship]]:
     lows, highs = sql.columns(pairs)
     facts: defaultdict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
-    statement = _LOAD.format(only=shards.only("follower_id", lows + highs))
     asked = {"ones": sql.id_array(lows + highs), "others": sql.id_array(highs + lows)}
-    for one, other, row in sql.lookup(statement, asked):
+    for one, other, row in sql.lookup(_LOAD, asked, owner_ids=lows + highs):
         facts[one, other] |= row
     return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), _BOTH) for pair in pairs}
 
 
-# The lower id's stance, then the higher's. Ask only about accounts that exist: an import does not
+# The lower id's way, then the higher's. Ask only about accounts that exist: an import does not
 # invalidate the pairs of the accounts that it makes.
-_BOTH = tuple[Stance, Stance]
+_BOTH = tuple[OneWayRelationship, OneWayRelationship]
 PAIRS = CachedValues("follow_status", id_type=tuple[int, int], shape=_BOTH, load=_load)
 
 
@@ -98,20 +99,18 @@ def pairs_with(viewer_id: int, other_ids: Iterable[int]) -> dict[int, Pair]:
     return {id: pair_of(viewer_id, id) for id in other_ids if id != viewer_id}
 
 
-def stances(
+def both_ways(
     viewer_id: int, other_ids: Iterable[int], fetched: Fetched | None = None
-) -> dict[int, tuple[Stance, Stance]]:
-    """For each other account, the viewer's stance and then theirs."""
+) -> dict[int, tuple[OneWayRelationship, OneWayRelationship]]:
+    """For each other account, the viewer's way to it, and then its way to the viewer."""
     pairs = pairs_with(viewer_id, other_ids)
     found = PAIRS.get_many(pairs.values(), fetched)
     return {id: found[pair] if viewer_id < id else found[pair][::-1] for id, pair in pairs.items()}
 
 
-def stored_stances(viewer_id: int, other_id: int) -> tuple[Stance, Stance]:
-    """As `stances`, from SQL."""
+def stored_both_ways(
+    viewer_id: int, other_id: int
+) -> tuple[OneWayRelationship, OneWayRelationship]:
+    """As `both_ways`, from SQL."""
     [(low, high)] = _load([pair_of(viewer_id, other_id)]).values()
     return (low, high) if viewer_id < other_id else (high, low)
-
-
-def forget_pairs(ends: Iterable[tuple[int, int]]) -> None:
-    PAIRS.forget(pair_of(*two) for two in ends)

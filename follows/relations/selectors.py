@@ -1,33 +1,33 @@
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
-from accounts.cache import ACCOUNTS, Account
+from accounts.profiles.cache import ACCOUNTS, Account
 from accounts.profiles.selectors import accounts_by_id
-from follows.models import FollowRequest
-from follows.relations.pairs import PAIRS, Stance, pairs_with, stances
-from socialgraph.core.cache.values import Fetched, fetch
-from socialgraph.core.paging import Cursor, Page, fill_page
+from core.cache.values import Fetched, fetch
+from core.db.paging import Cursor, Page, Pager, Window
+from follows.models import Block, Follow, FollowRequest, Mute
+from follows.relations.pairs import PAIRS, OneWayRelationship, both_ways, pairs_with
 
-NO_STANCE = Stance()
+UNRELATED = OneWayRelationship()
 REQUESTS_COUNTED = 100
 
 
-class Status(StrEnum):
+class FollowStatus(StrEnum):
     MUTUAL = "mutual"
     FOLLOWING = "following"
     FOLLOWER = "follower"
     NONE = "none"
 
     @staticmethod
-    def of(mine: Stance, theirs: Stance) -> "Status":
+    def of(mine: OneWayRelationship, theirs: OneWayRelationship) -> "FollowStatus":
         if mine.follows:
-            return Status.MUTUAL if theirs.follows else Status.FOLLOWING
-        return Status.FOLLOWER if theirs.follows else Status.NONE
+            return FollowStatus.MUTUAL if theirs.follows else FollowStatus.FOLLOWING
+        return FollowStatus.FOLLOWER if theirs.follows else FollowStatus.NONE
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,12 @@ class Relationship:
     """The viewer and another account, from the viewer's side."""
 
     account: Account
-    mine: Stance = NO_STANCE
-    theirs: Stance = NO_STANCE
+    mine: OneWayRelationship = UNRELATED
+    theirs: OneWayRelationship = UNRELATED
 
     @property
-    def status(self) -> Status:
-        return Status.of(self.mine, self.theirs)
+    def status(self) -> FollowStatus:
+        return FollowStatus.of(self.mine, self.theirs)
 
     @property
     def is_blocked(self) -> bool:
@@ -58,7 +58,7 @@ def relationships(
 ) -> dict[int, Relationship]:
     """By account id, in the order given. An anonymous viewer is unrelated to everyone."""
     ids = [account.id for account in accounts]
-    found = {} if viewer_id is None else stances(viewer_id, ids, fetched)
+    found = {} if viewer_id is None else both_ways(viewer_id, ids, fetched)
     return {account.id: Relationship(account, *found.get(account.id, ())) for account in accounts}
 
 
@@ -76,12 +76,22 @@ def relationships_by_id(
     return relationships(viewer_id, accounts.values(), fetched)
 
 
+def page_of_accounts(
+    viewer_id: int | None, cursor: Cursor, candidates: Callable[[Window], Mapping[int, int]]
+) -> Page[Relationship]:
+    """One page of a list of accounts. `candidates` maps a window's ids to account ids."""
+    pager = Pager[Relationship](cursor)
+    while window := pager.window:
+        account_ids = candidates(window)
+        pager.add(account_ids, relationships_by_id(viewer_id, list(account_ids.values())))
+    return pager.page
+
+
 def page_of_rows(
     viewer_id: int | None, cursor: Cursor, rows: QuerySet[Any], column: str, **owner: int
 ) -> Page[Relationship]:
     """The accounts that these rows name in `column`, latest row first."""
-    admit = partial(relationships_by_id, viewer_id)
-    return fill_page(cursor, lambda window: window.of_rows(rows, column, **owner), admit)
+    return page_of_accounts(viewer_id, cursor, lambda window: window.of_rows(rows, column, **owner))
 
 
 def received_requests(account_id: int, cursor: Cursor) -> Page[Relationship]:
@@ -99,3 +109,34 @@ def request_count(account: Account) -> int:
     return (
         len(received_requests(account.id, Cursor(REQUESTS_COUNTED)).items) if account.locked else 0
     )
+
+
+def blocked_accounts(account_id: int, cursor: Cursor) -> Page[Relationship]:
+    return page_of_rows(account_id, cursor, Block.objects.all(), "target_id", account_id=account_id)
+
+
+def muted_accounts(account_id: int, cursor: Cursor) -> Page[Relationship]:
+    return page_of_rows(account_id, cursor, _lasting_mutes(), "target_id", account_id=account_id)
+
+
+def unmuted_followee_ids(account_id: int) -> list[int]:
+    muted = _lasting_mutes().filter(account_id=account_id).values("target_id")
+    follows = Follow.objects.filter(follower_id=account_id).exclude(followee_id__in=muted)
+    return list(follows.values_list("followee_id", flat=True))
+
+
+def is_unheard(account_id: int, other: OuterRef) -> Q:
+    """For another table's query: a block either way, or a mute, hides `other`'s notifications."""
+    return Q(
+        Exists(
+            _lasting_mutes().filter(
+                account_id=account_id, target_id=other, hides_notifications=True
+            )
+        )
+        | Exists(Block.objects.filter(account_id=account_id, target_id=other))
+        | Exists(Block.objects.filter(account_id=other, target_id=account_id))
+    )
+
+
+def _lasting_mutes() -> QuerySet[Mute]:
+    return Mute.objects.exclude(expires_at__lte=timezone.now())

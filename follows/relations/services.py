@@ -1,4 +1,8 @@
-"""Follows and requests. Each service says whether it changed anything, and a repeat does not."""
+"""Follows and requests. Each service says whether it changed anything, and a repeat does not.
+
+`rows` writes the tables and sends the signals, on which `follows/receivers.py` changes the counts
+and the cache.
+"""
 
 from collections.abc import Collection
 from itertools import chain
@@ -6,13 +10,14 @@ from typing import TypedDict, Unpack
 
 from django.utils.translation import gettext as _
 
-from accounts.standing import require_present, standings
+from accounts.states import account_states, require_present
+from core import outbox
+from core.db import locks
+from core.errors import Forbidden, NotFound, Refused
 from follows.models import MAX_DAILY_CAP, SELF_FOLLOW, DormantFollow, Follow, FollowRequest
-from follows.relations import limits, settling, ties
-from follows.relations.pairs import stances
-from follows.signals import Ends
-from socialgraph.core import locks, outbox
-from socialgraph.core.errors import Forbidden, NotFound, Refused
+from follows.relations import jobs, limits, rows
+from follows.relations.pairs import both_ways
+from follows.signals import FollowKey
 
 MAX_AT_ONCE = 100
 
@@ -28,43 +33,42 @@ def follow(
     follower_id: int,
     followee_id: int,
     approved: bool = False,
-    rationed: bool = True,
+    enforce_daily_limit: bool = True,
     quiet: bool = False,
     **options: Unpack[Options],
 ) -> bool:
     """Begin a follow or, of a locked account and unless `approved`, a request.
 
-    A repeat changes only the options given. `rationed` holds it to the daily limit, and `quiet`
-    notifies nobody. Raises `Refused` for a block or a limit, and `NotFound` for a missing account
-    and, as Mastodon does, for oneself.
+    A repeat changes only the options given. With `quiet`, nobody is notified. Raises `Refused` for
+    a block or a limit, and `NotFound` for a missing account and, as Mastodon does, for oneself.
     """
     if follower_id == followee_id:
         raise NotFound(SELF_FOLLOW)
     if not 0 <= options.get("daily_cap", 0) <= MAX_DAILY_CAP:
         raise Refused(_("A daily cap is from 0 to %(limit)d.") % {"limit": MAX_DAILY_CAP})
-    ends = (follower_id, followee_id)
+    key = (follower_id, followee_id)
     with outbox.atomic(follower_id):
-        locks.acquire(shared=ends, quotas=[follower_id], pairs=[ends])
-        standing = require_present(ends)
-        needs_approval = standing[followee_id].locked and not approved
-        mine, theirs = stances(follower_id, [followee_id])[followee_id]
+        locks.acquire(shared=key, quotas=[follower_id], pairs=[key])
+        states = require_present(key)
+        needs_approval = states[followee_id].locked and not approved
+        mine, theirs = both_ways(follower_id, [followee_id])[followee_id]
         if mine.blocks:
             raise Forbidden(_("You block this account. Unblock it first."))
         if theirs.blocks:
             raise Forbidden(_("This account blocks you."))
 
         if mine.follows or (mine.requests and needs_approval):
-            outbox.may_have_twin()
-            return ties.update(Follow if mine.follows else FollowRequest, ends, options)
-        if mine.is_tied:  # Approved here, or ahead of the batch that would have come to it.
-            ties.move(FollowRequest if mine.requests else DormantFollow, Follow, [ends])
-            ties.update(Follow, ends, options)
+            outbox.mark_repeat()
+            return rows.update(Follow if mine.follows else FollowRequest, key, options)
+        if mine.has_follow_row:  # Approved here, or ahead of the batch that would have come to it.
+            rows.move(FollowRequest if mine.requests else DormantFollow, Follow, [key])
+            rows.update(Follow, key, options)
             return True
 
         limits.require_room_for_follow(follower_id)
-        if rationed:
-            limits.spend_daily_follow(follower_id, standing[follower_id])
-        return ties.insert(FollowRequest if needs_approval else Follow, ends, options, quiet=quiet)
+        if enforce_daily_limit:
+            limits.spend_daily_follow(follower_id, states[follower_id])
+        return rows.insert(FollowRequest if needs_approval else Follow, key, options, quiet=quiet)
 
 
 def unfollow(*, follower_id: int, followee_id: int) -> bool:
@@ -74,53 +78,53 @@ def unfollow(*, follower_id: int, followee_id: int) -> bool:
 
 def unfollow_many(*, follower_id: int, followee_ids: Collection[int]) -> int:
     """All or nothing. Returns how many ended."""
-    ends = _within_limit([(follower_id, id) for id in followee_ids])
+    keys = _within_limit([(follower_id, id) for id in followee_ids])
     with outbox.atomic(follower_id):
-        _lock_to_end(ends)
-        return ties.end(ends)
+        _lock_to_end(keys)
+        return rows.end(keys)
 
 
 def remove_followers(*, followee_id: int, follower_ids: Collection[int]) -> int:
     """All or nothing, a suspended follower's too. Returns how many ended. Requests stay."""
-    ends = _within_limit([(id, followee_id) for id in follower_ids])
+    keys = _within_limit([(id, followee_id) for id in follower_ids])
     with outbox.atomic(followee_id):
-        _lock_to_end(ends)
-        return len(ties.delete(Follow, ends) + ties.delete(DormantFollow, ends))
+        _lock_to_end(keys)
+        return len(rows.delete(Follow, keys) + rows.delete(DormantFollow, keys))
 
 
 def approve(*, followee_id: int, follower_id: int) -> bool:
     """Raises `NotFound` if that account neither asks to follow nor follows."""
-    ends = (follower_id, followee_id)
+    key = (follower_id, followee_id)
     with outbox.atomic(followee_id):
-        locks.acquire(shared=ends, pairs=[ends])
-        if settling.place(FollowRequest, [ends], standings(ends), approved=True):
+        locks.acquire(shared=key, pairs=[key])
+        if jobs.place(FollowRequest, [key], account_states(key), approved=True):
             return True
-        if not _is_tied(ends):
+        if not _has_follow_row(key):
             raise NotFound(_("That account has not asked to follow you."))
         return False
 
 
 def reject(*, followee_id: int, follower_id: int) -> bool:
     """Raises `NotFound` if the request has been approved: that takes `remove_followers`."""
-    ends = (follower_id, followee_id)
+    key = (follower_id, followee_id)
     with outbox.atomic(followee_id):
-        locks.acquire(shared=ends, pairs=[ends])
-        if ties.delete(FollowRequest, [ends]):
+        locks.acquire(shared=key, pairs=[key])
+        if rows.delete(FollowRequest, [key]):
             return True
-        if _is_tied(ends):
+        if _has_follow_row(key):
             raise NotFound(_("That account has no request waiting: it already follows you."))
         return False
 
 
-def _is_tied(ends: Ends) -> bool:
-    return any(mine.is_tied for mine, _ in stances(ends[0], ends[1:]).values())
+def _has_follow_row(key: FollowKey) -> bool:
+    return any(mine.has_follow_row for mine, _ in both_ways(key[0], key[1:]).values())
 
 
-def _within_limit(ends: list[Ends]) -> list[Ends]:
-    if len(ends) > MAX_AT_ONCE:
+def _within_limit(keys: list[FollowKey]) -> list[FollowKey]:
+    if len(keys) > MAX_AT_ONCE:
         raise Refused(_("Choose %(limit)d accounts at most.") % {"limit": MAX_AT_ONCE})
-    return ends
+    return keys
 
 
-def _lock_to_end(ends: Collection[Ends]) -> None:
-    locks.acquire(shared=chain(*ends), pairs=ends)
+def _lock_to_end(keys: Collection[FollowKey]) -> None:
+    locks.acquire(shared=chain(*keys), pairs=keys)

@@ -3,15 +3,15 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from follows.relations import services
-from follows.relations.api import AccountIds, FollowOptions
-from socialgraph.core.errors import Refused
-from socialgraph.core.pages import action, checked
+from core.errors import Refused
+from core.web.pages import action, validated
+from follows.relations import restrictions, services
+from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms
 
 
 @action
 def follow(request: HttpRequest, user_id: int, account_id: int) -> None:
-    options = checked(FollowOptions, request.POST)
+    options = validated(FollowOptions, request.POST)
     services.follow(follower_id=user_id, followee_id=account_id, **options)
 
 
@@ -46,7 +46,29 @@ def remove_followers(request: HttpRequest, user_id: int, account_id: int | None 
 
 
 def _selected(request: HttpRequest) -> list[int]:
-    ids: list[int] = checked(AccountIds, request.POST)["id"]
+    ids: list[int] = validated(AccountIds, request.POST)["id"]
     if not ids:
         raise Refused(_("Tick some accounts first."))
     return ids
+
+
+@action
+def block(request: HttpRequest, user_id: int, account_id: int) -> None:
+    restrictions.block(account_id=user_id, target_id=account_id)
+
+
+@action
+def unblock(request: HttpRequest, user_id: int, account_id: int) -> None:
+    restrictions.unblock(account_id=user_id, target_id=account_id)
+
+
+@action
+def mute(request: HttpRequest, user_id: int, account_id: int) -> None:
+    restrictions.mute(
+        account_id=user_id, target_id=account_id, **validated(MuteTerms, request.POST)
+    )
+
+
+@action
+def unmute(request: HttpRequest, user_id: int, account_id: int) -> None:
+    restrictions.unmute(account_id=user_id, target_id=account_id)

@@ -16,6 +16,7 @@ import psycopg
 import redis
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from core.images.backup_lock import BACKUP_LOCK
 from socialgraph.embedded import StartError, images, programs, services, valkey
 from socialgraph.embedded.home import Home
 
@@ -23,8 +24,6 @@ from socialgraph.embedded.home import Home
 FORMAT = 2
 MANIFEST, DUMP, MEDIA = "socialgraph.json", "database.dump", "media"
 SECRET_KEY = "django"
-# PostgreSQL's advisory lock that a backup holds. Meanwhile, the site deletes no image's file.
-BACKUP_LOCK = int.from_bytes(b"backup")
 
 
 def write(home: Home, database_url: str, file: Path) -> None:

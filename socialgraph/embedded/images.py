@@ -49,7 +49,7 @@ def store(home: Home, settings: Mapping[str, str]) -> Store:
     if not settings.get(BUCKET):
         return Folder(home.path / "media")
     try:
-        from socialgraph.embedded.bucket import Bucket
+        from core.images.bucket import Bucket
     except ImportError:
         raise StartError(f'{BUCKET} needs the extra: pip install ".[s3]"') from None
     os.environ.update(s3_settings(settings))  # Where boto3 looks.

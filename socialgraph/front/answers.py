@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.core.handlers.wsgi import WSGIHandler
 
-from socialgraph.core.outbox import holds
+from core.outbox import holds
 
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 

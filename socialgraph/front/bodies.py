@@ -11,8 +11,8 @@ from http import HTTPStatus
 from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Any, Self
 
-from socialgraph.core.rates import client_address
-from socialgraph.site.errors import LARGEST_BODY, REFUSAL, largest_body
+from core.web.rates import client_address
+from socialgraph.front.limits import LARGEST_BODY, REFUSAL, largest_body
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 

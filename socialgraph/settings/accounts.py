@@ -19,9 +19,9 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_USERNAME_VALIDATORS = "accounts.names.VALIDATORS"
-ACCOUNT_ADAPTER = "socialgraph.site.sign_up.adapter.Adapter"
+ACCOUNT_ADAPTER = "socialgraph.community.sign_up.adapter.Adapter"
 ACCOUNT_FORMS = {
-    "signup": "socialgraph.site.sign_up.adapter.SignUpForm",
+    "signup": "socialgraph.community.sign_up.adapter.SignUpForm",
     "reset_password": "accounts.auth.forms.ResetForm",
 }
 ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.auth.addresses.ResetTokens"

@@ -34,11 +34,11 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SILENCED_SYSTEM_CHECKS += [f"oauth2_provider.W{number:03}" for number in (5, 8, 10)]
 
 INSTALLED_APPS = [
-    "socialgraph.site",
+    "socialgraph",
     "feeds",
     "follows",
     "accounts",
-    "socialgraph.core",
+    "core",
     "allauth",
     "allauth.account",
     "allauth.mfa",
@@ -48,7 +48,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
     "oauth2_provider",
     "rest_framework",
-    "socialgraph.site.dashboard.admin_site.DashboardAdminConfig",
+    "socialgraph.operations.dashboard.admin_site.DashboardAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -58,15 +58,15 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
-    "socialgraph.site.metrics.time_requests",
-    "socialgraph.core.origin.use_site_url",
+    "socialgraph.operations.metrics.time_requests",
+    "core.web.middleware.use_site_url",
     "django.middleware.security.SecurityMiddleware",
-    "socialgraph.core.policy.content_security_policy",
-    "socialgraph.core.api.middleware.CrossOrigin",
-    "socialgraph.site.errors.refuse_unread_body",
-    "socialgraph.core.api.middleware.ignore_trailing_slash",
-    "socialgraph.core.api.middleware.answer_api",
-    "socialgraph.core.compression.CompressPages",
+    "core.web.middleware.content_security_policy",
+    "corsheaders.middleware.CorsMiddleware",
+    "socialgraph.front.limits.refuse_unread_body",
+    "core.web.middleware.ignore_trailing_slash",
+    "core.web.middleware.answer_api",
+    "core.web.middleware.CompressPages",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -100,13 +100,14 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "feeds.notifications.views.unread",
-                "socialgraph.site.about.views.site_context",
+                "socialgraph.community.about.views.site_context",
             ],
         },
     },
 ]
 DATA_UPLOAD_MAX_NUMBER_FILES = 8
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [PACKAGE_DIR / "pages" / "static"]
 WHITENOISE_USE_FINDERS = True
 
 LOGGING = {
@@ -114,7 +115,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "ours": {
-            "()": "socialgraph.logs.Formatter",
+            "()": "socialgraph.operations.logs.Formatter",
             "as_json": on_or_off("SOCIALGRAPH_JSON_LOGS", False),
         }
     },

@@ -4,7 +4,7 @@ from django.db import IntegrityError
 from accounts.models import User, UserStat
 from feeds.models import Post
 from follows.models import Follow
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.people import Api, follow, make_user
 

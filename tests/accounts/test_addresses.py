@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
-from socialgraph.site import tasks
+from socialgraph.community.digest import jobs as digest
 from tests.support import stores
 from tests.support.people import Api, change, follow, make_user
 
@@ -163,7 +163,7 @@ def test_a_replaced_address_stops_working_and_is_told(ann, admin, bob, mailbox, 
     assert (opens_reset(link), resets(mailbox, OLD), signs_in(OLD)) == (False, False, False)
     assert (resets(mailbox, NEW), signs_in(NEW)) == (True, ann)
     change(ann, wants_digest=True), follow(bob, ann), taken(mailbox)
-    tasks.send_digests(timezone.now())
+    digest.start(timezone.now())
     assert [to for to, _ in taken(mailbox)] == [NEW]
 
 

@@ -3,13 +3,13 @@ from functools import partial
 import pytest
 
 from accounts.models import FollowerBucket, UserStat
+from core.db import sql
+from core.db.paging import Window
 from follows.models import Follow
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph.core import sql
-from socialgraph.core.paging import Window
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import citus, stores
-from tests.support.costs import measured
-from tests.support.people import Api, befriend, block, follow, ids, make_users, unfollow
+from tests.support.costs import assert_same, at_sizes, measured
+from tests.support.people import Api, befriend, block, follow, ids, make_user, make_users, unfollow
 from tests.support.races import in_parallel
 
 
@@ -70,19 +70,22 @@ def test_reconcile_corrects_a_wrong_bucket(alice):
     assert (Api().counts(alice), UserStat.objects.get(user=alice).is_hot) == ((5, 0), True)
 
 
-@pytest.mark.parametrize("followers", [50, 3_000])
-@pytest.mark.parametrize(
-    ("name", "expected"), [("followers", (1, 5)), ("followers_you_know", (2, 5))]
-)
-def test_a_hot_list_costs_the_same_at_any_size(alice, bob, followers, name, expected):
-    load_edges([NamedEdge("bob", "n7"), *(NamedEdge(f"n{n}", "alice") for n in range(followers))])
-    api = Api(bob)
-    api.get(f"accounts/{alice.id}/{name}")
+@pytest.mark.parametrize("name", ["followers", "followers_you_know"])
+def test_a_hot_list_costs_the_same_at_any_size(name):
+    def scenario(followers):
+        alice, bob = make_user("alice"), make_user("bob")
+        load_edges(
+            [NamedEdge("bob", "n7"), *(NamedEdge(f"n{n}", "alice") for n in range(followers))]
+        )
+        api = Api(bob)
+        api.get(f"accounts/{alice.id}/{name}")
 
-    with measured() as cost:
-        assert api.get(f"accounts/{alice.id}/{name}")
+        with measured() as cost:
+            assert api.get(f"accounts/{alice.id}/{name}")
 
-    assert cost == expected
+        return cost
+
+    assert_same(*at_sizes(scenario, 50, 3_000), queries=3, round_trips=6)
 
 
 @pytest.mark.skipif(citus.WORKERS != [], reason="on Citus, the shards' pages are merged by a sort")

@@ -1,10 +1,10 @@
 import pytest
 
 from accounts.models import User
+from core.errors import NotFound
+from core.outbox import jobs
 from follows.models import Block, DormantFollow, Follow, FollowRequest, Mute
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph.core.errors import NotFound
-from socialgraph.core.outbox import jobs
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.people import (
     Api,

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from PIL import Image
 
-from feeds.posts.services import publish
+from feeds.posts.services.publishing import publish
 from tests.support.images import picture
 from tests.support.people import Api, change, follow, make_user, make_users, signed_in
 

@@ -4,7 +4,7 @@ from django.utils import timezone
 from oauth2_provider.models import AccessToken
 
 from accounts.models import User
-from socialgraph.core import sql
+from core.db import sql
 from tests.support import stores
 from tests.support.people import Api
 

@@ -6,10 +6,10 @@ import pytest
 from django.db import OperationalError, transaction
 from django.utils import timezone
 
-from feeds.posts.bookmarks import bookmark
-from feeds.posts.likes import like
-from feeds.posts.services import publish
-from socialgraph.core import sql
+from core.db import sql
+from feeds.posts.services.bookmarks import bookmark
+from feeds.posts.services.likes import like
+from feeds.posts.services.publishing import publish
 from tests.support import stores
 from tests.support.people import Api, follow, links, make_user, make_users
 from tests.support.races import in_parallel, stalled_after_commit

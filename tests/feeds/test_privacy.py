@@ -7,8 +7,8 @@ from django.db import transaction
 from django.test import Client
 
 from feeds.models import Image, Notification
-from feeds.posts.services import edit
-from socialgraph.site import absent
+from feeds.posts.services.publishing import edit
+from socialgraph.api import absent
 from tests.support import stores
 from tests.support.images import upload
 from tests.support.people import (
@@ -103,7 +103,7 @@ SHOWING = {
     "api/v1/favourites": [shows("get", "favourites", ONCE_CLOSE)],
     "api/v1/notifications": [shows("get", "notifications", MENTIONED)],
     "api/v1/notifications/<id:notification_id>": [
-        shows("get", "notifications/{notice}", MENTIONED)
+        shows("get", "notifications/{notification}", MENTIONED)
     ],
     "api/v1/media/<id:image_id>": [
         shows(method, "media/{image_id}", set()) for method in ("get", "put")
@@ -204,7 +204,7 @@ def set_the_scene(visibility):
     answer = as_host.publish(in_reply_to_id=post, visibility="public")
     repost = as_host.request("post", f"statuses/{post}/reblog").json().get("id", 0)
     for kind, user in viewers.items():
-        own[kind]["notice"] = Notification.objects.get(recipient=user, post_id=post).pk
+        own[kind]["notification"] = Notification.objects.get(recipient=user, post_id=post).pk
         if kind in ONCE_CLOSE:
             Api(user).post(f"statuses/{post}/favourite")
             Api(user).post(f"statuses/{post}/bookmark")
@@ -230,7 +230,7 @@ def set_the_scene(visibility):
         "answer": answer,
         "repost": repost,
         "list": 0,
-        "notice": 0,
+        "notification": 0,
     }
     yield "anonymous", Api(), Client(), ids
     for kind, user in viewers.items():

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import initialize, precondition, rule
 
 from accounts.profiles.selectors import account_by_id
+from core.db.paging import Cursor
+from core.models import Outbox
+from core.outbox import jobs
 from feeds.models import Post
-from feeds.posts import deletion, likes, services
+from feeds.posts.services import deletion, likes, publishing
 from feeds.timelines import selectors
-from feeds.timelines.effects import fan_out
+from feeds.timelines.home.jobs import fan_out
 from follows.lists import services as lists
-from socialgraph.core.models import Outbox
-from socialgraph.core.outbox import jobs
-from socialgraph.core.paging import Cursor
 from tests.machines.feed_model import Feeds
 from tests.machines.graph_machine import FAULT, SEAT, GraphMachine, tally, walk
 from tests.machines.graph_model import No
@@ -82,9 +82,9 @@ class FeedMachine(GraphMachine):
                 )
                 made.append(Post.objects.create(**origin, **fields).pk)
             elif is_repost:
-                made.append(services.repost(post_id=target, **origin))
+                made.append(publishing.repost(post_id=target, **origin))
             else:
-                made.append(services.publish(text=text, parent_id=parent, **origin))
+                made.append(publishing.publish(text=text, parent_id=parent, **origin))
 
         accepted = self.attempt(write, fault)
         try:
@@ -101,12 +101,12 @@ class FeedMachine(GraphMachine):
         self.run_batches()
 
     @initialize(deeds=st.lists(DEED, min_size=6, max_size=10))
-    def start_with_some_entries(self, deeds):
+    def start_with_some_posts(self, deeds):
         for deed in deeds:
             self.enter(None, **deed)
 
     @rule(fault=FAULT, deed=DEED)
-    def write_entry(self, fault, deed):
+    def write_post(self, fault, deed):
         self.enter(fault, **deed)
 
     @rule(fault=FAULT, deeds=st.lists(DEED, min_size=2, max_size=4), pick=PICK)
@@ -123,11 +123,11 @@ class FeedMachine(GraphMachine):
         pick=PICK,
         text=TEXT,
     )
-    def change_entry(self, verb, fault, seat, pick, text):
+    def change_post(self, verb, fault, seat, pick, text):
         graph, id, actor = self.graph, self.picked(pick), self.seats[seat]
         item = graph.items[id]
         if verb == "edit":
-            write = partial(services.edit, author_id=item.author, post_id=id, text=text)
+            write = partial(publishing.edit, author_id=item.author, post_id=id, text=text)
             assert self.attempt(write, fault) == (not item.original)
             item.text = "" if item.original else text
         elif verb == "delete":
@@ -156,7 +156,7 @@ class FeedMachine(GraphMachine):
                 self.pushed.append(job.payload)
                 tally["pushes"] += 1
         if replay and self.pushed:
-            fan_out(None, **self.pushed[picks[0] % len(self.pushed)])
+            fan_out.step(None, **self.pushed[picks[0] % len(self.pushed)])
             tally["replayed pushes"] += 1
 
     @rule(picks=st.lists(PICK, min_size=1, max_size=4))
@@ -188,24 +188,24 @@ class FeedMachine(GraphMachine):
             )
             tally["hot authors seen"] += author.counts.is_hot
         for select, expected in feeds:
-            entries, _ = walk(select, size)
-            assert [entry.post.id for entry in entries] == expected, select
-            for entry in entries:
-                self.check_entry(viewer, entry.shown)
+            posts, _ = walk(select, size)
+            assert [loaded.id for loaded in posts] == expected, select
+            for loaded in posts:
+                self.check_post(viewer, loaded.shown)
         assert self.walk_upwards(home, size) == graph.home(viewer)
 
-    def check_entry(self, viewer, entry):
-        graph, post = self.graph, entry.post
+    def check_post(self, viewer, loaded):
+        graph, post = self.graph, loaded.row
         assert post.text == graph.items[post.id].text
         assert (post.reply_count, post.repost_count, post.like_count) == graph.counts(post.id)
-        assert entry.liked == ((viewer, post.id) in graph.likes)
-        assert entry.reposted == any(
+        assert loaded.liked == ((viewer, post.id) in graph.likes)
+        assert loaded.reposted == any(
             (item.author, item.original) == (viewer, post.id) for item in graph.items.values()
         )
 
     def walk_upwards(self, select, size):
         ids, page = [], select(Cursor(size, min_id=0))
         while page.previous_id:
-            ids[:0] = [entry.post.id for entry in page]
+            ids[:0] = [loaded.id for loaded in page]
             page = select(Cursor(size, min_id=page.previous_id))
         return ids

@@ -19,12 +19,11 @@ from hypothesis.stateful import (
 )
 
 from accounts.profiles.selectors import account_by_id
+from core.db.paging import Cursor
+from core.errors import Refused
+from core.outbox import invalidations
 from follows.index import selectors as profile_lists
 from follows.relations import selectors
-from follows.restrictions import selectors as restrictions
-from socialgraph.core.errors import Refused
-from socialgraph.core.outbox import effects
-from socialgraph.core.paging import Cursor
 from tests.machines.graph_model import DEFAULT_OPTIONS, Graph, No, Person
 from tests.machines.ways import ByAdmin, ByApi, ByOrm, Services
 from tests.support import stores
@@ -44,7 +43,7 @@ OPTIONS = st.fixed_dictionaries(
         "daily_cap": st.integers(0, 3),
     },
 )
-OWN_LISTS = vars(selectors) | vars(restrictions)
+OWN_LISTS = vars(selectors)
 
 tally = Counter()
 
@@ -116,7 +115,7 @@ class GraphMachine(RuleBasedStateMachine):
                 with stalled_after_commit() as steps:
                     action()
                 self.stalled += steps
-                effects.replay_all()
+                invalidations.replay_all()
             else:
                 action()
         except Refused:

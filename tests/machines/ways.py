@@ -5,10 +5,10 @@ from django.urls import reverse
 from accounts.lifecycle import services as lifecycle
 from accounts.models import User
 from accounts.profiles.services import update_profile
+from core.errors import Refused
 from follows.models import Block, DormantFollow, Follow, FollowRequest, Mute
+from follows.relations import restrictions as restrictions
 from follows.relations import services
-from follows.restrictions import services as restrictions
-from socialgraph.core.errors import Refused
 from tests.support.people import Api, signed_in
 
 API_OPTIONS = {"shows_reposts": "reblogs", "notifies": "notify", "daily_cap": "daily_cap"}

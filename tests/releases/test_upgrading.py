@@ -21,7 +21,21 @@ from tests.support.receivers import Receiver
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 # What a migration changes on purpose, by table and column. Every other stored value must stay.
-MIGRATED = {"post": ["place_in_day"]}
+MIGRATED = {"post": ["place_in_day"], "django_content_type": ["app_label"]}
+RENAMED = {"outbox": {"cursor": "progress"}, "post_tally": {"entries": "posts"}}
+# Whatever the fixture holds, the old home also gets a grant on each model that has since changed
+# its app, and a waiting job of each kind that has since been merged into another.
+MOVED_PERMISSIONS = """
+    INSERT INTO auth_group_permissions (group_id, permission_id)
+    SELECT auth_group.id, auth_permission.id FROM auth_group, auth_permission
+    WHERE auth_group.name = 'Moderators' AND codename IN ('view_import', 'view_importrow')
+"""
+MERGED_JOBS = {"feeds.delete_files": ["full", "preview"], "core.delete_pictures": ["pictures"]}
+UNUSED_IMAGE = "ab" * 16 + ".png"
+MODERATORS_MAY = """
+from django.contrib.auth.models import Group
+print(*sorted(Group.objects.get(name="Moderators").user_set.get().get_all_permissions()))
+"""
 OWN_SETTINGS = ("SOCIALGRAPH_", "DJANGO_", *services.SECRETS)
 
 
@@ -51,12 +65,29 @@ def lay_out_old_home(folder):
     with database_of(site) as url:
         program = programs.postgres_folder(postgres.MAJOR) / "pg_restore"
         subprocess.run([program, f"--dbname={url}", folder / "backup/database.dump"], check=True)
-        return site, site.tables()
+        stored = site.tables()
+        site.sql(MOVED_PERMISSIONS)
+        for handler, folders in MERGED_JOBS.items():
+            add_job_that_deletes_files(site, handler, folders)
+        return site, stored
+
+
+def add_job_that_deletes_files(site, handler, folders):
+    for folder in folders:
+        (site.home / "media" / folder / "ab").mkdir(parents=True, exist_ok=True)
+        (site.home / "media" / folder / "ab" / UNUSED_IMAGE).touch()
+    site.sql(
+        "INSERT INTO outbox (account_id, queue, handler, payload, created_at, run_at, failures, "
+        "last_error) VALUES (0, 'default', %s, %s, now(), now(), 0, '')",
+        handler,
+        json.dumps({"names": [UNUSED_IMAGE]}),
+    )
 
 
 def lost_rows(before, after):
     def kept(table, row):
-        return {name: value for name, value in row.items() if name not in MIGRATED.get(table, ())}
+        renamed, migrated = RENAMED.get(table, {}), MIGRATED.get(table, ())
+        return {renamed.get(name, name): row[name] for name in row if name not in migrated}
 
     return [
         (table, row)
@@ -88,6 +119,17 @@ def test_a_releases_home_and_its_backup_read_back_the_same(fixture, tmp_path, ma
         mailbox.messages.clear()
         check_site(site, stored, facts, mailbox)
 
+    assert list(upgraded.home.rglob(UNUSED_IMAGE)) == []
+    with database_of(upgraded):
+        assert upgraded.run("manage", "shell", "-v0", "-c", MODERATORS_MAY).split() == [
+            "accounts.moderate_user",
+            "accounts.view_user",
+            "admin.view_logentry",
+            *(f"site.{verb}_invitation" for verb in ("add", "delete")),
+            *(f"site.view_{model}" for model in ("import", "importrow", "invitation", "report")),
+            "site.view_signuprequest",
+        ]
+
 
 def without_jobs_marks(entity):
     """A waiting job gives its notification an id and a time only when it runs."""
@@ -102,7 +144,7 @@ def check_site(site, stored, facts, mailbox):
         assert lost_rows(stored, site.tables()) == []
         by_bo = site.sql("SELECT place_in_day FROM post WHERE author_id = 3 ORDER BY id")
         assert by_bo == [(0,), (1,), (2,)]  # The first is a reply to someone else.
-        assert site.sql("SELECT entries, places FROM post_tally WHERE author_id = 3") == [(3, 2)]
+        assert site.sql("SELECT posts, places FROM post_tally WHERE author_id = 3") == [(3, 2)]
         site.sql("UPDATE webhook SET url = %s", receiver.webhook.url)
     receiver.webhook.secret = stored["webhook"][0]["secret"]
     with receiver.up(), site.running("serve", "--workers=1"):

@@ -13,11 +13,11 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import transaction
 from django.test import Client
 
+from core.db import locks, sql
 from feeds.models import Post
-from feeds.posts.loader import load_posts
-from socialgraph.core import locks, sql
 from socialgraph.front import bodies
 from socialgraph.front.application import Front
+from socialgraph.portability.post_loader import store_posts
 from tests.support import stores
 from tests.support.people import Api, follow, make_user, make_users, signed_in
 from tests.support.servers import web_server
@@ -201,7 +201,7 @@ def test_a_body_past_a_limit_is_refused_with_the_cause(monkeypatch, limits, chun
 
 
 def test_a_download_of_several_chunks_arrives_whole(site, alice):
-    load_posts(Post(author=alice, text="x" * 500) for _ in range(1_500))
+    store_posts(Post(author=alice, text="x" * 500) for _ in range(1_500))
     cookies = {"sessionid": signed_in(alice).cookies["sessionid"].value}
 
     answer = requests.get(f"{site}/settings/export/everything.json", cookies=cookies)

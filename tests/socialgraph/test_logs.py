@@ -6,7 +6,7 @@ from django.db import connection
 from django.test import Client
 
 from socialgraph.embedded.processes import free_port
-from socialgraph.logs import Formatter
+from socialgraph.operations.logs import Formatter
 
 
 @pytest.mark.parametrize(

@@ -9,11 +9,11 @@ from urllib.parse import quote
 import pytest
 import redis
 
-from socialgraph import dev
-from socialgraph.core.models import ScheduledRun
+from core.models import ScheduledRun
 from socialgraph.embedded import programs, valkey
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import free_port
+from socialgraph.embedded.supervisor import CELERY
 from tests.support import stores
 from tests.support.proxy import write_certificate
 from tests.support.servers import environment
@@ -25,7 +25,7 @@ import json, django
 django.setup()
 from follows.discovery import falkor
 from socialgraph.celery import app
-from socialgraph.core.cache import client
+from core.redis import client
 
 def outcome(use):
     try:
@@ -34,7 +34,7 @@ def outcome(use):
         return "distrusted" if "CERTIFICATE_VERIFY_FAILED" in str(error) else repr(error)
     return "reached"
 
-uses = client.lookups, lambda: app.send_task("socialgraph.core.tasks.sweep"), falkor.current_build
+uses = client.lookups, lambda: app.send_task("core.tasks.sweep"), falkor.current_build
 print(json.dumps([outcome(use) for use in uses]))
 """
 
@@ -119,7 +119,7 @@ def test_each_node_of_a_cluster_must_have_the_name_that_it_announces(tmp_path, c
 def test_celerys_own_command_distrusts_an_unknown_authority(server):
     env = environment(BROKER_URL=f"rediss://{server[0].replace(';', '%3B')}")
 
-    ended = subprocess.run([*dev.CELERY, "call", "any"], env=env, capture_output=True, text=True)
+    ended = subprocess.run([*CELERY, "call", "any"], env=env, capture_output=True, text=True)
 
     assert "CERTIFICATE_VERIFY_FAILED" in ended.stderr
 

@@ -8,8 +8,8 @@ from unittest import mock
 from django.db import connection
 from redis.connection import AbstractConnection
 
-from socialgraph.core import shards
-from socialgraph.core.cache import trust
+from core.cache import trust
+from core.db import shards
 from tests.support import stores
 
 
@@ -18,20 +18,37 @@ class Cost:
         self.queries = []
         self.round_trips = 0
 
-    def __eq__(self, expected):
-        if stores.IS_CLUSTER:  # There, round trips depend on which nodes the keys fall on.
-            return len(self.queries) == expected[0]
-        if shards.in_use():  # There, a write takes statements for each account.
-            return self.round_trips == expected[1]
-        return (len(self.queries), self.round_trips) == expected
+    def compared(self):
+        """On Citus a write takes statements for each account, and in a cluster round trips depend
+        on which nodes the keys fall on."""
+        return {
+            **({} if shards.in_use() else {"queries": len(self.queries)}),
+            **({} if stores.IS_CLUSTER else {"round_trips": self.round_trips}),
+        }
 
-    def __repr__(self):
-        return "\n".join([f"({len(self.queries)}, {self.round_trips})", *self.queries])
+    def assert_within(self, **ceilings):
+        spent = self.compared()
+        assert all(spent[name] <= ceilings[name] for name in spent), (spent, self.queries)
+
+
+def assert_same(few, many, **ceilings):
+    """Two costs are equal, and under the ceilings."""
+    assert few.compared() == many.compared(), (few.queries, many.queries)
+    many.assert_within(**ceilings)
+
+
+def at_sizes(scenario, *sizes):
+    """What a scenario returns for each size, each time on an empty site."""
+    results = []
+    for size in sizes:
+        stores.empty_all()
+        results.append(scenario(size))
+    return results
 
 
 @contextmanager
 def measured():
-    """Yields a `Cost`, equal to (queries, round trips) once the block ends."""
+    """Yields the `Cost` of the block."""
     cost = Cost()
     send = AbstractConnection.send_packed_command
     cache_ports = {server.get_connection_kwargs()["port"] for server in stores.cache_servers()}

@@ -10,9 +10,9 @@ from accounts.auth.tokens import issue_token
 from accounts.lifecycle import services as lifecycle
 from accounts.models import User
 from accounts.profiles.services import update_profile
+from follows.relations import restrictions as restrictions
 from follows.relations import services
-from follows.restrictions import services as restrictions
-from socialgraph.site.moderation import group
+from socialgraph.moderation import group
 
 _numbers = count()
 

@@ -7,9 +7,9 @@ from threading import Barrier, Event
 
 from django.db import connection, transaction
 
-from socialgraph.core import sql
-from socialgraph.core.errors import Refused
-from tests.support.costs import in_trust_check
+from core import pauses
+from core.db import sql
+from core.errors import Refused
 from tests.support.stores import eventually
 
 WAITING_FOR_ME = (
@@ -33,25 +33,20 @@ def in_parallel(actions):
 
 
 @contextmanager
-def paused_after(fragment, meanwhile, *, before=False):
-    """Pause this thread after its first query that holds `fragment`, while another acts."""
+def paused_at(point, meanwhile):
+    """Stop the first thread that reaches a `pause_point` of this name, while another acts."""
     waiting = [meanwhile]
 
-    def pause(execute, statement, *arguments):
-        is_due = waiting and fragment in statement and not in_trust_check()
-        if is_due and before:
+    def pause(*, name, **kwargs):
+        if waiting and name == point:
             in_parallel([waiting.pop()])
-        result = execute(statement, *arguments)
-        if is_due and not before:
-            in_parallel([waiting.pop()])
-        return result
 
-    with connection.execute_wrapper(pause):
+    pauses.reached.connect(pause)
+    try:
         yield
-    assert not waiting, f"no query held {fragment!r}"
-
-
-paused_before = partial(paused_after, before=True)
+    finally:
+        pauses.reached.disconnect(pause)
+    assert not waiting, f"nothing reached {point!r}"
 
 
 @contextmanager

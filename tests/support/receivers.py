@@ -7,7 +7,7 @@ from threading import Event, Thread
 from standardwebhooks import Webhook as Verifier
 
 from socialgraph.embedded.processes import LOOPBACK, free_port
-from socialgraph.site.models import Webhook
+from socialgraph.integrations.models import Webhook
 
 
 class Receiver:

@@ -8,8 +8,14 @@ import pytest
 from django import conf
 from django.db import connection
 
-from socialgraph import dev
 from socialgraph.embedded.processes import free_port, running
+from socialgraph.embedded.supervisor import (
+    WORKERS,
+    beat_command,
+    is_healthy,
+    web_command,
+    worker_command,
+)
 
 
 def environment(**settings):
@@ -25,8 +31,8 @@ def environment(**settings):
 @contextmanager
 def web_server(**settings):
     port = free_port()
-    with running("web", dev.web_command(port), env=environment(**settings)) as process:
-        process.wait_until(lambda: dev.is_healthy(port))
+    with running("web", web_command(port), env=environment(**settings)) as process:
+        process.wait_until(lambda: is_healthy(port))
         yield f"http://127.0.0.1:{port}"
 
 
@@ -42,10 +48,10 @@ def start_celery(tmp_path):
     """Starts a worker, and beat if asked, with these settings. Both stop with the test."""
     with ExitStack() as stack:
 
-        def start(*, beat=False, queues=dev.WORKERS, **settings):
+        def start(*, beat=False, queues=WORKERS, **settings):
             env = environment(**settings)
             if beat:
-                stack.enter_context(running("beat", dev.beat_command(tmp_path / "beat"), env=env))
-            return stack.enter_context(running("worker", dev.worker_command(*queues), env=env))
+                stack.enter_context(running("beat", beat_command(tmp_path / "beat"), env=env))
+            return stack.enter_context(running("worker", worker_command(*queues), env=env))
 
         yield start

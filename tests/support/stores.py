@@ -10,13 +10,14 @@ import redis
 from django.conf import settings
 from django.core.management import call_command
 
+from core.cache import trust
+from core.db import shards, sql
+from core.models import Outbox
+from core.outbox import jobs
+from core.redis.servers import LAYOUT
 from follows.discovery import replication
-from socialgraph.core import shards, sql
-from socialgraph.core.cache import trust
-from socialgraph.core.cache.servers import LAYOUT
-from socialgraph.core.models import Outbox
-from socialgraph.core.outbox import jobs
-from socialgraph.site.distributing import OWNERS
+from socialgraph.management.commands.distribute import OWNERS
+from socialgraph.operations.reconcile.services import CACHED_VALUES
 
 cache = redis.Redis.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
 if IS_CLUSTER := bool(cache.info("cluster")["cluster_enabled"]):
@@ -28,6 +29,10 @@ graph = redis.Redis.from_url(settings.GRAPH_URL) if settings.GRAPH_URL else None
 
 
 def key(name):
+    """As the server has it: with the prefix and, for a value, the checksum of its shape."""
+    for values in CACHED_VALUES:
+        if name.startswith(f"{values.name}:"):
+            name += ":" + values.key(0).rpartition(":")[2]
     if not IS_CLUSTER:
         return f"{LAYOUT}-{cache.info('server')['run_id'][:8]}:{name}"
     node = cache.get_node_from_key(name)

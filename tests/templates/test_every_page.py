@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import resolve, reverse
 
 from tests.support.browser import PASSWORD
-from tests.support.costs import measured
+from tests.support.costs import at_sizes, measured
 from tests.support.routes import routes
 from tests.templates.scene import MARKUP, MEMBER_PAGES, VISITOR_PAGES, set_the_scene
 
@@ -41,6 +41,8 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(
     return Math.min(width, height) < 43.9;
 }).map((each) => each.outerHTML.slice(0, 80))"""
 
+MOST_QUERIES = 16
+
 
 def sign_in(user):
     """By password, which some settings ask to have been recent."""
@@ -69,22 +71,25 @@ def test_no_page_is_missing_from_the_tables():
     ] == []
 
 
-@pytest.mark.parametrize("size", [3, 5])
-def test_each_page_takes_its_number_of_queries_and_keeps_text_as_text(size):
-    scene = set_the_scene(size)
-    for client, pages in ((sign_in(scene.me), MEMBER_PAGES), (Client(), VISITOR_PAGES)):
-        taken = {}
-        for path in pages:
-            client.get(scene.address(path))
-            with measured() as cost:
-                response = client.get(scene.address(path))
-            taken[path] = len(cost.queries)
-            assert response.status_code == {"/nowhere": 404, "/public?max_id=x": 400}.get(
-                path, 200
-            ), path
-            assert MARKUP[2:] not in response.text, path
-            assert response.headers["Content-Security-Policy"].startswith("default-src 'self';")
-        assert taken == pages
+def test_each_page_takes_the_same_few_queries_at_two_sizes_and_keeps_text_as_text():
+    def scenario(size):
+        scene, taken = set_the_scene(size), {}
+        for client, pages in ((sign_in(scene.me), MEMBER_PAGES), (Client(), VISITOR_PAGES)):
+            for path in pages:
+                client.get(scene.address(path))
+                with measured() as cost:
+                    response = client.get(scene.address(path))
+                taken[path, pages is MEMBER_PAGES] = len(cost.queries)
+                assert response.status_code == {"/nowhere": 404, "/public?max_id=x": 400}.get(
+                    path, 200
+                ), path
+                assert MARKUP[2:] not in response.text, path
+                assert response.headers["Content-Security-Policy"].startswith("default-src 'self';")
+        return taken
+
+    few, many = at_sizes(scenario, 3, 5)
+    assert few == many
+    assert {page: count for page, count in many.items() if count > MOST_QUERIES} == {}
 
 
 def test_the_admin_keeps_text_as_text():

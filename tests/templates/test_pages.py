@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from feeds.models import Post
-from feeds.posts.services import publish
+from feeds.posts.services.publishing import publish
 from follows.models import Follow
 from tests.support.images import picture
 from tests.support.people import Api, follow, make_user, make_users, signed_in, suspend

@@ -13,7 +13,7 @@ ROOT = settings.PACKAGE_DIR.parent
 
 @pytest.mark.skipif(not (shutil.which("xgettext") or os.environ.get("CI")), reason="needs gettext")
 def test_every_marked_text_is_translated_and_compiled(tmp_path, monkeypatch, settings):
-    for folder in ("socialgraph", "accounts", "follows", "feeds", "templates"):
+    for folder in ("socialgraph", "core", "accounts", "follows", "feeds", "templates"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     settings.LOCALE_PATHS = [tmp_path / "socialgraph/locale"]

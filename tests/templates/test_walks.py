@@ -4,11 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
+from core.models import Outbox
 from feeds.models import Post
-from feeds.posts.loader import load_posts
-from feeds.posts.services import publish
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph.core.models import Outbox
+from feeds.posts.services.publishing import publish
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
+from socialgraph.portability.post_loader import store_posts
 from tests.support import stores
 from tests.support.browser import PASSWORD, PHONE, press
 from tests.support.images import picture
@@ -210,7 +210,7 @@ def test_a_report_is_handled_from_its_own_page(visit, alice, bob):
 def test_five_hundred_spam_accounts_are_cleared_in_one_action(visit, start_celery, alice):
     load_edges(NamedEdge(f"spam{n}", "alice") for n in range(500))
     spammers = User.objects.filter(username__startswith="spam")
-    load_posts(Post(author=user, text="Pills") for user in spammers)
+    store_posts(Post(author=user, text="Pills") for user in spammers)
     page = visit(make_moderator())
 
     page.goto("/admin/accounts/user/?q=spam*")
@@ -230,7 +230,7 @@ def test_five_hundred_spam_accounts_are_cleared_in_one_action(visit, start_celer
 
 def test_a_feed_grows_on_scroll_and_back_returns_to_the_same_place(visit, alice, bob):
     follow(alice, bob)
-    load_posts(Post(author=bob, text=f"Number {n}.") for n in range(70))
+    store_posts(Post(author=bob, text=f"Number {n}.") for n in range(70))
     page = visit(alice)
     page.goto("/")
     target = page.locator("article", has_text="Number 15.")

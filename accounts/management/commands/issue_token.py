@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.auth.tokens import ADMIN_SCOPES, USER_SCOPES, issue_token
 from accounts.models import User
 from accounts.profiles.selectors import account_by_name
-from socialgraph.core.errors import NotFound, Refused
+from core.errors import NotFound, Refused
 
 
 class Command(BaseCommand):

@@ -2,11 +2,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from feeds import tasks
 from feeds.insights import audience
+from feeds.insights.jobs import start_closing
 from feeds.models import FollowerSketch
 from follows.models import Follow
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.graphs import people
 from tests.support.people import Api, change
@@ -74,7 +74,7 @@ def test_new_follows_count_at_once_and_ended_ones_after_the_night(alice):
     stores.run_jobs()
     Follow.objects.filter(follower__username__startswith="new")._raw_delete("default")
     assert ask(alice, *stars)["count"] == pytest.approx(5_900, rel=0.03)
-    tasks.close_day(timezone.now())
+    start_closing(timezone.now())
     stores.run_jobs()
     assert ask(alice, *stars)["count"] == pytest.approx(5_000, rel=0.03)
 

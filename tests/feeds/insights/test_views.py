@@ -4,9 +4,9 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
-from feeds.insights import viewing
-from feeds.insights.nightly import close_day
+from feeds.insights.jobs import close_day
 from feeds.models import DailyFigures, Post
+from feeds.posts import view_counts
 from follows.models import Follow
 from tests.support import stores
 from tests.support.costs import measured
@@ -30,7 +30,7 @@ def test_every_way_of_reading_counts_but_not_the_authors_own(alice, bob, carol):
     signed_in(carol).get("/@carol")
     Client().get("/public")
     Client().get(f"/@alice/{post}")
-    viewing.flush_views()
+    view_counts.flush_views()
 
     insights = Api(alice).get("insights")
     assert (views(post), insights["days"][-1]["views"], insights["viewers_this_week"]) == (6, 6, 2)
@@ -44,12 +44,12 @@ def test_recording_adds_one_round_trip_and_no_query(alice):
     authors = make_users(20)
     for author in authors:
         Api(author).publish()
-    entries = signed_in(alice).get("/public").context["page"]
+    posts = signed_in(alice).get("/public").context["page"]
 
     with measured() as cost:
-        viewing.record_views(alice.id, entries)
+        view_counts.record_views(alice.id, posts)
 
-    assert cost == (0, 1)
+    cost.assert_within(queries=0, round_trips=1)
 
 
 def test_a_hot_posts_views_are_spread_over_the_buckets(alice):
@@ -57,7 +57,7 @@ def test_a_hot_posts_views_are_spread_over_the_buckets(alice):
     for _ in range(60):
         api.get(f"statuses/{post}")
 
-    held = [stores.cache.hget(stores.key(viewing.bucket_key(n)), post) for n in range(16)]
+    held = [stores.cache.hget(stores.key(view_counts.bucket_key(n)), post) for n in range(16)]
 
     assert sum(int(count or 0) for count in held) == 60
     assert sum(map(bool, held)) > 4
@@ -72,12 +72,12 @@ def test_a_flush_that_dies_or_races_counts_each_view_once(alice):
 
     look()
     with transaction.atomic():
-        viewing.flush_views()
+        view_counts.flush_views()
         transaction.set_rollback(True)
     assert views(post) == 0
-    in_parallel([look, *[viewing.flush_views] * 4])
+    in_parallel([look, *[view_counts.flush_views] * 4])
     for _ in range(3):
-        viewing.flush_views()
+        view_counts.flush_views()
 
     assert (views(post), DailyFigures.objects.get().views) == (20, 20)
     assert stores.cache.keys("*views:*") == []
@@ -88,7 +88,7 @@ def test_the_views_of_a_deleted_post_are_dropped(alice):
     Api().get(f"statuses/{post}")
     Post.objects.get().delete()
 
-    viewing.flush_views()
+    view_counts.flush_views()
 
     assert not DailyFigures.objects.exists()
 
@@ -107,7 +107,7 @@ def test_followers_by_day_carry_over_the_days_without_a_change(alice):
 
     def close(days_ago):
         Follow.objects.update(created_at=datetime.now(UTC) - timedelta(days=days_ago))
-        close_day(None, day=str(today - timedelta(days=days_ago)))
+        close_day.step(None, day=str(today - timedelta(days=days_ago)))
 
     follow(fans[0], alice)
     close(40)

@@ -89,14 +89,14 @@ def test_a_redraft_keeps_the_images_for_their_owner_for_a_day(alice):
     Image.objects.update(created_at=F("created_at") - timedelta(days=9))
 
     [kept] = api.request("delete", f"statuses/{status['id']}").json()["media_attachments"]
-    discard_expired(None)
+    discard_expired.step(None)
 
     assert (opens(kept["url"]), opens(status["media_attachments"][0]["url"])) == (True, False)
     again = api.post("statuses", media_ids=[kept["id"]])
     assert opens(address(Api(), again))
     api.request("delete", f"statuses/{again['id']}")
     Image.objects.update(detached_at=F("detached_at") - timedelta(days=1))
-    discard_expired(None)
+    discard_expired.step(None)
     assert not Image.objects.exists()
 
 

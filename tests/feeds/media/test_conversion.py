@@ -14,11 +14,11 @@ import pytest
 import requests
 from PIL import Image, ImageCms
 
-from socialgraph import dev
-from socialgraph.core import pixels
-from socialgraph.core.errors import Refused
-from socialgraph.core.images import preview_size
+from core.errors import Refused
+from core.images import processing
+from core.images.limits import preview_size
 from socialgraph.embedded.processes import free_port, running
+from socialgraph.embedded.supervisor import is_healthy, web_command
 from tests.support.images import picture, upload
 from tests.support.people import Api
 from tests.support.races import in_parallel
@@ -70,7 +70,7 @@ def saved(image, format, **options):
 
 
 def converted(file):
-    return Image.open(io.BytesIO(pixels.process(file).full)).convert("RGBA")
+    return Image.open(io.BytesIO(processing.process(file).full)).convert("RGBA")
 
 
 # Half of the light is 128 under a linear profile, and 188 in sRGB.
@@ -133,16 +133,16 @@ def test_a_header_that_would_fill_the_memory_is_refused():
     markers = jpeg[:2] + b"\xff\xe5\0\2" * 10_000_000 + jpeg[2:]
 
     with pytest.raises(Refused, match="too much memory or time"):
-        pixels.process(io.BytesIO(markers))
+        processing.process(io.BytesIO(markers))
 
 
 @pytest.fixture(scope="module")
 def server(django_db_setup, tmp_path_factory):
     """A site of one web process, whose converters take turns with no other test's."""
     folder, port = tmp_path_factory.mktemp("turns"), free_port()
-    command, env = dev.web_command(port, workers=1), environment(TMPDIR=str(folder))
+    command, env = web_command(port, workers=1), environment(TMPDIR=str(folder))
     with running("web", command, env=env) as process:
-        process.wait_until(lambda: dev.is_healthy(port))
+        process.wait_until(lambda: is_healthy(port))
         yield f"http://127.0.0.1:{port}", folder, process.popen.pid
 
 

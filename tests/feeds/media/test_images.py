@@ -10,7 +10,7 @@ from django.utils import timezone
 from PIL import ExifTags, ImageCms
 from PIL import Image as Pillow
 
-from feeds import tasks
+from feeds.media.services import start_discarding
 from feeds.models import Image
 from tests.support.images import picture, upload
 from tests.support.people import Api
@@ -163,7 +163,7 @@ def test_images_in_no_post_are_cleared_after_a_day_or_with_their_account(alice, 
     Image.objects.update(created_at=F("created_at") - timedelta(days=1))
     upload(api)
 
-    tasks.discard_unused_images(timezone.now())
+    start_discarding(timezone.now())
     assert (Image.objects.count(), len(files())) == (2, 4)
     alice.delete()
 

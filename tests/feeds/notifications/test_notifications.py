@@ -4,10 +4,20 @@ import pytest
 from django.db.models import F
 
 from feeds.models import Notification
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
-from tests.support.costs import measured
-from tests.support.people import Api, block, follow, make_users, mute, restore, suspend, unfollow
+from tests.support.costs import assert_same, at_sizes, measured
+from tests.support.people import (
+    Api,
+    block,
+    follow,
+    make_user,
+    make_users,
+    mute,
+    restore,
+    suspend,
+    unfollow,
+)
 
 
 def told(api, **query):
@@ -122,17 +132,20 @@ def test_an_import_notifies_nobody(alice):
     assert told(Api(alice)) == []
 
 
-@pytest.mark.parametrize("actors", [1, 20])
-def test_the_cost_of_a_page_does_not_grow(alice, actors):
-    api = Api(alice)
-    for actor in make_users(actors):
-        Api(actor).post(f"statuses/{api.publish()}/favourite")
-    api.get("notifications")
+def test_the_cost_of_a_page_does_not_grow():
+    def scenario(actors):
+        alice = make_user("alice")
+        api = Api(alice)
+        for actor in make_users(actors):
+            Api(actor).post(f"statuses/{api.publish()}/favourite")
+        api.get("notifications")
 
-    with measured() as cost:
-        assert len(api.get("notifications")) == actors
+        with measured() as cost:
+            assert len(api.get("notifications")) == actors
 
-    assert cost == (3, 6)
+        return cost
+
+    assert_same(*at_sizes(scenario, 1, 20), queries=4, round_trips=7)
 
 
 def test_a_flood_from_a_muted_account_or_of_another_kind_hides_nothing(alice, bob, carol):

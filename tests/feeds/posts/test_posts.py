@@ -6,10 +6,10 @@ import pytest
 from django.db.models import F
 
 from accounts.models import User
+from core.db import sql
+from core.errors import Refused
 from feeds.models import Like, Notification, Post
-from feeds.posts.services import repost
-from socialgraph.core import sql
-from socialgraph.core.errors import Refused
+from feeds.posts.services.publishing import repost
 from tests.support import stores
 from tests.support.people import Api, block, follow, make_users, restore, suspend
 from tests.support.races import in_parallel, uncommitted

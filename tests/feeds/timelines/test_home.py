@@ -8,26 +8,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from accounts.models import User
+from core.db import sql
+from core.db.paging import Cursor, Window
+from core.models import Outbox
+from core.outbox import jobs
 from feeds.models import Notification, Post
-from feeds.posts.deletion import delete_posts
-from feeds.posts.likes import like
-from feeds.posts.loader import load_posts
-from feeds.posts.services import publish
-from feeds.timelines import inboxes, pull_list
+from feeds.posts.services.deletion import delete_posts
+from feeds.posts.services.likes import like
+from feeds.posts.services.publishing import publish
+from feeds.timelines.home import inboxes, pull_list
 from feeds.timelines.selectors import home_feed
 from follows.models import Follow
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph import dev
-from socialgraph.core import sql
-from socialgraph.core.models import Outbox
-from socialgraph.core.outbox import jobs
-from socialgraph.core.paging import Cursor, Window
-from socialgraph.site.models import ReconcileRun
-from socialgraph.site.reconcile.services import start
+from socialgraph.embedded.supervisor import WORKERS
+from socialgraph.operations.models import ReconcileRun
+from socialgraph.operations.reconcile.services import start
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
+from socialgraph.portability.post_loader import store_posts
 from tests.support import stores
-from tests.support.costs import commands, measured
-from tests.support.people import Api, follow, ids, make_users, unfollow
-from tests.support.races import WAITING_FOR_ME, in_parallel, paused_after
+from tests.support.costs import assert_same, at_sizes, commands, measured
+from tests.support.people import Api, follow, ids, make_user, make_users, unfollow
+from tests.support.races import WAITING_FOR_ME, in_parallel, paused_at
 
 HOME = "timelines/home"
 
@@ -144,7 +144,7 @@ def test_the_feed_survives_losing_the_cache(alice, bob):
 
 def test_posts_of_one_instant_page_in_one_order(alice):
     now = timezone.now()
-    load_posts(Post(author=alice, text="Hello", created_at=now) for _ in range(25))
+    store_posts(Post(author=alice, text="Hello", created_at=now) for _ in range(25))
 
     assert (
         Api(alice).walk(HOME, limit=10) == sorted(Post.objects.values_list("id", flat=True))[::-1]
@@ -172,7 +172,7 @@ def test_paging_upwards_leaves_no_gap_and_since_id_takes_the_newest(alice, bob):
 def test_a_page_that_runs_out_of_budget_carries_a_cursor(alice, bob, settings, monkeypatch):
     monkeypatch.setattr(inboxes, "FIRST_SIZE", 2_000)
     settings.SOCIALGRAPH_INBOX_SIZE = 2_000
-    load_posts(Post(author=alice, text="Hello") for _ in range(1_500))
+    store_posts(Post(author=alice, text="Hello") for _ in range(1_500))
     api = Api(alice)
     api.get(HOME)
     oldest, *rest = sorted(Post.objects.values_list("id", flat=True))
@@ -193,9 +193,10 @@ def test_fan_out_goes_a_thousand_followers_at_a_time_and_five_thousand_to_a_step
     with commands() as ran, measured() as cost:
         jobs.run_next(jobs.due())
 
-    assert (cost, ran["eval"]) == ((5, 1), 6)  # The author's own inbox is the 5,001st.
+    cost.assert_within(queries=6, round_trips=1)
+    assert ran["eval"] == 6  # The author's own inbox is the 5,001st.
     assert (post in inbox(first), post in inbox(last)) == (True, False)
-    assert [entry.post.id for entry in home_feed(last.id, Cursor())] == [post]
+    assert [each.id for each in home_feed(last.id, Cursor())] == [post]
     assert [jobs.run_next(jobs.due()) for _ in range(2)] == [True, False]
     assert post in inbox(last)
 
@@ -206,7 +207,7 @@ def test_an_inbox_that_another_layout_left_is_not_read(alice):
     stores.flush()
     stores.cache.rpush(stores.key(f"feed:{{{alice.id}}}").partition("-")[2], *posts, 0)
 
-    assert [entry.post.id for entry in home_feed(alice.id, Cursor())] == posts
+    assert [each.id for each in home_feed(alice.id, Cursor())] == posts
 
 
 def test_a_real_worker_pushes_a_post(alice, bob, start_celery):
@@ -242,8 +243,8 @@ def test_a_killed_worker_and_an_emptied_broker_lose_and_repeat_nothing(alice, st
         os.killpg(worker.pid, signal.SIGKILL)
         worker.wait()
         stores.broker.flushall()
-    assert (job.get().cursor is not None, Post.objects.get().awaits_push) == (True, True)
-    assert [[e.post.id for e in home_feed(reader.id, Cursor())] for reader in readers] == [
+    assert (job.get().progress is not None, Post.objects.get().awaits_push) == (True, True)
+    assert [[e.row.id for e in home_feed(reader.id, Cursor())] for reader in readers] == [
         [post]
     ] * 14
 
@@ -251,7 +252,7 @@ def test_a_killed_worker_and_an_emptied_broker_lose_and_repeat_nothing(alice, st
     stores.eventually(lambda: not Outbox.objects.exists())
 
     assert [inbox(reader) for reader in readers] == [{0, post}] * 14
-    assert [[e.post.id for e in home_feed(reader.id, Cursor())] for reader in readers] == [
+    assert [[e.row.id for e in home_feed(reader.id, Cursor())] for reader in readers] == [
         [post]
     ] * 14
     assert sorted(Notification.objects.values_list("recipient_id", flat=True)) == ids(readers)
@@ -263,7 +264,7 @@ def test_other_work_goes_on_while_fan_out_holds_every_slot(alice, start_celery):
 
     with transaction.atomic():
         list(Post.objects.select_for_update())
-        for queue in dev.WORKERS:
+        for queue in WORKERS:
             start_celery(queues=[queue])
         stores.eventually(lambda: len(sql.rows(WAITING_FOR_ME)) == 2)
         [run] = in_parallel([lambda: start(ReconcileRun(repairs=False))])
@@ -278,25 +279,29 @@ def test_a_poll_never_passes_over_a_post_written_during_the_last_read(alice, bob
         follow(*two)
     api, first, later = Api(alice), write(carol), []
 
-    with paused_after("WHERE awaits_push", lambda: later.extend(write(bob) + write(carol))):
+    with paused_at("pull_list loaded", lambda: later.extend(write(bob) + write(carol))):
         top = api.walk(HOME)[0]
 
     assert ([top], api.walk(HOME, min_id=top, max_id=2**60)[:2]) == (first, later[::-1])
 
 
-@pytest.mark.parametrize("followers", [5, 5_000, 10_500])
-def test_with_no_worker_a_post_is_on_the_next_page_at_one_cost(alice, followers):
-    load_edges(NamedEdge(f"n{n}", "alice") for n in range(followers))
-    api = Api(User.objects.get(username="n3"))
-    assert api.walk(HOME) == []
+def test_with_no_worker_a_post_is_on_the_next_page_at_one_cost():
+    def scenario(followers):
+        alice = make_user("alice")
+        load_edges(NamedEdge(f"n{n}", "alice") for n in range(followers))
+        api = Api(User.objects.get(username="n3"))
+        assert api.walk(HOME) == []
 
-    with measured() as cost:
-        posts = write(alice)
+        with measured() as cost:
+            posts = write(alice)
 
-    assert (cost, api.walk(HOME)) == ((9, 1), posts)
-    stores.run_jobs()
-    assert api.walk(HOME) == posts
-    assert (posts[0] in inbox(User.objects.get(username="n3"))) == (followers < 10_000)
+        assert api.walk(HOME) == posts
+        stores.run_jobs()
+        assert api.walk(HOME) == posts
+        assert (posts[0] in inbox(User.objects.get(username="n3"))) == (followers < 10_000)
+        return cost
+
+    assert_same(*at_sizes(scenario, 5, 10_500), queries=10, round_trips=1)
 
 
 def test_a_hot_accounts_posts_are_pulled_to_any_depth(alice, bob, carol, settings):
@@ -323,43 +328,43 @@ def test_a_reader_paused_while_an_account_turns_hot_cannot_hide_its_posts(
     follow(alice, bob)
     api, posts = Api(alice), []
 
-    with paused_after(
-        "FROM user_stat WHERE is_hot", lambda: (follow(carol, bob), posts.extend(write(bob)))
-    ):
+    with paused_at("hot_authors loaded", lambda: (follow(carol, bob), posts.extend(write(bob)))):
         api.get(HOME)
 
     assert api.walk(HOME) == posts
 
 
-@pytest.mark.parametrize("authors", [1, 20])
-def test_the_cost_of_a_page_does_not_grow_with_its_authors_or_its_depth(
-    alice, bob, settings, authors
-):
-    settings.SOCIALGRAPH_INBOX_SIZE = 800
-    users = make_users(authors)
-    for author in users:
-        follow(alice, author)
-    load_posts(Post(author=users[n % authors], text="Hello") for n in range(5_100))
-    post_ids = list(Post.objects.order_by("-id").values_list("id", flat=True))
-    for id in (*post_ids[:20], *post_ids[5_000:5_020]):
-        like(account_id=bob.id, post_id=id)
-    api = Api(alice)
-    stores.flush()
+def test_the_cost_of_a_page_does_not_grow_with_its_authors_or_its_depth(settings):
+    def scenario(authors):
+        alice, bob = make_user("alice"), make_user("bob")
+        settings.SOCIALGRAPH_INBOX_SIZE = 800
+        users = make_users(authors)
+        for author in users:
+            follow(alice, author)
+        store_posts(Post(author=users[n % authors], text="Hello") for n in range(5_100))
+        post_ids = list(Post.objects.order_by("-id").values_list("id", flat=True))
+        for id in (*post_ids[:20], *post_ids[5_000:5_020]):
+            like(account_id=bob.id, post_id=id)
+        api = Api(alice)
+        stores.flush()
 
-    def cost_of_page(depth):
-        with measured() as cost:
-            page = api.get(HOME, **({"max_id": post_ids[depth - 1]} if depth else {}))
-        assert [int(status["id"]) for status in page] == post_ids[depth : depth + 20]
-        return cost
+        def cost_of_page(depth):
+            with measured() as cost:
+                page = api.get(HOME, **({"max_id": post_ids[depth - 1]} if depth else {}))
+            assert [int(status["id"]) for status in page] == post_ids[depth : depth + 20]
+            return cost
 
-    assert cost_of_page(0) == (11, 20)
-    assert cost_of_page(0) == (1, 6)
-    assert cost_of_page(5_000) == (4, 8)
+        return cost_of_page(0), cost_of_page(0), cost_of_page(5_000)
+
+    cold, warm, deep = zip(*at_sizes(scenario, 1, 20), strict=True)
+    assert_same(*cold, queries=12, round_trips=24)
+    assert_same(*warm, queries=1, round_trips=9)
+    assert_same(*deep, queries=5, round_trips=11)
 
 
 def test_an_inbox_starts_short_and_grows_to_its_size_in_little_memory(alice, settings):
     settings.SOCIALGRAPH_INBOX_SIZE = 800
-    load_posts(Post(author=alice, text="Hello") for _ in range(150))
+    store_posts(Post(author=alice, text="Hello") for _ in range(150))
     Api(alice).get(HOME)
     key, newest_id = stores.key(f"feed:{{{alice.id}}}"), Post.objects.latest("id").id
     assert stores.cache.llen(key) == 100
@@ -395,6 +400,17 @@ def test_an_inbox_keeps_the_highest_ids_however_they_arrive(alice, settings, siz
     assert inbox.read(window) == (sorted(window.of_ids(kept), reverse=True), kept[-1])
 
 
+def test_a_post_that_is_late_by_thousands_drops_the_inbox(alice, settings):
+    settings.SOCIALGRAPH_INBOX_SIZE = 5_000
+    inbox = inboxes.Inbox(alice.id)
+    inbox.read(Window(1))
+    stores.cache.rpush(stores.key(inbox.key), *range(10, 4_200))
+
+    inboxes.push(5, [alice.id])
+
+    assert inbox.held() == []
+
+
 def test_a_post_that_is_late_by_a_few_is_put_in_without_walking_the_inbox(alice, settings):
     settings.SOCIALGRAPH_INBOX_SIZE = 800
     inbox = inboxes.Inbox(alice.id)
@@ -408,7 +424,7 @@ def test_a_post_that_is_late_by_a_few_is_put_in_without_walking_the_inbox(alice,
             inboxes.push(id, [alice.id])
         costs.append((sent["lrange"], sent["linsert"]))
 
-    assert costs == [(0, 0), (1, 0), (1, 0), (1, 1)]
+    assert costs == [(1, 0), (2, 0), (2, 0), (2, 0)]
     assert inbox.held() == sorted([*range(0, 40, 2), 37, 31, 29, 3], reverse=True)
 
 

@@ -5,16 +5,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from core.db import sql
+from core.db.paging import Cursor
 from feeds.models import Post
-from feeds.posts import marks
-from feeds.posts.loader import load_posts
-from feeds.posts.services import publish, repost
+from feeds.posts.services.publishing import publish, repost
+from feeds.timelines import repeats
 from feeds.timelines.selectors import home_feed
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph.core import sql
-from socialgraph.core.paging import Cursor
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
+from socialgraph.portability.post_loader import store_posts
 from tests.support import stores
-from tests.support.costs import measured
+from tests.support.costs import assert_same, at_sizes, measured
 from tests.support.people import (
     Api,
     befriend,
@@ -42,7 +42,7 @@ def again(user, post_id, **options):
 def load(author, number, start=None, step=timedelta(0)):
     start = start or timezone.now()
     posts = [Post(author=author, text="Hello", created_at=start + n * step) for n in range(number)]
-    load_posts(posts)
+    store_posts(posts)
     return [post.pk for post in reversed(posts)]
 
 
@@ -79,16 +79,16 @@ def test_an_unfollow_takes_posts_and_reposts_but_not_others_reposts(alice, bob, 
 def test_a_mute_reaches_reposts_and_they_come_back_in_their_places(alice, bob, carol):
     follow(alice, bob)
     api, (second, first) = Api(alice), write(carol, 2)
-    entries = [again(bob, first), *write(bob)]
+    posts = [again(bob, first), *write(bob)]
     api.get(HOME)
 
     api.act("mute", carol)
-    entries.append(again(bob, second))
+    posts.append(again(bob, second))
     stores.run_jobs()
-    assert api.walk(HOME) == [entries[1]]
+    assert api.walk(HOME) == [posts[1]]
     api.act("unmute", carol)
 
-    assert api.walk(HOME) == entries[::-1]
+    assert api.walk(HOME) == posts[::-1]
 
 
 def test_a_post_appears_once_however_far_apart_its_reposts(alice, bob, carol):
@@ -116,25 +116,26 @@ def test_after_a_week_a_repost_is_news_again(alice, bob, carol):
     assert Api(alice).walk(HOME) == [reposts[0], recent, old]
 
 
-@pytest.mark.parametrize("strangers", [1, marks.FEW_REPOSTS])
-def test_repeats_are_found_in_one_query_however_often_a_post_was_reposted(
-    alice, bob, carol, strangers
-):
-    [post] = write(make_user())
-    crowd = User.objects.bulk_create(User(username=f"n{n}") for n in range(strangers))
-    Post.objects.bulk_create(Post(author=each, original_id=post) for each in crowd)
-    stores.manage("reconcile")
-    follow(alice, bob)
-    follow(alice, carol)
-    first, filler = again(bob, post), load(bob, 30)
-    again(carol, post)
-    api = Api(alice)
-    assert api.walk(HOME, limit=40) == [*filler, first]
+def test_repeats_are_found_at_one_cost_however_often_a_post_was_reposted():
+    def scenario(strangers):
+        alice, bob, carol = make_user("alice"), make_user("bob"), make_user("carol")
+        [post] = write(make_user())
+        crowd = User.objects.bulk_create(User(username=f"n{n}") for n in range(strangers))
+        Post.objects.bulk_create(Post(author=each, original_id=post) for each in crowd)
+        stores.manage("reconcile")
+        follow(alice, bob)
+        follow(alice, carol)
+        first, filler = again(bob, post), load(bob, 30)
+        again(carol, post)
+        api = Api(alice)
+        assert api.walk(HOME, limit=40) == [*filler, first]
 
-    with measured() as cost:
-        assert len(api.get(HOME)) == 20
+        with measured() as cost:
+            assert len(api.get(HOME)) == 20
 
-    assert len(cost.queries) == 2  # One for each round: the repeat left the first a post short.
+        return cost  # One for each round: the repeat left the first a post short.
+
+    assert_same(*at_sizes(scenario, 1, repeats.FEW_REPOSTS), queries=3, round_trips=21)
 
 
 def test_a_flood_of_repeats_loads_little_more_than_its_candidates(alice, bob):
@@ -177,7 +178,7 @@ def test_five_thousand_posts_over_two_years_are_all_there(alice, bob, carol):
         )
         for n in range(5_000)
     ]
-    load_posts(posts)
+    store_posts(posts)
 
     assert Api(alice).walk(HOME, limit=40) == [post.pk for post in reversed(posts)]
 

@@ -5,7 +5,7 @@ import networkx
 import pytest
 
 from follows.discovery import paths
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support.graphs import people
 from tests.support.people import Api, block, change, mute, signed_in, suspend
 

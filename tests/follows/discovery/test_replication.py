@@ -5,11 +5,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
+from core.models import Outbox
+from core.outbox import jobs
 from follows.discovery import falkor, replication
 from follows.relations.services import unfollow_many
-from follows.transfer.loader import NamedEdge, load_edges
-from socialgraph.core.models import Outbox
-from socialgraph.core.outbox import jobs
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.costs import measured
 from tests.support.graphs import SUGGESTIONS, is_in_step, people, took_steps_in_sql
@@ -93,16 +93,16 @@ def test_a_rebuild_runs_beside_writes_and_may_repeat_a_batch(monkeypatch):
     random = Random(2)
     load_edges(NamedEdge(f"n{a}", f"n{b}") for a in range(8) for b in random.sample(range(8), 3))
     users = list(vars(people(*(f"n{n}" for n in range(8)))).values())
-    rebuild = Outbox.objects.filter(handler=replication.REBUILD.name)
+    rebuild = Outbox.objects.filter(handler=replication.rebuild.name)
 
     while jobs.run_next(rebuild):
         if row := rebuild.first():
             assert path_and_source(users[0], make_user()) == ("", "sql")
-            if row.cursor[1] < users[4].id:
-                replication.rebuild(row.cursor)
+            if row.progress[1] < users[4].id:
+                replication.rebuild.step(row.progress)
         for _ in range(3):
             random.choice([follow, unfollow])(*random.sample(users, 2))
-        jobs.run_next(Outbox.objects.filter(handler=replication.COPY_FOLLOWS.name))
+        jobs.run_next(Outbox.objects.filter(handler=replication.copy_follows.name))
     stores.run_jobs()
 
     assert is_in_step()

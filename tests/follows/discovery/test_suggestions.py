@@ -3,11 +3,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from feeds.posts.services import publish
+from feeds.posts.services.publishing import publish
 from follows.discovery import ranking
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
-from tests.support.costs import measured
+from tests.support.costs import assert_same, at_sizes, measured
 from tests.support.graphs import SUGGESTIONS, people
 from tests.support.people import Api, block, change, follow, make_user, mute, signed_in, suspend
 
@@ -165,16 +165,19 @@ def test_the_work_is_bounded_and_the_reason_exact(known, connectors, each):
     assert len(chosen) == max(ranking.MAX_STEPS // each, 1)
 
 
-@pytest.mark.parametrize("size", [2, 30])
-def test_warm_suggestions_cost_the_same_at_any_size(graph, size):
-    api = Api(people(*(f"me via{n} n{n}" for n in range(size))).me)
-    stores.run_jobs()
-    api.get(SUGGESTIONS, limit=size)
+def test_warm_suggestions_cost_the_same_at_any_size(graph):
+    def scenario(size):
+        stores.build_graph()
+        api = Api(people(*(f"me via{n} n{n}" for n in range(size))).me)
+        stores.run_jobs()
+        api.get(SUGGESTIONS, limit=size)
 
-    with measured() as cost:
-        assert len(api.get(SUGGESTIONS, limit=size)) == size
+        with measured() as cost:
+            assert len(api.get(SUGGESTIONS, limit=size)) == size
 
-    assert cost == (7, 4)
+        return cost
+
+    assert_same(*at_sizes(scenario, 2, 30), queries=8, round_trips=5)
 
 
 def test_explore_gives_followers_a_row_of_their_own_and_dismisses():

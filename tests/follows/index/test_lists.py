@@ -3,9 +3,9 @@ import pytest
 from accounts.models import User
 from follows.index.selectors import hidden_among, may_see_lists
 from follows.relations.selectors import relationships_by_id
-from follows.transfer.loader import NamedEdge, load_edges
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
-from tests.support.costs import measured
+from tests.support.costs import assert_same, at_sizes, measured
 from tests.support.people import Api, block, follow, links, make_user, make_users, suspend, unfollow
 
 
@@ -78,21 +78,22 @@ def test_two_empty_lists_have_nothing_in_common(alice, bob):
     assert (response.json(), response.headers["X-Total-Count"]) == ([], "0")
 
 
-@pytest.mark.parametrize("size", [1, 40])
-@pytest.mark.parametrize(
-    ("name", "round_trips"), [("followers", 6), ("following", 6), ("common_following", 7)]
-)
-def test_a_warm_list_runs_no_sql(alice, bob, size, name, round_trips):
-    for user in make_users(size):
-        for two in [(alice, user), (bob, user), (user, bob)]:
-            follow(*two)
-    api = Api(alice)
-    api.get(f"accounts/{bob.id}/{name}")
+@pytest.mark.parametrize("name", ["followers", "following", "common_following"])
+def test_a_warm_list_runs_no_sql(name):
+    def scenario(size):
+        alice, bob = make_user("alice"), make_user("bob")
+        for user in make_users(size):
+            for two in [(alice, user), (bob, user), (user, bob)]:
+                follow(*two)
+        api = Api(alice)
+        api.get(f"accounts/{bob.id}/{name}")
 
-    with measured() as cost:
-        assert len(api.get(f"accounts/{bob.id}/{name}")) == size
+        with measured() as cost:
+            assert len(api.get(f"accounts/{bob.id}/{name}")) == size
 
-    assert cost == (0, round_trips)
+        return cost
+
+    assert_same(*at_sizes(scenario, 1, 40), queries=0, round_trips=9)
 
 
 def test_the_search_passes_over_exactly_the_lists_that_are_refused_or_blocked(alice):

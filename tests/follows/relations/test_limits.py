@@ -4,8 +4,8 @@ from functools import partial
 import pytest
 from django.db.models import F
 
+from core.errors import Refused
 from follows.models import Block, Follow, FollowRequest, FollowTally, Mute
-from socialgraph.core.errors import Refused
 from tests.support.people import Api, block, follow, make_users, mute, suspend, unfollow
 from tests.support.races import refusals
 

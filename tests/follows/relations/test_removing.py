@@ -2,11 +2,11 @@ from functools import partial
 
 import pytest
 
+from core.cache import trust
+from core.errors import Refused
+from core.models import Outbox
 from follows.models import Follow
-from socialgraph.core.cache import trust
-from socialgraph.core.errors import Refused
-from socialgraph.core.models import Outbox
-from tests.support.costs import measured
+from tests.support.costs import assert_same, measured
 from tests.support.people import Api, block, follow, ids, make_users, unfollow
 from tests.support.races import in_parallel, stalled_after_commit, uncommitted
 
@@ -54,7 +54,7 @@ def test_many_are_removed_at_the_cost_of_two(alice):
         ]
         costs.append(cost)
 
-    assert costs[1] == (len(costs[0].queries), costs[0].round_trips)
+    assert_same(*costs, queries=12, round_trips=9)
     assert (api.counts(alice), api.lists(alice)) == ((0, 0), ([], []))
 
 

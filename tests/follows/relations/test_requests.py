@@ -2,9 +2,9 @@ import pytest
 import requests
 
 from accounts.models import User
+from core.errors import Refused
 from follows.models import Follow, FollowRequest
 from follows.relations.services import approve
-from socialgraph.core.errors import Refused
 from tests.support import stores
 from tests.support.people import Api, change, follow, restore, suspend
 from tests.support.races import uncommitted

@@ -5,7 +5,7 @@ import re
 from django.test import Client
 
 from feeds.models import Bookmark
-from socialgraph.site.models import SiteProfile
+from socialgraph.community.models import SiteProfile
 from tests.support.images import upload
 from tests.support.people import Api, follow, make_user, mute
 

@@ -1,8 +1,8 @@
 """A new thread does not know yet whether the cache is a cluster. CI runs this on both kinds."""
 
+from core.cache import trust
+from core.db.paging import Cursor
 from feeds.timelines.selectors import home_feed
-from socialgraph.core.cache import trust
-from socialgraph.core.paging import Cursor
 from tests.support.people import Api, follow
 from tests.support.races import in_parallel
 
@@ -15,4 +15,4 @@ def test_a_threads_first_call_may_be_for_a_home_feed(alice, bob, caplog):
 
     [page] = in_parallel([lambda: home_feed(alice.id, Cursor())])
 
-    assert ([entry.post.id for entry in page], caplog.messages) == ([post], [])
+    assert ([each.id for each in page], caplog.messages) == ([post], [])

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from accounts.models import ServiceKey, User
-from accounts.service_keys.services import give_new_secret, put_account
+from socialgraph.integrations.service.services import give_new_secret, put_account
 from tests.support.images import upload
 from tests.support.people import Api, befriend, make_user
 from tests.support.servers import web_server

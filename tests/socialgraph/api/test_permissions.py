@@ -6,10 +6,10 @@ from django.urls import path
 from rest_framework.views import APIView
 
 from accounts.oauth.scopes import SCOPES
+from core.api.tokens import covers
+from core.api.views import ApiView
 from feeds.models import Notification
-from socialgraph.core.api.tokens import covers
-from socialgraph.core.api.views import ApiView
-from socialgraph.site.absent import Absent
+from socialgraph.api.absent import Absent
 from tests.support.images import upload
 from tests.support.people import Api, follow, make_user
 from tests.support.routes import routes

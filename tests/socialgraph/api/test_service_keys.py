@@ -7,8 +7,8 @@ import requests
 from django.test import Client
 
 from accounts.models import ServiceKey, User
-from accounts.service_keys.services import give_new_secret
-from socialgraph import dev
+from socialgraph.embedded.supervisor import WORKERS
+from socialgraph.integrations.service.services import give_new_secret
 from tests.support import stores
 from tests.support.people import Api, change, suspend
 from tests.support.races import in_parallel
@@ -39,8 +39,8 @@ def test_a_script_with_only_a_key_runs_a_thousand_users_and_misses_no_event(
 ):
     receiver, session = Receiver(), requests.Session()
     session.headers["Authorization"] = f"Bearer {new_secret()}"
-    start_celery(beat=True, queues=dev.WORKERS[:-1])
-    start_celery(queues=dev.WORKERS[-1:])
+    start_celery(beat=True, queues=WORKERS[:-1])
+    start_celery(queues=WORKERS[-1:])
 
     def call(method, path, user=None, **body):
         return session.request(

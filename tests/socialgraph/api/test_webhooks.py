@@ -10,13 +10,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.http import http_date
 
-from socialgraph import __version__, dev
-from socialgraph.core import mail
-from socialgraph.core.models import Outbox
-from socialgraph.core.outbox import jobs
-from socialgraph.site.models import Delivery, Webhook
-from socialgraph.site.webhooks import effects
-from socialgraph.site.webhooks.sending import post
+from core import mail
+from core.models import Outbox
+from core.outbox import jobs
+from socialgraph import __version__
+from socialgraph.embedded.supervisor import WORKERS
+from socialgraph.integrations.models import Delivery, Webhook
+from socialgraph.integrations.webhooks import jobs as effects
+from socialgraph.integrations.webhooks.sending import post
 from tests.support import stores
 from tests.support.people import Api, block, follow, make_users
 from tests.support.receivers import Receiver
@@ -97,7 +98,7 @@ def test_a_receiver_that_hangs_delays_no_other_nor_mail(start_celery, mailbox, a
         start_celery(beat=True, queues=["default"])
         for fan in make_users(20):
             follow(fan, alice)
-        start_celery(queues=dev.WORKERS[-1:])
+        start_celery(queues=WORKERS[-1:])
         stores.eventually(lambda: slow.received)
         follow(alice, fan)
         mail.send_later(to="ann@example.com", subject="Hello", body="Hello")

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from socialgraph.core import sql
+from core.db import sql
 from tests.support import citus
 
 

@@ -10,7 +10,7 @@ import psycopg
 import pytest
 from django.test import Client
 
-from socialgraph.core import sql
+from core.db import sql
 from socialgraph.embedded import StartError, backups
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import free_port

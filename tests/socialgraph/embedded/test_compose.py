@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from socialgraph.core import sql
+from core.db import sql
 from socialgraph.embedded import programs
 from tests.socialgraph.embedded.test_dev import environment
 

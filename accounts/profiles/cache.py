@@ -1,0 +1,75 @@
+"""Accounts as the reads see them, cached by id and by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db.models.functions import Upper
+
+from accounts.counts.selectors import Counts, read_counts
+from accounts.models import User
+from core.cache.values import CachedValues
+from core.db import sql
+from core.images import public_images
+from core.pauses import pause_point
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    id: int
+    username: str
+    display_name: str
+    bio: str
+    avatar: str
+    header: str
+    created_at: datetime
+    locked: bool
+    hides_lists: bool
+    discoverable: bool
+    hears_only_followed: bool
+    default_visibility: str
+    suspended: bool
+    counts: Counts
+
+    @property
+    def name(self) -> str:
+        return self.display_name or self.username
+
+    @property
+    def avatar_address(self) -> str:
+        return public_images.address(self.avatar)
+
+    @property
+    def header_address(self) -> str:
+        return public_images.address(self.header)
+
+
+# In the order of `Account`'s fields. The ORM takes longer to write this than PostgreSQL to run it.
+_LOAD = """
+    SELECT id, username, display_name, bio, avatar, header, date_joined, locked, hides_lists,
+        discoverable, hears_only_followed, default_visibility, state = 'suspended'
+    FROM account
+    WHERE id = ANY((SELECT %s::bigint[])::bigint[]) AND state IN ('present', 'suspended')
+"""
+
+
+def _load_accounts(ids: Sequence[int]) -> dict[int, Account]:
+    # Before the counts: an import commits the two together, and invalidates no account it made.
+    rows = sql.lookup(_LOAD, [sql.id_array(ids)])
+    pause_point("accounts read, and not their counts")
+    counts = read_counts(ids)
+    whole: list[Any] = [(*row, counts.get(row[0]) or Counts()) for row in rows]
+    return {row[0]: Account(*row) for row in whole}
+
+
+def _load_ids(names: Sequence[str]) -> dict[str, int]:
+    users = User.objects.annotate(upper=Upper("username"))
+    rows = users.filter(upper__in=[name.upper() for name in names]).values_list("username", "id")
+    return {name.lower(): id for name, id in rows}
+
+
+# Suspended accounts are here too. Read through `profiles.selectors`, which leave them out.
+ACCOUNTS = CachedValues("account", id_type=int, shape=Account, load=_load_accounts)
+# By the name in lower case.
+IDS_BY_NAME = CachedValues("name", id_type=str, shape=int, load=_load_ids)

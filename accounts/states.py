@@ -1,0 +1,41 @@
+"""What a write must know of an account. It is read from SQL, under the account's lock."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from core.errors import NotFound
+
+
+class AccountState(NamedTuple):
+    state: str = User.State.DELETED
+    locked: bool = False
+    must_confirm_email: bool = False
+    new_until: datetime | None = None
+    default_visibility: str = "public"
+
+    @property
+    def is_new(self) -> bool:
+        return self.new_until is not None and timezone.now() < self.new_until
+
+
+def account_states(account_ids: Iterable[int]) -> dict[int, AccountState]:
+    """The state of each, in which one that has no row is deleted.
+
+    Under the accounts' locks, the answer holds until the write commits.
+    """
+    unknown = dict.fromkeys(account_ids, AccountState())
+    rows = User.objects.filter(pk__in=unknown).values_list("pk", *AccountState._fields)
+    return unknown | {id: AccountState(*columns) for id, *columns in rows}
+
+
+def require_present(account_ids: Iterable[int]) -> dict[int, AccountState]:
+    """As `account_states`, but raises `NotFound` if any is suspended or gone."""
+    found = account_states(account_ids)
+    if any(account.state != User.State.PRESENT for account in found.values()):
+        raise NotFound(_("There is no such account."))
+    return found

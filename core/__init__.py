@@ -1,0 +1,1 @@
+"""The plumbing under the apps. It has no idea of follows or posts."""

@@ -1,0 +1,45 @@
+from collections.abc import Set
+from dataclasses import dataclass
+from datetime import datetime
+
+from core.web import rates
+
+RELATIONSHIP_AREAS = {"blocks", "follows", "mutes"}
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """Who is calling, and with what scopes. It stands in for a user, which costs a query."""
+
+    account_id: int | None
+    scopes: frozenset[str]
+    expires_at: datetime
+    application_id: int | None = None
+    new_until: datetime | None = None
+    service_key_id: int | None = None
+    service_rate: int = 0
+    lacks_actor: bool = False
+    """A service key asked to act as an account that it cannot."""
+
+    @property
+    def is_authenticated(self) -> bool:
+        return True
+
+    @property
+    def rate(self) -> rates.Rate | None:
+        """An app's own token has none, or anyone could register their way past a limit."""
+        if self.service_key_id is not None:
+            return rates.Rate(f"service:{self.service_key_id}", self.service_rate)
+        if self.account_id is None:
+            return None
+        return rates.account_rate(f"account:{self.account_id}", new_until=self.new_until)
+
+    def allows(self, scope: str) -> bool:
+        return covers(self.scopes, scope)
+
+
+def covers(scopes: Set[str], scope: str) -> bool:
+    """`read` covers every `read:...`, and so on down. `follow` covers relationships."""
+    wider, _, area = scope.rpartition(":")
+    covering = {scope, wider, "follow"} if area in RELATIONSHIP_AREAS else {scope, wider}
+    return not covering.isdisjoint(scopes)

@@ -1,0 +1,170 @@
+"""The base of every API view."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from django.utils.functional import cached_property
+from django.utils.translation import gettext as _
+from rest_framework import exceptions
+from rest_framework.negotiation import DefaultContentNegotiation
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from core.api.entities import Entity
+from core.api.errors import UserRequired
+from core.api.renderers import JsonRenderer
+from core.api.requests import gather
+from core.api.tokens import Token
+from core.db.paging import Cursor, Page
+from core.errors import Forbidden, TooMany
+from core.parameters import Parameters
+from core.web import rates
+
+T = TypeVar("T")
+Method = TypeVar("Method", bound=Callable[..., Response])
+
+CURSOR_NAMES = ("max_id", "since_id", "min_id")
+
+
+@dataclass(frozen=True)
+class Operation:
+    scopes: Sequence[str]
+    anonymous: bool
+    needs_account: bool
+    own_limit: rates.Rate | None
+    takes: type[Parameters] | None
+    gives: Any
+
+
+def operation(
+    *scopes: str,
+    gives: Any,
+    takes: type[Parameters] | None = None,
+    anonymous: bool = False,
+    needs_account: bool = True,
+    own_limit: rates.Rate | None = None,
+) -> Callable[[Method], Method]:
+    """Declare a view method's callers, input and output, for the checks and for the schema.
+
+    A token needs one of `scopes`, if any are named. With `anonymous`, no token is needed.
+    Without `needs_account`, an app's own token or a service key will do. `own_limit` is how often
+    one caller, other than a service key, may use the views that share it. `gives` is an
+    `Entity`, a list of them, or `Json`.
+    """
+
+    def declare(method: Method) -> Method:
+        vars(method)["operation"] = Operation(
+            scopes, anonymous, needs_account, own_limit, takes, gives
+        )
+        return method
+
+    return declare
+
+
+class AlwaysJson(DefaultContentNegotiation):
+    def select_renderer(self, *args: Any, **kwargs: Any) -> tuple[BaseRenderer, str]:
+        return JsonRenderer(), JsonRenderer.media_type
+
+
+class ApiView(APIView):
+    renderer_classes = [JsonRenderer]
+    content_negotiation_class = AlwaysJson
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+
+    viewer_id: int | None
+    """The token's account. `None` only in an anonymous operation."""
+    params: dict[str, Any]
+    """What the operation's `takes` validated."""
+
+    def check_permissions(self, request: Request) -> None:
+        declared = self._operation
+        token = request.user if isinstance(request.user, Token) else None
+        # Else a token of any scope would see there what only its owner may.
+        is_for_all = declared.anonymous and not declared.scopes
+        self.viewer_id = token.account_id if token and not is_for_all else None
+        if token and token.lacks_actor:
+            raise Forbidden(_("X-Act-As: this key has no such account, or it is suspended."))
+        if token and declared.scopes and not any(map(token.allows, declared.scopes)):
+            message = _("This needs a token with the scope %(scope)s.")
+            raise exceptions.PermissionDenied(message % {"scope": declared.scopes[0]})
+        if not (token or declared.anonymous):
+            raise exceptions.NotAuthenticated
+        if self.viewer_id is None and declared.needs_account and not declared.anonymous:
+            raise UserRequired
+
+    def perform_authentication(self, request: Request) -> None:
+        """A call counts whether or not its token is any good."""
+        token = None
+        try:
+            token = request.user if isinstance(request.user, Token) else None
+        finally:
+            self._spend(token)
+
+    def _spend(self, token: Token | None) -> None:
+        spent = [rate := (token and token.rate) or rates.address_rate(self.request)]
+        if (own := self._operation.own_limit) and not (token and token.service_key_id):
+            spent.append(rates.Rate(f"{rate.name}:{own.name}", own.limit))
+        if usage := rates.spend(*spent):
+            self.headers |= usage.headers
+            if usage.left < 0:
+                message = _("Too many requests. Try again in %(seconds)s seconds.")
+                raise TooMany(message % {"seconds": self.headers["Retry-After"]})
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if takes := self._operation.takes:
+            self.params = takes.read(gather(request, file_bytes=takes.FILE_BYTES))
+
+    @cached_property
+    def origin(self) -> str:
+        return f"{self.request.scheme}://{self.request.get_host()}"
+
+    @property
+    def token(self) -> Token:
+        """In an operation that is not anonymous."""
+        assert isinstance(self.request.auth, Token)
+        return self.request.auth
+
+    @property
+    def user_id(self) -> int:
+        """`viewer_id`, in an operation that is not anonymous."""
+        assert self.viewer_id is not None
+        return self.viewer_id
+
+    def params_for(self, shape: Any) -> dict[str, Any]:
+        """Those of `params` that are fields of a dataclass."""
+        return {
+            each.name: self.params[each.name] for each in fields(shape) if each.name in self.params
+        }
+
+    def cursor(self, *, default_limit: int) -> Cursor:
+        limit = min(self.params.get("limit", default_limit), 2 * default_limit)
+        return Cursor(limit, **{name: self.params.get(name) for name in CURSOR_NAMES})
+
+    def paged(self, page: Page[T], entity: Callable[[T, str], Entity]) -> Response:
+        response = Response([entity(item, self.origin) for item in page])
+        # Clients expect `next` first.
+        cursors = [("next", "max_id", page.next_id), ("prev", "min_id", page.previous_id)]
+        start = self._address_less_cursor()
+        if links := [f'<{start}{name}={id}>; rel="{rel}"' for rel, name, id in cursors if id]:
+            response["Link"] = ", ".join(links)
+        if page.total is not None:
+            response["X-Total-Count"] = page.total
+        return response
+
+    def _address_less_cursor(self) -> str:
+        given = self.request.query_params.lists() if self.request.META.get("QUERY_STRING") else ()
+        query = urlencode([each for each in given if each[0] not in CURSOR_NAMES], doseq=True)
+        return f"{self.origin}{self.request.path}?{query}{'&' if query else ''}"
+
+    @cached_property
+    def _operation(self) -> Operation:
+        name = (self.request.method or "").lower()
+        if name not in self.http_method_names or not hasattr(self, name):
+            raise exceptions.MethodNotAllowed(name.upper())
+        declared: Operation = getattr(self, name).operation
+        return declared

@@ -1,0 +1,144 @@
+"""For the statements that the ORM cannot write.
+
+On a table whose rows each belong to an account, a statement may hold `OWNED(column)`, and be given
+`owner_ids`: a promise that it concerns only those accounts' rows. It must be right without that.
+"""
+
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from operator import itemgetter
+from typing import Any
+
+import msgspec
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from psycopg.pq import Format
+
+from core.db import shards
+
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+# As many as psycopg keeps prepared.
+KEPT_CURSORS = 100
+
+
+class _Cursors(threading.local):
+    """One for each statement, since a cursor keeps its adapters while it runs the same object."""
+
+    connected: psycopg.Connection | None = None
+
+    def of(self, connected: psycopg.Connection, statement: str) -> tuple[psycopg.Cursor, str]:
+        if connected is not self.connected:
+            self.connected, self._kept = (
+                connected,
+                lru_cache(KEPT_CURSORS)(partial(_new, connected)),
+            )
+        return self._kept(statement)
+
+
+def _new(connected: psycopg.Connection, statement: str) -> tuple[psycopg.Cursor, str]:
+    cursor = psycopg.Cursor(connected)  # Django's own never prepares.
+    cursor.format = Format.BINARY
+    return cursor, statement
+
+
+_cursors = _Cursors()
+
+
+def rows(
+    statement: str, parameters: Parameters = None, *, owner_ids: Iterable[int] | None = None
+) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(shards.routed(statement, owner_ids), parameters)
+        return list(cursor.fetchall())
+
+
+def lookup(
+    statement: str, parameters: Parameters, *, owner_ids: Iterable[int] | None = None
+) -> list[tuple[Any, ...]]:
+    """As `rows`, but prepared: for a frequent statement whose best plan is the same for any key.
+
+    Write an array as `(SELECT %s::bigint[])`. Shown its length, PostgreSQL plans anew each time.
+    `= ANY` of such an array must be an index's key: as a filter, it is searched whole for each row.
+    Unlike `rows`, it gives `jsonb` decoded.
+    """
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    database.close_if_health_check_failed()
+    database.ensure_connection()
+    cursor, statement = _cursors.of(database.connection, shards.routed(statement, owner_ids))
+    database.make_cursor(cursor).execute(statement, parameters)
+    return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def write_owned(
+    statement: str, table: Iterable[Sequence[Any]], *more: Any
+) -> list[tuple[Any, ...]]:
+    """As `lookup`, for a write. The first column of `table` is each row's owner.
+
+    The statement's parameters are an array for each column, and then `more`.
+    """
+    returned = []
+    for part in shards.per_shard(table, itemgetter(0)):
+        arrays = [id_array(each) if isinstance(each[0], int) else each for each in columns(part)]
+        returned += lookup(statement, [*arrays, *more], owner_ids=map(itemgetter(0), part))
+    return returned
+
+
+def probe(table: str, selected: str, **ids: Iterable[int]) -> list[tuple[Any, ...]]:
+    """The rows whose unique key is any combination of these ids, given by column.
+
+    It costs one index look-up for each combination. Left to itself, the planner may read a million
+    rows of one id to find ten. LATERAL with a LIMIT rules that out, but Citus takes no LIMIT there.
+    """
+    if shards.in_use():
+        matches = " AND ".join(f"{column} = ANY(%s::bigint[])" for column in ids)
+        statement = f"SELECT {selected} FROM {table} WHERE {matches}"
+    else:
+        asked = "".join(f"unnest(%s::bigint[]) AS {column}s (wanted), " for column in ids)
+        matches = " AND ".join(f"{column} = {column}s.wanted" for column in ids)
+        found = f"SELECT {selected} FROM {table} WHERE {matches} LIMIT 1"
+        statement = f"SELECT found.* FROM {asked} LATERAL ({found}) AS found"
+    return rows(statement, list(map(id_array, ids.values())))
+
+
+def execute(statement: str, parameters: Parameters = None) -> int:
+    """Run a statement, and return how many rows it wrote."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return int(cursor.rowcount)
+
+
+def estimated_rows(table: str) -> int:
+    """The planner's figure, which costs the same at any size."""
+    [(estimate,)] = rows("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
+    return max(int(estimate), 0)
+
+
+def columns(table: Iterable[Sequence[object]]) -> list[list[Any]]:
+    """Rows as one array for each column: the parameters of an `unnest`."""
+    return [list(column) for column in zip(*table, strict=True)]
+
+
+def id_array(ids: Iterable[int]) -> str:
+    """A `bigint[]` parameter. For thousands of ids, psycopg's own costs more than the query."""
+    return f"{{{msgspec.json.encode(list(ids))[1:-1].decode()}}}"
+
+
+def id_columns(table: Iterable[Sequence[int]]) -> list[str]:
+    return list(map(id_array, zip(*table, strict=True)))
+
+
+def stream(statement: str) -> Iterator[tuple[Any, ...]]:
+    """As `rows`, in flat memory."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(statement)
+        while batch := cursor.fetchmany(5_000):
+            yield from batch
+
+
+def copy(target: str, source: Iterable[Sequence[object]]) -> None:
+    """Stream rows into `target`, a table and its columns."""
+    with connection.cursor() as cursor, cursor.copy(f"COPY {target} FROM STDIN") as sink:
+        for row in source:
+            sink.write_row(row)

@@ -1,0 +1,79 @@
+"""Turns an upload into plain files: upright, in sRGB, of bounded size and with no metadata.
+
+`converter` does the work in a process of its own, so a web process never holds a decoded image.
+"""
+
+import io
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from core.errors import Refused, TooMany
+from core.images.limits import MAX_BYTES, MAX_PIXELS, MAX_SIDE, MAX_WEBP_PIXELS, Fault
+
+CONVERTER = [sys.executable, "-m", "core.images.converter"]
+# From here, Python finds the package whether or not it is installed.
+ROOT = Path(__file__).parents[2]
+
+
+class Processed(NamedTuple):
+    extension: str
+    width: int
+    height: int
+    full: bytes
+    preview: bytes
+
+
+def process(file: IO[bytes]) -> Processed:
+    """A post's image and its preview. Raises `Refused`, naming the cause."""
+    return _convert(file)
+
+
+def cropped(file: IO[bytes], size: tuple[int, int]) -> tuple[str, bytes]:
+    """The extension and content of an image's middle, at exactly this size. Raises `Refused`."""
+    made = _convert(file, *size)
+    return made.extension, made.full
+
+
+def _convert(file: IO[bytes], *crop: int) -> Processed:
+    if file.seek(0, io.SEEK_END) > MAX_BYTES:
+        raise Refused(_("An image can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
+    file.seek(0)
+    with TemporaryFile() as upload, TemporaryFile() as output:
+        shutil.copyfileobj(file, upload)
+        upload.seek(0)
+        command = [*CONVERTER, *map(str, crop)]
+        ended = subprocess.run(command, stdin=upload, stdout=output, cwd=ROOT)
+        if refusal := _refusal(ended.returncode):
+            raise refusal
+        ended.check_returncode()
+        output.seek(0)
+        extension, width, height, length = json.loads(output.readline())
+        return Processed(extension, width, height, output.read(length), output.read())
+
+
+def _refusal(status: int) -> Refused | None:
+    if status == -signal.SIGALRM:
+        return TooMany(_("The site is busy with other uploads. Try again in a moment."))
+    costly = _("That image takes too much memory or time to read. Save it again as a JPEG.")
+    causes = {
+        Fault.UNKNOWN_FORMAT: _("That file is not a JPEG, PNG, WebP, GIF or HEIC image."),
+        Fault.DAMAGED: _("That image is damaged or cut short."),
+        Fault.ANIMATED: _("This site does not support animations."),
+        Fault.TOO_MANY_PIXELS: _("An image can have %(limit)d megapixels at most.")
+        % {"limit": MAX_PIXELS // 10**6},
+        Fault.TOO_MANY_WEBP_PIXELS: _("A WebP image can have %(limit)d megapixels at most.")
+        % {"limit": MAX_WEBP_PIXELS // 10**6},
+        Fault.TOO_LONG: _("An image can have %(limit)s pixels on a side at most.")
+        % {"limit": f"{MAX_SIDE:,}"},
+        Fault.TOO_COSTLY: costly,
+        -signal.SIGPROF: costly,
+    }
+    return Refused(causes[status]) if status in causes else None

@@ -1,0 +1,28 @@
+"""What a write owes to Redis and to the workers, stored in its own transaction.
+
+`writes` gathers it, `invalidations` applies what is owed to the cache, and `jobs` runs the rest.
+"""
+
+from core.outbox.jobs import Later, Postponed, handler
+from core.outbox.writes import (
+    SITE,
+    atomic,
+    enqueue,
+    invalidate,
+    invalidate_streamed,
+    mark_repeat,
+    update,
+)
+
+__all__ = [
+    "SITE",
+    "Later",
+    "Postponed",
+    "atomic",
+    "enqueue",
+    "handler",
+    "invalidate",
+    "invalidate_streamed",
+    "mark_repeat",
+    "update",
+]

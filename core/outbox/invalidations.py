@@ -1,0 +1,59 @@
+"""Invalidations that wait in the outbox.
+
+A row lists keys and nothing else. Deleting a key is right whatever happened to it since, so anyone
+may replay any row, at any time, in any order.
+"""
+
+from collections.abc import Sequence
+
+from django.db import connection
+
+from core.db import shards, sql
+from core.models import Outbox, Queue
+from core.redis import client
+from core.redis.calls import Call
+
+# How long a process reads the cache before it looks for unapplied rows again.
+TRUST_SECONDS = 1.0
+KEYS_PER_ROW = 200
+REPLAY_ROWS = 500
+
+# Whoever else holds one of these rows is deleting it too: waiting could only deadlock.
+_DELETE = """
+    DELETE FROM outbox WHERE account_id = ANY(%(owners)s::bigint[]) AND id = ANY(ARRAY(
+        SELECT id FROM outbox WHERE account_id = ANY(%(owners)s::bigint[])
+        AND id = ANY((SELECT %(ids)s::bigint[])::bigint[]) FOR UPDATE SKIP LOCKED
+    ))
+"""
+# A row that a crash brings back is only replayed, so its deletion need not wait for the disk.
+# Citus allows no such function here.
+_WITHOUT_WAITING = " RETURNING set_config('synchronous_commit', 'off', true)"
+
+
+def pending_keys() -> set[str]:
+    """The keys that committed writes have outdated, and may not have reached yet."""
+    payloads = Outbox.objects.filter(queue=Queue.CACHE).values_list("payload", flat=True)
+    return {key for keys in payloads.iterator() for key in keys}
+
+
+def replay() -> bool:
+    """Apply one batch of pending rows, and say if that was all. Raises `Unavailable`."""
+    rows = list(Outbox.objects.filter(queue=Queue.CACHE).order_by("run_at")[:REPLAY_ROWS])
+    if rows:
+        apply(rows, client.unlink({key for row in rows for key in row.payload}))
+    return len(rows) < REPLAY_ROWS
+
+
+def replay_all() -> None:
+    while not replay():
+        pass
+
+
+def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
+    """Make the calls that settle these rows, and only then delete them."""
+    client.run(*calls)
+    must_wait = connection.in_atomic_block or shards.in_use()
+    statement = _DELETE if must_wait else _DELETE + _WITHOUT_WAITING
+    for some in shards.per_shard(rows, lambda row: row.account_id):
+        owners, ids = sql.id_columns((row.account_id, row.pk) for row in some)
+        sql.lookup(statement, {"ids": ids, "owners": owners})

@@ -1,0 +1,122 @@
+"""The transaction of a write, and what follows its commit."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from core.batches import batched
+from core.db import sql
+from core.models import Outbox, Queue
+from core.outbox import holds, invalidations, jobs
+from core.redis import client
+from core.redis.calls import Call
+
+# The owner of work that belongs to no one account.
+SITE = 0
+
+_INSERT = """
+    INSERT INTO outbox
+        (account_id, queue, handler, payload, created_at, run_at, failures, last_error)
+    SELECT (row->>0)::bigint, row->>1, row->>2, row->3, %(now)s, %(now)s, 0, ''
+    FROM jsonb_array_elements(%(rows)s::jsonb) AS row RETURNING id
+"""
+
+
+@dataclass
+class _Write:
+    account_id: int
+    stale_keys: set[str] = field(default_factory=set)
+    updates: list[Call] = field(default_factory=list)
+    jobs: list[Outbox] = field(default_factory=list)
+    is_repeat: bool = False
+    has_streamed_keys: bool = False
+
+    def cache_rows(self, keys: Iterable[str]) -> Iterator[Outbox]:
+        for batch in batched(keys, invalidations.KEYS_PER_ROW):
+            yield Outbox(account_id=self.account_id, queue=Queue.CACHE, payload=batch)
+
+
+_current: ContextVar[_Write] = ContextVar("the write under way")
+
+
+@contextmanager
+def atomic(account_id: int) -> Iterator[None]:
+    """`transaction.atomic`, inside which the other functions of this module may be called.
+
+    What they record is stored by one INSERT at the end of the block, under `account_id`. After the
+    commit, and before the caller goes on, it is applied to the cache and a worker is woken.
+    """
+    write = _Write(account_id)
+    token = _current.set(write)
+    try:
+        with transaction.atomic():
+            yield
+            keys = write.stale_keys.union(*(call.keys for call in write.updates))
+            cache_rows = list(write.cache_rows(keys))
+            _insert([*cache_rows, *write.jobs])
+            transaction.on_commit(lambda: _after_commit(write, cache_rows), robust=True)
+    finally:
+        _current.reset(token)
+
+
+def invalidate(keys: Iterable[str]) -> None:
+    _current.get().stale_keys.update(keys)
+
+
+def invalidate_streamed(keys: Iterable[str]) -> None:
+    """As `invalidate`, for more keys than memory should hold."""
+    for rows in batched(_current.get().cache_rows(keys), 100):
+        _insert(rows)
+    _current.get().has_streamed_keys = True
+
+
+def update(call: Call) -> None:
+    """Change keys in place. That is only a short cut: a replay deletes them instead."""
+    _current.get().updates.append(call)
+
+
+def enqueue(handler: jobs.Handler, **payload: Any) -> None:
+    """A job belongs to the `account_id` in its payload, or else to the write's account."""
+    write = _current.get()
+    owner_id = payload.get("account_id", write.account_id)
+    write.jobs.append(
+        Outbox(account_id=owner_id, queue=handler.queue, handler=handler.name, payload=payload)
+    )
+
+
+def mark_repeat() -> None:
+    """Note that this write found part of its work already done.
+
+    The write that did it may have committed and not yet reached the cache, so this one applies all
+    pending invalidations before it is answered.
+    """
+    _current.get().is_repeat = True
+
+
+def _insert(rows: Sequence[Outbox]) -> None:
+    """Every write does this, and `bulk_create` would cost it more than its own statement."""
+    if rows:
+        values = [(row.account_id, row.queue, row.handler, row.payload) for row in rows]
+        ids = sql.lookup(_INSERT, {"rows": json.dumps(values), "now": timezone.now()})
+        for row, (id,) in zip(rows, sorted(ids), strict=True):  # Shards answer in any order.
+            row.pk = id
+
+
+def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:
+    try:
+        if cache_rows:
+            invalidations.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
+        # See `mark_repeat`. A write that changed nothing may always be one.
+        if write.has_streamed_keys:
+            invalidations.replay_all()
+        elif (write.is_repeat or not cache_rows) and not invalidations.replay():
+            holds.hold_answer()
+    except client.Unavailable:
+        holds.hold_answer()
+    jobs.start(write.jobs)

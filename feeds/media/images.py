@@ -1,0 +1,67 @@
+"""Images as the reads see them, and their addresses."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from django.core import signing
+
+from core.images.limits import preview_size
+from feeds.models import Image
+
+Size = Literal["full", "preview"]
+SIZES: tuple[Size, ...] = ("full", "preview")
+
+
+@dataclass(frozen=True, slots=True)
+class CachedImage:
+    id: int
+    name: str
+    width: int
+    height: int
+    description: str
+    focus: tuple[float, ...]
+    """Its x and y, each from -1 to 1, or nothing."""
+
+    @classmethod
+    def of(cls, row: Image) -> Self:
+        return cls(row.pk, row.name, row.width, row.height, row.description, tuple(row.focus))
+
+    @property
+    def preview_size(self) -> tuple[int, int]:
+        return preview_size(self.width, self.height)
+
+    @property
+    def focus_classes(self) -> str:
+        """The sides that a crop keeps. The pages' policy allows no inline style."""
+        x, y = self.focus or (0, 0)
+        leanings = {"to-left": -x, "to-right": x, "to-top": y, "to-bottom": -y}
+        return " ".join(name for name, leaning in leanings.items() if leaning > 1 / 3)
+
+    @property
+    def address(self) -> str:
+        """Unless anyone may see the image, it needs a session or a pass."""
+        return f"/media/full/{self.name}"
+
+    @property
+    def preview_address(self) -> str:
+        return f"/media/preview/{self.name}"
+
+    def pass_for(self, viewer_id: int | None) -> str:
+        """The query that stands in for a session, since an app fetches images with no token."""
+        return "" if viewer_id is None else f"?pass={_signer(self.name).sign(str(viewer_id))}"
+
+
+def pass_holder_id(name: str, given: str) -> int | None:
+    """Whom this pass for this image was given to."""
+    try:
+        return int(_signer(name).unsign(given))
+    except signing.BadSignature:
+        return None
+
+
+def storage_name(size: str, name: str) -> str:
+    return f"{size}/{name[:2]}/{name}"
+
+
+def _signer(name: str) -> signing.Signer:
+    return signing.Signer(salt=f"feeds.media:{name}", sep=".")

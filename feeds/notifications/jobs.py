@@ -1,0 +1,57 @@
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from accounts.models import User
+from accounts.states import account_states
+from core import outbox
+from core.db.paging import Window
+from core.models import Queue
+from feeds.models import Notification, Post
+from feeds.notifications.services import Kind, notify
+from follows.models import Follow
+
+BATCH = 1_000
+
+
+def addressee_ids(post: Post) -> set[int]:
+    """Whom a post mentions or answers."""
+    return {*post.mentions.values(), *filter(None, [post.parent_author_id])}
+
+
+def subscribers(author_id: int, *, after: int = 0, limit: int = BATCH) -> dict[int, int]:
+    """The followers who asked to hear of each post, by follow id."""
+    window = Window(limit, above=after, ascending=True)
+    return window.of_rows(
+        Follow.objects.filter(notifies=True), "follower_id", followee_id=author_id
+    )
+
+
+@outbox.handler("feeds.tell_subscribers", Queue.FANOUT)
+def tell_subscribers(progress: int | None, *, post_id: int) -> int | None:
+    """`progress` is the last follow id that is done."""
+    post = Post.objects.filter(pk=post_id, original_id=None).first()
+    if post is None or post.answers_another:
+        return None
+    batch = subscribers(post.author_id, after=progress or 0)
+    untold = set(batch.values()) - addressee_ids(post)
+    notify(Kind.POST, ((post.author_id, id) for id in untold), post_id)
+    return max(batch) if len(batch) == BATCH else None
+
+
+@outbox.handler("feeds.forget_posts", inline_batches=2)
+def forget_posts(progress: int | None, *, post_ids: Sequence[int]) -> int | None:
+    return _delete_batch(progress, Q(post_id__in=post_ids, post_id__gt=0))
+
+
+@outbox.handler("feeds.forget_account", inline_batches=2)
+def forget_account(progress: int | None, *, account_id: int) -> int | None:
+    if account_states([account_id])[account_id].state != User.State.DELETED:
+        return None
+    return _delete_batch(progress, Q(actor_id=account_id) | Q(recipient_id=account_id))
+
+
+def _delete_batch(progress: int | None, which: Q) -> int | None:
+    ids = list(Notification.objects.filter(which).values_list("pk", flat=True)[:BATCH])
+    Notification.objects.filter(pk__in=ids).delete()
+    return (progress or 0) + 1 if len(ids) == BATCH else None

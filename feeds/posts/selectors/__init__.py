@@ -1,0 +1,1 @@
+"""Reads of posts. Start at `reading`, which has the stages that every list goes through."""

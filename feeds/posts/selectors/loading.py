@@ -1,0 +1,79 @@
+"""The second stage of a read: posts and their accounts, from the cache, in batches."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+from accounts.profiles.cache import Account
+from feeds.posts.cache import POSTS, CachedPost
+from follows.relations.selectors import Relationship, relationships_by_id
+
+
+@dataclass(frozen=True, slots=True)
+class LoadedPost:
+    """A post, a reply or a repost, with the viewer's relationship to each account in it."""
+
+    viewer_id: int | None
+    row: CachedPost
+    relationship: Relationship
+    """With its author."""
+    answered: Relationship | None = None
+    """With the author of the post that it replies to."""
+    mentions: Mapping[str, Account] = field(default_factory=dict)
+    original: "LoadedPost | None" = None
+    """What a repost repeats."""
+    # The viewer's own marks, which only the last stage fills in.
+    liked: bool = False
+    reposted: bool = False
+    bookmarked: bool = False
+
+    @property
+    def id(self) -> int:
+        return self.row.id
+
+    @property
+    def author(self) -> Account:
+        return self.relationship.account
+
+    @property
+    def shown(self) -> "LoadedPost":
+        """What a repost repeats, and otherwise itself."""
+        return self.original or self
+
+
+Posts = dict[int, LoadedPost]
+"""By id."""
+
+
+def load_posts(viewer_id: int | None, post_ids: Collection[int]) -> Posts:
+    """Those of these posts that exist, whether or not the viewer may see them."""
+    rows = {id: row for id, row in POSTS.get_many(post_ids).items() if row}
+    original_ids = {row.original_id for row in rows.values() if row.original_id} - rows.keys()
+    rows |= {id: row for id, row in POSTS.get_many(original_ids).items() if row}
+    # After the posts: a relationship read earlier could admit a post written since it ended.
+    people = relationships_by_id(viewer_id, _account_ids(rows.values()), with_suspended=True)
+    return {id: post for id in post_ids if (post := _joined(viewer_id, id, rows, people))}
+
+
+def _joined(
+    viewer_id: int | None,
+    id: int,
+    rows: Mapping[int, CachedPost],
+    people: Mapping[int, Relationship],
+) -> LoadedPost | None:
+    row = rows.get(id)
+    if row is None or row.author_id not in people:
+        return None
+    original = _joined(viewer_id, row.original_id, rows, people) if row.original_id else None
+    if row.original_id and original is None:
+        return None
+    mentions = {name: people[id].account for name, id in row.mentions.items() if id in people}
+    answered = people.get(row.parent_author_id or 0)
+    return LoadedPost(viewer_id, row, people[row.author_id], answered, mentions, original)
+
+
+def _account_ids(rows: Collection[CachedPost]) -> set[int]:
+    return {
+        *[row.author_id for row in rows],
+        *[row.parent_author_id for row in rows if row.parent_author_id],
+        *[id for row in rows if row.mentions for id in row.mentions.values()],
+    }

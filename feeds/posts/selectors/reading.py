@@ -1,0 +1,50 @@
+"""The four stages of every list of posts: candidate ids, load, rules, present."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from core.db.paging import Cursor, Page, Pager, Window
+from feeds.posts.selectors.loading import LoadedPost, Posts, load_posts
+from feeds.posts.selectors.marks import present
+from feeds.posts.selectors.visibility import may_see, no_such_post
+
+Candidates = Callable[[Window], Mapping[int, int]]
+"""Gives the cursors in a window, in its order, each with its post's id."""
+Rule = Callable[[Posts], Posts]
+"""Gives those of the posts that a list keeps."""
+
+
+def read_page(
+    viewer_id: int | None, cursor: Cursor, candidates: Candidates, *rules: Rule
+) -> Page[LoadedPost]:
+    """One page of a feed. It takes further rounds while the rules leave the page short."""
+    pager = Pager[LoadedPost](cursor)
+    while window := pager.window:
+        post_ids = candidates(window)
+        loaded = load_posts(viewer_id, list(post_ids.values()))
+        kept = apply_rules(loaded, rules)
+        pager.add(post_ids, present(viewer_id, kept))
+    return pager.page
+
+
+def read_posts(viewer_id: int | None, post_ids: Collection[int], *rules: Rule) -> Posts:
+    """The same stages, where the candidates are known: a thread, notifications or a search."""
+    return present(viewer_id, apply_rules(load_posts(viewer_id, post_ids), rules))
+
+
+def read_post(viewer_id: int | None, post_id: int) -> LoadedPost:
+    """As `read_posts`, for one. Raises `NotFound`."""
+    if post := read_posts(viewer_id, [post_id]).get(post_id):
+        return post
+    raise no_such_post()
+
+
+def apply_rules(posts: Posts, rules: Collection[Rule]) -> Posts:
+    """Keep what the viewer may see, and of that what each of the list's own rules keeps."""
+    for rule in (keep(may_see), *rules):
+        posts = rule(posts)
+    return posts
+
+
+def keep(test: Callable[[LoadedPost], bool]) -> Rule:
+    """The rule that keeps each post that passes a test."""
+    return lambda posts: {id: post for id, post in posts.items() if test(post)}

@@ -1,0 +1,130 @@
+"""What stands round a post: its thread, and who liked and reposted it.
+
+A deleted post leaves its place, so what was below it stays there. A reply by an account that its
+parent's author blocks leaves the thread, and is the top of one of its own.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
+
+from core.db import sql
+from core.db.paging import Cursor, Page, Pager
+from feeds.models import Like, Post
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.reading import read_posts
+from feeds.posts.selectors.visibility import visible_post, visible_posts
+from follows.models import Block
+from follows.relations.selectors import Relationship, page_of_rows
+
+MAX_ANCESTORS = 100
+MAX_DESCENDANTS = 500
+HAS_LEFT_THREAD = Exists(
+    Block.objects.filter(account_id=OuterRef("parent_author_id"), target_id=OuterRef("author_id"))
+)
+IS_IN_THREAD_SQL = """NOT EXISTS (
+    SELECT FROM block WHERE account_id = parent_author_id AND target_id = author_id OFFSET 0
+)"""
+# Each row is an id, its parent's, and whether it is deleted. PostgreSQL works a recursive query out
+# only as far as its LIMIT asks. `above` begins with a seed and with the post itself.
+_THREAD = f"""
+    WITH RECURSIVE above (id, parent_id, is_deleted) AS (
+        SELECT 0::bigint, %(id)s::bigint, false
+        UNION ALL
+        SELECT above.parent_id, coalesce(living.parent_id, gone.parent_id), living.id IS NULL
+        FROM above LEFT JOIN LATERAL (
+            SELECT id, CASE WHEN {IS_IN_THREAD_SQL} THEN parent_id END AS parent_id
+            FROM post WHERE id = above.parent_id OFFSET 0
+        ) AS living ON true LEFT JOIN LATERAL (
+            SELECT parent_id FROM deleted_reply WHERE id = above.parent_id OFFSET 0
+        ) AS gone ON true
+        WHERE above.parent_id IS NOT NULL
+    ), below (id, parent_id, is_deleted) AS (
+        SELECT %(id)s::bigint, NULL::bigint, false
+        UNION ALL SELECT reply.* FROM below, LATERAL ((
+            SELECT id, parent_id, false FROM post
+            WHERE parent_id = ANY(ARRAY[below.id]) AND {IS_IN_THREAD_SQL}
+            ORDER BY parent_id, id LIMIT %(below)s
+        ) UNION ALL (
+            SELECT id, parent_id, true FROM deleted_reply WHERE parent_id = ANY(ARRAY[below.id])
+            ORDER BY parent_id, id LIMIT %(below)s
+        )) AS reply
+    )
+    (SELECT * FROM above OFFSET 2 LIMIT %(above)s)
+    UNION ALL (SELECT * FROM below OFFSET 1 LIMIT %(below)s)
+"""
+
+
+class Thread(NamedTuple):
+    """`None` stands in the place of a deleted post."""
+
+    ancestors: list[LoadedPost | None]
+    descendants: list[LoadedPost | None]
+    is_cut_short: bool
+    stand_ins: dict[int, LoadedPost]
+    """For each descendant whose parent is deleted, the nearest post above it that is not."""
+
+
+def thread(viewer_id: int | None, post: LoadedPost) -> Thread:
+    """Ancestors from the root down, and descendants depth first, the author's own replies first."""
+    post = post.shown
+    rows = sql.rows(_THREAD, {"id": post.id, "above": MAX_ANCESTORS, "below": MAX_DESCENDANTS})
+    parents = {id: parent_id for id, parent_id, _is_deleted in rows}
+    deleted = {id for id, _parent_id, is_deleted in rows if is_deleted}
+    seen = read_posts(viewer_id, parents.keys() - deleted)
+    replies = defaultdict(list)
+    for id in sorted(parents, key=lambda id: (not _is_own_reply(seen.get(id)), id)):
+        replies[parents[id]].append(id)
+    above, below = sorted(id for id in parents if id < post.id), list(_below(replies, post.id))
+    shown = seen.keys() | deleted & {*above, *_ancestors_of(seen, parents)}
+    living = {**seen, post.id: post}
+    nearest = {id: _above(parents, id, deleted) for id in below if parents[id] in deleted}
+    return Thread(
+        ancestors=[seen.get(id) for id in above if id in shown],
+        descendants=[seen.get(id) for id in below if id in shown],
+        is_cut_short=len(below) == MAX_DESCENDANTS,
+        stand_ins={id: living[each] for id, each in nearest.items() if each in living},
+    )
+
+
+def likers(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
+    id = visible_post(viewer_id, post_id).shown.id
+    return page_of_rows(viewer_id, cursor, Like.objects.all(), "account_id", post_id=id)
+
+
+def reposters(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
+    id = visible_post(viewer_id, post_id).shown.id
+    pager = Pager[Relationship](cursor)
+    while window := pager.window:
+        repost_ids = window.of_rows(Post.objects.all(), "id", original_id=id)
+        reposts = visible_posts(viewer_id, repost_ids)
+        pager.add(repost_ids, {post.id: post.relationship for post in reposts.values()})
+    return pager.page
+
+
+def _is_own_reply(post: LoadedPost | None) -> bool:
+    return post is not None and post.row.author_id == post.row.parent_author_id
+
+
+def _above(parents: Mapping[int, int], id: int, passed_over: set[int]) -> int:
+    while (id := parents[id]) in passed_over:
+        pass
+    return id
+
+
+def _below(replies: dict[int, list[int]], root_id: int) -> Iterator[int]:
+    """Depth first."""
+    waiting = replies[root_id][::-1]
+    while waiting:
+        yield (id := waiting.pop())
+        waiting += replies[id][::-1]
+
+
+def _ancestors_of(posts: Mapping[int, LoadedPost], parents: Mapping[int, int]) -> set[int]:
+    found: set[int] = set()
+    for id in posts:
+        while (id := parents.get(id, 0)) and id not in found:
+            found.add(id)
+    return found

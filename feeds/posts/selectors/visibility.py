@@ -1,0 +1,69 @@
+"""Who may see a post. Every way to one leads through `may_see`."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from core.errors import NotFound
+from feeds.models import Visibility
+from feeds.posts.cache import CachedPost
+from feeds.posts.selectors.loading import LoadedPost, Posts, load_posts
+
+
+def may_see(post: LoadedPost) -> bool:
+    """Whether its viewer may read it, by the relationship as it is now."""
+    author, row = post.relationship, post.row
+    if author.account.suspended or author.is_blocked:
+        return False
+    if post.original and not may_see(post.original):
+        return False
+    if row.is_open:
+        return True
+    if row.visibility == Visibility.FOLLOWERS:
+        is_in_audience = author.mine.follows
+    elif row.visibility == Visibility.MUTUALS:
+        is_in_audience = author.mine.follows and author.theirs.follows
+    else:
+        return False
+    is_addressee = row.admits_addressees and row.addresses(post.viewer_id)
+    return is_in_audience or is_addressee or row.author_id == post.viewer_id
+
+
+def visible_posts(viewer_id: int | None, post_ids: Collection[int]) -> Posts:
+    """Those that the viewer may see, to check or act on. To show them, use `reading`."""
+    return {id: post for id, post in load_posts(viewer_id, post_ids).items() if may_see(post)}
+
+
+def visible_post(viewer_id: int | None, post_id: int) -> LoadedPost:
+    """As `visible_posts`, for one. Raises `NotFound`."""
+    if post := visible_posts(viewer_id, [post_id]).get(post_id):
+        return post
+    raise no_such_post()
+
+
+def post_for_undo(viewer_id: int, post_id: int) -> LoadedPost:
+    """A post to answer an undo with. Of one that is out of sight, only ids and the author stay."""
+    if post := load_posts(viewer_id, [post_id]).get(post_id):
+        return _censored(post)
+    raise no_such_post()
+
+
+def original_id(viewer_id: int, post_id: int) -> int:
+    """What a repost repeats, if the viewer made or may see it. Any other id stands for itself."""
+    post = load_posts(viewer_id, [post_id]).get(post_id)
+    return post.shown.id if post and (post.author.id == viewer_id or may_see(post)) else post_id
+
+
+def no_such_post() -> NotFound:
+    return NotFound(_("There is no such post."))
+
+
+def _censored(post: LoadedPost) -> LoadedPost:
+    if post.original:
+        return replace(post, original=_censored(post.original))
+    if may_see(post):
+        return post
+    row = post.row
+    bare = CachedPost(row.id, row.author_id, row.visibility, row.created_at, False)
+    return LoadedPost(post.viewer_id, bare, post.relationship)

@@ -1,0 +1,1 @@
+"""Writes of posts. `feeds/receivers.py` has what each goes on to cause."""

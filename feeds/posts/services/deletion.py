@@ -1,0 +1,88 @@
+"""A post goes at once. Its reposts and likes, of which there may be any number, go in batches."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from core import outbox
+from core.db import locks, sql
+from core.db.paging import Window
+from feeds.media import services as media
+from feeds.models import Bookmark, Hashtag, Image, Like, Post
+from feeds.posts.cache import POSTS
+from feeds.posts.selectors.threads import IS_IN_THREAD_SQL
+from feeds.posts.selectors.visibility import original_id
+from feeds.posts.services import app_visibility, counts
+from feeds.signals import posts_deleted
+
+BATCH = 500
+# A reply that has been answered leaves its place in the thread.
+_DELETE = f"""
+    WITH gone AS (DELETE FROM post WHERE id = ANY(%s) RETURNING *)
+    INSERT INTO deleted_reply (id, parent_id)
+    SELECT id, parent_id FROM gone WHERE parent_id IS NOT NULL AND {IS_IN_THREAD_SQL} AND (
+        EXISTS (SELECT FROM post WHERE parent_id = gone.id OFFSET 0)
+        OR EXISTS (SELECT FROM deleted_reply WHERE parent_id = gone.id OFFSET 0)
+    )
+"""
+
+
+def delete_posts(
+    *, author_id: int, post_ids: Collection[int], keep_images: bool = False
+) -> list[int]:
+    """Delete those of these posts that are the author's, and return their ids.
+
+    With `keep_images`, the author can put their images in another post for a day.
+    """
+    with outbox.atomic(author_id):
+        locks.acquire(shared=[author_id])
+        own = Post.objects.filter(author_id=author_id, pk__in=post_ids)
+        return remove_posts(own, keep_images=keep_images)
+
+
+def undo_repost(*, author_id: int, post_id: int) -> bool:
+    """It works on a post that is out of sight too."""
+    own = Post.objects.filter(author_id=author_id, original_id=original_id(author_id, post_id))
+    return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
+
+
+def remove_posts(wanted: Iterable[Post], *, keep_images: bool = False) -> list[int]:
+    """Inside a write that holds their authors' locks."""
+    # The locks say which rows are still there, so two racing deletes lower the counts once.
+    if not (posts := counts.lock_with_targets(wanted)):
+        return []
+    ids = list(posts)
+    sql.execute(_DELETE, [ids])
+    app_visibility.note_deletions(posts.values())
+    POSTS.forget(ids)
+    if originals := [id for id, post in posts.items() if not post.original_id]:
+        Hashtag.objects.filter(post_id__in=originals).delete()
+        (media.detach if keep_images else media.discard)(
+            Image.objects.filter(post_id__in=originals)
+        )
+        outbox.enqueue(delete_reactions, post_ids=originals)
+    posts_deleted.send(Post, posts=list(posts.values()))
+    return ids
+
+
+@outbox.handler("feeds.delete_reactions", inline_batches=6)
+def delete_reactions(progress: int | None, *, post_ids: Sequence[int]) -> int | None:
+    """Remove a batch of the reposts of deleted posts or, after those, their likes and bookmarks."""
+    reposts = list(Post.objects.filter(original_id__in=post_ids)[:BATCH])
+    likes = [] if reposts else list(Like.objects.filter(post_id__in=post_ids)[:BATCH])
+    if not (reposts or likes):
+        marks = Bookmark.objects.filter(post_id__in=post_ids).values("pk")[:BATCH]
+        return (progress or 0) + 1 if Bookmark.objects.filter(pk__in=marks).delete()[0] else None
+    with outbox.atomic(outbox.SITE):
+        locks.acquire(
+            shared=[*(p.author_id for p in reposts), *(like.account_id for like in likes)]
+        )
+        remove_posts(reposts)
+        Like.rows.filter(pk__in=[like.pk for like in likes]).delete()
+    return (progress or 0) + 1
+
+
+@outbox.handler("feeds.delete_all", inline_batches=2)
+def delete_all(progress: int | None, *, account_id: int, up_to: int) -> int | None:
+    """Remove a batch of an account's posts. What it posts after being restored stays."""
+    own = Window(BATCH, below=up_to + 1).of_rows(Post.objects.all(), "id", author_id=account_id)
+    delete_posts(author_id=account_id, post_ids=list(own))
+    return (progress or 0) + 1 if len(own) == BATCH else None

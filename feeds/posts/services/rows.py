@@ -1,0 +1,72 @@
+"""What goes with a new row of `post`, whether it comes alone or in bulk."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, date
+
+from django.db import DEFAULT_DB_ALIAS, connections
+
+from core.db import sql
+from feeds.models import Hashtag, Post, Visibility
+from feeds.posts import text
+from feeds.posts.services import ids
+
+# The row stays locked until the commit, so one author's posts take their ids in this order too.
+_TALLY = """
+    INSERT INTO post_tally AS tally (author_id, day, posts, places)
+    SELECT * FROM unnest(
+        (SELECT %s::bigint[]), (SELECT %s::date[]), (SELECT %s::int[]), (SELECT %s::int[])
+    )
+    ON CONFLICT (author_id, day) DO UPDATE
+    SET posts = tally.posts + excluded.posts, places = tally.places + excluded.places
+    RETURNING author_id, day, posts, places
+"""
+_FIELDS = Post._meta.fields
+_COLUMNS = ", ".join(field.attname for field in _FIELDS)
+
+
+def tally(posts: Sequence[Post]) -> int:
+    """Count new posts towards their authors' days, and set each one's `place_in_day`.
+
+    Returns the most posts that any of those days now has.
+    """
+    placed = [post for post in posts if not post.answers_another]
+    made, places = Counter(map(_day, posts)), Counter(map(_day, placed))
+    days = sql.lookup(_TALLY, sql.columns((*day, made[day], places[day]) for day in made))
+    last_place = {(author_id, day): last for author_id, day, _posts, last in days}
+    for post in posts:
+        post.place_in_day = 0
+    for post in reversed(placed):
+        post.place_in_day = last_place[_day(post)]
+        last_place[_day(post)] -= 1
+    return max(int(total) for _author_id, _date, total, _last in days)
+
+
+def insert(post: Post) -> None:
+    [post.pk] = ids.take([post.created_at])
+    post.save_row(force_insert=True)
+    index_hashtags([post])
+
+
+def copy(posts: Sequence[Post]) -> None:
+    """As `insert`, for thousands."""
+    for post, id in zip(posts, ids.take([post.created_at for post in posts]), strict=True):
+        post.pk = id
+    sql.copy(f"post ({_COLUMNS})", map(_values, posts))
+    index_hashtags(posts)
+
+
+def index_hashtags(posts: Sequence[Post]) -> None:
+    listed = [post for post in posts if post.visibility == Visibility.PUBLIC]
+    Hashtag.objects.bulk_create(
+        Hashtag(name=name, post_id=post.pk) for post in listed for name in text.hashtags(post.text)
+    )
+
+
+def _day(post: Post) -> tuple[int, date]:
+    return post.author_id, post.created_at.astimezone(UTC).date()
+
+
+def _values(post: Post) -> list[object]:
+    database = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(getattr(post, field.attname), database) for field in _FIELDS]

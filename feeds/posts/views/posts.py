@@ -1,0 +1,92 @@
+from collections.abc import Callable
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from core.db.paging import Page
+from core.errors import NotFound
+from core.web.pages import action, page_cursor
+from feeds.posts.selectors import threads
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.reading import read_post
+from feeds.posts.services import bookmarks, deletion, likes, publishing
+from feeds.posts.view_counts import record_page_views
+from follows.relations.selectors import Relationship
+
+
+@require_safe
+@never_cache
+def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse:
+    post = read_post(request.user.pk, post_id).shown
+    if (username, post_id) != (post.author.username, post.id):
+        return redirect("post", post.author.username, post.id)
+    thread = threads.thread(request.user.pk, post)
+    record_page_views(request, filter(None, [*thread.ancestors, post, *thread.descendants]))
+    context = {"post": post, "thread": thread, "draft": _reply_draft(request, post)}
+    return render(request, "feeds/posts/thread.html", context)
+
+
+def _reply_draft(request: HttpRequest, post: LoadedPost) -> dict[str, object]:
+    """A reply starts no wider than its parent, and under the same warning."""
+    if not isinstance(request.user, User):
+        return {}
+    row, author, viewer_id = post.row, post.author, request.user.pk
+    visibility = publishing.narrower(row.visibility, request.user.default_visibility)
+    return {
+        "status": "" if author.id == viewer_id else f"@{author.username} ",
+        "spoiler_text": row.warning,
+        "visibility": visibility,
+        "in_reply_to_id": row.id,
+    }
+
+
+@require_safe
+@never_cache
+def people(
+    request: HttpRequest, post_id: int, *, select: Callable[..., Page[Relationship]]
+) -> HttpResponse:
+    """Who liked a post, or reposted it."""
+    page = select(request.user.pk, post_id, page_cursor(request, limit=40))
+    return render(request, "feeds/posts/people.html", {"page": page})
+
+
+@action
+def delete(request: HttpRequest, user_id: int, post_id: int) -> None:
+    if not deletion.delete_posts(author_id=user_id, post_ids=[post_id]):
+        raise NotFound(_("You have no such post."))
+    messages.success(request, _("Your post is deleted."))
+
+
+@action
+def like(request: HttpRequest, user_id: int, post_id: int) -> None:
+    likes.like(account_id=user_id, post_id=post_id)
+
+
+@action
+def unlike(request: HttpRequest, user_id: int, post_id: int) -> None:
+    likes.unlike(account_id=user_id, post_id=post_id)
+
+
+@action
+def repost(request: HttpRequest, user_id: int, post_id: int) -> None:
+    publishing.repost(author_id=user_id, post_id=post_id)
+
+
+@action
+def undo_repost(request: HttpRequest, user_id: int, post_id: int) -> None:
+    deletion.undo_repost(author_id=user_id, post_id=post_id)
+
+
+@action
+def bookmark(request: HttpRequest, user_id: int, post_id: int) -> None:
+    bookmarks.bookmark(account_id=user_id, post_id=post_id)
+
+
+@action
+def unbookmark(request: HttpRequest, user_id: int, post_id: int) -> None:
+    bookmarks.unbookmark(account_id=user_id, post_id=post_id)

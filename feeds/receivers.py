@@ -1,0 +1,115 @@
+"""All that a post, a like or a follow causes in this app, in order, inside the write."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+
+from django.dispatch import Signal, receiver
+
+from accounts.counts import services as account_counts
+from accounts.counts.selectors import hot_account_ids
+from accounts.counts.services import Change
+from accounts.signals import account_state_changed
+from core import outbox
+from feeds import signals
+from feeds.insights.audience import request_sketches
+from feeds.models import OPEN, Post
+from feeds.notifications import jobs as notification_jobs
+from feeds.notifications.services import Kind, mark_undone, notify
+from feeds.posts import jobs as post_jobs
+from feeds.posts.services import counts
+from feeds.timelines.home import hot_posts, pull_list
+from feeds.timelines.home.inboxes import Inbox
+from feeds.timelines.home.jobs import fan_out
+
+# So that its receivers run before these, whatever the order of INSTALLED_APPS: every write locks
+# the counts before it notifies.
+from follows import receivers as _follows_first  # noqa: F401
+from follows.signals import (
+    FollowRow,
+    blocked,
+    followed,
+    follows_imported,
+    requested,
+    unblocked,
+    unfollowed,
+)
+
+
+@receiver(signals.post_published)
+def count_and_deliver(*, post: Post, **kwargs: object) -> None:
+    counts.add_to_targets([post], 1)
+    account_counts.add([Change(post.author_id, posts=1, posted_at=post.created_at)])
+    hot_posts.RECENT.forget([post.author_id])
+    pull_list.forget()
+    outbox.enqueue(fan_out, post_id=post.pk, author_id=post.author_id)
+
+
+@receiver([signals.post_published, signals.post_edited])
+def notify_of_post(*, post: Post, **kwargs: object) -> None:
+    """Tell its addressees, or the author of what it reposts."""
+    addressee_ids = notification_jobs.addressee_ids(post)
+    notify(Kind.MENTION, ((post.author_id, id) for id in addressee_ids), post.pk)
+    # Only of an open repost, or the notification would give away what may be hidden.
+    if post.original_id and post.visibility in OPEN:
+        author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
+        notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
+
+
+@receiver(signals.post_delivered)
+def notify_subscribers(*, post_id: int, author_id: int, **kwargs: object) -> None:
+    """Tell those who asked to hear of each post, now that other posts do not wait for this one."""
+    if notification_jobs.subscribers(author_id, limit=1):
+        outbox.enqueue(notification_jobs.tell_subscribers, post_id=post_id)
+
+
+@receiver(signals.posts_deleted)
+def uncount_and_withdraw(*, posts: Sequence[Post], **kwargs: object) -> None:
+    """Undo the above. Their ids stay in the inboxes, where a read passes over them."""
+    counts.add_to_targets([post for post in posts if post.is_counted], -1)
+    lost = Counter(post.author_id for post in posts)
+    account_counts.add([Change(id, posts=-number) for id, number in lost.items()])
+    hot_posts.RECENT.forget(lost)
+    pull_list.forget()
+    mark_undone(Kind.REPOST, [(p.author_id, p.original_id) for p in posts if p.original_id])
+    if originals := [post.pk for post in posts if not post.original_id]:
+        outbox.enqueue(notification_jobs.forget_posts, post_ids=originals)
+
+
+@receiver(signals.liked)
+def notify_of_like(*, account_id: int, post_id: int, author_id: int, **kwargs: object) -> None:
+    notify(Kind.LIKE, [(account_id, author_id)], post_id)
+
+
+@receiver(signals.unliked)
+def take_back_like(*, account_id: int, post_id: int, **kwargs: object) -> None:
+    mark_undone(Kind.LIKE, [(account_id, post_id)])
+
+
+@receiver([followed, unfollowed])
+def drop_inboxes(*, follows: Sequence[FollowRow], **kwargs: object) -> None:
+    outbox.invalidate(Inbox(row.follower_id).key for row in follows)
+
+
+@receiver([followed, requested])
+def notify_of_follows(
+    *, signal: Signal, follows: Sequence[FollowRow], quiet: bool, **kwargs: object
+) -> None:
+    if not quiet:
+        notify(Kind.FOLLOW if signal is followed else Kind.REQUEST, (row.key for row in follows))
+
+
+@receiver(follows_imported)
+def catch_up_with_import(*, follower_ids: Callable[[], Iterable[int]], **kwargs: object) -> None:
+    outbox.invalidate_streamed(Inbox(id).key for id in follower_ids())
+    request_sketches(hot_account_ids())
+
+
+@receiver([blocked, unblocked])
+def recount_replies(*, account_id: int, target_id: int, **kwargs: object) -> None:
+    outbox.enqueue(post_jobs.recount_replies, account_id=target_id, answered_id=account_id)
+
+
+@receiver(account_state_changed)
+def recount_or_delete(*, account_id: int, **kwargs: object) -> None:
+    outbox.enqueue(post_jobs.apply_account_state, account_id=account_id)
+    outbox.enqueue(notification_jobs.forget_account, account_id=account_id)

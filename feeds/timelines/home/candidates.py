@@ -1,0 +1,63 @@
+"""The candidates of a home feed: the pull list, then the inbox, then hot accounts, then SQL."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from core.cache import sets
+from core.db.paging import Window
+from feeds.timelines.history import post_ids_by
+from feeds.timelines.home import pull_list
+from feeds.timelines.home.hot_posts import RECENT, HotAuthors
+from feeds.timelines.home.inboxes import Inbox, InboxSlice
+from follows.index.sets import Following
+from follows.relations.selectors import unmuted_followee_ids
+
+
+class HomeCandidates:
+    """Gives the post ids in a window of one reader's home. It serves the rounds of one page."""
+
+    def __init__(self, reader_id: int) -> None:
+        self.reader_id = reader_id
+
+    def __call__(self, window: Window) -> list[int]:
+        cached = self._from_cache(window)
+        reaches_below = cached is None or window.above + 1 < cached.floor
+        if cached is None or (reaches_below and window.ascending):
+            return post_ids_by(self._author_ids, window)
+        ids = window.of_ids(cached.post_ids)
+        if reaches_below and len(ids) < window.size:
+            rest = replace(
+                window, below=min(window.below, cached.floor), size=window.size - len(ids)
+            )
+            ids += post_ids_by(self._author_ids, rest)
+        return ids
+
+    @cached_property
+    def _author_ids(self) -> list[int]:
+        """Without the muted, whose posts could otherwise use up a page's budget."""
+        return [self.reader_id, *unmuted_followee_ids(self.reader_id)]
+
+    def _from_cache(self, window: Window) -> InboxSlice | None:
+        """All that Redis has of the window, and the id from which that is complete."""
+        # In this order: a post that has left the pull list is in the inbox that is read next.
+        if (pulled := pull_list.read()) is None:
+            return None
+        shown = replace(window, below=min(window.below, pulled.newest_id + 1))
+        inbox = Inbox(self.reader_id).read(shown)
+        hot_author_ids = sets.common(Following(self.reader_id), HotAuthors())
+        unpushed = self._by_followed(pulled.authors_by_post)
+        if inbox is None or hot_author_ids is None or unpushed is None:
+            return None
+        recent = RECENT.get_many(map(int, hot_author_ids)).values()
+        ids = [*inbox.post_ids, *unpushed, *(id for newest in recent for id in newest)]
+        floor = max([inbox.floor, *(newest[-1] for newest in recent)])
+        return InboxSlice([id for id in ids if floor <= id <= pulled.newest_id], floor)
+
+    def _by_followed(self, authors_by_post: Mapping[int, int]) -> list[int] | None:
+        """Those of these posts that are by the reader, or by an account that the reader follows."""
+        others = set(authors_by_post.values()) - {self.reader_id}
+        if (followed := sets.among(Following(self.reader_id), others)) is None:
+            return None
+        author_ids = {self.reader_id, *followed}
+        return [id for id, author_id in authors_by_post.items() if author_id in author_ids]

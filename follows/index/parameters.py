@@ -1,0 +1,24 @@
+from rest_framework import serializers
+
+from core.parameters import Parameters
+from core.text.lengths import MaxCharacters
+from follows.index.queries import Order
+
+
+class ListQueryParameters(Parameters):
+    q = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        validators=[MaxCharacters(100)],
+        help_text="My lists: a part of a name.",
+    )
+    status = serializers.ChoiceField(
+        ["mutual", "following", "follower"],
+        required=False,
+        help_text="My lists: `following` picks those who do not follow back.",
+    )
+    order = serializers.ChoiceField(
+        [order.value for order in Order],
+        required=False,
+        help_text="My lists: `last_post` puts the latest poster first, and `quietest` last.",
+    )

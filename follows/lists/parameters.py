@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from core.parameters import Flag, Ids, Parameters
+from core.text.lengths import MaxCharacters
+from follows.models import MAX_TITLE_LENGTH, FollowList
+from follows.relations.services import MAX_AT_ONCE
+
+
+class ListChanges(Parameters):
+    title = serializers.CharField(validators=[MaxCharacters(MAX_TITLE_LENGTH)], required=False)
+    replies_policy = serializers.ChoiceField(FollowList.Replies.values, required=False)
+    exclusive = Flag(required=False, help_text="Only false: home holds everyone I follow.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if given.pop("exclusive", False):
+            raise serializers.ValidationError({"exclusive": _("This site does not support it.")})
+        return given
+
+
+class NewList(ListChanges):
+    title = serializers.CharField(validators=[MaxCharacters(MAX_TITLE_LENGTH)])
+
+
+class MemberIds(Parameters):
+    account_ids = Ids(max_length=MAX_AT_ONCE)

@@ -1,0 +1,135 @@
+"""Brings an account's rows into line after it is suspended, restored, unlocked or deleted.
+
+Each batch goes by the states that it finds under its locks, not by the change that queued it. So
+these jobs may overlap, repeat and run in any order.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from accounts.models import User
+from accounts.states import AccountState, account_states
+from core import outbox
+from core.db import locks
+from core.db.paging import Window
+from follows.models import (
+    AbstractFollow,
+    Block,
+    DirectedRow,
+    DormantFollow,
+    Follow,
+    FollowRequest,
+    Mute,
+)
+from follows.relations import restrictions, rows
+from follows.relations.pairs import both_ways
+from follows.signals import FollowKey
+
+BATCH = 500
+State = User.State
+
+
+class Source(NamedTuple):
+    """The rows of one table that have an account at one end."""
+
+    model: type[DirectedRow]
+    column: str
+
+    def may_be_misplaced(self, account: AccountState) -> bool:
+        if account.state == State.DELETED:
+            return True
+        if self.model is FollowRequest:
+            return self.column == "followee_id" and not account.locked
+        return self.model is (DormantFollow if account.state == State.PRESENT else Follow)
+
+
+_MODELS: list[type[DirectedRow]] = [*rows.TABLES, Block, Mute]
+SOURCES = [Source(model, column) for model in _MODELS for column in model.KEY]
+
+
+@outbox.handler("follows.apply_account_state", inline_batches=8)
+def apply_account_state(
+    progress: tuple[int, int] | None, *, account_id: int
+) -> tuple[int, int] | None:
+    """Move or delete a batch of the account's rows.
+
+    `progress` is a place in `SOURCES`, and the last row id that is done there.
+    """
+    start, after = progress or (0, 0)
+    account = account_states([account_id])[account_id]
+    for number, source in enumerate(SOURCES[start:], start):
+        if not source.may_be_misplaced(account):
+            continue
+        window = Window(BATCH, above=after if number == start else 0, ascending=True)
+        own = window.select(source.model.objects.all(), by="id", **{source.column: account_id})
+        if batch := list(own):
+            _apply_to_batch(account_id, source.model, batch)
+            return (number, batch[-1].pk) if len(batch) == BATCH else (number + 1, 0)
+    return None
+
+
+def _apply_to_batch(account_id: int, model: type[DirectedRow], batch: list[DirectedRow]) -> None:
+    keys = [row.key for row in batch]
+    with outbox.atomic(account_id):
+        locks.acquire(exclusive=[account_id], shared=chain(*keys))
+        if issubclass(model, AbstractFollow):
+            place(model, keys, account_states(chain(*keys)))
+        else:
+            restrictions.delete_rows(model.objects.filter(pk__in=[row.pk for row in batch]))
+
+
+def table_for(
+    source: type[AbstractFollow],
+    follower: AccountState,
+    followee: AccountState,
+    *,
+    approved: bool = False,
+) -> type[AbstractFollow] | None:
+    """Where a follow that is now in `source` belongs. `None` means nowhere."""
+    states = {follower.state, followee.state}
+    if State.DELETED in states:
+        return None
+    if source is FollowRequest and followee.locked and not approved:
+        return FollowRequest
+    return DormantFollow if State.SUSPENDED in states else Follow
+
+
+def place(
+    source: type[AbstractFollow],
+    keys: Collection[FollowKey],
+    states: Mapping[int, AccountState],
+    *,
+    approved: bool = False,
+) -> int:
+    """Put each of these follows where it belongs, and say how many moved to another table."""
+    targets = {
+        key: table_for(source, states[key[0]], states[key[1]], approved=approved) for key in keys
+    }
+    groups = {
+        target: [key for key in keys if targets[key] is target]
+        for target in (Follow, DormantFollow, None)
+        if target is not source
+    }
+    if source is Follow and groups[DormantFollow]:
+        # Through the dormant table, so that the counts are locked and changed once.
+        rows.move(Follow, DormantFollow, groups[DormantFollow] + groups[None])
+        rows.delete(DormantFollow, groups[None])
+        return len(groups[DormantFollow])
+    rows.delete(source, groups.pop(None))
+    return sum(rows.move(source, target, group) for target, group in groups.items() if target)
+
+
+@outbox.handler("follows.remove_contradictions", inline_batches=2)
+def remove_contradictions(progress: None, *, ends: Sequence[int]) -> None:
+    """After raw SQL: a block outranks every follow, and a follow outranks a request."""
+    one, other = ends
+    with outbox.atomic(one):
+        locks.acquire(shared=ends, pairs=[(one, other)])
+        mine, theirs = both_ways(one, [other])[other]
+        if mine.blocks or theirs.blocks:
+            rows.end([(one, other), (other, one)])
+        if mine.follows or mine.dormant:
+            rows.delete(FollowRequest, [(one, other)])
+        if mine.follows:
+            rows.delete(DormantFollow, [(one, other)])

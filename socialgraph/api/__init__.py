@@ -1,0 +1,1 @@
+"""The routes of Mastodon's API that belong to no one feature."""

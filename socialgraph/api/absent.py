@@ -1,0 +1,84 @@
+"""Mastodon's features that this site lacks. Apps ask for many of them as they start."""
+
+from django.urls import URLPattern, path
+from django.utils.translation import gettext as _
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api.entities import Json
+from core.api.views import ApiView, operation
+from core.errors import NotFound, Refused
+
+
+class Absent(ApiView):
+    """There is nothing to read, and a write is refused."""
+
+    schema = None
+    feature = ""
+
+    @operation(gives=Json)
+    def get(self, request: Request, **ids: object) -> Response:
+        raise NotFound(self._lack())
+
+    @operation(needs_account=False, gives=Json)
+    def post(self, request: Request, **ids: object) -> Response:
+        raise Refused(self._lack())
+
+    put = patch = delete = post
+
+    def _lack(self) -> str:
+        return _("This site does not support %(feature)s.") % {"feature": self.feature}
+
+
+class Empty(Absent):
+    @operation(gives=Json)
+    def get(self, request: Request, **ids: object) -> Response:
+        return Response([])
+
+
+class OpenAndEmpty(Absent):
+    @operation(anonymous=True, gives=Json)
+    def get(self, request: Request, **ids: object) -> Response:
+        return Response([])
+
+
+ACCOUNT, STATUS = "v1/accounts/<id:account_id>", "v1/statuses/<id:post_id>"
+# For each feature: lists that anyone may read, lists that need a token, and its other routes.
+FEATURES = {
+    "announcements": ("", "v1/announcements", "v1/announcements/<path:rest>"),
+    "custom emojis": ("v1/custom_emojis", "", ""),
+    "a directory": ("v1/directory", "", ""),
+    "direct messages": ("", "v1/conversations", "v1/conversations/<path:rest>"),
+    "endorsements": (
+        f"{ACCOUNT}/endorsements",
+        "v1/endorsements",
+        f"{ACCOUNT}/pin {ACCOUNT}/unpin",
+    ),
+    "featured tags": (
+        f"{ACCOUNT}/featured_tags",
+        "v1/featured_tags v1/featured_tags/suggestions",
+        "",
+    ),
+    "extended descriptions": ("", "", "v1/instance/extended_description"),
+    "federation": ("v1/instance/peers", "v1/domain_blocks", ""),
+    "filters": ("", "v1/filters v2/filters", "v1/filters/<path:rest> v2/filters/<path:rest>"),
+    "following or looking up a tag": ("", "v1/followed_tags", "v1/tags/<path:rest>"),
+    "grouped notifications": ("", "", "v2/notifications v2/notifications/<path:rest>"),
+    "muting a thread": ("", "", f"{STATUS}/mute {STATUS}/unmute"),
+    "notes on accounts": ("", "", f"{ACCOUNT}/note"),
+    "pinned posts": ("", "", f"{STATUS}/pin {STATUS}/unpin"),
+    "polls": ("", "", "v1/polls/<path:rest>"),
+    "push notifications": ("", "", "v1/push/subscription"),
+    "scheduled posts": ("", "v1/scheduled_statuses", "v1/scheduled_statuses/<path:rest>"),
+    "removing a picture through the API": ("", "", "v1/profile/avatar v1/profile/header"),
+    "signing up through the API, or reading accounts by `id[]`": ("", "", "v1/accounts"),
+    "translation": ("", "", f"{STATUS}/translate"),
+    "trends": ("v1/trends v1/trends/tags v1/trends/statuses v1/trends/links", "", ""),
+}
+
+urlpatterns: list[URLPattern] = [
+    path(f"api/{route}", view.as_view(feature=feature))
+    for feature, groups in FEATURES.items()
+    for view, routes in zip((OpenAndEmpty, Empty, Absent), groups, strict=True)
+    for route in routes.split()
+]

@@ -1,0 +1,94 @@
+"""The token's own account, which counts its follow requests and so needs more than `accounts`."""
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.profiles.entities import (
+    AccountEntity,
+    mastodon_visibility,
+)
+from accounts.profiles.parameters import ProfileFields, audience_field, visibility_field
+from accounts.profiles.selectors import account_by_id
+from accounts.profiles.services import update_profile
+from core.api.entities import Json
+from core.api.views import ApiView, operation
+from core.images.limits import MAX_BYTES
+from core.parameters import Parameters
+from follows.relations.selectors import request_count
+
+
+class CredentialAccountEntity(AccountEntity, kw_only=True):
+    source: Json
+    role: Json
+
+
+class CredentialsView(ApiView):
+    def own_account(self) -> Response:
+        account = account_by_id(self.user_id)
+        source = {
+            "note": account.bio,
+            "fields": [],
+            "privacy": mastodon_visibility(account.default_visibility),
+            "audience": account.default_visibility,
+            "sensitive": False,
+            "language": "",
+            "follow_requests_count": request_count(account),
+            "hide_collections": account.hides_lists,
+            "discoverable": account.discoverable,
+        }
+        role = {"id": "0", "name": "", "color": "", "permissions": "0", "highlighted": False}
+        return Response(CredentialAccountEntity.of(account, self.origin, source=source, role=role))
+
+
+class VerifyCredentials(CredentialsView):
+    @operation("read:accounts", "profile", gives=CredentialAccountEntity)
+    def get(self, request: Request) -> Response:
+        """The token's own account."""
+        return self.own_account()
+
+
+class PostingDefaults(Parameters):
+    UNSUPPORTED = ("sensitive", "language")
+
+    privacy = visibility_field(help_text="`private` leaves a default of `mutuals` as it is.")
+    audience = audience_field()
+
+
+class ProfileChanges(ProfileFields):
+    FILE_BYTES = 2 * MAX_BYTES
+    UNSUPPORTED = ("bot", "fields_attributes")
+
+    avatar = serializers.FileField(required=False, help_text="Cropped to a square.")
+    header = serializers.FileField(required=False, help_text="Cropped to 1500 by 500.")
+    source = PostingDefaults(required=False)  # type: ignore[assignment]  # The metaclass moves it aside.
+
+
+class UpdateCredentials(CredentialsView):
+    @operation("write:accounts", takes=ProfileChanges, gives=CredentialAccountEntity)
+    def patch(self, request: Request) -> Response:
+        """Change my profile. What is not sent stays as it is."""
+        defaults = self.params.pop("source", {})
+        shown = mastodon_visibility(account_by_id(self.user_id).default_visibility)
+        if "audience" in defaults:
+            self.params["default_visibility"] = defaults["audience"]
+        elif defaults.get("privacy", shown) != shown:  # An app sends back what it was shown.
+            self.params["default_visibility"] = defaults["privacy"]
+        update_profile(account_id=self.user_id, **self.params)
+        return self.own_account()
+
+
+class Preferences(ApiView):
+    @operation("read:accounts", gives=Json)
+    def get(self, request: Request) -> Response:
+        """My defaults, under Mastodon's keys. Only `posting:default:visibility` can be changed."""
+        visibility = account_by_id(self.user_id).default_visibility
+        return Response(
+            {
+                "posting:default:visibility": mastodon_visibility(visibility),
+                "posting:default:sensitive": False,
+                "posting:default:language": None,
+                "reading:expand:media": "default",
+                "reading:expand:spoilers": False,
+            }
+        )

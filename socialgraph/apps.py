@@ -1,0 +1,22 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
+
+
+class SiteConfig(AppConfig):
+    """The parts of the project are one Django app, as the features of `feeds` are."""
+
+    name = "socialgraph"
+    label = "site"  # Stored permissions, migrations and the admin's addresses carry it.
+    verbose_name = _("Site")
+
+    def ready(self) -> None:
+        import socialgraph.celery
+        import socialgraph.community.about.receivers
+        import socialgraph.community.digest.jobs
+        import socialgraph.integrations.webhooks.receivers
+        import socialgraph.operations.reconcile.services
+        import socialgraph.portability.people.jobs  # noqa: F401
+        from socialgraph.moderation.group import create_group
+
+        post_migrate.connect(create_group, sender=self)

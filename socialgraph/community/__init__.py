@@ -1,0 +1,1 @@
+"""What the site says of itself, who may join, and the daily digest."""

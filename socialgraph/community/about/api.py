@@ -1,0 +1,186 @@
+"""What clients ask before anything else: the version, which picks their routes, and the limits."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Annotated
+
+from django.conf import settings
+from django.core.cache import cache
+from django.utils import timezone
+from msgspec import Meta
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.models import User
+from core.api.entities import Entity, Json, Url
+from core.api.views import ApiView, operation
+from core.images.limits import FORMATS, MAX_BYTES, MAX_PIXELS
+from core.web.admin import estimated_count
+from feeds.models import MAX_IMAGES, MAX_POST_LENGTH, Post, PostTally
+from feeds.posts.text import LINK_LENGTH
+from socialgraph import __version__
+from socialgraph.community.about.selectors import Site, this_site
+from socialgraph.community.models import SiteProfile
+
+VERSION = f"4.2.0 (compatible; socialgraph {__version__})"
+LANGUAGES = [code[:2] for code, _name in settings.LANGUAGES]
+# Active accounts are counted among this many of the latest daily tallies.
+TALLIES_READ = 20_000
+POSTERS_KEPT_SECONDS = 60 * 60
+CONFIGURATION = {
+    "accounts": {"max_featured_tags": 0},
+    "statuses": {
+        "max_characters": MAX_POST_LENGTH,
+        "max_media_attachments": MAX_IMAGES,
+        "characters_reserved_per_url": LINK_LENGTH,
+    },
+    "media_attachments": {
+        "supported_mime_types": [f"image/{name.lower()}" for name in (*FORMATS, "HEIC")],
+        "image_size_limit": MAX_BYTES,
+        "image_matrix_limit": MAX_PIXELS,
+        **dict.fromkeys(["video_size_limit", "video_frame_rate_limit", "video_matrix_limit"], 0),
+    },
+    "polls": dict.fromkeys(
+        ["max_options", "max_characters_per_option", "min_expiration", "max_expiration"], 0
+    ),
+}
+
+
+def _takes_sign_ups(site: Site) -> bool:
+    return site.sign_up in (SiteProfile.SignUp.OPEN, SiteProfile.SignUp.APPROVAL)
+
+
+def _posters(days: int) -> int:
+    recent = PostTally.objects.filter(day__gt=timezone.now().date() - timedelta(days=days))
+    latest = recent.order_by("-day").values("pk")[:TALLIES_READ]
+    authors = PostTally.objects.filter(pk__in=latest).values("author_id").distinct()
+    return cache.get_or_set(f"posters:{days}", authors.count, POSTERS_KEPT_SECONDS) or 0
+
+
+class RuleEntity(Entity):
+    id: str
+    text: str
+    hint: str = ""
+
+
+def _rules(site: Site) -> list[RuleEntity]:
+    return [RuleEntity(str(number), rule) for number, rule in enumerate(site.rule_list, 1)]
+
+
+class Described(Entity, kw_only=True):
+    title: str
+    description: str
+    configuration: Json
+    rules: list[RuleEntity]
+    version: str = VERSION
+    languages: Sequence[str] = tuple(LANGUAGES)
+
+
+class Rules(ApiView):
+    @operation(anonymous=True, gives=list[RuleEntity])
+    def get(self, request: Request) -> Response:
+        """The site's rules."""
+        return Response(_rules(this_site()))
+
+
+class InstanceEntity(Described, kw_only=True):
+    uri: str
+    short_description: str
+    email: str
+    urls: Json
+    stats: Annotated[dict[str, int], Meta(description="Estimates.")]
+    thumbnail: Url
+    registrations: bool
+    approval_required: bool
+    invites_enabled: bool = False
+    contact_account: Json | None = None
+
+
+class Instance(ApiView):
+    @operation(anonymous=True, gives=InstanceEntity)
+    def get(self, request: Request) -> Response:
+        """The site's version and limits."""
+        site = this_site()
+        accounts, posts = estimated_count(User.objects.all()), estimated_count(Post.objects.all())
+        return Response(
+            InstanceEntity(
+                title=site.name,
+                description=site.description,
+                rules=_rules(site),
+                configuration=CONFIGURATION,
+                uri=request.get_host(),
+                short_description=site.description,
+                email=site.contact_email,
+                urls={"streaming_api": ""},
+                stats={"user_count": accounts, "status_count": posts, "domain_count": 0},
+                thumbnail=self.origin + site.icon_address,
+                registrations=_takes_sign_ups(site),
+                approval_required=site.sign_up == SiteProfile.SignUp.APPROVAL,
+                contact_account=None,
+            )
+        )
+
+
+class InstanceV2Entity(Described, kw_only=True):
+    domain: str
+    usage: Annotated[Json, Meta(description="Active means having posted.")]
+    thumbnail: Json
+    registrations: Json
+    contact: Json
+    source_url: str = ""
+
+
+class InstanceV2(ApiView):
+    @operation(anonymous=True, gives=InstanceV2Entity)
+    def get(self, request: Request) -> Response:
+        """The same, for newer clients."""
+        site = this_site()
+        absent = {"urls": {"streaming": None}, "translation": {"enabled": False}}
+        return Response(
+            InstanceV2Entity(
+                title=site.name,
+                description=site.description,
+                rules=_rules(site),
+                domain=request.get_host(),
+                usage={"users": {"active_month": _posters(30)}},
+                thumbnail={"url": self.origin + site.icon_address},
+                configuration=CONFIGURATION | absent,
+                registrations={
+                    "enabled": _takes_sign_ups(site),
+                    "approval_required": site.sign_up == SiteProfile.SignUp.APPROVAL,
+                    "message": None,
+                    "url": f"{self.origin}/accounts/signup/",
+                },
+                contact={"email": site.contact_email, "account": None},
+            )
+        )
+
+
+class NodeInfoLinks(ApiView):
+    @operation(anonymous=True, gives=Json)
+    def get(self, request: Request) -> Response:
+        """Where the NodeInfo document is."""
+        schema = "http://nodeinfo.diaspora.software/ns/schema/2.0"
+        return Response({"links": [{"rel": schema, "href": f"{self.origin}/nodeinfo/2.0"}]})
+
+
+class NodeInfo(ApiView):
+    @operation(anonymous=True, gives=Json)
+    def get(self, request: Request) -> Response:
+        """The site in NodeInfo 2.0. It federates by no protocol."""
+        site = this_site()
+        active = {"activeMonth": _posters(30), "activeHalfyear": _posters(180)}
+        return Response(
+            {
+                "version": "2.0",
+                "software": {"name": "socialgraph", "version": __version__},
+                "protocols": [],
+                "services": {"inbound": [], "outbound": []},
+                "usage": {
+                    "users": {"total": estimated_count(User.objects.all()), **active},
+                    "localPosts": estimated_count(Post.objects.all()),
+                },
+                "openRegistrations": _takes_sign_ups(site),
+                "metadata": {"nodeName": site.name, "nodeDescription": site.description},
+            }
+        )

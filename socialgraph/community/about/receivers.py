@@ -1,0 +1,12 @@
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from core import outbox
+from socialgraph.community.about.selectors import SITES
+from socialgraph.community.models import SiteProfile
+
+
+@receiver([post_save, post_delete], sender=SiteProfile)
+def forget_site(**kwargs: object) -> None:
+    with outbox.atomic(outbox.SITE):
+        SITES.forget([SiteProfile.ID])

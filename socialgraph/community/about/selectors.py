@@ -1,0 +1,44 @@
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+
+from django.templatetags.static import static
+
+from core.cache.values import CachedValues
+from core.images import public_images
+from socialgraph.community.models import SiteProfile
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """Without the terms, which are long and which few pages show."""
+
+    name: str
+    logo: str
+    description: str
+    rules: str
+    contact_email: str
+    sign_up: str
+
+    @property
+    def icon_address(self) -> str:
+        return public_images.address(self.logo) or static("site/icon.png")
+
+    @property
+    def rule_list(self) -> list[str]:
+        return list(filter(None, map(str.strip, self.rules.splitlines())))
+
+
+def stored_profile() -> SiteProfile:
+    return SiteProfile.objects.filter(pk=SiteProfile.ID).first() or SiteProfile(pk=SiteProfile.ID)
+
+
+def _load(ids: Sequence[int]) -> dict[int, Site]:
+    row = stored_profile()
+    return {row.pk: Site(*(getattr(row, each.name) for each in fields(Site)))}
+
+
+SITES = CachedValues("site", id_type=int, shape=Site, load=_load)
+
+
+def this_site() -> Site:
+    return SITES.get_many([SiteProfile.ID])[SiteProfile.ID]

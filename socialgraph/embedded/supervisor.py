@@ -1,0 +1,125 @@
+"""Runs the web server and Celery beside the services, and watches them all."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from http import HTTPStatus
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from typing import NoReturn
+
+from socialgraph.embedded import StartError, services
+from socialgraph.embedded.home import Home
+from socialgraph.embedded.processes import LOOPBACK, free_port, running
+
+DEFAULT_PORT = 8000
+WEB_WORKERS = 2
+PYTHON = [sys.executable, "-m"]
+CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
+# Each worker's queues. They are apart so that a large fan-out or a slow receiver delays
+# nothing else.
+WORKERS = ("default,graph", "fanout", "mail,webhooks")
+POOLS = {
+    # One process keeps the cache busy while the other is in SQL.
+    "fanout": ["--concurrency=2"],
+    # It waits on other servers, so it has a thread for mail and for each webhook.
+    "mail,webhooks": ["--pool=threads", "--concurrency=12"],
+}
+# Celery's warning about root concerns pickled messages, and ours are JSON.
+QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
+
+
+def web_command(port: int, workers: int = WEB_WORKERS) -> list[str]:
+    return [
+        *PYTHON,
+        "granian",
+        "--interface=asginl",
+        "--http=1",
+        "--no-ws",
+        f"--host={LOOPBACK}",
+        f"--port={port}",
+        f"--workers={workers}",
+        "--backpressure=10000",  # Connections to each process.
+        "--respawn-failed-workers",
+        "--workers-kill-timeout=3",
+        "--log-level=error",
+        "socialgraph.asgi:application",
+    ]
+
+
+def worker_command(*queues: str) -> list[str]:
+    served = ",".join(queues)
+    names = [f"--queues={served}", f"--hostname={served.partition(',')[0]}@%h"]
+    pool = POOLS.get(served, ["--concurrency=1"])
+    return [*CELERY, "worker", *names, *pool, "--without-mingle", "--without-gossip"]
+
+
+def beat_command(schedule: Path) -> list[str]:
+    return [*CELERY, "beat", f"--schedule={schedule}"]
+
+
+def is_healthy(port: int) -> bool:
+    try:
+        with closing(HTTPConnection(LOOPBACK, port, timeout=10)) as connection:
+            connection.request("GET", "/healthz")
+            return connection.getresponse().status == HTTPStatus.OK
+    except (OSError, HTTPException):
+        return False
+
+
+def claim_port(port: int) -> int:
+    if free_port(port) != port:
+        raise StartError(f"Port {port} is taken or not allowed. Choose another with --port.")
+    return port
+
+
+def environment_for(home: Home, urls: Mapping[str, str]) -> dict[str, str]:
+    fixed = {"SOCIALGRAPH_HOME": str(home.path), "PYTHONUNBUFFERED": "1"}
+    return {**os.environ, **urls, **fixed, **QUIET}
+
+
+def supervise(
+    home: Home,
+    servers: services.Services,
+    environment: Mapping[str, str],
+    *,
+    port: int,
+    web_workers: int = WEB_WORKERS,
+    worker: bool = True,
+    report: str = "",
+) -> NoReturn:
+    """Run the web server and Celery, until any process ends or a signal comes."""
+    shutil.rmtree(home.path / "metrics", ignore_errors=True)  # Those of processes that have ended.
+    with ExitStack() as stack:
+
+        def start(name: str, command: list[str]) -> None:
+            servers.processes.append(stack.enter_context(running(name, command, env=environment)))
+
+        start("The web server", web_command(port, web_workers))
+        servers.processes[-1].wait_until(lambda: is_healthy(port))
+        if worker:
+            for queue in WORKERS:
+                start(f"The Celery worker for {queue}", worker_command(queue))
+            start("Celery beat", beat_command(home.folder("beat") / "schedule"))
+
+        local = f"http://{LOOPBACK}:{port}"
+        public = {**home.read_env(), **environment}.get("SOCIALGRAPH_URL", local)
+        proxied = "" if public == local else f", through a proxy to {local}/"
+        print(f"\nsocialgraph is running at {public}/{proxied}\n")
+        print(f"{report}Its data is in {home.path}. Ctrl-C stops it.", flush=True)
+        while True:
+            for process in servers.processes:
+                process.check()
+            time.sleep(0.5)
+
+
+def manage(environment: Mapping[str, str], *arguments: str) -> str:
+    command = [*PYTHON, "socialgraph", "manage", *arguments]
+    result = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True)
+    if result.returncode:
+        raise StartError("The site could not be prepared: the cause is above.")
+    return result.stdout

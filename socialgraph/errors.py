@@ -1,0 +1,57 @@
+"""Errors from outside any view: JSON under `/api/`, and a page elsewhere."""
+
+import errno
+import sys
+from http import HTTPStatus
+
+from django.core.exceptions import DisallowedHost
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+from django.views import defaults
+from django.views.decorators.csrf import csrf_exempt
+
+from core.images import backends
+from core.web.middleware import is_api
+from socialgraph.front.limits import refusal
+
+RETRY_SECONDS = 5
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    is_foreign = isinstance(exception, DisallowedHost)
+    if is_api(request) and is_foreign:
+        return JsonResponse(
+            {"error": _("This site does not answer to that host name.")}, status=400
+        )
+    if is_api(request):
+        return JsonResponse({"error": _("The request is malformed or too large.")}, status=400)
+    if is_foreign:
+        # With the request, the page would ask for its host again.
+        return HttpResponseBadRequest(render_to_string("400.html"))
+    return defaults.bad_request(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if getattr(sys.exception(), "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return refusal(request, HTTPStatus.INSUFFICIENT_STORAGE)
+    if is_api(request):
+        response: HttpResponse = JsonResponse({"error": _("The server failed. Try again.")})
+    else:
+        response = defaults.server_error(request)
+    response.status_code = 500
+    if _is_outage(sys.exception()):
+        response.status_code, response["Retry-After"] = 503, RETRY_SECONDS
+    return response
+
+
+def _is_outage(error: BaseException | None) -> bool:
+    """Of PostgreSQL, or of the images' storage."""
+    return isinstance(error, OperationalError | InterfaceError | backends.Unavailable)
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> HttpResponse:
+    message = _("There is no such route or record. An id is a whole number of up to 18 digits.")
+    return JsonResponse({"error": message}, status=404)

@@ -1,0 +1,1 @@
+"""The routes for service keys, and webhooks."""

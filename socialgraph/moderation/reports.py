@@ -1,0 +1,54 @@
+"""What people report to the moderators."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.profiles.selectors import account_by_id
+from core.db import locks
+from core.errors import NotFound, Refused, TooMany
+from feeds.posts.selectors.visibility import visible_posts
+from socialgraph.community.about.selectors import this_site
+from socialgraph.moderation.models import Report
+
+DAILY_REPORTS = 50
+MAX_POSTS = 20
+
+
+@transaction.atomic
+def report(
+    *,
+    reporter_id: int,
+    target_id: int,
+    category: str = Report.Category.OTHER,
+    comment: str = "",
+    post_ids: Sequence[int] = (),
+    rule_numbers: Sequence[int] = (),
+) -> Report:
+    """Rules are numbered from 1. One can report only posts that one can see."""
+    locks.acquire(shared=[reporter_id, target_id], quotas=[reporter_id])
+    if account_by_id(target_id, with_suspended=True).id == reporter_id:
+        raise Refused(_("You cannot report yourself."))
+    today = Report.objects.filter(
+        reporter_id=reporter_id, created_at__gt=timezone.now() - timedelta(days=1)
+    )
+    if today.count() >= DAILY_REPORTS:
+        raise TooMany(_("You can send %(limit)d reports a day.") % {"limit": DAILY_REPORTS})
+    posts = visible_posts(reporter_id, post_ids).values()
+    if sum(post.author.id == target_id for post in posts) < len(post_ids):
+        raise NotFound(_("That account has no such post."))
+    rules = dict(enumerate(this_site().rule_list, 1))
+    if not rules.keys() >= set(rule_numbers):
+        raise Refused(_("rule_ids: this site has no such rule."))
+    return Report.objects.create(
+        reporter_id=reporter_id,
+        target_id=target_id,
+        category=Report.Category.VIOLATION if rule_numbers else category,
+        comment=comment,
+        rules=[rules[number] for number in rule_numbers],
+        post_ids=[post.id for post in posts],
+        post_texts=[f"{e.shown.row.warning}\n{e.shown.row.text}".strip() for e in posts],
+    )

@@ -1,0 +1,53 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from accounts.models import User
+from accounts.profiles.selectors import account_by_id
+from core.errors import Refused
+from core.web.pages import action, signed_in_id, validated
+from feeds.posts.selectors.visibility import visible_post
+from socialgraph.moderation import reports
+from socialgraph.moderation.models import MAX_COMMENT_LENGTH, Report
+from socialgraph.moderation.parameters import Complaint
+from socialgraph.moderation.services import moderate
+
+
+@never_cache
+@login_required
+def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None) -> HttpResponse:
+    """Of an account, or of one post and its author."""
+    reporter_id, error = signed_in_id(request), ""
+    post = None if post_id is None else visible_post(reporter_id, post_id).shown
+    account = post.author if post else account_by_id(account_id, with_suspended=True)
+    if request.method == "POST":
+        try:
+            fields = validated(Complaint, request.POST)
+            fields["post_ids"] = [post.id] if post else []
+            reports.report(reporter_id=reporter_id, target_id=account.id, **fields)
+        except Refused as refusal:
+            error = str(refusal)
+        else:
+            messages.success(request, _("Thank you. The moderators have your report."))
+            return redirect("profile", account.username)
+    context = {
+        "account": account,
+        "post": post,
+        "error": error,
+        "categories": Report.Category.choices,
+        "max_length": MAX_COMMENT_LENGTH,
+    }
+    return render(request, "moderation/report.html", context)
+
+
+@action
+def suspend(request: HttpRequest, user_id: int, account_id: int) -> None:
+    moderate(moderator_id=user_id, account_ids=[account_id], state=User.State.SUSPENDED)
+
+
+@action
+def restore(request: HttpRequest, user_id: int, account_id: int) -> None:
+    moderate(moderator_id=user_id, account_ids=[account_id], state=User.State.PRESENT)

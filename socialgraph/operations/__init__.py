@@ -1,0 +1,1 @@
+"""What keeps a site running: reconcile, health, metrics, logs, the dashboard and seed."""

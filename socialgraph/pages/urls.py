@@ -1,0 +1,47 @@
+from django.contrib.auth.decorators import login_required
+from django.urls import URLPattern, include, path, re_path
+
+from core.images.public_images import public_image
+from core.web.pages import plain_page
+from follows.index import selectors as lists
+from follows.relations.selectors import (
+    blocked_accounts,
+    muted_accounts,
+    received_requests,
+    sent_requests,
+)
+from socialgraph.pages.search import api as search_api
+from socialgraph.pages.search import views as search_views
+from socialgraph.pages.views import home, profiles
+
+
+def _list(select: profiles.Selector, **options: bool) -> URLPattern:
+    name = select.__name__
+    return path(name, profiles.people, {"select": select, **options}, name=name)
+
+
+profile_lists = [
+    _list(lists.followers),
+    _list(lists.following),
+    _list(lists.mutuals),
+    _list(lists.common_following, needs_viewer=True),
+    _list(lists.followers_you_know, needs_viewer=True),
+    _list(lists.new_to_you, needs_viewer=True),
+    _list(lists.all_following, needs_viewer=True),
+]
+urlpatterns = [
+    path("api/v1/accounts/search", search_api.AccountSearch.as_view()),
+    path("api/v2/search", search_api.Search.as_view()),
+    path("search", search_views.search, name="search"),
+    path("search/mentions", search_views.complete_mention, name="mentions"),
+    path("new_posts", home.new_posts, name="new_posts"),
+    path("settings", login_required(plain_page("pages/settings.html")), name="settings"),
+    re_path(r"^media/pictures/(?P<name>[0-9a-f]{32}\.(?:jpeg|png))$", public_image),
+    path("", home.home, name="home"),
+    path("@<str:username>", profiles.profile, name="profile"),
+    path("@<str:username>/", include(profile_lists)),
+    path("requests", profiles.own_list, {"select": received_requests}, name="requests"),
+    path("requests/sent", profiles.own_list, {"select": sent_requests}, name="sent_requests"),
+    path("blocks", profiles.own_list, {"select": blocked_accounts}, name="blocks"),
+    path("mutes", profiles.own_list, {"select": muted_accounts}, name="mutes"),
+]

@@ -1,0 +1,201 @@
+"""Turns the lines of an edge list into follows, in flat memory. docs/importing.md has the forms."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from accounts import names
+from socialgraph.portability.edges.banners import read_banner
+from socialgraph.portability.edges.headings import Columns
+from socialgraph.portability.edges.layout import (
+    COLUMNS_HINT,
+    EXTRA_CELL,
+    HEADER_HINT,
+    WHOLE_NUMBER,
+    detect,
+)
+from socialgraph.portability.edges.loader import NamedEdge
+from socialgraph.portability.lines import SPACES, BadLine, Row, split
+
+SAMPLE_LINES = 1_000
+MILLISECONDS_FROM = 10**11
+
+_OTHER_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*(?:E[-+][0-9]+)?")
+# As data frames, R and SQL write them. `@nan` still names the account.
+_MISSING_VALUES = {"NaN", "nan", "inf", "Inf", "Infinity", "NA", "NULL", "None"}
+# A shorter number is more likely a spreadsheet's count of days, or 20240131.
+_UNIX_TIME = re.compile(r"([0-9]{9,13}(?:\.[0-9]+)?|0)(?: |$)")
+_TIME_OF_DAY = re.compile(r"[0-9]{1,2}:[0-9]{2}")
+_YEAR_FIRST = re.compile(r"^([0-9]{4})/([0-9]{2})/")
+# What may follow a time of day. A word that cannot be read, such as PM, must not just be dropped.
+_AFTER_TIME = re.compile(r"[-+][0-9]{2}:?[0-9]{2}|[AaPp][Mm]|Z|[A-Z]{3,4}")
+
+
+class FirstRow(NamedTuple):
+    """How the file was read, so that a person can see it."""
+
+    line: int
+    edge: NamedEdge
+    ignored_cells: int
+
+
+class EdgeList:
+    """Raises `Refused` at the first line that is not an edge, and for a file that is ambiguous.
+
+    `header`, `columns` and `undirected` overrule what the file seems to say. Some doubts are only
+    known after the last line, so keep nothing before the iteration has ended.
+    """
+
+    def __init__(
+        self,
+        lines: Iterable[str],
+        *,
+        prefix: str,
+        header: bool | None = None,
+        columns: Columns | None = None,
+        undirected: bool | None = None,
+    ) -> None:
+        lines = iter(lines)
+        sample = list(islice(lines, SAMPLE_LINES))
+        self._banner = read_banner(sample)
+        self._layout = layout = detect(sample, self._banner, header, columns)
+        self._prefix = prefix
+        # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
+        self._checks_extra = layout.delimiter in (SPACES, "\t") and not (layout.header or columns)
+        self._rows = self._below_heading(split(chain(sample, lines), layout.delimiter))
+        if self._banner and self._banner.entries is not None:
+            self._rows = self._counted(self._rows, self._banner.entries)
+        if layout.header and header is None:
+            self._rows = self._unless_header_is_edge(self._rows)
+        if layout.may_have_header:
+            self._rows = self._unless_edge_is_header(self._rows)
+        if undirected is None:
+            undirected = bool(self._banner and self._banner.undirected)
+            self._rows = self._unless_typed_undirected(self._rows)
+        self.undirected = undirected
+        self.first: FirstRow | None = None
+
+    def __iter__(self) -> Iterator[NamedEdge]:
+        follower, followee, time = self._layout.columns
+        name = lru_cache(maxsize=100_000)(self._name)
+        for number, cells in self._rows:
+            try:
+                if self._checks_extra and any(cells[2:3]) and not EXTRA_CELL.match(cells[2]):
+                    raise ValueError(
+                        f"after two accounts, {_quote(cells[2])} is no weight or time. "
+                        + COLUMNS_HINT
+                    )
+                moment = None if time is None else _time(_time_text(cells[time:]))
+                edge = NamedEdge(name(cells[follower]), name(cells[followee]), moment)
+            except ValueError as error:
+                is_top = not (self.first or self._layout.header or self._banner)
+                hint = " Give --header if this line is a header." if is_top else ""
+                raise BadLine(number, f"{error}{hint}") from None
+            if self.first is None:
+                self.first = FirstRow(number, edge, len(cells) - 2 - (time is not None))
+            yield edge
+
+    def _below_heading(self, rows: Iterator[Row]) -> Iterator[Row]:
+        layout, header = self._layout, list(self._layout.header)
+        width = max(layout.columns.follower, layout.columns.followee) + 1
+        for row in rows:
+            number, cells = row
+            # Two files joined end to end repeat their header.
+            if number > layout.heading_lines and cells != header:
+                if len(cells) < width:
+                    found = _quote(" ".join(cells))
+                    raise BadLine(number, f"expected two accounts, and found {found}.")
+                yield row
+
+    def _counted(self, rows: Iterator[Row], entries: int) -> Iterator[Row]:
+        found = 0
+        for row in rows:
+            found += 1
+            yield row
+        if found != entries:
+            cause = f"the matrix should have {entries:,} entries, and has {found:,}."
+            raise BadLine(self._layout.heading_lines, cause)
+
+    def _unless_header_is_edge(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """A header whose words are accounts further down may be an edge itself."""
+        words = self._accounts(self._layout.header)
+        for row in rows:
+            if shared := words & self._accounts(row[1]):
+                cause = f"{_quote(min(shared))} is also an account, on line {row[0]}."
+                raise BadLine(self._layout.heading_lines, f"{cause} {HEADER_HINT}")
+            yield row
+
+    def _unless_edge_is_header(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """A first row is an edge once one of its names is met in another edge."""
+        for number, first in islice(rows, 1):
+            yield number, first
+            words = self._accounts(first)
+            for row in rows:
+                yield row
+                if row[1] != first and words & self._accounts(row[1]):
+                    yield from rows
+                    return
+            found = " and ".join(map(_quote, sorted(words)))
+            raise BadLine(number, f"no other edge names {found}. {HEADER_HINT}")
+
+    def _unless_typed_undirected(self, rows: Iterator[Row]) -> Iterator[Row]:
+        """Gephi gives each row a type, and an import goes one way or both as a whole."""
+        header = [cell.lower() for cell in self._layout.header]
+        if "type" not in header:
+            return rows
+        column = header.index("type")
+
+        def checked(row: Row) -> Row:
+            if "".join(row[1][column : column + 1]).lower() in ("undirected", "mutual"):
+                cause = "this edge is undirected. Give --undirected or --directed, for all rows."
+                raise BadLine(row[0], cause)
+            return row
+
+        return map(checked, rows)
+
+    def _accounts(self, cells: Sequence[str]) -> set[str]:
+        follower, followee, _time = self._layout.columns
+        ends = (*cells[follower : follower + 1], *cells[followee : followee + 1])
+        return {cell.lower().removeprefix("@") for cell in ends}
+
+    def _name(self, cell: str) -> str:
+        if not cell:
+            raise ValueError("an account's name is missing.")
+        if number := WHOLE_NUMBER.fullmatch(cell):
+            name = self._prefix + number[1]
+        elif _OTHER_NUMBER.fullmatch(cell) or cell in _MISSING_VALUES:
+            raise ValueError(f"{_quote(cell)} is neither a whole number nor a name.")
+        else:
+            name = cell.removeprefix("@")
+        if not names.is_valid(name):
+            raise ValueError(f"{_quote(name)} cannot be a username. {names.RULE}")
+        return name
+
+
+def _time_text(cells: list[str]) -> str:
+    """A date, its time of day and its zone may each have a cell, as where spaces divide them."""
+    if len(cells) < 2 or not _TIME_OF_DAY.match(cells[1]):
+        return "".join(cells[:1])
+    return " ".join(cells[: 3 if len(cells) > 2 and _AFTER_TIME.fullmatch(cells[2]) else 2])
+
+
+def _time(cell: str) -> datetime | None:
+    if not cell:
+        return None
+    try:
+        if unix := _UNIX_TIME.match(cell):
+            seconds = float(unix[1]) / (1000 if float(unix[1]) >= MILLISECONDS_FROM else 1)
+            return datetime.fromtimestamp(seconds, UTC)
+        moment = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-", cell).removesuffix(" UTC"))
+        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+    except (ValueError, OverflowError):
+        raise ValueError(
+            f"cannot read {_quote(cell)} as a time. Write Unix seconds, or 2024-01-31 09:30:00."
+        ) from None
+
+
+def _quote(text: str) -> str:
+    return repr(text if len(text) <= 60 else text[:60] + "…")

@@ -1,0 +1,247 @@
+"""Loads follows in bulk, in one transaction, on a site that may be live.
+
+The edges are copied into temporary tables and merged in SQL, so memory stays flat. Accounts that
+the load makes are in no cache and no other transaction can see them; only those that were here
+before need locks and invalidation.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import connection, transaction
+
+from accounts.counts import services as counts
+from accounts.profiles.cache import ACCOUNTS
+from core import outbox
+from core.db import indexes, locks, sql
+from core.errors import Refused
+from core.pauses import pause_point
+from follows.index.sets import Followers, Following
+from follows.models import Follow
+from follows.relations.pairs import PAIRS
+from follows.signals import follows_imported
+from socialgraph.portability.edges.obstacles import Obstacle, drop_obstructed
+
+STEPS = ("Reading", "Matching accounts", "Storing follows", "Counting", "Committing")
+
+
+class NamedEdge(NamedTuple):
+    follower: str
+    followee: str
+    created_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    accounts: int
+    new_accounts: int
+    follows: int
+    new_follows: int
+    self_loops: int
+    duplicates: int
+    skipped: dict[Obstacle, int]
+
+
+_PREPARE = """
+    SET LOCAL work_mem = '32MB';
+    CREATE TEMP TABLE edge (
+        place bigint GENERATED ALWAYS AS IDENTITY (CACHE 10000),
+        follower text COLLATE "C", followee text COLLATE "C", created_at timestamptz
+    );
+    CREATE TEMP TABLE node (
+        key text COLLATE "C", name text, place bigint, id bigint, is_new bool DEFAULT true
+    );
+    CREATE TEMP TABLE wanted (
+        follower_id bigint, followee_id bigint, created_at timestamptz, place bigint
+    );
+"""
+_CLEAN_UP = "DROP TABLE edge, node, wanted, held"
+# An account is spelled as it was first met.
+_FIND_NODES = """
+    ANALYZE edge;
+    INSERT INTO node (key, name, place)
+    SELECT DISTINCT ON (upper(name)) upper(name), name, min(place) FROM (
+        SELECT follower, 2 * place FROM edge UNION ALL SELECT followee, 2 * place + 1 FROM edge
+    ) AS mention (name, place)
+    GROUP BY name ORDER BY upper(name), min(place);
+    ANALYZE node;
+    UPDATE node SET id = account.id, is_new = false
+    FROM account WHERE upper(username) = key COLLATE "default";
+"""
+_SIGNED_UP = """
+    SELECT username FROM node JOIN account USING (id)
+    WHERE email <> '' OR left(password, 1) NOT IN ('', '!') ORDER BY place LIMIT 5
+"""
+# A password that starts with "!" is Django's mark for none.
+_MAKE_ACCOUNTS = """
+    WITH made AS (
+        INSERT INTO account (username, password, is_superuser)
+        SELECT name, '!', false FROM node WHERE is_new ORDER BY place
+        ON CONFLICT DO NOTHING RETURNING id, username
+    )
+    UPDATE node SET id = made.id FROM made WHERE name = username;
+    ANALYZE node;
+"""
+_PRETEND_ACCOUNTS = "UPDATE node SET id = -place WHERE is_new; ANALYZE node"
+_UNMADE = "SELECT name FROM node WHERE id IS NULL LIMIT 1"
+_DELETED = """
+    SELECT name FROM node LEFT JOIN account USING (id)
+    WHERE NOT is_new AND (state IS NULL OR state = 'deleted') LIMIT 1
+"""
+_WANTED = """
+    WITH directed AS (
+        SELECT follower.id AS follower_id, followee.id AS followee_id, created_at, edge.place
+        FROM edge
+        JOIN node AS follower ON follower.key = upper(edge.follower)
+        JOIN node AS followee ON followee.key = upper(edge.followee)
+        WHERE follower.id <> followee.id
+    )
+    INSERT INTO wanted
+    SELECT follower_id, followee_id, coalesce(min(created_at), now()), min(place) FROM (
+        SELECT * FROM directed UNION ALL
+        SELECT followee_id, follower_id, created_at, place FROM directed WHERE %s
+    ) AS both_ways GROUP BY follower_id, followee_id
+"""
+# Ids order the lists, so they are handed out in order of time.
+_STORE = """
+    INSERT INTO follow (follower_id, followee_id, created_at)
+    SELECT follower_id, followee_id, created_at FROM wanted ORDER BY created_at, place
+"""
+# A copy, since `follow` may be on shards, which no temporary table can be joined to row by row.
+_FIND_HELD = """
+    CREATE TEMP TABLE held AS WITH old AS MATERIALIZED (
+        SELECT DISTINCT follower_id FROM wanted JOIN node ON id = follower_id WHERE NOT is_new
+    )
+    SELECT follower_id, followee_id, false AS is_request FROM follow NATURAL JOIN old
+    UNION ALL SELECT follower_id, followee_id, false FROM dormant_follow NATURAL JOIN old
+    UNION ALL SELECT follower_id, followee_id, true FROM follow_request NATURAL JOIN old;
+    ANALYZE wanted, held;
+"""
+_DROP_EXISTING = """
+    DELETE FROM wanted USING held WHERE NOT is_request
+    AND (wanted.follower_id, wanted.followee_id) = (held.follower_id, held.followee_id)
+"""
+_GAINS = """
+    SELECT id, coalesce(followers, 0), coalesce(following, 0) FROM node
+    LEFT JOIN (SELECT followee_id AS id, count(*) AS followers FROM wanted GROUP BY 1) a USING (id)
+    LEFT JOIN (SELECT follower_id AS id, count(*) AS following FROM wanted GROUP BY 1) b USING (id)
+    WHERE is_new OR followers > 0 OR following > 0
+"""
+_OLD = "(SELECT id FROM node WHERE NOT is_new)"
+_OLD_FOLLOWERS = f"SELECT DISTINCT follower_id FROM wanted WHERE follower_id IN {_OLD}"
+_OLD_FOLLOWEES = f"SELECT DISTINCT followee_id FROM wanted WHERE followee_id IN {_OLD}"
+_OLD_PAIRS = f"""
+    SELECT DISTINCT least(follower_id, followee_id), greatest(follower_id, followee_id)
+    FROM wanted WHERE follower_id IN {_OLD} AND followee_id IN {_OLD}
+"""
+
+
+def load_edges(
+    edges: Iterable[NamedEdge],
+    *,
+    undirected: bool = False,
+    merge: bool = False,
+    on_step: Callable[[str], object] = lambda step: None,
+) -> Summary:
+    """Store these follows and the accounts they name, all or nothing. A repeat changes nothing.
+
+    Raises `Refused` if a name belongs to a person who signed up, unless `merge` allows that.
+    """
+    reading, matching, storing, counting, committing = STEPS
+    with outbox.atomic(outbox.SITE):
+        on_step(reading)
+        _read(edges)
+        on_step(matching)
+        sql.execute(_FIND_NODES)
+        locks.acquire(exclusive=_ids(_OLD))
+        _check_accounts(merge=merge)
+        sql.execute(_MAKE_ACCOUNTS)
+        _refuse_unsettled(_UNMADE)
+        on_step(storing)
+        summary = _choose_follows(undirected=undirected)
+        with indexes.rebuilt_after(Follow, summary.new_follows):
+            sql.execute(_STORE)
+        on_step(counting)
+        counts.add_in_bulk(_GAINS)
+        outbox.invalidate_streamed(_outdated_keys())
+        follows_imported.send(Follow, follower_ids=lambda: _ids(_OLD_FOLLOWERS))
+        sql.execute(_CLEAN_UP)
+        on_step(committing)
+        pause_point("import about to commit")
+    # Reads need the tables' new sizes, and their indexes to be enough, now and not a minute later.
+    vacuum = "" if connection.in_atomic_block else "VACUUM "
+    sql.execute(f"{vacuum}ANALYZE account, user_stat, follow")
+    return summary
+
+
+@transaction.atomic
+def preview_edges(
+    edges: Iterable[NamedEdge],
+    *,
+    undirected: bool = False,
+    merge: bool = False,
+    on_step: Callable[[str], object] = lambda step: None,
+) -> Summary:
+    """What `load_edges` would give or raise now. It stores nothing and locks no account."""
+    reading, matching, *_ = STEPS
+    on_step(reading)
+    _read(edges)
+    on_step(matching)
+    sql.execute(_FIND_NODES)
+    _check_accounts(merge=merge)
+    sql.execute(_PRETEND_ACCOUNTS)
+    summary = _choose_follows(undirected=undirected)
+    sql.execute(_CLEAN_UP)
+    return summary
+
+
+def _read(edges: Iterable[NamedEdge]) -> None:
+    sql.execute(_PREPARE)
+    sql.copy("edge (follower, followee, created_at)", edges)
+
+
+def _check_accounts(*, merge: bool) -> None:
+    if not merge and (taken := [name for (name,) in sql.rows(_SIGNED_UP)]):
+        raise Refused(
+            f"People have signed up under names in this list ({', '.join(taken)}). "
+            "Give --merge to add these follows to their accounts."
+        )
+    _refuse_unsettled(_DELETED)
+
+
+def _refuse_unsettled(statement: str) -> None:
+    if changed := sql.rows(statement):
+        raise Refused(f"The account {changed[0][0]} is being made or deleted. Try again shortly.")
+
+
+def _outdated_keys() -> Iterator[str]:
+    for statement, side in ((_OLD_FOLLOWERS, Following), (_OLD_FOLLOWEES, Followers)):
+        for id in _ids(statement):
+            yield side(id).key
+            yield ACCOUNTS.key(id)
+    for ids in sql.stream(_OLD_PAIRS):
+        yield PAIRS.key(ids)
+
+
+def _choose_follows(*, undirected: bool) -> Summary:
+    """Leave in `wanted` the follows that are new and allowed."""
+    wanted = sql.execute(_WANTED, [undirected])
+    sql.execute(_FIND_HELD)
+    existing = sql.execute(_DROP_EXISTING)
+    skipped = drop_obstructed()
+    [(accounts, new_accounts)] = sql.rows(
+        "SELECT count(*), count(*) FILTER (WHERE is_new) FROM node"
+    )
+    [(rows, self_loops)] = sql.rows(
+        "SELECT count(*), count(*) FILTER (WHERE upper(follower) = upper(followee)) FROM edge"
+    )
+    duplicates = rows - self_loops - (wanted // 2 if undirected else wanted)
+    follows = wanted - sum(skipped.values())
+    new_follows = follows - existing
+    return Summary(accounts, new_accounts, follows, new_follows, self_loops, duplicates, skipped)
+
+
+def _ids(statement: str) -> Iterator[int]:
+    return (id for (id,) in sql.stream(statement))

@@ -1,0 +1,29 @@
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from core.web.pages import attachment, refusal_past
+from core.web.rates import Rate
+from socialgraph.portability.export.archive import archive
+from socialgraph.portability.export.tables import FILES, as_csv
+
+ARCHIVE = "everything.json"
+# In a rate limit's window. A file's cost grows with the account's followers.
+DOWNLOADS = 15
+
+
+@require_safe
+@never_cache
+@login_required
+def download(request: HttpRequest, name: str) -> HttpResponseBase:
+    user, host = request.user, request.get_host()
+    assert isinstance(user, User)
+    if refusal := refusal_past(request, Rate(f"export:{user.pk}", DOWNLOADS)):
+        return refusal
+    if name == ARCHIVE:
+        return attachment(name, archive(user, f"{request.scheme}://{host}"))
+    if name not in FILES:
+        raise Http404
+    return attachment(name, as_csv(FILES[name](user.pk, host)))

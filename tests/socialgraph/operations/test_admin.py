@@ -1,0 +1,211 @@
+import io
+from uuid import uuid4
+
+import pytest
+from django.apps import apps
+from django.contrib.admin import site as admin_site
+from django.urls import reverse
+
+from accounts.models import FollowerBucket, ServiceKey, User
+from core.db import sql
+from core.outbox import schedule
+from feeds.insights.audience import build_sketch
+from feeds.models import Post
+from feeds.posts.view_counts import flush_views
+from follows.models import Follow, FollowRequest, GraphBuild
+from socialgraph.community.models import Invitation, SignUpRequest, SiteProfile
+from socialgraph.integrations.models import Delivery, Webhook
+from socialgraph.integrations.service.services import put_account
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
+from socialgraph.portability.people.services import upload as upload_people
+from tests.support import citus, stores
+from tests.support.costs import measured
+from tests.support.images import upload
+from tests.support.people import (
+    Api,
+    block,
+    change,
+    follow,
+    make_user,
+    make_users,
+    mute,
+    signed_in,
+    suspend,
+)
+
+OUR_APPS = ("core", "accounts", "follows", "feeds", "site")
+MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
+MODELS.remove(SiteProfile)  # Its list is its one row.
+
+
+def url(model, page, *arguments):
+    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=arguments)
+
+
+def populate(number):
+    for one, two in zip(make_users(number), make_users(number), strict=True):
+        follow(one, two)
+        api = Api(one)
+        post = api.publish("#tag", media_ids=[upload(api).json()["id"]])
+        api.post(f"statuses/{post}/favourite")
+        api.post("markers", home={"last_read_id": post})
+        api.post(f"lists/{api.post('lists', title='Some')['id']}/accounts", account_ids=[two.id])
+        follow(one, make_user(locked=True))
+        block(two, make_user())
+        mute(two, one)
+        api.post("reports", account_id=two.id)
+        upload_people(account_id=one.id, file=io.BytesIO(b"a"), file_name="", host="")
+        Invitation.objects.create()
+        reply = api.publish(in_reply_to_id=post, visibility="mutuals")
+        api.publish(in_reply_to_id=reply)
+        api.request("delete", f"statuses/{reply}")
+        api.post(f"statuses/{post}/bookmark")
+        api.post("apps", client_name="A", redirect_uris="app://back")
+        put_account(key_id=ServiceKey.objects.create().pk, external_id="1", username=f"s{one.id}")
+        Delivery.objects.create(webhook=Webhook.objects.create(events=[]), event_id=uuid4())
+        SignUpRequest.objects.create(account=make_user(state="pending"))
+        api.request("delete", f"suggestions/{two.id}")
+        Api().get(f"statuses/{post}")
+        build_sketch.step(None, account_id=two.id)
+        follow(gone := make_user(), one)
+        suspend(gone)
+        FollowerBucket.objects.create(user=two, slot=0, followers=0)
+    flush_views()
+    schedule.start_due_runs()
+    GraphBuild.objects.create(token="1")
+    sql.execute("UPDATE user_stat SET post_count = 7")
+    stores.manage("reconcile")
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_has_pages_whose_queries_do_not_grow(admin, model):
+    assert admin_site.is_registered(model)
+    costs = []
+    admin.get("/about")  # The site's name is cached from here on.
+    for number in (1, 1):
+        populate(number)
+        with measured() as cost:
+            assert admin.get(url(model, "changelist")).status_code == 200
+        costs.append(len(cost.queries))
+
+    assert costs[0] == costs[1]
+    assert admin.get(url(model, "changelist"), {"q": "root"}).status_code == 200
+    assert admin.get(url(model, "change", model.objects.first().pk)).status_code == 200
+
+
+@pytest.mark.skipif(citus.WORKERS != [], reason="a sharded table has no estimate")
+def test_a_large_table_is_estimated_and_searched_by_name(admin):
+    load_edges(NamedEdge(f"a{a}", f"b{b}") for a in range(110) for b in range(110))
+
+    with measured() as cost:
+        whole = admin.get(url(Follow, "changelist"))
+    found = admin.get(url(Follow, "changelist"), {"q": "@B7"})
+
+    assert any("reltuples" in query for query in cost.queries)
+    assert (whole.context["cl"].result_count, found.context["cl"].result_count) == (12_100, 110)
+
+
+def test_follows_are_written_through_the_services(admin, alice, bob, carol):
+    api = Api(alice)
+    api.lists(alice), api.status(bob)
+
+    for followee in (bob, carol):
+        admin.post(
+            url(Follow, "add"), {"follower": alice.id, "followee": followee.id, "daily_cap": 0}
+        )
+    assert (api.status(bob), api.counts(alice)) == ("following", (0, 2))
+
+    first, second = Follow.objects.order_by("id")
+    admin.post(url(Follow, "delete", first.pk), {"post": "yes"})
+    assert (api.status(bob), api.lists(alice)) == ("none", ([], [carol.id]))
+    admin.post(
+        url(Follow, "changelist"),
+        {"action": "delete_selected", "_selected_action": second.pk, "post": "yes"},
+    )
+    assert (api.counts(alice), api.lists(alice)) == ((0, 0), ([], []))
+
+
+def test_a_bad_follow_is_refused_with_its_cause(admin, alice, bob):
+    follow(alice, bob)
+
+    itself = admin.post(url(Follow, "add"), {"follower": alice.id, "followee": alice.id})
+    again = admin.post(url(Follow, "add"), {"follower": alice.id, "followee": bob.id})
+
+    assert "cannot follow itself" in itself.text
+    assert "already exists" in again.text
+
+
+def test_posts_are_written_through_the_services(admin, alice, bob):
+    follow(alice, bob)
+    api = Api(alice)
+    api.get("timelines/home")
+
+    admin.post(url(Post, "add"), {"author": bob.id, "text": "Hello", "visibility": "public"})
+    [post] = api.walk("timelines/home")
+    admin.post(url(Post, "change", post), {"text": "Changed"})
+    assert api.get(f"statuses/{post}")["content"] == "<p>Changed</p>"
+    admin.post(url(Post, "delete", post), {"post": "yes"})
+
+    assert (api.walk("timelines/home"), api.get(f"accounts/{bob.id}")["statuses_count"]) == ([], 0)
+
+
+def test_an_account_is_added_and_deleted(admin, alice):
+    admin.post(
+        url(User, "add"),
+        {"username": "dave", "password1": "a long one 7", "password2": "a long one 7"},
+    )
+    dave = User.objects.get(username="dave")
+    follow(dave, alice)
+    assert Api().counts(alice) == (1, 0)
+
+    admin.post(url(User, "delete", dave.pk), {"post": "yes"})
+
+    assert (Api().counts(alice), Api().lists(alice)) == ((0, 0), ([], []))
+    assert not User.objects.filter(username="dave").exists()
+
+
+def act(admin, model, action, *pks):
+    data = {"action": action, "_selected_action": pks}
+    return admin.post(url(model, "changelist"), data, follow=True)
+
+
+def test_accounts_are_suspended_and_restored_but_not_ones_own(admin, alice, bob):
+    follow(alice, bob)
+    root = User.objects.get(username="root")
+
+    assert "your own account" in act(admin, User, "suspend", alice.id, root.id).text
+    assert Api().counts(bob) == (1, 0)
+    act(admin, User, "suspend", alice.id)
+    assert Api().counts(bob) == (0, 0)
+    act(admin, User, "restore", alice.id)
+    assert Api().counts(bob) == (1, 0)
+
+
+def test_requests_are_approved(admin, alice, locked):
+    follow(alice, locked)
+
+    act(admin, FollowRequest, "approve_selected", FollowRequest.objects.get().pk)
+
+    assert Api(alice).status(locked) == "following"
+
+
+def test_a_follow_across_a_block_is_refused_with_its_cause(admin, alice, bob):
+    block(bob, alice)
+    data = {"follower": alice.id, "followee": bob.id, "daily_cap": 0}
+
+    assert "blocks you" in admin.post(url(Follow, "add"), data, follow=True).text
+
+
+def test_a_bio_keeps_its_lines(admin, alice):
+    change(alice, bio="one\ntwo")
+
+    assert ">\none\ntwo</textarea>" in admin.get(url(User, "change", alice.id)).text
+
+
+def test_the_admin_is_for_staff(alice, client):
+    assert client.get("/admin/", follow=True).request["PATH_INFO"] == "/accounts/login/"
+    assert signed_in(alice).get("/admin/", follow=True).status_code == 403
+
+
+def test_the_migrations_match_the_models():
+    assert stores.manage("makemigrations", "--check", "--dry-run") == ""
