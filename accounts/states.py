@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from core.db import sql
 from core.errors import NotFound
 
 
@@ -23,13 +24,20 @@ class AccountState(NamedTuple):
         return self.new_until is not None and timezone.now() < self.new_until
 
 
+# Not by the ORM: see `sql.lookup`.
+_LOAD = f"""
+    SELECT id, {", ".join(AccountState._fields)} FROM account
+    WHERE id = ANY((SELECT %s::bigint[])::bigint[])
+"""
+
+
 def account_states(account_ids: Iterable[int]) -> dict[int, AccountState]:
     """The state of each, in which one that has no row is deleted.
 
     Under the accounts' locks, the answer holds until the write commits.
     """
     unknown = dict.fromkeys(account_ids, AccountState())
-    rows = User.objects.filter(pk__in=unknown).values_list("pk", *AccountState._fields)
+    rows = sql.lookup(_LOAD, [sql.id_array(unknown)])
     return unknown | {id: AccountState(*columns) for id, *columns in rows}
 
 

@@ -65,7 +65,6 @@ post_pages = [
     path("replies", timelines_views.replies, name="replies"),
 ]
 urlpatterns = [
-    path("api/v1/", include(api_routes)),
     path("api/v2/media", media_api.MediaV2.as_view()),
     path("@<str:username>/<id:post_id>", posts.post_page, name="post"),
     path("posts/<id:post_id>/", include(post_pages)),

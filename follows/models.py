@@ -27,8 +27,8 @@ def _once_and_not_self(name: str, one: str, other: str, refusal: Any) -> list[An
     ]
 
 
-def _paged_by(name: str, *ends: str) -> list[models.Index]:
-    return [models.Index(fields=[end, "id"], name=f"{name}_by_{end}") for end in ends]
+def _paged_by(name: str, *columns: str) -> list[models.Index]:
+    return [models.Index(fields=[each, "id"], name=f"{name}_by_{each}") for each in columns]
 
 
 class DirectedRow(ServiceModel):

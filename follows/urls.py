@@ -72,7 +72,6 @@ urlpatterns = [
     path("lists/new", lists_views.create, name="create_list"),
     path("lists/<id:list_id>/", include(list_pages)),
     path("people/<id:account_id>/lists", lists_views.overview, name="lists_holding"),
-    path("api/v1/", include(api_routes)),
     path("people/<id:account_id>/", include(buttons)),
     path("people/unfollow", views.unfollow_selected, name="unfollow_selected"),
     path("people/remove", views.remove_followers, name="remove_selected"),

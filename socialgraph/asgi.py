@@ -40,5 +40,3 @@ with suppress(ValueError):  # macOS refuses its own ceiling.
 # otherwise stop a request for tens of milliseconds.
 import_module(settings.ROOT_URLCONF)
 gc.freeze()
-# A page makes thousands of objects, and frees nearly all without the collector.
-gc.set_threshold(10_000)

@@ -3,14 +3,17 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+import feeds.urls
+import follows.urls
 from socialgraph import errors
 
 # Through the site's own sign-in, which limits attempts.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]  # As allauth advises.
 
 urlpatterns = [
-    path("", include("follows.urls")),
-    path("", include("feeds.urls")),
+    path("api/v1/", include([*follows.urls.api_routes, *feeds.urls.api_routes])),
+    path("", include(follows.urls)),
+    path("", include(feeds.urls)),
     path("", include("accounts.urls")),
     path("", include("socialgraph.pages.urls")),
     path("", include("socialgraph.community.urls")),

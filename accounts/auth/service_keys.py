@@ -1,9 +1,9 @@
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from django.db.models import Q
+from msgspec.structs import replace
 
 from accounts.auth.tokens import NEVER, USER_SCOPES, checksum_of
 from accounts.models import MAX_EXTERNAL_ID_LENGTH, ServiceAccount, ServiceKey, User

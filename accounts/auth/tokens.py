@@ -5,13 +5,12 @@ import secrets
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from django.db.models import Q
 from django.utils import timezone
 from oauth2_provider.models import AccessToken, set_token_value
 
-from accounts.models import User
 from core.api.tokens import Token
 from core.cache.values import CachedValues
+from core.db import sql
 
 USER_SCOPES = "read write follow push profile"
 ADMIN_SCOPES = "admin:read admin:write"
@@ -19,14 +18,19 @@ ADMIN_SCOPES = "admin:read admin:write"
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
+# Not by the ORM: see `sql.lookup`.
+_LOAD = """
+    SELECT token_checksum, scope, user_id, expires, application_id, new_until
+    FROM oauth2_provider_accesstoken LEFT JOIN account ON account.id = user_id
+    WHERE token_checksum = ANY((SELECT %s::text[])::text[])
+    AND (user_id IS NULL OR state = 'present')
+"""
+
+
 def _load(checksums: Sequence[str]) -> dict[str, Token]:
-    usable = AccessToken.objects.filter(Q(user=None) | Q(user__state=User.State.PRESENT))
-    rows = usable.filter(token_checksum__in=checksums).values_list(
-        "token_checksum", "scope", "user_id", "expires", "application_id", "user__new_until"
-    )
     return {
         checksum: Token(user_id, frozenset(scope.split()), *rest)
-        for checksum, scope, user_id, *rest in rows
+        for checksum, scope, user_id, *rest in sql.lookup(_LOAD, [list(checksums)])
     }
 
 

@@ -10,14 +10,13 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.auth import access
 from accounts.auth.tokens import USER_SCOPES
 from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH
 from core.errors import Refused
 from core.text.forms import LineField
-from core.web.pages import action, signed_in_id
+from core.web.pages import action, member_page, signed_in_id
 
 
 class TokenForm(forms.Form):
@@ -32,9 +31,7 @@ class TokenForm(forms.Form):
     )
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def apps_and_tokens(request: HttpRequest) -> HttpResponse:
     found = access.accesses_of(signed_in_id(request))
     context = {

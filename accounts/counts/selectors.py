@@ -1,13 +1,13 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
+
+import msgspec
 
 from accounts.models import UserStat
 from core.db import sql
 
 
-@dataclass(frozen=True, slots=True)
-class Counts:
+class Counts(msgspec.Struct, frozen=True):
     followers: int = 0
     following: int = 0
     posts: int = 0

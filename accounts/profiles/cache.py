@@ -1,10 +1,10 @@
 """Accounts as the reads see them, cached by id and by name."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+import msgspec
 from django.db.models.functions import Upper
 
 from accounts.counts.selectors import Counts, read_counts
@@ -15,8 +15,9 @@ from core.images import public_images
 from core.pauses import pause_point
 
 
-@dataclass(frozen=True, slots=True)
-class Account:
+class Account(msgspec.Struct, frozen=True):
+    """A `User` with its counts, as reads have it. Writes use the model."""
+
     id: int
     username: str
     display_name: str
@@ -45,7 +46,7 @@ class Account:
         return public_images.address(self.header)
 
 
-# In the order of `Account`'s fields. The ORM takes longer to write this than PostgreSQL to run it.
+# In the order of `Account`'s fields. Not by the ORM: see `sql.lookup`.
 _LOAD = """
     SELECT id, username, display_name, bio, avatar, header, date_joined, locked, hides_lists,
         discoverable, hears_only_followed, default_visibility, state = 'suspended'

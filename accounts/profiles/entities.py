@@ -76,9 +76,9 @@ class AccountEntity(Entity, kw_only=True):
         )
 
 
-@lru_cache(maxsize=1_024)
+@lru_cache(maxsize=1_024)  # See `timestamp`.
 def bio_html(bio: str, origin: str) -> str:
-    """A mention leads to whoever has that name: to look it up would slow every list of accounts."""
+    """The bio with its links. A mention leads to whoever has that name, which is not looked up."""
     return markup.linked(bio, origin, lambda name: name if names.is_valid(name) else None)
 
 

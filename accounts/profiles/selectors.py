@@ -1,8 +1,8 @@
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from django.db.models.functions import Upper
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from accounts import names
 from accounts.counts.selectors import Counts

@@ -1,14 +1,14 @@
 from collections.abc import Set
-from dataclasses import dataclass
 from datetime import datetime
+
+import msgspec
 
 from core.web import rates
 
 RELATIONSHIP_AREAS = {"blocks", "follows", "mutes"}
 
 
-@dataclass(frozen=True, slots=True)
-class Token:
+class Token(msgspec.Struct, frozen=True):
     """Who is calling, and with what scopes. It stands in for a user, which costs a query."""
 
     account_id: int | None

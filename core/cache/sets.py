@@ -49,13 +49,28 @@ _SIZE = Query("return redis.call('ZCARD', KEYS[1])")
 _MEMBERS = Query("return redis.call('ZRANGE', KEYS[1], 0, -1)")
 _SCORES = Query("return redis.call('ZMSCORE', KEYS[1], unpack(ARGV))")
 
-_BY_SCORE = Query("""
+_RANGE = """
     local low, high, size = '(' .. ARGV[1], '(' .. ARGV[2], ARGV[4]
-    if ARGV[3] == '1' then
-        return redis.call('ZRANGEBYSCORE', KEYS[1], low, high, 'WITHSCORES', 'LIMIT', 0, size)
+    local found = ARGV[3] == '1'
+        and redis.call('ZRANGEBYSCORE', KEYS[1], low, high, 'WITHSCORES', 'LIMIT', 0, size)
+        or redis.call('ZREVRANGEBYSCORE', KEYS[1], high, low, 'WITHSCORES', 'LIMIT', 0, size)
+"""
+_BY_SCORE = Query(_RANGE + "return found")
+_FILTERED = Query(
+    _RANGE
+    + """
+    local members, kept = {}, {}
+    for i = 1, #found, 2 do members[#members + 1] = found[i] end
+    if #members == 0 then return {kept} end
+    for i, score in ipairs(redis.call('ZMSCORE', KEYS[2], unpack(members))) do
+        if (score ~= false) == (ARGV[5] == '1') then
+            kept[#kept + 1] = found[2 * i - 1]
+            kept[#kept + 1] = found[2 * i]
+        end
     end
-    return redis.call('ZREVRANGEBYSCORE', KEYS[1], high, low, 'WITHSCORES', 'LIMIT', 0, size)
-""")
+    return {kept, #members == tonumber(size) and found[#found] or nil}
+    """
+)
 _COMMON = Query("return redis.call('ZINTER', 2, KEYS[1], KEYS[2])")
 _COMMON_SIZE = Query("return redis.call('ZINTERCARD', 2, KEYS[1], KEYS[2])")
 
@@ -95,9 +110,26 @@ def size(cached: CachedSet) -> int | None:
 
 def by_score(cached: CachedSet, window: Window) -> dict[int, int] | None:
     """The scores in a window, in its order, each with its member."""
-    if (reply := query(_BY_SCORE, [cached], *window.as_arguments())) is None:
+    reply = query(_BY_SCORE, [cached], *window.as_arguments())
+    return None if reply is None else _scored(reply)
+
+
+def filtered(
+    cached: CachedSet, other: CachedSet, window: Window, *, inside: bool
+) -> tuple[dict[int, int], int | None] | None:
+    """As `by_score`, for those members that are in another set, or that are not.
+
+    It also gives the score to go on from, unless the first set ended in this window. In a cluster
+    no command reaches both sets, so there it takes a step for each.
+    """
+    if not client.may_be_cluster():
+        reply = query(_FILTERED, [cached, other], *window.as_arguments(), int(inside))
+        return reply and (_scored(reply[0]), int(float(reply[1])) if reply[1:] else None)
+    walked = by_score(cached, window)
+    if walked is None or (found := among(other, walked.values())) is None:
         return None
-    return dict(zip(map(int, map(float, reply[1::2])), map(int, reply[::2]), strict=True))
+    kept = {score: member for score, member in walked.items() if (member in found) == inside}
+    return kept, list(walked)[-1] if len(walked) == window.size else None
 
 
 def among(cached: CachedSet, members: Iterable[Member]) -> set[Member] | None:
@@ -111,10 +143,7 @@ def among(cached: CachedSet, members: Iterable[Member]) -> set[Member] | None:
 
 
 def common(one: CachedSet, other: CachedSet) -> Collection[bytes] | None:
-    """Two sorted sets' intersection.
-
-    In a cluster no command reaches both, so there the smaller is looked up in the larger.
-    """
+    """Two sorted sets' intersection. In a cluster, the smaller is looked up in the larger."""
     if not client.may_be_cluster():
         return query(_COMMON, [one, other])
     if (one_size := size(one)) is None or (other_size := size(other)) is None:
@@ -131,15 +160,19 @@ def common_size(one: CachedSet, other: CachedSet) -> int | None:
     return None if members is None else len(members)
 
 
+def _scored(reply: Sequence[bytes]) -> dict[int, int]:
+    return dict(zip(map(int, map(float, reply[1::2])), map(int, reply[::2]), strict=True))
+
+
 def _fill(cached: CachedSet, members: Members, token: bytes) -> list[Call]:
     draft = f"draft:{uuid4().hex}:{cached.key}"
-    entries: list[Sequence[str | int]]
+    items: list[Sequence[str | int]]
     if isinstance(members, Mapping):
-        add, measure, entries = "ZADD", "ZCARD", [(score, name) for name, score in members.items()]
+        add, measure, items = "ZADD", "ZCARD", [(score, name) for name, score in members.items()]
     else:
-        add, measure, entries = "RPUSH", "LLEN", [(id,) for id in members]
+        add, measure, items = "RPUSH", "LLEN", [(id,) for id in members]
     calls = []
-    for chunk in batched(entries, COMMAND_SIZE):
+    for chunk in batched(items, COMMAND_SIZE):
         calls.append(Call([add], [draft], list(chain.from_iterable(chunk))))
         calls.append(Call(["EXPIRE"], [draft], [leases.LEASE_SECONDS]))
     terms = (token, measure, len(members), cached.TTL_SECONDS)
@@ -165,11 +198,11 @@ def stored(sets: Sequence[S]) -> Iterator[tuple[S, dict[str, float]]]:
 def _read(key: str) -> dict[str, float] | None:
     scores: dict[str, float] = {}
     for start in count(step=COMMAND_SIZE):
-        [entries] = client.run(_SLICE([key], start, start + COMMAND_SIZE - 1))
-        if entries is None:
+        [items] = client.run(_SLICE([key], start, start + COMMAND_SIZE - 1))
+        if items is None:
             return None
-        members = [member.decode(errors="replace") for member in entries[::2]]
-        scores |= zip(members, map(float, entries[1::2]), strict=True)
+        members = [member.decode(errors="replace") for member in items[::2]]
+        scores |= zip(members, map(float, items[1::2]), strict=True)
         if len(members) < COMMAND_SIZE:
             break
     return scores

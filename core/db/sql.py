@@ -4,9 +4,7 @@ On a table whose rows each belong to an account, a statement may hold `OWNED(col
 `owner_ids`: a promise that it concerns only those accounts' rows. It must be right without that.
 """
 
-import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache, partial
 from operator import itemgetter
 from typing import Any
 
@@ -18,32 +16,6 @@ from psycopg.pq import Format
 from core.db import shards
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
-
-# As many as psycopg keeps prepared.
-KEPT_CURSORS = 100
-
-
-class _Cursors(threading.local):
-    """One for each statement, since a cursor keeps its adapters while it runs the same object."""
-
-    connected: psycopg.Connection | None = None
-
-    def of(self, connected: psycopg.Connection, statement: str) -> tuple[psycopg.Cursor, str]:
-        if connected is not self.connected:
-            self.connected, self._kept = (
-                connected,
-                lru_cache(KEPT_CURSORS)(partial(_new, connected)),
-            )
-        return self._kept(statement)
-
-
-def _new(connected: psycopg.Connection, statement: str) -> tuple[psycopg.Cursor, str]:
-    cursor = psycopg.Cursor(connected)  # Django's own never prepares.
-    cursor.format = Format.BINARY
-    return cursor, statement
-
-
-_cursors = _Cursors()
 
 
 def rows(
@@ -66,9 +38,10 @@ def lookup(
     database: Any = connections[DEFAULT_DB_ALIAS]
     database.close_if_health_check_failed()
     database.ensure_connection()
-    cursor, statement = _cursors.of(database.connection, shards.routed(statement, owner_ids))
-    database.make_cursor(cursor).execute(statement, parameters)
-    return cursor.fetchall() if cursor.rownumber is not None else []
+    with psycopg.Cursor(database.connection) as cursor:  # Django's own never prepares.
+        cursor.format = Format.BINARY
+        database.make_cursor(cursor).execute(shards.routed(statement, owner_ids), parameters)
+        return cursor.fetchall() if cursor.rownumber is not None else []
 
 
 def write_owned(

@@ -4,7 +4,7 @@ from django import forms
 
 
 class ImageUpload(forms.FileField):
-    """An optional upload. `pictures.stored` judges what it holds."""
+    """An optional upload. `public_images.stored` judges what it holds."""
 
     widget = forms.FileInput(attrs={"accept": "image/*,.heic"})
 

@@ -1,4 +1,4 @@
-"""Pictures that anyone may see: avatars, headers and the logo. A name never changes its content."""
+"""Images that anyone may see: avatars, headers and the logo. A name never changes its content."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager

@@ -50,7 +50,7 @@ def replay_all() -> None:
 
 
 def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
-    """Make the calls that settle these rows, and only then delete them."""
+    """Make the calls that these rows ask for, and only then delete them."""
     client.run(*calls)
     must_wait = connection.in_atomic_block or shards.in_use()
     statement = _DELETE if must_wait else _DELETE + _WITHOUT_WAITING

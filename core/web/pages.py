@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
 from django.http import (
@@ -20,7 +21,7 @@ from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 from django.views.generic import TemplateView
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -28,6 +29,8 @@ from core.db.paging import MAX_ID, Cursor
 from core.errors import Refused
 from core.parameters import Parameters, first_fault, nest
 from core.web import rates
+
+PageView = TypeVar("PageView", bound=Callable[..., HttpResponseBase])
 
 
 def signed_in_id(request: HttpRequest) -> int:
@@ -109,3 +112,13 @@ def attachment(name: str, chunks: Iterable[str]) -> StreamingHttpResponse:
 
 def plain_page(template: str) -> Callable[..., HttpResponseBase]:
     return never_cache(TemplateView.as_view(template_name=template))
+
+
+def public_page(view: PageView) -> PageView:
+    """For a page that anyone may read. It is never cached, since it may differ by viewer."""
+    return require_safe(never_cache(view))
+
+
+def member_page(view: PageView) -> PageView:
+    """As `public_page`, but a visitor is sent to sign in first."""
+    return public_page(login_required(view))

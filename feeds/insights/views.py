@@ -1,18 +1,13 @@
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
 from core.web.charts import Chart
-from core.web.pages import signed_in_id
+from core.web.pages import member_page, signed_in_id
 from feeds.insights.selectors import insights_of
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def insights(request: HttpRequest) -> HttpResponse:
     found = insights_of(account_by_id(signed_in_id(request)))
     context = {

@@ -1,8 +1,8 @@
 """Images as the reads see them, and their addresses."""
 
-from dataclasses import dataclass
 from typing import Literal, Self
 
+import msgspec
 from django.core import signing
 
 from core.images.limits import preview_size
@@ -12,8 +12,7 @@ Size = Literal["full", "preview"]
 SIZES: tuple[Size, ...] = ("full", "preview")
 
 
-@dataclass(frozen=True, slots=True)
-class CachedImage:
+class CachedImage(msgspec.Struct, frozen=True):
     id: int
     name: str
     width: int

@@ -1,12 +1,9 @@
 from collections.abc import Callable
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from core.web.pages import action, page_cursor, signed_in_id
+from core.web.pages import action, member_page, page_cursor, signed_in_id
 from feeds.models import Marker
 from feeds.notifications import selectors, services
 from feeds.timelines.markers.selectors import last_read_id
@@ -26,9 +23,7 @@ def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
     return {"unread_notifications": label}
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def notifications(request: HttpRequest) -> HttpResponse:
     """Showing them marks them as read."""
     account_id = signed_in_id(request)

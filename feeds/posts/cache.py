@@ -11,7 +11,7 @@ from feeds.models import OPEN, Image
 
 
 class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A page decodes twenty, and a dataclass takes three times as long."""
+    """A row of `post` with its images, the same for every viewer."""
 
     id: int
     author_id: int
@@ -46,7 +46,7 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
         )
 
 
-# As JSON, which is read straight into the struct. The ORM would take several times as long.
+# As JSON, which is read straight into the struct. Not by the ORM: see `sql.lookup`.
 _LOAD = f"""
     SELECT row_to_json(post)::text, image_ids FROM (
         SELECT {", ".join(each.name for each in fields(CachedPost) if each.name != "images")},

@@ -1,12 +1,9 @@
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from core.db.paging import Page
-from core.web.pages import action, page_cursor, signed_in_id
+from core.web.pages import action, member_page, page_cursor, public_page, signed_in_id
 from feeds.models import MAX_TAG_LENGTH, Marker
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.view_counts import record_page_views
@@ -15,17 +12,13 @@ from feeds.timelines.markers.services import save_marker
 from follows.lists.selectors import own_list
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def mutuals(request: HttpRequest) -> HttpResponse:
     page = selectors.mutuals_feed(signed_in_id(request), page_cursor(request))
     return _render(request, _("Mutuals"), page, hint=_("Follow back someone who follows you."))
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
     own = own_list(signed_in_id(request), list_id)
     page = selectors.list_feed(own, page_cursor(request))
@@ -33,39 +26,32 @@ def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
     return _render(request, own.title, page, list=own, hint=hint)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def likes(request: HttpRequest) -> HttpResponse:
     page = selectors.likes_feed(signed_in_id(request), page_cursor(request))
     return _render(request, _("Posts you liked"), page)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def bookmarks(request: HttpRequest) -> HttpResponse:
     page = selectors.bookmarks_feed(signed_in_id(request), page_cursor(request))
     return _render(request, _("Bookmarks"), page, hint=_("Bookmark one from its ⋯ menu."))
 
 
-@require_safe
-@never_cache
+@public_page
 def public(request: HttpRequest) -> HttpResponse:
     return _render(
         request, _("Everyone"), selectors.public_feed(request.user.pk, page_cursor(request))
     )
 
 
-@require_safe
-@never_cache
+@public_page
 def tag(request: HttpRequest, name: str) -> HttpResponse:
     page = selectors.tag_feed(request.user.pk, name, page_cursor(request))
     return _render(request, f"#{name[:MAX_TAG_LENGTH]}", page)
 
 
-@require_safe
-@never_cache
+@public_page
 def replies(request: HttpRequest, post_id: int) -> HttpResponse:
     page = selectors.replies_feed(request.user.pk, post_id, page_cursor(request))
     return _render(request, _("Replies"), page)

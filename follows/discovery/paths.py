@@ -47,11 +47,11 @@ def path_between(viewer_id: int, target_id: int) -> Path:
 
     Raises `NotFound`.
     """
-    ends = relationships_by_id(viewer_id, [viewer_id, target_id], with_suspended=True)
-    if not ends.keys() >= {viewer_id, target_id}:
+    both = relationships_by_id(viewer_id, [viewer_id, target_id], with_suspended=True)
+    if not both.keys() >= {viewer_id, target_id}:
         raise NotFound(_("There is no such account."))
-    other = ends[target_id]
-    viewer, target = ends[viewer_id].account, other.account
+    other = both[target_id]
+    viewer, target = both[viewer_id].account, other.account
     if target.suspended or other.is_blocked:
         return Path(Outcome.NONE)
     if target.id == viewer.id or other.mine.follows:

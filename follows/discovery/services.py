@@ -9,8 +9,8 @@ from follows.models import Dismissal
 @transaction.atomic
 def dismiss(*, account_id: int, target_id: int) -> None:
     """Never suggest that account again. As in Mastodon, any id succeeds."""
-    ends = (account_id, target_id)
-    locks.acquire(shared=ends)
-    if all(account.state != User.State.DELETED for account in account_states(ends).values()):
+    both = (account_id, target_id)
+    locks.acquire(shared=both)
+    if all(account.state != User.State.DELETED for account in account_states(both).values()):
         row = Dismissal(account_id=account_id, target_id=target_id)
         Dismissal.objects.bulk_create([row], ignore_conflicts=True)

@@ -1,11 +1,8 @@
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
-from core.web.pages import action, signed_in_id
+from core.web.pages import action, member_page, signed_in_id
 from follows.discovery import services
 from follows.discovery.suggestions import Source, Suggestions
 from follows.relations.selectors import relationship
@@ -13,9 +10,7 @@ from follows.relations.selectors import relationship
 ROW_SIZES = {Source.FOLLOWS_YOU: 6, Source.FRIENDS_OF_FRIENDS: 20, Source.MOST_FOLLOWED: 10}
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def explore(request: HttpRequest) -> HttpResponse:
     suggestions = Suggestions(signed_in_id(request))
     rows = {source.value: suggestions.take(size, [source]) for source, size in ROW_SIZES.items()}
@@ -27,9 +22,7 @@ def dismiss(request: HttpRequest, user_id: int, account_id: int) -> None:
     services.dismiss(account_id=user_id, target_id=account_id)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def followed_row(request: HttpRequest, account_id: int) -> HttpResponse:
     """Where a suggestion's row is redrawn from, since following it takes it off its own page."""
     other = relationship(request.user.pk, account_by_id(account_id))

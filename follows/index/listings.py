@@ -89,16 +89,18 @@ class SetFilter:
     inside: bool = True
 
     def within(self, window: Window) -> dict[int, int]:
+        if not self._in_redis:
+            return self._by_sql.within(window)
         found: dict[int, int] = {}
         stretch = replace(window, size=min(FIRST_STRETCH * window.size, PROBE_SIZE))
         while len(found) < window.size:
-            walked = sets.by_score(self.of, stretch) if self._in_redis else None
-            if walked is None or (common := sets.among(self.by, walked.values())) is None:
+            if (reply := sets.filtered(self.of, self.by, stretch, inside=self.inside)) is None:
                 return self._by_sql.within(window)
-            found |= self._filtered(walked, common)
-            if len(walked) < stretch.size:
+            kept, last = reply
+            found |= kept
+            if last is None:
                 break
-            stretch = replace(stretch.after(list(walked)[-1]), size=PROBE_SIZE)
+            stretch = replace(stretch.after(last), size=PROBE_SIZE)
         return InMemory(found).within(window)
 
     @property
@@ -113,9 +115,6 @@ class SetFilter:
     def _in_redis(self) -> bool:
         return self.of.in_redis and self.by.in_redis
 
-    def _filtered(self, members: dict[int, int], common: set[int]) -> dict[int, int]:
-        return {id: each for id, each in members.items() if (each in common) == self.inside}
-
     @cached_property
     def _by_sql(self) -> InMemory:
         """The whole list from SQL, in two steps: `follow` is not joined to itself."""
@@ -124,7 +123,9 @@ class SetFilter:
             return InMemory(self.of.probe(self.by.everyone().values()))
         members = self.of.everyone()
         common = set(self.by.probe(members.values()).values())
-        return InMemory(self._filtered(members, common))
+        return InMemory(
+            {id: each for id, each in members.items() if (each in common) == self.inside}
+        )
 
 
 def members_of(listing: Listing) -> Iterator[tuple[int, int]]:

@@ -1,19 +1,14 @@
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
-from core.web.pages import action, page_cursor, signed_in_id, validated
+from core.web.pages import action, member_page, page_cursor, signed_in_id, validated
 from follows.lists import selectors, services
 from follows.lists.parameters import ListChanges, MemberIds, NewList
 from follows.models import MAX_TITLE_LENGTH, FollowList
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def overview(request: HttpRequest, account_id: int | None = None) -> HttpResponse:
     """My lists and, given an account, a button on each to put it there or take it off."""
     owner_id = signed_in_id(request)
@@ -27,9 +22,7 @@ def overview(request: HttpRequest, account_id: int | None = None) -> HttpRespons
     return render(request, "follows/lists/overview.html", context)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def members(request: HttpRequest, list_id: int) -> HttpResponse:
     follow_list = selectors.own_list(signed_in_id(request), list_id)
     page = selectors.members(follow_list, page_cursor(request, limit=40))

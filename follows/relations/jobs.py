@@ -123,7 +123,7 @@ def place(
 @outbox.handler("follows.remove_contradictions", inline_batches=2)
 def remove_contradictions(progress: None, *, ends: Sequence[int]) -> None:
     """After raw SQL: a block outranks every follow, and a follow outranks a request."""
-    one, other = ends
+    one, other = ends  # Waiting jobs hold this name.
     with outbox.atomic(one):
         locks.acquire(shared=ends, pairs=[(one, other)])
         mine, theirs = both_ways(one, [other])[other]

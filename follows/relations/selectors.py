@@ -1,8 +1,8 @@
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+import msgspec
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
@@ -30,8 +30,7 @@ class FollowStatus(StrEnum):
         return FollowStatus.FOLLOWER if theirs.follows else FollowStatus.NONE
 
 
-@dataclass(frozen=True, slots=True)
-class Relationship:
+class Relationship(msgspec.Struct, frozen=True):
     """The viewer and another account, from the viewer's side."""
 
     account: Account

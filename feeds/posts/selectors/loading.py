@@ -1,15 +1,15 @@
 """The second stage of a read: posts and their accounts, from the cache, in batches."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+
+import msgspec
 
 from accounts.profiles.cache import Account
 from feeds.posts.cache import POSTS, CachedPost
 from follows.relations.selectors import Relationship, relationships_by_id
 
 
-@dataclass(frozen=True, slots=True)
-class LoadedPost:
+class LoadedPost(msgspec.Struct, frozen=True):
     """A post, a reply or a repost, with the viewer's relationship to each account in it."""
 
     viewer_id: int | None
@@ -18,7 +18,7 @@ class LoadedPost:
     """With its author."""
     answered: Relationship | None = None
     """With the author of the post that it replies to."""
-    mentions: Mapping[str, Account] = field(default_factory=dict)
+    mentions: Mapping[str, Account] = {}
     original: "LoadedPost | None" = None
     """What a repost repeats."""
     # The viewer's own marks, which only the last stage fills in.

@@ -1,7 +1,8 @@
 """The last stage of a read: the viewer's own likes, reposts and bookmarks, which no cache holds."""
 
 from collections.abc import Set
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from core.db import sql
 from feeds.posts.selectors.loading import LoadedPost, Posts

@@ -1,9 +1,9 @@
 """Who may see a post. Every way to one leads through `may_see`."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from django.utils.translation import gettext as _
+from msgspec.structs import replace
 
 from core.errors import NotFound
 from feeds.models import Visibility

@@ -4,13 +4,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from core.db.paging import Page
 from core.errors import NotFound
-from core.web.pages import action, page_cursor
+from core.web.pages import action, page_cursor, public_page
 from feeds.posts.selectors import threads
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import read_post
@@ -19,8 +17,7 @@ from feeds.posts.view_counts import record_page_views
 from follows.relations.selectors import Relationship
 
 
-@require_safe
-@never_cache
+@public_page
 def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse:
     post = read_post(request.user.pk, post_id).shown
     if (username, post_id) != (post.author.username, post.id):
@@ -45,8 +42,7 @@ def _reply_draft(request: HttpRequest, post: LoadedPost) -> dict[str, object]:
     }
 
 
-@require_safe
-@never_cache
+@public_page
 def people(
     request: HttpRequest, post_id: int, *, select: Callable[..., Page[Relationship]]
 ) -> HttpResponse:

@@ -5,7 +5,8 @@ every follower's feed as soon as it is answered, whatever the workers are doing.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from core.cache.values import CachedValues
 from core.db import sql
@@ -21,8 +22,7 @@ _LOAD = f"""
 """
 
 
-@dataclass(frozen=True, slots=True)
-class PullList:
+class PullList(msgspec.Struct, frozen=True):
     authors_by_post: dict[int, int]
     newest_id: int
     """Of any post. A reader shows none above it, or a poll from there could pass over another."""

@@ -1,12 +1,9 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from core.web.pages import signed_in_id
+from core.web.pages import member_page, public_page, signed_in_id
 from follows.discovery.suggestions import Suggestions
 from socialgraph.community.sign_up.adapter import SESSION_KEY
 from socialgraph.community.sign_up.services import usable_invitations
@@ -14,8 +11,7 @@ from socialgraph.community.sign_up.services import usable_invitations
 SUGGESTED = 12
 
 
-@require_safe
-@never_cache
+@public_page
 def accept_invitation(request: HttpRequest, code: str) -> HttpResponse:
     if usable_invitations(code).exists():
         request.session[SESSION_KEY] = code
@@ -24,9 +20,7 @@ def accept_invitation(request: HttpRequest, code: str) -> HttpResponse:
     return redirect("account_signup")
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def first_steps(request: HttpRequest) -> HttpResponse:
     suggestions = Suggestions(signed_in_id(request)).take(SUGGESTED)
     return render(request, "community/sign_up/first_steps.html", {"suggestions": suggestions})

@@ -11,6 +11,7 @@ from accounts.models import ServiceAccount
 from accounts.signals import account_deleted
 from core import outbox
 from core.api.entities import Json
+from core.db import sql
 from core.text.times import timestamp
 
 # So that the apps' own receivers run before these, whatever the order of INSTALLED_APPS.
@@ -28,6 +29,9 @@ _FOLLOW_EVENTS = {
     unfollowed: Event.UNFOLLOWED,
     requested: Event.REQUESTED,
 }
+
+# Not by the ORM: see `sql.lookup`.
+_LISTENING = "SELECT id FROM webhook WHERE is_active AND %s = ANY(events)"
 
 
 @receiver(list(_FOLLOW_EVENTS))
@@ -70,8 +74,7 @@ def _post_facts(post: Post) -> tuple[dict[str, int], Json]:
 
 def _announce(event: str, happenings: Sequence[tuple[dict[str, int], Json]]) -> None:
     """Each is the accounts that took part, by their roles, and its other facts."""
-    listening = Webhook.objects.filter(is_active=True, events__contains=[event])
-    if not (webhook_ids := list(listening.values_list("id", flat=True))):
+    if not (webhook_ids := [id for (id,) in sql.lookup(_LISTENING, [str(event)])]):
         return
     account_ids = {id for roles, _ in happenings for id in roles.values()}
     known = ServiceAccount.objects.filter(account_id__in=account_ids)

@@ -1,11 +1,8 @@
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from core.errors import Refused
-from core.web.pages import validated
+from core.web.pages import member_page, public_page, validated
 from socialgraph.pages.search import selectors
 from socialgraph.pages.search.parameters import Query
 from socialgraph.pages.search.people import find_people
@@ -13,8 +10,7 @@ from socialgraph.pages.search.people import find_people
 PEOPLE, HASHTAGS, MENTIONS = 40, 10, 5
 
 
-@require_safe
-@never_cache
+@public_page
 def search(request: HttpRequest) -> HttpResponse:
     viewer_id, host = request.user.pk, request.get_host()
     try:
@@ -30,9 +26,7 @@ def search(request: HttpRequest) -> HttpResponse:
     return render(request, "pages/search.html", context)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def complete_mention(request: HttpRequest) -> HttpResponse:
     """For the composer's script."""
     start = request.GET.get("q", "")

@@ -1,12 +1,9 @@
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import account_by_id
 from core.db.paging import Cursor
-from core.web.pages import page_cursor, signed_in_id
+from core.web.pages import member_page, page_cursor, public_page, signed_in_id
 from feeds.posts.view_counts import record_page_views
 from feeds.timelines.resuming import keep_place
 from feeds.timelines.selectors import home_feed, public_feed
@@ -18,8 +15,7 @@ ON_LANDING_PAGE = 5
 NEW_POSTS_COUNTED = 20
 
 
-@require_safe
-@never_cache
+@public_page
 def home(request: HttpRequest) -> HttpResponse:
     if request.user.pk is None:
         page = public_feed(None, Cursor(ON_LANDING_PAGE))
@@ -38,9 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "pages/home.html", context)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def new_posts(request: HttpRequest) -> HttpResponse:
     """For home's script: how many posts stand above `min_id`."""
     cursor = Cursor(NEW_POSTS_COUNTED + 1, since_id=page_cursor(request).min_id)

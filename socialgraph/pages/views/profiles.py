@@ -3,18 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.profiles.cache import Account
 from accounts.profiles.selectors import account_by_name
 from core.db.paging import Cursor, Page
 from core.errors import Refused
-from core.web.pages import page_cursor, signed_in_id, validated
+from core.web.pages import member_page, page_cursor, public_page, signed_in_id, validated
 from feeds.posts.view_counts import record_page_views
 from feeds.timelines.selectors import profile_feed
 from follows.discovery.paths import path_between
@@ -30,8 +27,7 @@ FACES = Cursor(limit=3)
 Selector = Callable[..., Page[Relationship]]
 
 
-@require_safe
-@never_cache
+@public_page
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     account = account_by_name(username, with_suspended=True)
     page = profile_feed(request.user.pk, account, cursor := page_cursor(request))
@@ -41,8 +37,7 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
     return _render(request, "pages/profiles/posts.html", account, page=page, path=path)
 
 
-@require_safe
-@never_cache
+@public_page
 def people(
     request: HttpRequest, username: str, *, select: Selector, needs_viewer: bool = False
 ) -> HttpResponse:
@@ -66,9 +61,7 @@ def _own_people(request: HttpRequest, account: Account, select: Selector) -> Htt
     return _render(request, "pages/profiles/own_people.html", account, **found)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def own_list(request: HttpRequest, *, select: Selector) -> HttpResponse:
     """Requests, blocks or mutes, which only their owner sees."""
     page = select(signed_in_id(request), page_cursor(request, limit=LIST_PAGE))

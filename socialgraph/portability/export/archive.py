@@ -23,7 +23,7 @@ PROFILE = """
     hears_only_followed wants_digest language time_zone default_visibility
 """
 POST = "id created_at edited_at text warning sensitive language visibility parent_id original_id"
-TIE = "created_at shows_reposts notifies daily_cap"
+FOLLOW = "created_at shows_reposts notifies daily_cap"
 
 
 def archive(user: User, origin: str) -> Iterator[str]:
@@ -33,12 +33,14 @@ def archive(user: User, origin: str) -> Iterator[str]:
         for kind, name in (("avatar", user.avatar), ("header", user.header))
     }
     parts: dict[str, Iterable[Json]] = {
-        "following": _people(Follow.objects.all(), "followee_id", TIE, follower_id=me),
+        "following": _people(Follow.objects.all(), "followee_id", FOLLOW, follower_id=me),
         "following_suspended": _people(
-            DormantFollow.objects.all(), "followee_id", TIE, follower_id=me
+            DormantFollow.objects.all(), "followee_id", FOLLOW, follower_id=me
         ),
         "followers": _people(Follow.objects.all(), "follower_id", "created_at", followee_id=me),
-        "requests_sent": _people(FollowRequest.objects.all(), "followee_id", TIE, follower_id=me),
+        "requests_sent": _people(
+            FollowRequest.objects.all(), "followee_id", FOLLOW, follower_id=me
+        ),
         "requests_received": _people(
             FollowRequest.objects.all(), "follower_id", "created_at", followee_id=me
         ),

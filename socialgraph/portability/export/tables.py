@@ -29,8 +29,8 @@ def named(rows: QuerySet[Any], column: str, **owner: int) -> Iterator[tuple[str,
 def following(account_id: int, host: str) -> Table:
     """With the requests. Our own column is there only if it is needed."""
     tables = (Follow.objects.all(), FollowRequest.objects.all())
-    ties = list(chain(*(named(rows, "followee_id", follower_id=account_id) for rows in tables)))
-    width = 5 if any(tie.daily_cap for _, tie in ties) else 4
+    follows = list(chain(*(named(rows, "followee_id", follower_id=account_id) for rows in tables)))
+    width = 5 if any(row.daily_cap for _, row in follows) else 4
     yield [
         columns.ADDRESS,
         columns.BOOSTS.heading,
@@ -38,8 +38,8 @@ def following(account_id: int, host: str) -> Table:
         columns.LANGUAGES,
         columns.CAP.heading,
     ][:width]
-    for name, tie in ties:
-        yield [f"{name}@{host}", tie.shows_reposts, tie.notifies, "", tie.daily_cap][:width]
+    for name, row in follows:
+        yield [f"{name}@{host}", row.shows_reposts, row.notifies, "", row.daily_cap][:width]
 
 
 def followers(account_id: int, host: str) -> Table:
@@ -59,8 +59,8 @@ def mutes(account_id: int, host: str) -> Table:
     width = 3 if any(row.expires_at for _, row in rows) else 2
     yield [columns.ADDRESS, columns.HIDE.heading, columns.ENDS.heading][:width]
     for name, row in rows:
-        ends = row.expires_at.isoformat() if row.expires_at else ""
-        yield [f"{name}@{host}", row.hides_notifications, ends][:width]
+        expiry = row.expires_at.isoformat() if row.expires_at else ""
+        yield [f"{name}@{host}", row.hides_notifications, expiry][:width]
 
 
 def lists(account_id: int, host: str) -> Table:

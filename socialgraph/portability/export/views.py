@@ -1,10 +1,7 @@
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from core.web.pages import attachment, refusal_past
+from core.web.pages import attachment, member_page, refusal_past
 from core.web.rates import Rate
 from socialgraph.portability.export.archive import archive
 from socialgraph.portability.export.tables import FILES, as_csv
@@ -14,9 +11,7 @@ ARCHIVE = "everything.json"
 DOWNLOADS = 15
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def download(request: HttpRequest, name: str) -> HttpResponseBase:
     user, host = request.user, request.get_host()
     assert isinstance(user, User)

@@ -77,8 +77,8 @@ def _mute(me: int, other: int, **options: Any) -> bool:
     """A row that gives no terms leaves those of an existing mute alone."""
     if not options and both_ways(me, [other])[other][0].mutes:
         return False
-    if ends := options.get("expires_at"):
-        options["expires_at"] = datetime.fromisoformat(ends)
+    if expiry := options.get("expires_at"):
+        options["expires_at"] = datetime.fromisoformat(expiry)
         if options["expires_at"] <= timezone.now():  # It must not end a mute that still runs.
             raise Refused(_("This mute has already ended."))
     return mute(account_id=me, target_id=other, **options)

@@ -94,9 +94,9 @@ def surplus(job: Import, kind: str) -> list[QuerySet[Any]]:
         members = ListMember.objects.filter(follow_list__in=lists).exclude(Exists(same))
         return [members, lists.exclude(title__in=job.rows.values("title"))]
     if kind == Kind.FOLLOWS:
-        ties = (Follow.objects.all(), FollowRequest.objects.all())
+        follows = (Follow.objects.all(), FollowRequest.objects.all())
         return [
-            t.filter(follower_id=job.account_id).exclude(followee_id__in=named_ids) for t in ties
+            t.filter(follower_id=job.account_id).exclude(followee_id__in=named_ids) for t in follows
         ]
     model = Block if kind == Kind.BLOCKS else Mute
     return [model.objects.filter(account_id=job.account_id).exclude(target_id__in=named_ids)]

@@ -6,12 +6,11 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 from rest_framework import serializers
 
 from core.errors import Refused
 from core.parameters import Flag, Ids, Parameters
-from core.web.pages import action, attachment, signed_in_id, validated
+from core.web.pages import action, attachment, member_page, signed_in_id, validated
 from socialgraph.portability.export.tables import as_csv
 from socialgraph.portability.models import Import
 from socialgraph.portability.people import selectors, services
@@ -64,9 +63,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     return render(request, "portability/upload.html", context)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def detail(request: HttpRequest, import_id: int) -> HttpResponse:
     """The preview until it is started, and then its progress."""
     job = selectors.own_import(signed_in_id(request), import_id)
@@ -86,9 +83,7 @@ def detail(request: HttpRequest, import_id: int) -> HttpResponse:
     return render(request, "portability/preview.html", context)
 
 
-@require_safe
-@never_cache
-@login_required
+@member_page
 def skipped(request: HttpRequest, import_id: int) -> StreamingHttpResponse:
     rows = selectors.skipped_rows(selectors.own_import(signed_in_id(request), import_id))
     table = [[row.line, row.address, row.title, row.reason] for row in rows]
