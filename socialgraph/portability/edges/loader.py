@@ -25,6 +25,7 @@ from follows.signals import follows_imported
 from socialgraph.portability.edges.obstacles import Obstacle, drop_obstructed
 
 STEPS = ("Reading", "Matching accounts", "Storing follows", "Counting", "Committing")
+READING, MATCHING, STORING, COUNTING, COMMITTING = STEPS
 
 
 class NamedEdge(NamedTuple):
@@ -149,26 +150,22 @@ def load_edges(
 
     Raises `Refused` if a name belongs to a person who signed up, unless `merge` allows that.
     """
-    reading, matching, storing, counting, committing = STEPS
     with outbox.atomic(outbox.SITE):
-        on_step(reading)
-        _read(edges)
-        on_step(matching)
-        sql.execute(_FIND_NODES)
+        _read_and_match(edges, on_step)
         locks.acquire(exclusive=_ids(_OLD))
         _check_accounts(merge=merge)
         sql.execute(_MAKE_ACCOUNTS)
         _refuse_unsettled(_UNMADE)
-        on_step(storing)
+        on_step(STORING)
         summary = _choose_follows(undirected=undirected)
         with indexes.rebuilt_after(Follow, summary.new_follows):
             sql.execute(_STORE)
-        on_step(counting)
+        on_step(COUNTING)
         counts.add_in_bulk(_GAINS)
         outbox.invalidate_streamed(_outdated_keys())
         follows_imported.send(Follow, follower_ids=lambda: _ids(_OLD_FOLLOWERS))
         sql.execute(_CLEAN_UP)
-        on_step(committing)
+        on_step(COMMITTING)
         pause_point("import about to commit")
     # Reads need the tables' new sizes, and their indexes to be enough, now and not a minute later.
     vacuum = "" if connection.in_atomic_block else "VACUUM "
@@ -185,11 +182,7 @@ def preview_edges(
     on_step: Callable[[str], object] = lambda step: None,
 ) -> Summary:
     """What `load_edges` would give or raise now. It stores nothing and locks no account."""
-    reading, matching, *_ = STEPS
-    on_step(reading)
-    _read(edges)
-    on_step(matching)
-    sql.execute(_FIND_NODES)
+    _read_and_match(edges, on_step)
     _check_accounts(merge=merge)
     sql.execute(_PRETEND_ACCOUNTS)
     summary = _choose_follows(undirected=undirected)
@@ -197,9 +190,13 @@ def preview_edges(
     return summary
 
 
-def _read(edges: Iterable[NamedEdge]) -> None:
+def _read_and_match(edges: Iterable[NamedEdge], on_step: Callable[[str], object]) -> None:
+    """Copy the edges into `edge`, and their names into `node` with the ids of those that exist."""
+    on_step(READING)
     sql.execute(_PREPARE)
     sql.copy("edge (follower, followee, created_at)", edges)
+    on_step(MATCHING)
+    sql.execute(_FIND_NODES)
 
 
 def _check_accounts(*, merge: bool) -> None:
