@@ -1,34 +1,33 @@
-"""Reads a file as numbered rows of text, however it was saved."""
+"""Reads a file as text, lines or numbered rows, in flat memory, however it was saved.
 
-import codecs
+Both importers read through here. Whatever cannot be read raises `Refused`, naming the cause.
+"""
+
 import csv
 import gzip
 import io
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import count, islice
-from typing import IO, cast
 
+import filetype  # type: ignore[import-untyped]  # It has no stubs.
+import webencodings
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from core.errors import Refused
 
-SPACES = " "
-# What a spreadsheet writes for a broken formula is no comment, or its row would vanish unseen.
-_is_comment = re.compile(r"%|#(?!N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)").match
-MAX_LINE_LENGTH = 10_000
-MAX_CELL_LINES = 50
-GZIP = b"\x1f\x8b"
+MAX_ROW_LENGTH = 10_000
+CHUNK_BYTES = 64 * 1024
 OTHER_FORMATS = {
-    b"PK\x03\x04": gettext_lazy("a zip archive or a workbook"),
-    b"\xd0\xcf\x11\xe0": gettext_lazy("an Excel workbook"),
-    b"BZh91": gettext_lazy("compressed with bzip2"),
-    b"\xfd7zXZ": gettext_lazy("compressed with xz"),
-    b"\x28\xb5\x2f\xfd": gettext_lazy("compressed with zstd"),
+    **dict.fromkeys(["zip", "xlsx", "ods"], gettext_lazy("a zip archive or a workbook")),
+    "xls": gettext_lazy("an Excel workbook"),
+    "bz2": gettext_lazy("compressed with bzip2"),
+    "xz": gettext_lazy("compressed with xz"),
+    "zst": gettext_lazy("compressed with zstd"),
 }
+# What a spreadsheet writes for a broken formula is no comment, or its row would vanish unseen.
+_COMMENT = re.compile(r" *(%|#(?!N/A|NAME\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!))")
 
 Row = tuple[int, list[str]]
 
@@ -38,80 +37,94 @@ class BadLine(Refused):
         super().__init__(_("Line %(number)d: %(cause)s") % {"number": number, "cause": cause})
 
 
-def read_lines(file: io.BufferedReader) -> Iterator[str]:
-    """As `text_lines`, of a file that may be gzipped."""
-    number = 0
+class TooLarge(Refused):
+    def __init__(self, max_bytes: int) -> None:
+        super().__init__(_("A file can have %(limit)d MB at most.") % {"limit": max_bytes >> 20})
+
+
+def read_text(file: io.BufferedReader, max_bytes: int | None = None) -> Iterator[str]:
+    """The text of a plain or gzipped file, in pieces, with one kind of line end."""
+    number, newlines = 1, io.IncrementalNewlineDecoder(None, translate=True)
     try:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
-        for line in text_lines(stream):
-            number += 1
-            yield line
+        # A byte that does not decode is harmless in a comment, and no name may hold its stand-in.
+        pieces, _encoding = webencodings.iter_decode(_unpacked(file, max_bytes), "utf-8", "replace")
+        for piece in map(newlines.decode, pieces):
+            text, null, _rest = piece.partition("\0")
+            number += text.count("\n")
+            if null:
+                raise BadLine(number, _("this is not a text file, or is UTF-16 with no BOM."))
+            yield text
     except EOFError:
-        raise BadLine(number + 1, _("the gzip file is truncated here.")) from None
+        raise BadLine(number, _("the gzip file is truncated here.")) from None
     except (gzip.BadGzipFile, zlib.error) as error:
-        raise BadLine(number + 1, _("the gzip file is damaged (%s).") % error) from None
+        raise BadLine(number, _("the gzip file is damaged (%s).") % error) from None
 
 
-def text_lines(stream: io.BufferedReader | gzip.GzipFile) -> Iterator[str]:
-    """In UTF-8 or UTF-16, with any line ends. Raises `Refused`."""
-    # A byte that does not decode is harmless in a comment, and no name may hold its stand-in.
-    text = io.TextIOWrapper(cast(IO[bytes], stream), _encoding(stream.peek(8)), errors="replace")
-    for number in count(1):
-        if not (line := text.readline(MAX_LINE_LENGTH + 1)):
-            return
-        if len(line) > MAX_LINE_LENGTH and not line.endswith("\n"):
-            raise too_long(number)
-        yield line
+def read_lines(file: io.BufferedReader, max_bytes: int | None = None) -> Iterator[str]:
+    """The file's lines, without their line ends."""
+    number, unfinished = 1, ""
+    for piece in read_text(file, max_bytes):
+        *lines, unfinished = (unfinished + piece).split("\n")
+        for line in lines:
+            if len(line) > MAX_ROW_LENGTH:
+                raise _too_long(number)
+            yield line
+            number += 1
+        if len(unfinished) > MAX_ROW_LENGTH:
+            raise _too_long(number)
+    if unfinished:
+        yield unfinished
 
 
-def too_long(number: int) -> BadLine:
-    cause = _("it is longer than %(limit)s characters.")
-    return BadLine(number, cause % {"limit": f"{MAX_LINE_LENGTH:,}"})
+def read_rows(
+    lines: Iterable[str], delimiter: str, *, comments: bool = False, strict: bool = True
+) -> Iterator[Row]:
+    """Each row's line number and stripped cells, without blank rows or Excel's `sep=` line.
 
+    With `comments`, a row that starts with `#` or `%` is left out too. Without `strict`, a stray
+    quote may swallow rows unnoticed, so that is only for trying a delimiter on a sample.
+    """
+    number, length = 1, 0
+    padding = " \t".replace(delimiter, "")
 
-def split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """Each row's line number and cells, leaving out comments and empty rows."""
-    numbered = enumerate(lines, 1)
-    for number, line in numbered:
-        if _is_comment(line):
-            continue
-        if '"' in line:
-            cells = _quoted_cells(number, line, numbered, delimiter)
-        elif delimiter == SPACES or (delimiter == "\t" and "\t" not in line):
-            cells = line.split()
-        else:
-            cells = list(map(str.strip, line.split(delimiter)))
-        if any(cells) and not _is_comment(cells[0]):
-            yield number, cells
+    def checked_lines() -> Iterator[str]:
+        nonlocal length
+        for line in lines:
+            # With line ends in quotes, one row could be the whole file.
+            if strict and length + len(line) > MAX_ROW_LENGTH:
+                cause = _("it is longer than %(limit)s characters, or a quote is never closed.")
+                raise BadLine(number, cause % {"limit": f"{MAX_ROW_LENGTH:,}"})
+            # A quote in a comment must not open a cell.
+            is_comment = comments and not length and '"' in line and _COMMENT.match(line)
+            length += len(line) + 1
+            yield "\n" if is_comment else line.rstrip(padding) + "\n"
 
-
-def _quoted_cells(
-    number: int, line: str, rest: Iterator[tuple[int, str]], delimiter: str
-) -> list[str]:
-    taken = [line]
-
-    def lines() -> Iterator[str]:
-        """The reader asks for a further line only from inside a quoted cell."""
-        yield line
-        for _number, more in islice(rest, MAX_CELL_LINES):
-            taken.append(more)
-            yield more
-        raise BadLine(number, "a quote is never closed.")
-
-    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(checked_lines(), delimiter=delimiter, skipinitialspace=True, strict=strict)
     try:
-        cells = next(read(lines()))
-        if len(taken) > 1:  # Else a stray quote would swallow the rows up to the next one.
-            next(read(taken, strict=True))
+        for row in reader:
+            cells = list(map(str.strip, row))
+            is_empty = not any(cells) or cells[0].startswith("sep=")
+            if not (is_empty or (comments and _COMMENT.match(cells[0]))):
+                yield number, cells
+            number, length = reader.line_num + 1, 0
     except csv.Error:
-        raise BadLine(number, "a quote is out of place, or is never closed.") from None
-    return list(map(str.strip, cells))
+        if strict:
+            raise BadLine(number, _("a quote is out of place, or is never closed.")) from None
 
 
-def _encoding(start: bytes) -> str:
-    for magic, kind in OTHER_FORMATS.items():
-        if start.startswith(magic):
-            raise Refused(_("This file is %s. Give plain text or CSV, or a gzip of one.") % kind)
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(start.find(b"\0"), "utf-8-sig")
+def _unpacked(file: io.BufferedReader, max_bytes: int | None) -> Iterator[bytes]:
+    start = file.peek()
+    extension = filetype.guess_extension(start)
+    # Only with control characters, since a name such as BZhang starts as bzip2 does.
+    if (kind := OTHER_FORMATS.get(extension)) and min(start) < ord("\t"):
+        raise Refused(_("This file is %s. Give plain text or CSV, or a gzip of one.") % kind)
+    stream = gzip.GzipFile(fileobj=file) if extension == "gz" else file
+    while chunk := stream.read1(CHUNK_BYTES):
+        if max_bytes and stream.tell() > max_bytes:
+            raise TooLarge(max_bytes)
+        yield chunk
+
+
+def _too_long(number: int) -> BadLine:
+    cause = _("it is longer than %(limit)s characters.")
+    return BadLine(number, cause % {"limit": f"{MAX_ROW_LENGTH:,}"})

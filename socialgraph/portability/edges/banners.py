@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from socialgraph.portability.lines import SPACES, BadLine, split
+from socialgraph.portability.lines import BadLine, read_rows
 
 _BIPARTITE = "this is a bipartite graph, whose nodes are not all accounts."
 _MATRIX = re.compile(
@@ -38,7 +38,8 @@ def read_banner(sample: Sequence[str]) -> Banner | None:
 
 
 def _matrix_size(sample: Sequence[str], banner_line: int) -> tuple[int, int]:
-    line, cells = next(split(sample, SPACES), (banner_line, []))
+    line, cells = next(read_rows(sample, " ", comments=True), (banner_line, []))
+    cells = " ".join(cells).split()  # Tabs may divide them too.
     if len(cells) != 3 or not all(re.fullmatch("[0-9]{1,18}", cell) for cell in cells):
         raise BadLine(line, "expected the matrix's numbers of rows, columns and entries.")
     rows, columns, entries = map(int, cells)

@@ -8,17 +8,12 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from accounts import names
+from socialgraph.portability.edges import layout
 from socialgraph.portability.edges.banners import read_banner
 from socialgraph.portability.edges.headings import Columns
-from socialgraph.portability.edges.layout import (
-    COLUMNS_HINT,
-    EXTRA_CELL,
-    HEADER_HINT,
-    WHOLE_NUMBER,
-    detect,
-)
+from socialgraph.portability.edges.layout import COLUMNS_HINT, EXTRA_CELL, HEADER_HINT, WHOLE_NUMBER
 from socialgraph.portability.edges.loader import NamedEdge
-from socialgraph.portability.lines import SPACES, BadLine, Row, split
+from socialgraph.portability.lines import BadLine, Row
 
 SAMPLE_LINES = 1_000
 MILLISECONDS_FROM = 10**11
@@ -61,20 +56,19 @@ class EdgeList:
         lines = iter(lines)
         sample = list(islice(lines, SAMPLE_LINES))
         self._banner = read_banner(sample)
-        self._layout = layout = detect(sample, self._banner, header, columns)
+        self._layout = found = layout.detect(sample, self._banner, header, columns)
         self._prefix = prefix
         # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
-        self._checks_extra = layout.delimiter in (SPACES, "\t") and not (layout.header or columns)
-        self._rows = self._below_heading(split(chain(sample, lines), layout.delimiter))
-        if self._banner and self._banner.entries is not None:
-            self._rows = self._counted(self._rows, self._banner.entries)
-        if layout.header and header is None:
+        self._checks_extra = found.delimiter.isspace() and not (found.header or columns)
+        self._rows = self._below_heading(layout.split(chain(sample, lines), found.delimiter))
+        if found.header and header is None:
             self._rows = self._unless_header_is_edge(self._rows)
-        if layout.may_have_header:
+        if found.may_have_header:
             self._rows = self._unless_edge_is_header(self._rows)
         if undirected is None:
             undirected = bool(self._banner and self._banner.undirected)
-            self._rows = self._unless_typed_undirected(self._rows)
+            if "type" in map(str.lower, found.header):
+                self._rows = self._unless_typed_undirected(self._rows)
         self.undirected = undirected
         self.first: FirstRow | None = None
 
@@ -99,25 +93,21 @@ class EdgeList:
             yield edge
 
     def _below_heading(self, rows: Iterator[Row]) -> Iterator[Row]:
-        layout, header = self._layout, list(self._layout.header)
-        width = max(layout.columns.follower, layout.columns.followee) + 1
-        for row in rows:
-            number, cells = row
+        """The rows that should be edges. A matrix must have as many as it announces."""
+        heading_lines, header = self._layout.heading_lines, list(self._layout.header)
+        width = max(self._layout.columns.follower, self._layout.columns.followee) + 1
+        count = 0
+        for number, cells in rows:
             # Two files joined end to end repeat their header.
-            if number > layout.heading_lines and cells != header:
+            if number > heading_lines and cells != header:
                 if len(cells) < width:
                     found = _quote(" ".join(cells))
                     raise BadLine(number, f"expected two accounts, and found {found}.")
-                yield row
-
-    def _counted(self, rows: Iterator[Row], entries: int) -> Iterator[Row]:
-        found = 0
-        for row in rows:
-            found += 1
-            yield row
-        if found != entries:
-            cause = f"the matrix should have {entries:,} entries, and has {found:,}."
-            raise BadLine(self._layout.heading_lines, cause)
+                count += 1
+                yield number, cells
+        if self._banner and self._banner.entries not in (None, count):
+            cause = f"the matrix should have {self._banner.entries:,} entries, and has {count:,}."
+            raise BadLine(heading_lines, cause)
 
     def _unless_header_is_edge(self, rows: Iterator[Row]) -> Iterator[Row]:
         """A header whose words are accounts further down may be an edge itself."""
@@ -143,23 +133,17 @@ class EdgeList:
 
     def _unless_typed_undirected(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Gephi gives each row a type, and an import goes one way or both as a whole."""
-        header = [cell.lower() for cell in self._layout.header]
-        if "type" not in header:
-            return rows
-        column = header.index("type")
-
-        def checked(row: Row) -> Row:
-            if "".join(row[1][column : column + 1]).lower() in ("undirected", "mutual"):
+        column = [cell.lower() for cell in self._layout.header].index("type")
+        for number, cells in rows:
+            if column < len(cells) and cells[column].lower() in ("undirected", "mutual"):
                 cause = "this edge is undirected. Give --undirected or --directed, for all rows."
-                raise BadLine(row[0], cause)
-            return row
-
-        return map(checked, rows)
+                raise BadLine(number, cause)
+            yield number, cells
 
     def _accounts(self, cells: Sequence[str]) -> set[str]:
-        follower, followee, _time = self._layout.columns
-        ends = (*cells[follower : follower + 1], *cells[followee : followee + 1])
-        return {cell.lower().removeprefix("@") for cell in ends}
+        return {
+            cell.lower().removeprefix("@") for cell in self._layout.columns.accounts(cells) if cell
+        }
 
     def _name(self, cell: str) -> str:
         if not cell:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 _ID = "(node|user|account)?(id|name)?"
-# For each end, its own words and then those that count only where none of its own stands.
+# Each column's own words, and then those that count only where none of its own stands.
 _FOLLOWER = (f"(source|src|from|followers?|followedby|who|u|sender){_ID}", f"start{_ID}")
 _FOLLOWEE = (
     "(target|tgt|dst|dest|destination|to|followee|followed|following|follows|friend|whom|v"
     f"|receiver){_ID}",
     f"end{_ID}",
 )
-# Whichever end the other column is not.
+# The follower beside a followee's column, and the followee beside a follower's.
 _EITHER = "(user|account)(id|name)?|name"
 # Says who follows whom, but not which way round.
 _RELATION = ".*(follow|fan|subscri|lead).*|.*by"
@@ -31,35 +31,40 @@ class Columns(NamedTuple):
     followee: int = 1
     time: int | None = None
 
+    def accounts(self, cells: Sequence[str]) -> list[str]:
+        """A row's follower and followee, blank where it is too short."""
+        return [cells[n] if n < len(cells) else "" for n in (self.follower, self.followee)]
+
 
 class Header:
     def __init__(self, cells: Sequence[str]) -> None:
         self._words = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
         followers, followees = self._find(*_FOLLOWER), self._find(*_FOLLOWEE)
         either = self._find(_EITHER)
-        self._ends = (followers or either, followees or either)
-        self._names_one_end = bool(followers or followees)
-        self.is_known = all(self._ends) and self._names_one_end
-        """Whether it names both ends. `user1` and `user2` do not: they may well be accounts."""
+        self._followers, self._followees = followers or either, followees or either
+        self._names_a_role = bool(followers or followees)
+        self.is_known = self._names_a_role and bool(self._followers and self._followees)
+        """Whether it names follower and followee. `user1` and `user2` may well be accounts."""
 
     def columns(self) -> Columns | None:
-        """`None` where the words leave a choice."""
+        """The columns to read, or `None` where the words leave a choice."""
         times = self._find(*_TIME)
         if [self._words[column][-4:] for column in times] == ["date", "time"]:
             times = times[:1] if times[1] == times[0] + 1 else times
-        followers, followees = self._ends if self.is_known else self._ends_by_order(times)
+        named = self._followers, self._followees
+        followers, followees = named if self.is_known else self._by_order(times)
         if len(followers) != 1 or len(followees) != 1 or len(times) > 1:
             return None
         return Columns(*followers, *followees, *times)
 
-    def _ends_by_order(self, times: list[int]) -> tuple[list[int], list[int]]:
+    def _by_order(self, times: list[int]) -> tuple[list[int], list[int]]:
         """A row `a b` means that a follows b, unless a word hints at something else."""
         first, second = self._find(_FIRST), self._find(_SECOND)
         if first and second:
             return (first, second) if first < second else ([], [])
         extras = set(range(2, len(self._words))) - {*times, *self._find(_WEIGHT)}
-        is_turned = self._names_one_end and (1 in self._ends[0] or 0 in self._ends[1])
-        doubts = {*times, *self._find(_RELATION)} - {*self._ends[0], *self._ends[1]}
+        is_turned = self._names_a_role and (1 in self._followers or 0 in self._followees)
+        doubts = {*times, *self._find(_RELATION)} - {*self._followers, *self._followees}
         return ([], []) if extras or is_turned or {0, 1} & doubts else ([0], [1])
 
     def _find(self, *patterns: str) -> list[int]:

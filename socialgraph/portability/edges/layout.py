@@ -1,17 +1,17 @@
 """Works out, from its first lines, how an edge list is laid out, and refuses to guess."""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 from accounts import names
 from socialgraph.portability.edges.banners import Banner
 from socialgraph.portability.edges.headings import Columns, Header
-from socialgraph.portability.lines import SPACES, BadLine, Row, split
+from socialgraph.portability.lines import BadLine, Row, read_rows
 
-DELIMITERS = ("\t", ";", ",", "|", SPACES)
+SPACES, TABS = " ", "\t"
+DELIMITERS = (TABS, ";", ",", "|", SPACES)
 # How far down a header may stand, and how many rows of numbers mark the words above them as one.
 HEADING_ROWS = 10
 NUMERIC_ROWS = 5
@@ -26,6 +26,8 @@ WHOLE_NUMBER = re.compile(r"([0-9]+)(?:\.0{1,2})?")
 EXTRA_CELL = re.compile(r"[-+.0-9{#%]")
 # Smaller numbers are weights: as a Unix time, nine digits already reach back to 1973.
 _TIME_CELL = re.compile(r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$")
+# Networkx's attributes or a comment, after the cells. Quotes in there are not CSV's.
+_REMARK = re.compile(r'^([^"]* [{#%]).*')
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ class Layout:
 def detect(
     sample: Sequence[str], banner: Banner | None, header: bool | None, columns: Columns | None
 ) -> Layout:
-    """`header` and `columns` are the operator's word, if given. Raises `Refused`."""
+    """The layout. `header` and `columns` are the operator's word, if given. Raises `Refused`."""
     if banner and banner.size_line:
         return Layout(SPACES, columns or Columns(), banner.size_line)
     delimiter = _delimiter(sample, columns or Columns())
@@ -60,32 +62,40 @@ def detect(
     return Layout(delimiter, columns, last_line, may_have_header=is_open)
 
 
+def split(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Iterator[Row]:
+    """An edge list's rows. Any run of white space may stand for one space, or for a missing tab."""
+    if delimiter == SPACES:
+        lines = (SPACES.join(line.split()) for line in lines)
+        lines = (_REMARK.sub(r"\1", line) if '"' in line else line for line in lines)
+    elif delimiter == TABS:
+        lines = (line if TABS in line or '"' in line else TABS.join(line.split()) for line in lines)
+    return read_rows(lines, delimiter, comments=True, strict=strict)
+
+
 def _delimiter(sample: Sequence[str], columns: Columns) -> str:
-    """The one under which most rows make sense."""
+    """The one under which most rows name two accounts."""
     last_line = "".join(sample[-1:])  # Breaks a tie, as between a title and one row.
 
     def sense(delimiter: str) -> tuple[int, bool]:
         rows = [cells for _, cells in _rows(sample, delimiter)]
         headers = (each for each in map(Header, rows[:HEADING_ROWS]) if each.is_known)
         named = next((each.columns() for each in headers), None)
-        pairs = (_ends(cells, named or columns) for cells in rows)
+        pairs = map((named or columns).accounts, rows)
         return sum(all(map(_is_name, pair)) for pair in pairs) + bool(named), delimiter in last_line
 
-    return max((each for each in DELIMITERS if each != SPACES or "\t" not in last_line), key=sense)
+    return max((each for each in DELIMITERS if each != SPACES or TABS not in last_line), key=sense)
 
 
 def _rows(sample: Sequence[str], delimiter: str) -> list[Row]:
-    rows: list[Row] = []
-    with suppress(BadLine):  # The reading proper reports it, if it is one.
-        rows.extend(split(sample, delimiter))
-    if delimiter == "\t" and "\t" in "".join(sample):
+    rows = list(split(sample, delimiter, strict=False))
+    if delimiter == TABS and TABS in "".join(sample):
         return [(n, [" ".join(cells)] if _stands_apart(sample, n) else cells) for n, cells in rows]
     return rows
 
 
 def _stands_apart(sample: Sequence[str], number: int) -> bool:
     """In a file of tabs, a line with none and then an empty one is a title, not two names."""
-    return "\t" not in sample[number - 1] and not "".join(sample[number : number + 1]).strip()
+    return TABS not in sample[number - 1] and not "".join(sample[number : number + 1]).strip()
 
 
 def _heading(rows: list[Row], header: bool | None, columns: Columns) -> tuple[int, bool]:
@@ -98,11 +108,11 @@ def _heading(rows: list[Row], header: bool | None, columns: Columns) -> tuple[in
         if Header(cells).is_known:
             return place, True
         # Told of a header, look past a title of two words too.
-        if all(map(_is_name, _ends(cells, columns))) and not (header and place == titles):
+        if all(map(_is_name, columns.accounts(cells))) and not (header and place == titles):
             break
-    first, *below = [_ends(cells, columns) for cells in table[titles:][: NUMERIC_ROWS + 1]]
+    first, *below = [columns.accounts(cells) for cells in table[titles:][: NUMERIC_ROWS + 1]]
     is_words = all(first) and not any(map(_is_number, first))
-    above_numbers = bool(below) and all(_is_number(cell) for ends in below for cell in ends)
+    above_numbers = bool(below) and all(_is_number(cell) for pair in below for cell in pair)
     return titles, header or (is_words and above_numbers)
 
 
@@ -110,7 +120,7 @@ def _could_be_header(rows: list[Row], columns: Columns) -> bool:
     """Not if it is the only row, or holds an `@name`, a weight or a time."""
     if len(rows) < 2:
         return False
-    first, second = (_ends(cells, columns) for _, cells in rows[:2])
+    first, second = (columns.accounts(cells) for _, cells in rows[:2])
     others = [cell for n, cell in enumerate(rows[0][1]) if n not in columns[:2]]
     if any(map(_is_number, first)):  # A data frame numbers its columns, and a title has a year.
         return not any(map(_is_number, second))
@@ -150,12 +160,8 @@ def _line_with_a_third_account(rows: list[Row], time: int | None) -> int | None:
     return next((line for line, cells in wide if may_be_account(cells[2], cells[1])), None)
 
 
-def _ends(cells: list[str], columns: Columns) -> list[str]:
-    return [cells[n] if n < len(cells) else "" for n in (columns.follower, columns.followee)]
-
-
 def _is_title(cells: list[str]) -> bool:
-    return cells[0] == "sep=" or (" " in cells[0] and not any(cells[1:]))
+    return " " in cells[0] and not any(cells[1:])
 
 
 def _is_name(cell: str) -> bool:

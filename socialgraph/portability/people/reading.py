@@ -4,17 +4,12 @@ It runs in a request, and 20 MB can be ten million cells. So rows are read one a
 cells that matter are kept, and reading stops at the first limit that is passed.
 """
 
-import csv
 import io
 import re
-import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import chain, islice, takewhile
-from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import IO, Any, NamedTuple, TypeVar
+from itertools import chain, islice
+from typing import IO, Any, NamedTuple, TypeVar, cast
 
 from django.utils.translation import gettext as _
 
@@ -22,7 +17,7 @@ from core.errors import Refused
 from core.text.lengths import MaxCharacters
 from follows.models import MAX_TITLE_LENGTH
 from socialgraph.portability import columns
-from socialgraph.portability.lines import GZIP, MAX_LINE_LENGTH, BadLine, Row, text_lines, too_long
+from socialgraph.portability.lines import Row, TooLarge, read_lines, read_rows, read_text
 from socialgraph.portability.models import Import
 
 T = TypeVar("T")
@@ -35,11 +30,11 @@ MAX_LINES = 5 * MAX_ROWS
 # Filled cells, where no header says which columns to read.
 MAX_CELLS = 5 * MAX_ROWS
 MAX_ADDRESS_LENGTH = 120
-# Each may unpack to a thousand times as much.
-PIECE_BYTES = 2_048
+# `gzip` reads some 2,600 times to go through the largest file, and once for each byte of padding.
+MAX_GZIP_READS = 20_000
 DELIMITERS = ",;\t"
 HEADING_ROWS = 10
-SAMPLE_ROWS = SAMPLE_CELLS = 50
+SAMPLE_LINES = SAMPLE_CELLS = 50
 
 _ADDRESS = re.compile(
     r"(?:acct:)?@?(?P<name>[\w.-]+)(?:@(?P<host>[^\s@/,;]+))?"
@@ -73,151 +68,84 @@ class People(NamedTuple):
     rows: list[Person]
 
 
+class _Upload(io.BufferedReader):
+    """Counts reads, since `gzip` would spend seconds on padding or on parts that hold nothing."""
+
+    reads = 0
+
+    def read(self, size: int | None = -1) -> bytes:
+        self.reads += 1
+        if self.reads > MAX_GZIP_READS:
+            raise Refused(_("This gzip file is damaged or has several parts. Unpack it first."))
+        return super().read(size)
+
+
 def parse_address(cell: str) -> Address | None:
     found = _ADDRESS.fullmatch(cell.lower()) if len(cell) <= MAX_ADDRESS_LENGTH else None
     return found and Address(found["name"] or found["user"], found["host"] or found["site"] or "")
 
 
 def read_people(file: IO[bytes]) -> People:
-    """Raises `Refused`, naming the cause."""
-    with NamedTemporaryFile() as plain:
-        for piece in _unpacked(file):
-            plain.write(piece)
-            if plain.tell() > MAX_BYTES:  # A gzip may unpack to any size.
-                raise _too_large()
-        plain.seek(0)
-        _refuse_other_exports(plain.read(2_000).replace(b"\0", b""))
-        people = _read(Path(plain.name))
+    """The people in a file, which is then closed. Raises `Refused`, naming the cause."""
+    with _Upload(cast(io.RawIOBase, file)) as upload:
+        if upload.seek(0, io.SEEK_END) > MAX_BYTES:
+            raise TooLarge(MAX_BYTES)
+        upload.seek(0)
+        _refuse_other_exports(next(read_text(upload), "")[:2_000])
+        top = [cells for _line, cells in islice(_rows(upload), HEADING_ROWS)]
+        if (header := _find_header(top)) is not None:
+            headings = [cell.lower() for cell in top[header]]
+            people = _under_header(headings, _limited(islice(_rows(upload), header + 1, None)))
+        else:
+            kind = _kind_of(_filled(_rows(upload)))
+            people = _without_header(kind, _filled(_rows(upload)))
     if not any(parse_address(person.written) for person in people.rows):
         raise Refused(_("This names nobody. Give one username or address on each line."))
     return people
 
 
-def _unpacked(file: IO[bytes]) -> Iterator[bytes]:
-    if file.seek(0, io.SEEK_END) > MAX_BYTES:
-        raise _too_large()
-    file.seek(0)
-    is_gzip = file.read(len(GZIP)) == GZIP
-    file.seek(0)
-    pieces = iter(lambda: file.read(PIECE_BYTES), b"")
-    return _gunzipped(pieces) if is_gzip else pieces
+def _rows(upload: _Upload) -> Iterator[Row]:
+    """The rows from the top, split by the delimiter that makes most sense of the first ones."""
+    upload.seek(0)
+    lines = _limited(read_lines(upload, MAX_BYTES), MAX_LINES)
+    sample = list(islice(lines, SAMPLE_LINES))
+    delimiter = max(DELIMITERS, key=lambda each: _sense(read_rows(sample, each, strict=False)))
+    return read_rows(chain(sample, lines), delimiter)
 
 
-def _gunzipped(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Not by `gzip`, which spends seconds on padding or on parts that unpack to nothing."""
-    unpacker = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
-    with suppress(zlib.error):
-        yield from map(
-            unpacker.decompress, takewhile(lambda _piece: not unpacker.unused_data, pieces)
-        )
-    if not unpacker.eof or unpacker.unused_data:
-        raise Refused(_("This gzip file is damaged or has several parts. Unpack it first."))
+def _sense(rows: Iterable[Row]) -> tuple[bool, int]:
+    """Whether there is a header of several columns, and how many rows name someone."""
+    table = [list(islice(filter(None, cells), SAMPLE_CELLS)) for _line, cells in rows]
+    has_header = any(len(cells) > 1 and _is_header(cells) for cells in table[:HEADING_ROWS])
+    return has_header, sum(any(map(parse_address, cells)) for cells in table)
 
 
-def _read(path: Path) -> People:
-    if _roughly_count_rows(_lines(path)) > MAX_ROWS + HEADING_ROWS:
-        raise _too_many_rows()
-    sample = list(islice(_lines(path), SAMPLE_ROWS))
-    delimiter = max(DELIMITERS, key=lambda each: _sense_if_split_by(each, sample))
-
-    def rows() -> Iterator[Row]:
-        return _rows(_lines(path), delimiter)
-
-    top = [list(map(str.strip, cells)) for _line, cells in islice(rows(), HEADING_ROWS)]
-    if (header := _find_header(top)) is not None:
-        headings = [cell.lower() for cell in top[header]]
-        return _under_header(headings, _limited(islice(rows(), header + 1, None)))
-    return _without_header(_kind_of(_filled(rows())), _filled(rows()))
-
-
-def _lines(path: Path) -> Iterator[str]:
-    with path.open("rb") as file:
-        for number, line in enumerate(text_lines(file), 1):
-            if number > MAX_LINES:
-                raise _too_many_rows()
-            if "\0" in line:
-                raise BadLine(number, _("this is not a text file."))
-            yield line
-
-
-def _roughly_count_rows(lines: Iterable[str]) -> int:
-    """Without splitting them into cells, which is most of the work."""
-    rows = quotes = 0
-    for line in lines:
-        rows += quotes % 2 == 0 and bool(line.lstrip(f'{DELIMITERS} "\n'))
-        quotes += line.count('"')
-    return rows
-
-
-def _limited(items: Iterable[T]) -> Iterator[T]:
+def _limited(items: Iterable[T], limit: int = MAX_ROWS) -> Iterator[T]:
     for count, item in enumerate(items, 1):
-        if count > MAX_ROWS:
-            raise _too_many_rows()
+        if count > limit:
+            raise Refused(_("A file can have %(limit)s rows at most.") % {"limit": f"{MAX_ROWS:,}"})
         yield item
 
 
-def _too_large() -> Refused:
-    return Refused(_("A file can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
-
-
-def _too_many_rows() -> Refused:
-    return Refused(_("A file can have %(limit)s rows at most.") % {"limit": f"{MAX_ROWS:,}"})
-
-
-def _refuse_other_exports(start: bytes) -> None:
-    if b"window.YTD." in start:
+def _refuse_other_exports(start: str) -> None:
+    if "window.YTD." in start:
         raise Refused(
             _(
                 "This is an export from X. It holds X's own numbers and no names, "
                 "so nobody can be matched."
             )
         )
-    if re.search(rb'"(string_list_data|relationships_follow\w+)"|instagram\.com/.*</a>', start):
+    if re.search(r'"(string_list_data|relationships_follow\w+)"|instagram\.com/.*</a>', start):
         raise Refused(
             _(
                 "This is an export from Instagram. Its names belong to Instagram, and the same "
                 "name here may be someone else, so they cannot be matched."
             )
         )
-    if start.startswith(b"#domain"):
+    if start.startswith("#domain"):
         raise Refused(_("This is a list of blocked sites. This site talks to no other."))
-    if re.match(rb'[\s\xbb\xbf\xef\xfe\xff]*(\[\s*[{"]|\{\s*"|<(?i:!doctype|html|\?xml))', start):
+    if re.match(r'\s*(\[\s*[{"]|\{\s*"|<(?i:!doctype|html|\?xml))', start):
         raise Refused(_("This is JSON or HTML. Give a CSV file, or one name on each line."))
-
-
-def _rows(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
-    """The rows that are not blank. Their cells are not yet stripped."""
-    number, length = 1, 0
-
-    def measured() -> Iterator[str]:
-        """With line ends in quotes, one row could be the whole file."""
-        nonlocal length
-        for line in lines:
-            if (length := length + len(line)) > MAX_LINE_LENGTH + len("\n"):
-                raise too_long(number)
-            yield line
-
-    reader = csv.reader(measured(), delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for cells in reader:
-            if any(map(str.strip, filter(None, cells))) and not cells[0].startswith("sep="):
-                yield number, cells
-            number, length = reader.line_num + 1, 0
-    except csv.Error:
-        raise BadLine(number, _("a quote is out of place, or is never closed.")) from None
-
-
-def _sense_if_split_by(delimiter: str, lines: Sequence[str]) -> tuple[bool, int]:
-    """Whether there would be a header of several columns, and how many rows would name someone."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [
-            [cell.strip() for cell in islice(filter(None, row), SAMPLE_CELLS)] for row in reader
-        ]
-    except csv.Error:
-        return False, 0
-    has_header = any(len(cells) > 1 and _is_header(cells) for cells in rows[:HEADING_ROWS])
-    return has_header, sum(any(map(parse_address, cells)) for cells in rows)
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
@@ -246,7 +174,7 @@ def _under_header(header: list[str], rows: Iterable[Row]) -> People:
         kind = Import.Kind.LISTS
     people = []
     for number, cells in rows:
-        row = {name: cells[at].strip() for name, at in places.items() if at < len(cells)}
+        row = {name: cells[at] for name, at in places.items() if at < len(cells)}
         person = Person(number, row.get(address, ""), row.get(columns.TITLE.lower(), ""))
         for option in options:
             if option.kind == kind and (cell := row.get(option.heading.lower())):
@@ -262,7 +190,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     """Each row's cells that hold something."""
     count = 0
     for number, cells in _limited(rows):
-        filled = list(filter(None, map(str.strip, filter(None, cells))))
+        filled = list(filter(None, cells))
         if (count := count + len(filled)) > MAX_CELLS:
             message = _(
                 "A file with no header can have %(limit)s filled cells at most. "
@@ -292,7 +220,7 @@ def _without_header(kind: str, rows: Iterable[Row]) -> People:
 
 def _people_on(number: int, cells: list[str]) -> list[Person]:
     """Several names may share a line. Flags cannot, with no header to say what they mean."""
-    named = [cell for cell in cells if cell and not _is_misskeys(cell)]
+    named = [cell for cell in cells if not _is_misskeys(cell)]
     if any(columns.is_flag(cell) for cell in named[1:]):
         return [Person(number, named[0], has_bad_option=True)]
     # Beside a full address, a bare word is more likely a note than somebody's name.

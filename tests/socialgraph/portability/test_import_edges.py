@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 from datetime import UTC, datetime
 
 import pytest
@@ -43,6 +45,8 @@ def follows():
         "ann bo {'weight': 0.5, 'kind': \"it's\"}\ncy bo {}\n",
         "ann bo # the first\ncy bo\n",
         "ann,bo\ncy,bo\n",
+        '# a, "quote\n"ann","bo"\t\n"cy","bo" \n',
+        'source,target,note\nann,bo,"two\n# lines"\ncy,bo,\n',
         "ann, bo\n@cy, @bo\n",
         "source,target\nann,bo\ncy,bo\n",
         "Club follows\n\nann\tbo\ncy\tbo\n",
@@ -80,6 +84,14 @@ def test_every_form_of_an_edge_list_gives_the_same_follows(load, content):
 
     assert follows() == TWO
     assert User.objects.count() == 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_character_or_a_line_end_may_lie_across_two_chunks(load, monkeypatch, encoding):
+    monkeypatch.setattr("socialgraph.portability.lines.CHUNK_BYTES", 1)
+
+    with pytest.raises(CommandError, match="Line 3: '朋友' cannot be a username"):
+        load("ann bo\r\ncy bo\r\nbo 朋友\r\n".encode(encoding))
 
 
 def test_the_summary_accounts_for_every_row(load):
@@ -188,7 +200,11 @@ def test_a_time_column_dates_and_orders_the_follows(load, content):
         ("alone\n" + NUMBERS, "Line 1: expected two accounts"),
         ("ann,bo\ncy,\n", "Line 2: an account's name is missing"),
         ("ann bo\ncy b#o\n", "Line 2: 'b#o' cannot be a username"),
-        ("ann bo\ncy b\0\n", "Line 2: .* cannot be a username"),
+        ("ann bo\ncy b\0\n", "Line 2: this is not a text file"),
+        ("ann bo\n".encode("utf-16-le"), "Line 1: .* UTF-16 with no BOM"),
+        ('"ann" ,"bo"\n', "Line 1: a quote is out of place"),
+        ('"Best" people\nann,bo\ncy,bo\n', "Line 1: a quote is out of place"),
+        ('u,v,note\nann,bo,"x\n' + "cy,bo,\n" * 2_000, "Line 2: .* or a quote is never closed"),
         ("Ann Lee Bo Kim\n", "Line 1: after two accounts, 'Bo'"),
         ("ann bo\nAnn Lee Bo Kim\n", "Line 2: the third cell may be an account"),
         ("ann bo 2023-11-14 10:15:00 PM\n", "Line 1: cannot read '2023-11-14 10:15:00 PM'"),
@@ -204,7 +220,10 @@ def test_a_time_column_dates_and_orders_the_follows(load, content):
         ("from,to,date\nann,bo,01/02/2024\n", "Line 2: cannot read '01/02/2024' as a time"),
         ("from,to,date\nann,bo,45322.39\n", "Line 2: cannot read '45322.39' as a time"),
         ("ann bo 1 1700000000\ncy bo 1 soon\n", "Line 2: cannot read 'soon' as a time"),
-        ('from,to,note\nann,bo,"never closed\ncy,bo,\n', "Line 2: a quote is never closed"),
+        (
+            'from,to,note\nann,bo,"never closed\ncy,bo,\n',
+            "Line 2: a quote is out of place, or is never closed",
+        ),
         ("% bip unweighted\n1 1\n", "Line 1: this is a bipartite graph"),
         ("ann bo\n" + "x" * 20_000, "Line 2: it is longer than"),
         (NUMBERS * 2_000 + "oops\n", "Line 12001: expected two accounts"),
@@ -212,8 +231,10 @@ def test_a_time_column_dates_and_orders_the_follows(load, content):
             gzip.compress(NUMBERS.encode() * 2_000, mtime=0)[:-8],
             "Line 12001: the gzip file is truncated",
         ),
-        (b"\x1f\x8bnot a gzip", "Line 1: the gzip file is damaged"),
+        (gzip.compress(b"", mtime=0)[:10] + b"not a gzip", "Line 1: the gzip file is damaged"),
         (b"PK\x03\x04workbook", "a zip archive or a workbook"),
+        (bz2.compress(b"ann bo\n"), "compressed with bzip2"),
+        (lzma.compress(b"ann bo\n"), "compressed with xz"),
         ("# nothing\n", "holds no edges"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -277,6 +298,7 @@ def test_an_ambiguous_file_is_refused_with_the_flag_that_settles_it(load, conten
         ("user2 user1 1\nuser3 user4 1\n", "user2>user1 user3>user4"),
         ("@wer,@wen\n@ann,@bo\n", "wer>wen ann>bo"),
         ("wer wen\n" + "ann bo\n" * 2_000 + "ann WEN\n", "wer>wen ann>bo ann>wen"),
+        ("BZhang bo 1\n", "BZhang>bo"),
         ("weight,node1,node2\n5,1,2\n", "u1>u2"),
         (f"{MATRIX} symmetric\n3 3 2\n2 1\n3 2\n", "u2>u1 u1>u2 u3>u2 u2>u3"),
         (f"{MATRIX} general\n% a note\n9 9 2\n2 1\n3 2\n", "u2>u1 u3>u2"),

@@ -153,10 +153,13 @@ def test_exports_of_x_and_instagram_are_recognised(shared, alice):
         ('[{"name": "bob"}]', "JSON or HTML"),
         ("#domain\nexample.org", "blocked sites"),
         ("a," * 4_000 + "\n" + "a,b,c\n" * 6_000, "20,000 rows at most"),
-        (gzip.compress(b"bob\n")[:-4], "gzip file is damaged"),
-        (gzip.compress(b"bob\n") + gzip.compress(b"carol\n"), "several parts"),
+        (gzip.compress(b"bob\n")[:-4], "gzip file is truncated"),
+        (gzip.compress(b"") * 100_000, "several parts"),
+        (gzip.compress(b"bob\n") + bytes(2**20), "gzip file is damaged"),
+        ("bob\n".encode("utf-16-le"), "UTF-16 with no BOM"),
+        ('[{"name": "bob"}' + ', {"name": "bob"}' * 1_000 + "]", "JSON or HTML"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_an_unusable_file_is_refused_with_its_cause(alice, content, cause):
     assert cause in preview(alice, content).text
@@ -194,6 +197,16 @@ def test_lines_that_are_blank_or_inside_a_cell_are_no_rows(alice, bob):
     content = "Account address,Note\n" + ('bob,"' + "x\n" * 1_000 + '"\n' + ",\n" * 1_000) * 21
 
     assert preview(alice, content).context["progress"].total == 21
+
+
+def test_every_part_of_a_gzip_is_read(alice, bob, carol):
+    assert run(alice, gzip.compress(b"bob\n") + gzip.compress(b"carol\n")) == ["done", "done"]
+
+
+def test_a_file_too_large_for_djangos_memory_is_read_from_disk(alice, bob, settings):
+    settings.FILE_UPLOAD_MAX_MEMORY_SIZE = 0
+
+    assert run(alice, gzip.compress(b"bob\n")) == ["done"]
 
 
 def test_import_bad_rows(alice, bob, carol):
