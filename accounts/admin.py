@@ -2,16 +2,15 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin_base import AccountRowsAdmin
+from accounts.admin_base import ReadOnlyRowsAdmin
 from accounts.counts.selectors import read_counts
 from accounts.models import AppDetails, FollowerBucket, UserStat
 from core.web.admin import ReadOnlyAdmin
 
 
 @admin.register(UserStat)
-class UserStatAdmin(AccountRowsAdmin[UserStat], ReadOnlyAdmin[UserStat]):
+class UserStatAdmin(ReadOnlyRowsAdmin[UserStat]):
     list_display = ["user", "followers", "following_count", "post_count", "last_post_at", "is_hot"]
-    raw_id_fields = ["user"]
     fields = ["user", "followers", "following_count", "post_count", "last_post_at", "is_hot"]
 
     @admin.display(description=_("followers"))
@@ -21,9 +20,8 @@ class UserStatAdmin(AccountRowsAdmin[UserStat], ReadOnlyAdmin[UserStat]):
 
 
 @admin.register(FollowerBucket)
-class FollowerBucketAdmin(AccountRowsAdmin[FollowerBucket], ReadOnlyAdmin[FollowerBucket]):
+class FollowerBucketAdmin(ReadOnlyRowsAdmin[FollowerBucket]):
     list_display = ["user", "slot", "followers"]
-    raw_id_fields = ["user"]
 
 
 @admin.register(AppDetails)

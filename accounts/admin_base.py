@@ -1,4 +1,4 @@
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest
@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.models import User
-from core.web.admin import LargeTableAdmin
+from core.web.admin import LargeTableAdmin, ReadOnlyAdmin
 
 M = TypeVar("M", bound=Model)
 
@@ -14,11 +14,14 @@ M = TypeVar("M", bound=Model)
 class AccountRowsAdmin(LargeTableAdmin[M]):
     """For rows that belong to accounts. They are found by username, and never joined to `User`."""
 
-    raw_id_fields: ClassVar[Any]
-    """The columns that point at accounts."""
     search_fields = ["pk"]  # Only turns the search box on.
     search_help_text = _("An exact username.")
     list_select_related = []
+
+    @property
+    def raw_id_fields(self) -> list[str]:  # type: ignore[override]  # Django only reads it.
+        """The columns that point at accounts."""
+        return [field.name for field in self.opts.fields if field.related_model is User]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
         return super().get_queryset(request).prefetch_related(*self.raw_id_fields)
@@ -39,3 +42,7 @@ class AccountRowsAdmin(LargeTableAdmin[M]):
             return queryset.none(), False
         owned = Q(*[(field, user) for field in self.raw_id_fields], _connector=Q.OR)
         return queryset.filter(owned), False
+
+
+class ReadOnlyRowsAdmin(AccountRowsAdmin[M], ReadOnlyAdmin[M]):
+    """The same, for rows that the system keeps by itself."""

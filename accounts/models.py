@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import names
 from accounts.search_text import SEARCH_TEXT
-from core.db.models import RowByRowQuerySet, ServiceModel
+from core.db.models import Numbered, RowByRowQuerySet, ServiceModel
 from core.text.fields import LineField, MultilineField
 
 MAX_DISPLAY_NAME_LENGTH = 50
@@ -29,6 +29,13 @@ class Visibility(models.TextChoices):
     UNLISTED = "unlisted", _("Unlisted")
     FOLLOWERS = "private", _("Followers only")
     MUTUALS = "mutuals", _("Mutuals only")
+
+
+def _flag(
+    label: Any, help_text: Any, *, default: bool = False
+) -> "models.BooleanField[bool, bool]":
+    """A column of yes or no, whose default the database knows too."""
+    return models.BooleanField(label, default=default, db_default=default, help_text=help_text)
 
 
 class UserQuerySet(RowByRowQuerySet["User"]):
@@ -72,35 +79,23 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
     bio = MultilineField(_("bio"), max_length=MAX_BIO_LENGTH, blank=True, default="", db_default="")
     avatar = models.CharField(max_length=40, default="", db_default="", editable=False)
     header = models.CharField(max_length=40, default="", db_default="", editable=False)
-    locked = models.BooleanField(
+    locked = _flag(
         _("approve new followers"),
-        default=False,
-        db_default=False,
-        help_text=_("Follows start as requests. Turning this off approves all that are waiting."),
+        _("Follows start as requests. Turning this off approves all that are waiting."),
     )
-    hides_lists = models.BooleanField(
+    hides_lists = _flag(
         _("hide my lists"),
-        default=False,
-        db_default=False,
-        help_text=_("Others see how many accounts you follow and are followed by, but not who."),
+        _("Others see how many accounts you follow and are followed by, but not who."),
     )
-    discoverable = models.BooleanField(
-        _("suggest me to others"),
-        default=True,
-        db_default=True,
-        help_text=_("Either way, people can find you by name."),
+    discoverable = _flag(
+        _("suggest me to others"), _("Either way, people can find you by name."), default=True
     )
-    hears_only_followed = models.BooleanField(
-        _("notify me only of people I follow"),
-        default=False,
-        db_default=False,
-        help_text=_("Follow requests still wait on their own page."),
+    hears_only_followed = _flag(
+        _("notify me only of people I follow"), _("Follow requests still wait on their own page.")
     )
-    wants_digest = models.BooleanField(
+    wants_digest = _flag(
         _("send me a daily digest"),
-        default=False,
-        db_default=False,
-        help_text=_("One email, on days with unread requests, mentions or new followers."),
+        _("One email, on days with unread requests, mentions or new followers."),
     )
     language = models.CharField(_("language"), max_length=10, blank=True, default="", db_default="")
     time_zone = models.CharField(_("time zone"), max_length=50, default="UTC", db_default="UTC")
@@ -111,22 +106,12 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         default=Visibility.PUBLIC,
         db_default=Visibility.PUBLIC,
     )
-    must_confirm_email = models.BooleanField(
-        _("must confirm an email address"),
-        default=False,
-        db_default=False,
-        help_text=_("Until then it cannot post."),
-    )
+    must_confirm_email = _flag(_("must confirm an email address"), _("Until then it cannot post."))
     new_until = models.DateTimeField(
         _("new until"), null=True, blank=True, help_text=_("Until then its limits are lower.")
     )
     email = models.EmailField(_("email address"), blank=True, default="", db_default="")
-    is_staff = models.BooleanField(
-        _("staff status"),
-        default=False,
-        db_default=False,
-        help_text=_("Whether this person can sign in to the admin."),
-    )
+    is_staff = _flag(_("staff status"), _("Whether this person can sign in to the admin."))
     state = models.CharField(
         _("state"),
         max_length=10,
@@ -182,7 +167,7 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         return self.state == self.State.PRESENT
 
 
-class UserStat(models.Model):
+class UserStat(Numbered):
     """An account's counts. Only `accounts.counts` touches this table."""
 
     user = models.OneToOneField(
@@ -191,12 +176,7 @@ class UserStat(models.Model):
     follower_count = models.PositiveBigIntegerField(_("followers"), default=0, db_default=0)
     following_count = models.PositiveBigIntegerField(_("following"), default=0, db_default=0)
     post_count = models.PositiveBigIntegerField(_("posts"), default=0, db_default=0)
-    is_hot = models.BooleanField(
-        _("hot"),
-        default=False,
-        db_default=False,
-        help_text=_("Further changes to its followers are counted in buckets."),
-    )
+    is_hot = _flag(_("hot"), _("Further changes to its followers are counted in buckets."))
     last_post_at = models.DateTimeField(_("last post"), null=True, blank=True)
     # An index on the count itself would be rewritten by every follow. This seldom changes.
     fame = models.GeneratedField(
@@ -220,9 +200,6 @@ class UserStat(models.Model):
             models.Index(fields=["fame"], name="stat_fame"),
         ]
 
-    def __str__(self) -> str:
-        return f"#{self.user_id}"
-
 
 def account_reference(verbose_name: Any) -> "models.ForeignKey[User, User]":
     """A column that points at an account from a table that may grow to billions of rows.
@@ -241,7 +218,14 @@ def account_reference(verbose_name: Any) -> "models.ForeignKey[User, User]":
     )
 
 
-class FollowerBucket(models.Model):
+def owning_account(label: Any) -> "models.ForeignKey[User, User]":
+    """A column whose rows go with their account. The table's own indexes cover it."""
+    return models.ForeignKey(
+        User, models.CASCADE, db_index=False, related_name="+", verbose_name=label
+    )
+
+
+class FollowerBucket(Numbered):
     """A share of a hot account's follower count, so that new followers fight over no one row."""
 
     user = models.ForeignKey(
@@ -256,11 +240,8 @@ class FollowerBucket(models.Model):
         verbose_name_plural = _("follower buckets")
         constraints = [models.UniqueConstraint(fields=["user", "slot"], name="one_bucket_a_slot")]
 
-    def __str__(self) -> str:
-        return f"#{self.user_id}/{self.slot}"
 
-
-class AppDetails(models.Model):
+class AppDetails(Numbered):
     """What Mastodon's apps register beyond what django-oauth-toolkit stores."""
 
     application = models.OneToOneField(
@@ -276,9 +257,6 @@ class AppDetails(models.Model):
         db_table = "app_details"
         verbose_name = _("app's details")
         verbose_name_plural = _("apps' details")
-
-    def __str__(self) -> str:
-        return f"#{self.pk}"
 
 
 class ServiceKey(models.Model):

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from core.db import sql
+from core.db import locks, sql
 from core.errors import NotFound
 
 
@@ -47,3 +47,12 @@ def require_present(account_ids: Iterable[int]) -> dict[int, AccountState]:
     if any(account.state != User.State.PRESENT for account in found.values()):
         raise NotFound(_("There is no such account."))
     return found
+
+
+def lock_present(account_id: int) -> AccountState:
+    """Lock an account and its quota, for a write of its own. Raises as `require_present` does.
+
+    So its writes of this kind commit one at a time, in id order, and a limit on them is exact.
+    """
+    locks.acquire(shared=[account_id], quotas=[account_id])
+    return require_present([account_id])[account_id]

@@ -8,6 +8,10 @@ class Refused(Exception):
 
     status = 422
 
+    def __init__(self, message: object, **values: object) -> None:
+        """`values` fill the message's `%(name)s` places, after it is translated."""
+        super().__init__(str(message) % values if values else message)
+
 
 class Forbidden(Refused):
     """It is not this viewer's to do or to see."""

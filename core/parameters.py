@@ -10,6 +10,7 @@ from rest_framework import exceptions, serializers
 from rest_framework.exceptions import ParseError
 
 from core.db.paging import MAX_ID
+from core.text.lengths import MaxCharacters
 
 FALSE = {"0", "f", "false", "off"}
 
@@ -91,6 +92,14 @@ def _is_set(value: Any) -> bool:
     if isinstance(value, dict | list):
         return any(map(_is_set, value.values() if isinstance(value, dict) else value))
     return bool(value) and str(value).lower() not in FALSE
+
+
+class Text(serializers.CharField):
+    """What a person writes, of up to `limit` characters. Unless it is required, it may be empty."""
+
+    def __init__(self, limit: int, *, required: bool = False, **options: Any) -> None:
+        options.setdefault("allow_blank", not required)
+        super().__init__(required=required, validators=[MaxCharacters(limit)], **options)
 
 
 class Flag(serializers.BooleanField):

@@ -12,12 +12,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User, account_reference
-from accounts.models import Visibility as Visibility
-from core.db.models import ServiceModel
+from accounts.models import User, Visibility, account_reference, owning_account
+from core.db.models import Numbered, ServiceModel
 from core.text.fields import LineField
 from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
-from core.text.tokens import MAX_TAG_LENGTH as MAX_TAG_LENGTH
+from core.text.tokens import MAX_TAG_LENGTH
 
 MAX_POST_LENGTH = 500
 MAX_IMAGES = 4
@@ -46,7 +45,7 @@ def _is_counted() -> "models.BooleanField[bool, bool]":
     )
 
 
-class Post(ServiceModel):
+class Post(ServiceModel, Numbered):
     """A post, which may be a reply or a repost. Feeds are ordered by id, never by time."""
 
     author = account_reference(_("author"))
@@ -133,9 +132,6 @@ class Post(ServiceModel):
             ),
         ]
 
-    def __str__(self) -> str:
-        return f"#{self.pk}"
-
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.author.username, self.pk])
 
@@ -144,7 +140,7 @@ class Post(ServiceModel):
         return self.parent_author_id not in (None, self.author_id)
 
 
-class DeletedReply(models.Model):
+class DeletedReply(Numbered):
     """Joins a deleted reply's own replies to its thread."""
 
     id = models.BigIntegerField(_("post"), primary_key=True)
@@ -156,11 +152,8 @@ class DeletedReply(models.Model):
         verbose_name_plural = _("deleted replies")
         indexes = [models.Index(fields=["parent_id", "id"], name="deleted_replies")]
 
-    def __str__(self) -> str:
-        return f"#{self.pk}"
 
-
-class MutualsDeletion(models.Model):
+class MutualsDeletion(Numbered):
     """When an account last deleted a post for mutuals. `app_visibility` says what for."""
 
     author = models.OneToOneField(
@@ -173,16 +166,11 @@ class MutualsDeletion(models.Model):
         verbose_name = _("deletion of a post for mutuals")
         verbose_name_plural = _("deletions of posts for mutuals")
 
-    def __str__(self) -> str:
-        return f"#{self.author_id}"
 
-
-class PostTally(models.Model):
+class PostTally(Numbered):
     """How many posts an account made on a UTC day, deleted ones included."""
 
-    author = models.ForeignKey(
-        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("author")
-    )
+    author = owning_account(_("author"))
     day = models.DateField(_("day"))
     posts = models.PositiveIntegerField(_("posts"))
     places = models.PositiveIntegerField(
@@ -195,9 +183,6 @@ class PostTally(models.Model):
         verbose_name_plural = _("daily tallies")
         constraints = [models.UniqueConstraint(fields=["author", "day"], name="one_tally_a_day")]
         indexes = [models.Index(fields=["day"], name="tally_by_day")]
-
-    def __str__(self) -> str:
-        return f"#{self.author_id}, {self.day}"
 
 
 class Hashtag(models.Model):
@@ -236,9 +221,7 @@ class Like(ServiceModel):
 
 
 class Bookmark(models.Model):
-    account = models.ForeignKey(
-        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")
-    )
+    account = owning_account(_("account"))
     post_id = models.BigIntegerField(_("post"), db_index=True)
 
     class Meta:
@@ -275,7 +258,7 @@ class Image(models.Model):
         return self.name
 
 
-class Notification(models.Model):
+class Notification(Numbered):
     """Stored whatever the relationship is. What its recipient may see is judged at each reading."""
 
     class Kind(models.TextChoices):
@@ -310,11 +293,8 @@ class Notification(models.Model):
             models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
         ]
 
-    def __str__(self) -> str:
-        return f"#{self.pk}"
 
-
-class Marker(models.Model):
+class Marker(Numbered):
     """How far an account has read."""
 
     class Timeline(models.TextChoices):
@@ -323,9 +303,7 @@ class Marker(models.Model):
         CLEARED = "cleared", _("notifications cleared")
         DIGEST = "digest", _("notifications mailed")
 
-    account = models.ForeignKey(
-        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")
-    )
+    account = owning_account(_("account"))
     timeline = models.CharField(_("timeline"), max_length=20, choices=Timeline)
     last_read_id = models.BigIntegerField(_("last read"))
     version = models.BigIntegerField(_("version"), default=1)
@@ -337,16 +315,11 @@ class Marker(models.Model):
         verbose_name_plural = _("markers")
         constraints = [models.UniqueConstraint(fields=["account", "timeline"], name="one_marker")]
 
-    def __str__(self) -> str:
-        return f"#{self.account_id}, {self.timeline}"
 
-
-class DailyFigures(models.Model):
+class DailyFigures(Numbered):
     """An account's insights for one UTC day."""
 
-    account = models.ForeignKey(
-        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")
-    )
+    account = owning_account(_("account"))
     day = models.DateField(_("day"))
     followers = models.BigIntegerField(
         _("followers"), null=True, help_text=_("At the day's end, if the count had changed.")
@@ -359,11 +332,8 @@ class DailyFigures(models.Model):
         verbose_name_plural = _("days' figures")
         constraints = [models.UniqueConstraint(fields=["account", "day"], name="figures_of_a_day")]
 
-    def __str__(self) -> str:
-        return f"#{self.account_id}, {self.day}"
 
-
-class ViewBucket(models.Model):
+class ViewBucket(Numbered):
     """Which batch of views was last moved here from one of Redis's buckets."""
 
     slot = models.SmallIntegerField(_("slot"), primary_key=True)
@@ -374,11 +344,8 @@ class ViewBucket(models.Model):
         verbose_name = _("view bucket")
         verbose_name_plural = _("view buckets")
 
-    def __str__(self) -> str:
-        return f"#{self.slot}"
 
-
-class FollowerSketch(models.Model):
+class FollowerSketch(Numbered):
     """A HyperLogLog of an account's followers, up to one follow."""
 
     account = models.OneToOneField(
@@ -392,6 +359,3 @@ class FollowerSketch(models.Model):
         db_table = "follower_sketch"
         verbose_name = _("follower sketch")
         verbose_name_plural = _("follower sketches")
-
-    def __str__(self) -> str:
-        return f"#{self.account_id}"

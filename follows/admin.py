@@ -5,24 +5,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin_base import AccountRowsAdmin
+from accounts.admin_base import AccountRowsAdmin, ReadOnlyRowsAdmin
 from core.web.admin import ReadOnlyAdmin
-from follows.models import (
-    Block,
-    DirectedRow,
-    Dismissal,
-    DormantFollow,
-    Follow,
-    FollowList,
-    FollowRequest,
-    FollowTally,
-    GraphBuild,
-    ListMember,
-    Mute,
-)
+from follows import models
 from follows.relations.services import approve
 
-R = TypeVar("R", bound=DirectedRow)
+R = TypeVar("R", bound=models.DirectedRow)
 
 
 class DirectedRowAdmin(AccountRowsAdmin[R]):
@@ -32,79 +20,48 @@ class DirectedRowAdmin(AccountRowsAdmin[R]):
 
 class AbstractFollowAdmin(DirectedRowAdmin[R]):
     list_display = ["id", "follower", "followee", "created_at"]
-    raw_id_fields = ["follower", "followee"]
 
 
-admin.site.register(Follow, AbstractFollowAdmin)
+admin.site.register(models.Follow, AbstractFollowAdmin)
 
 
-@admin.register(FollowRequest)
-class FollowRequestAdmin(AbstractFollowAdmin[FollowRequest]):
+@admin.register(models.FollowRequest)
+class FollowRequestAdmin(AbstractFollowAdmin[models.FollowRequest]):
     """Deleting a request rejects it."""
 
     actions = ["approve_selected"]
 
     @admin.action(description=_("Approve the selected requests"), permissions=["change"])
-    def approve_selected(self, request: HttpRequest, rows: QuerySet[FollowRequest]) -> None:
+    def approve_selected(self, request: HttpRequest, rows: QuerySet[models.FollowRequest]) -> None:
         approved = sum(
             approve(follower_id=row.follower_id, followee_id=row.followee_id) for row in rows
         )
         self.message_user(request, _("Requests approved: %(count)d.") % {"count": approved})
 
 
-@admin.register(DormantFollow)
-class DormantFollowAdmin(AbstractFollowAdmin[DormantFollow]):
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: DormantFollow | None = None) -> bool:
-        return False
-
-
-@admin.register(Block)
-class BlockAdmin(DirectedRowAdmin[Block]):
-    list_display = ["id", "account", "target", "created_at"]
-    raw_id_fields = ["account", "target"]
-
-
-@admin.register(Mute)
-class MuteAdmin(DirectedRowAdmin[Mute]):
-    list_display = ["id", "account", "target", "hides_notifications", "expires_at"]
-    raw_id_fields = ["account", "target"]
-
-
-@admin.register(Dismissal)
-class DismissalAdmin(AccountRowsAdmin[Dismissal]):
-    list_display = ["id", "account", "target"]
-    raw_id_fields = ["account", "target"]
-
-
-@admin.register(FollowTally)
-class FollowTallyAdmin(AccountRowsAdmin[FollowTally], ReadOnlyAdmin[FollowTally]):
-    list_display = ["user", "day", "follows"]
-    raw_id_fields = ["user"]
-
-
-@admin.register(FollowList)
-class FollowListAdmin(AccountRowsAdmin[FollowList]):
-    list_display = ["id", "owner", "title"]
-    raw_id_fields = ["owner"]
-    readonly_fields = ["owner"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-
-@admin.register(ListMember)
-class ListMemberAdmin(AccountRowsAdmin[ListMember]):
-    list_display = ["id", "follow_list_id", "account"]
-    raw_id_fields = ["account"]
-    readonly_fields = ["follow_list", "account"]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-
-@admin.register(GraphBuild)
-class GraphBuildAdmin(ReadOnlyAdmin[GraphBuild]):
-    list_display = ["token", "started_at"]
+admin.site.register(models.DormantFollow, AbstractFollowAdmin, withheld=("add", "change"))
+admin.site.register(
+    models.Block, DirectedRowAdmin, list_display=["id", "account", "target", "created_at"]
+)
+admin.site.register(
+    models.Mute,
+    DirectedRowAdmin,
+    list_display=["id", "account", "target", "hides_notifications", "expires_at"],
+)
+admin.site.register(models.Dismissal, AccountRowsAdmin, list_display=["id", "account", "target"])
+admin.site.register(models.FollowTally, ReadOnlyRowsAdmin, list_display=["user", "day", "follows"])
+admin.site.register(
+    models.FollowList,
+    AccountRowsAdmin,
+    withheld=("add",),
+    list_display=["id", "owner", "title"],
+    readonly_fields=["owner"],
+)
+admin.site.register(
+    models.ListMember,
+    AccountRowsAdmin,
+    withheld=("add",),
+    list_display=["id", "follow_list_id", "account"],
+    readonly_fields=["follow_list", "account"],
+)
+admin.site.register(models.GraphBuild, ReadOnlyAdmin, list_display=["token", "started_at"])

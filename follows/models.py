@@ -7,8 +7,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User, account_reference
-from core.db.models import ServiceModel
+from accounts.models import User, account_reference, owning_account
+from core.db.models import Numbered, ServiceModel
 from core.text.fields import LineField
 
 SELF_FOLLOW = _("An account cannot follow itself.")
@@ -148,9 +148,7 @@ class Mute(Restriction):
 class Dismissal(models.Model):
     """A suggestion that is never to be made again."""
 
-    account = models.ForeignKey(
-        User, models.CASCADE, db_index=False, related_name="+", verbose_name=_("account")
-    )
+    account = owning_account(_("account"))
     target = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("target"))
 
     class Meta:
@@ -163,7 +161,7 @@ class Dismissal(models.Model):
         return f"#{self.account_id} → #{self.target_id}"
 
 
-class FollowTally(models.Model):
+class FollowTally(Numbered):
     """How many follows an account began on the last UTC day that it began any."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="+", verbose_name=_("account"))
@@ -174,9 +172,6 @@ class FollowTally(models.Model):
         db_table = "follow_tally"
         verbose_name = _("daily tally")
         verbose_name_plural = _("daily tallies")
-
-    def __str__(self) -> str:
-        return f"#{self.user_id}"
 
 
 class FollowList(models.Model):
@@ -202,7 +197,7 @@ class FollowList(models.Model):
         return self.title
 
 
-class ListMember(models.Model):
+class ListMember(Numbered):
     follow_list = models.ForeignKey(
         FollowList, models.CASCADE, db_index=False, related_name="members", verbose_name=_("list")
     )
@@ -216,9 +211,6 @@ class ListMember(models.Model):
             models.UniqueConstraint(fields=["follow_list", "account"], name="listed_once")
         ]
         indexes = _paged_by("member", "follow_list")
-
-    def __str__(self) -> str:
-        return f"#{self.account_id}"
 
 
 class GraphBuild(models.Model):

@@ -11,8 +11,7 @@ from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken, Application, Grant
 
 from accounts.auth.tokens import issue_token
-from accounts.states import require_present
-from core.db import locks
+from accounts.states import lock_present
 from core.errors import NotFound, Refused
 
 MAX_PERSONAL_TOKENS = 20
@@ -41,12 +40,11 @@ def accesses_of(account_id: int) -> list[Access]:
 @transaction.atomic
 def create_personal_token(*, account_id: int, name: str, scopes: str) -> str:
     """The new token's secret. Raises `Refused`."""
-    locks.acquire(shared=[account_id], quotas=[account_id])
-    require_present([account_id])
+    lock_present(account_id)
     own = AccessToken.objects.filter(user_id=account_id, application__user_id=account_id)
     if own.count() >= MAX_PERSONAL_TOKENS:
         message = _("An account can have %(limit)d personal tokens at most. Revoke one first.")
-        raise Refused(message % {"limit": MAX_PERSONAL_TOKENS})
+        raise Refused(message, limit=MAX_PERSONAL_TOKENS)
     app = Application.objects.create(
         user_id=account_id,
         name=name,

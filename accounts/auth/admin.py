@@ -36,18 +36,13 @@ def is_superuser(request: HttpRequest) -> bool:
 class RevokingAdmin(LargeTableAdmin[M]):
     """Its rows can be seen and deleted, but not made or changed."""
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return False
+    withheld = ("add", "change")
 
 
 @admin.register(AccessToken)
 class TokenAdmin(AccountRowsAdmin[AccessToken], RevokingAdmin[AccessToken]):
     list_display = ["id", "user", "application", "scope", "created"]
     list_select_related = ["application"]
-    raw_id_fields = ["user"]
     fields = ["user", "application", "scope", "created"]
     exclude = ["token", "token_checksum"]
 
@@ -63,7 +58,6 @@ class AppAdmin(RevokingAdmin[Application]):
 @admin.register(EmailAddress)
 class AddressAdmin(AccountRowsAdmin[EmailAddress], RevokingAdmin[EmailAddress]):
     list_display = ["email", "user", "primary", "verified"]
-    raw_id_fields = ["user"]
 
     def has_delete_permission(self, request: HttpRequest, obj: EmailAddress | None = None) -> bool:
         """The main address is changed on the account's page."""
@@ -75,7 +69,6 @@ class SecondFactorAdmin(AccountRowsAdmin[Authenticator], RevokingAdmin[Authentic
     """Deleting one lets in somebody who has lost their phone. Their recovery codes go with it."""
 
     list_display = ["user", "type", "created_at", "last_used_at"]
-    raw_id_fields = ["user"]
     exclude = ["data"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Authenticator]:

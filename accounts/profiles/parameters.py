@@ -5,17 +5,12 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH, Visibility
-from core.parameters import Flag, Parameters
-from core.text.lengths import MaxCharacters
+from core.parameters import Flag, Parameters, Text
 
 
 class ProfileFields(Parameters):
-    display_name = serializers.CharField(
-        required=False, allow_blank=True, validators=[MaxCharacters(MAX_DISPLAY_NAME_LENGTH)]
-    )
-    note = serializers.CharField(
-        source="bio", required=False, allow_blank=True, validators=[MaxCharacters(MAX_BIO_LENGTH)]
-    )
+    display_name = Text(MAX_DISPLAY_NAME_LENGTH)
+    note = Text(MAX_BIO_LENGTH, source="bio")
     locked = Flag(required=False, help_text="Unlocking approves the requests that are waiting.")
     hide_collections = Flag(source="hides_lists", required=False, help_text="Hide the two lists.")
     discoverable = Flag(required=False, help_text="Suggest the account to others.")

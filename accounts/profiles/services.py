@@ -35,7 +35,7 @@ def save_user(user: User, **options: Any) -> None:
     """Write an account's row, with all that goes with it. `options` are those of `Model.save`."""
     if not names.is_valid(user.username):
         message = _("%(name)r cannot be a username. %(rule)s")
-        raise Refused(message % {"name": user.username[:50], "rule": names.RULE})
+        raise Refused(message, name=user.username[:50], rule=names.RULE)
     user.email = user.email.lower()
     with outbox.atomic(user.pk or outbox.SITE):
         if user._state.adding:

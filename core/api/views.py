@@ -112,7 +112,7 @@ class ApiView(APIView):
             self.headers |= usage.headers
             if usage.left < 0:
                 message = _("Too many requests. Try again in %(seconds)s seconds.")
-                raise TooMany(message % {"seconds": self.headers["Retry-After"]})
+                raise TooMany(message, seconds=self.headers["Retry-After"])
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)

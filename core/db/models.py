@@ -1,6 +1,7 @@
-"""Models whose `save` and `delete` go through a service, so that counts and caches keep in step.
+"""The bases of the apps' models.
 
-A model imports no service. Each app's `orm.py` registers its own with the two functions here.
+A `ServiceModel` is saved and deleted by a service, so that counts and caches keep in step. It
+imports none: each app's `orm.py` registers its own with the two functions here.
 """
 
 from collections import Counter
@@ -27,6 +28,16 @@ def save_by_service(row: models.Model, **options: Any) -> None:
 def delete_by_service(row: models.Model) -> bool:
     """Do what `row.delete()` asks, and say if the row was still there."""
     raise NotImplementedError(type(row))
+
+
+class Numbered(models.Model):
+    """A row that has no name, and goes by its id in the admin."""
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return f"#{self.pk}"
 
 
 class RowByRowQuerySet(models.QuerySet[M]):
@@ -83,7 +94,7 @@ class ServiceModel(models.Model):
             if field.name not in allowed
             and vars(self)[field.attname] != self._as_loaded.get(field.attname, field.get_default())
         ]:
-            raise Refused(_("Saving cannot set %(fields)s.") % {"fields": ", ".join(changed)})
+            raise Refused(_("Saving cannot set %(fields)s."), fields=", ".join(changed))
 
     def _remember(self, names: Iterable[str] | None = None) -> None:
         now = {field.attname: copy(vars(self)[field.attname]) for field in self._fields(names)}

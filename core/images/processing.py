@@ -31,20 +31,13 @@ class Processed(NamedTuple):
     preview: bytes
 
 
-def process(file: IO[bytes]) -> Processed:
-    """A post's image and its preview. Raises `Refused`, naming the cause."""
-    return _convert(file)
+def process(file: IO[bytes], *crop: int) -> Processed:
+    """An image and its preview or, given a width and a height, its middle at exactly that size.
 
-
-def cropped(file: IO[bytes], size: tuple[int, int]) -> tuple[str, bytes]:
-    """The extension and content of an image's middle, at exactly this size. Raises `Refused`."""
-    made = _convert(file, *size)
-    return made.extension, made.full
-
-
-def _convert(file: IO[bytes], *crop: int) -> Processed:
+    Raises `Refused`, naming the cause.
+    """
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
-        raise Refused(_("An image can have %(limit)d MB at most.") % {"limit": MAX_BYTES >> 20})
+        raise Refused(_("An image can have %(limit)d MB at most."), limit=MAX_BYTES >> 20)
     file.seek(0)
     with TemporaryFile() as upload, TemporaryFile() as output:
         shutil.copyfileobj(file, upload)

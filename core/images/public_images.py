@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from core.errors import Refused
 from core.images import storage
-from core.images.processing import cropped
+from core.images.processing import Processed, process
 
 SIZES = {"avatar": (400, 400), "header": (1500, 500), "logo": (512, 512)}
 
@@ -23,9 +23,9 @@ def stored(files: Mapping[str, IO[bytes] | None]) -> Iterator[dict[str, str]]:
     names, contents = dict.fromkeys(files, ""), {}
     for kind, file in files.items():
         if file is not None:
-            extension, content = _cropped(kind, file)
-            names[kind] = f"{uuid4().hex}.{extension}"
-            contents[_storage_name(names[kind])] = content
+            made = _cropped(kind, file)
+            names[kind] = f"{uuid4().hex}.{made.extension}"
+            contents[_storage_name(names[kind])] = made.full
     with storage.saving(contents):
         yield names
 
@@ -48,9 +48,9 @@ def public_image(request: HttpRequest, name: str) -> FileResponse:
         raise Http404 from None
 
 
-def _cropped(kind: str, file: IO[bytes]) -> tuple[str, bytes]:
+def _cropped(kind: str, file: IO[bytes]) -> Processed:
     try:
-        return cropped(file, SIZES[kind])
+        return process(file, *SIZES[kind])
     except Refused as refusal:
         raise type(refusal)(f"{kind}: {refusal}") from None
 

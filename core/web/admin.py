@@ -1,6 +1,6 @@
 """Admin pages that stay quick at millions of rows, and that write through the services."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
 from django import forms
@@ -37,6 +37,9 @@ class EstimatingPaginator(Paginator[Any]):
 
 
 class LargeTableAdmin(admin.ModelAdmin[M]):
+    withheld: Collection[str] = ()
+    """Of add, change and delete, what not even a superuser may do."""
+
     paginator = EstimatingPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -49,6 +52,15 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
             "widget": forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         }
     }
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return "add" not in self.withheld and super().has_add_permission(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return "change" not in self.withheld and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return "delete" not in self.withheld and super().has_delete_permission(request, obj)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest) -> bool:
         """A filter on an excluded column would give it away, a letter at a time."""
@@ -74,7 +86,7 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
         self, request: HttpRequest, queryset: QuerySet[M], *args: Any, **kwargs: Any
     ) -> HttpResponse | None:
         if request.POST.get("select_across") == "1" and queryset[SELECTION_LIMIT:].exists():
-            raise Refused(_("Select %(limit)d rows at most.") % {"limit": SELECTION_LIMIT})
+            raise Refused(_("Select %(limit)d rows at most."), limit=SELECTION_LIMIT)
         return super().response_action(request, queryset, *args, **kwargs)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[M]) -> None:
@@ -85,11 +97,4 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
 class ReadOnlyAdmin(LargeTableAdmin[M]):
     """For rows that the system keeps by itself."""
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
-        return False
+    withheld = ("add", "change", "delete")

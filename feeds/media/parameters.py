@@ -3,8 +3,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from core.parameters import Parameters
-from core.text.lengths import MaxCharacters
+from core.parameters import Parameters, Text
 from feeds.models import MAX_DESCRIPTION_LENGTH
 
 
@@ -22,12 +21,7 @@ class Focus(serializers.CharField):
 
 
 class ImageDetails(Parameters):
-    description = serializers.CharField(
-        required=False,
-        allow_blank=True,
-        validators=[MaxCharacters(MAX_DESCRIPTION_LENGTH)],
-        help_text="Alt text.",
-    )
+    description = Text(MAX_DESCRIPTION_LENGTH, help_text="Alt text.")
     focus = Focus(
         required=False,
         allow_blank=True,

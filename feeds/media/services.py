@@ -11,9 +11,8 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.states import require_present
+from accounts.states import lock_present
 from core import outbox
-from core.db import locks
 from core.errors import NotFound, Refused, TooMany
 from core.images import storage
 from core.images.processing import process
@@ -33,11 +32,10 @@ def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> CachedImage:
     name = f"{uuid4().hex}.{made.extension}"
     contents = {storage_name(size, name): getattr(made, size) for size in SIZES}
     with storage.saving(contents), transaction.atomic():
-        locks.acquire(shared=[owner_id], quotas=[owner_id])
-        require_present([owner_id])
+        lock_present(owner_id)
         if unused(owner_id).filter(detached_at=None).count() >= MAX_UNUSED:
             message = _("You have %(limit)d images in no post. They are cleared after a day.")
-            raise TooMany(message % {"limit": MAX_UNUSED})
+            raise TooMany(message, limit=MAX_UNUSED)
         row = Image.objects.create(
             owner_id=owner_id,
             name=name,

@@ -50,7 +50,7 @@ class Statuses(StatusView):
         """Publish a post. For an hour, a repeat with the same `Idempotency-Key` gives the first."""
         if len(key := request.headers.get("Idempotency-Key", "")) > MAX_KEY_LENGTH:
             message = _("Idempotency-Key can have %(limit)d characters at most.")
-            raise Refused(message % {"limit": MAX_KEY_LENGTH})
+            raise Refused(message, limit=MAX_KEY_LENGTH)
         id = publishing.publish(author_id=self.user_id, request_key=key, **self.as_meant())
         return self.status(id)
 

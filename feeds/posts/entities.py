@@ -7,7 +7,9 @@ from msgspec import UNSET, Meta, UnsetType
 
 from accounts.profiles.entities import AccountEntity, mastodon_visibility
 from core.api.entities import Entity, Json, Timestamp, Url
+from core.text.markup import tag_address
 from core.text.times import timestamp
+from core.text.tokens import hashtags
 from feeds.media.entities import MediaAttachmentEntity
 from feeds.posts import text
 from feeds.posts.selectors.loading import LoadedPost
@@ -80,10 +82,7 @@ class StatusEntity(Entity, kw_only=True):
                 MentionEntity(str(a.id), a.username, a.username, f"{origin}/@{a.username}")
                 for a in post.mentions.values()
             ],
-            tags=[
-                {"name": name, "url": origin + text.tag_address(name)}
-                for name in text.hashtags(row.text)
-            ],
+            tags=[{"name": name, "url": origin + tag_address(name)} for name in hashtags(row.text)],
             replies_count=row.reply_count,
             reblogs_count=row.repost_count,
             favourites_count=row.like_count,

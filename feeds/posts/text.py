@@ -11,9 +11,6 @@ from accounts.profiles.cache import Account
 from core.errors import Refused
 from core.text import markup, tokens
 from core.text.lengths import CODE_POINTS_PER_CHARACTER, characters
-from core.text.markup import tag_address as tag_address
-from core.text.tokens import hashtags as hashtags
-from core.text.tokens import tag_name as tag_name
 from feeds.models import MAX_POST_LENGTH
 
 # As in Mastodon, whose apps count the same way.
@@ -41,9 +38,9 @@ def clean(text: str, warning: str, *, has_images: bool) -> Words:
     length = len(both) if len(both) > MAX_CODE_POINTS else sum(map(_length, words))
     if length > MAX_POST_LENGTH:
         message = _("A post can have %(limit)d characters at most, and this has %(length)d.")
-        raise Refused(message % {"limit": MAX_POST_LENGTH, "length": length})
+        raise Refused(message, limit=MAX_POST_LENGTH, length=length)
     if len(mentioned_names(words.text)) > MAX_MENTIONS:
-        raise Refused(_("A post can mention %(limit)d accounts at most.") % {"limit": MAX_MENTIONS})
+        raise Refused(_("A post can mention %(limit)d accounts at most."), limit=MAX_MENTIONS)
     return words
 
 

@@ -6,10 +6,11 @@ from django import template
 from django.template.context import Context
 from django.utils.safestring import SafeString
 
+from accounts.models import Visibility
 from core.templatetags.lengths import max_characters
 from core.text.links import LINK
 from feeds.media.images import CachedImage
-from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH, Visibility
+from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.text import LINK_LENGTH, MAX_CODE_POINTS, as_html
 

@@ -6,7 +6,7 @@ from accounts.profiles.selectors import account_by_id
 from core.api.views import ApiView, operation
 from core.db.paging import Cursor, Page
 from core.parameters import Flag, PageParameters
-from feeds.models import MAX_TAG_LENGTH
+from core.text.tokens import MAX_TAG_LENGTH
 from feeds.posts.entities import StatusEntity
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.view_counts import record_views

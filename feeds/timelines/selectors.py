@@ -9,12 +9,12 @@ from django.db.models import QuerySet
 
 from accounts.profiles.cache import Account
 from core.db.paging import Cursor, Page, Window
+from core.text.tokens import hashtags, tag_name
 from feeds.models import IN_PUBLIC_FEED, Bookmark, Hashtag, Like, Post
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import Candidates, keep, read_page
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
 from feeds.posts.selectors.visibility import visible_post
-from feeds.posts.text import hashtags, tag_name
 from feeds.timelines import rules
 from feeds.timelines.history import post_ids_by
 from feeds.timelines.home.candidates import HomeCandidates

@@ -3,8 +3,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from core.db.paging import Page
+from core.text.tokens import MAX_TAG_LENGTH
 from core.web.pages import action, member_page, page_cursor, public_page, signed_in_id
-from feeds.models import MAX_TAG_LENGTH, Marker
+from feeds.models import Marker
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.view_counts import record_page_views
 from feeds.timelines import selectors

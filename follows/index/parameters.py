@@ -1,17 +1,11 @@
 from rest_framework import serializers
 
-from core.parameters import Parameters
-from core.text.lengths import MaxCharacters
+from core.parameters import Parameters, Text
 from follows.index.queries import Order
 
 
 class ListQueryParameters(Parameters):
-    q = serializers.CharField(
-        required=False,
-        allow_blank=True,
-        validators=[MaxCharacters(100)],
-        help_text="My lists: a part of a name.",
-    )
+    q = Text(100, help_text="My lists: a part of a name.")
     status = serializers.ChoiceField(
         ["mutual", "following", "follower"],
         required=False,

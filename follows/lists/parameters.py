@@ -3,14 +3,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from core.parameters import Flag, Ids, Parameters
-from core.text.lengths import MaxCharacters
+from core.parameters import Flag, Ids, Parameters, Text
 from follows.models import MAX_TITLE_LENGTH, FollowList
 from follows.relations.services import MAX_AT_ONCE
 
 
 class ListChanges(Parameters):
-    title = serializers.CharField(validators=[MaxCharacters(MAX_TITLE_LENGTH)], required=False)
+    title = Text(MAX_TITLE_LENGTH, allow_blank=False)
     replies_policy = serializers.ChoiceField(FollowList.Replies.values, required=False)
     exclusive = Flag(required=False, help_text="Only false: home holds everyone I follow.")
 
@@ -21,7 +20,7 @@ class ListChanges(Parameters):
 
 
 class NewList(ListChanges):
-    title = serializers.CharField(validators=[MaxCharacters(MAX_TITLE_LENGTH)])
+    title = Text(MAX_TITLE_LENGTH, required=True)
 
 
 class MemberIds(Parameters):

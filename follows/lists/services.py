@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.states import require_present
+from accounts.states import lock_present
 from core.db import locks, sql
 from core.errors import NotFound, Refused
 from follows.lists.selectors import own_list
@@ -27,10 +27,9 @@ _LEAVE = """
 
 @transaction.atomic
 def create_list(*, owner_id: int, **fields: str) -> FollowList:
-    locks.acquire(shared=[owner_id], quotas=[owner_id])
-    require_present([owner_id])
+    lock_present(owner_id)
     if FollowList.objects.filter(owner_id=owner_id).count() >= MAX_LISTS:
-        raise Refused(_("An account can have %(limit)d lists at most.") % {"limit": MAX_LISTS})
+        raise Refused(_("An account can have %(limit)d lists at most."), limit=MAX_LISTS)
     return FollowList.objects.create(owner_id=owner_id, **fields)
 
 
@@ -51,7 +50,7 @@ def add_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) ->
     with _held(owner_id, list_id, account_ids) as follow_list:
         for id, (mine, _theirs) in both_ways(owner_id, account_ids).items():
             if not mine.follows:
-                raise NotFound(_("You do not follow account %(id)d.") % {"id": id})
+                raise NotFound(_("You do not follow account %(id)d."), id=id)
         rows = [ListMember(follow_list=follow_list, account_id=id) for id in account_ids]
         ListMember.objects.bulk_create(rows, ignore_conflicts=True)
 

@@ -29,7 +29,7 @@ def require_room_for_follow(follower_id: int) -> None:
     [(held,)] = sql.lookup(_FOLLOWS_HELD, {"id": follower_id})
     if held >= (limit := settings.SOCIALGRAPH_MAX_FOLLOWS):
         message = _("An account can follow %(limit)d others at most, requests included.")
-        raise Refused(message % {"limit": limit})
+        raise Refused(message, limit=limit)
 
 
 def spend_daily_follow(follower_id: int, account: AccountState) -> None:
@@ -41,7 +41,7 @@ def spend_daily_follow(follower_id: int, account: AccountState) -> None:
         message = _(
             "A new account can begin %(limit)d follows a day. Try again after midnight UTC."
         )
-        raise TooMany(message % {"limit": limit})
+        raise TooMany(message, limit=limit)
     if begun > (limit := settings.SOCIALGRAPH_DAILY_FOLLOWS):
         message = _("An account can begin %(limit)d follows a day. Try again after midnight UTC.")
-        raise TooMany(message % {"limit": limit})
+        raise TooMany(message, limit=limit)

@@ -87,7 +87,7 @@ def _add(row: Restriction) -> bool:
     held = own_mutes.count() + Block.objects.filter(account_id=row.account_id).count()
     if held >= (limit := settings.SOCIALGRAPH_MAX_BLOCKS):
         message = _("An account can have %(limit)d blocks and mutes at most, together.")
-        raise Refused(message % {"limit": limit})
+        raise Refused(message, limit=limit)
     row.save_row()
     relationships_changed.send(type(row), keys=[key])
     return True

@@ -45,7 +45,7 @@ def follow(
     if follower_id == followee_id:
         raise NotFound(SELF_FOLLOW)
     if not 0 <= options.get("daily_cap", 0) <= MAX_DAILY_CAP:
-        raise Refused(_("A daily cap is from 0 to %(limit)d.") % {"limit": MAX_DAILY_CAP})
+        raise Refused(_("A daily cap is from 0 to %(limit)d."), limit=MAX_DAILY_CAP)
     key = (follower_id, followee_id)
     with outbox.atomic(follower_id):
         locks.acquire(shared=key, quotas=[follower_id], pairs=[key])
@@ -122,7 +122,7 @@ def _has_follow_row(key: FollowKey) -> bool:
 
 def _within_limit(keys: list[FollowKey]) -> list[FollowKey]:
     if len(keys) > MAX_AT_ONCE:
-        raise Refused(_("Choose %(limit)d accounts at most.") % {"limit": MAX_AT_ONCE})
+        raise Refused(_("Choose %(limit)d accounts at most."), limit=MAX_AT_ONCE)
     return keys
 
 

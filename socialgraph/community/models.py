@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from core.db.models import Numbered
 from core.text.fields import LineField, MultilineField
 
 MAX_REASON_LENGTH = 500
@@ -59,7 +60,7 @@ class Invitation(models.Model):
         return self.note or f"#{self.pk}"
 
 
-class SignUpRequest(models.Model):
+class SignUpRequest(Numbered):
     """An account that awaits approval."""
 
     account = models.OneToOneField(
@@ -72,6 +73,3 @@ class SignUpRequest(models.Model):
         db_table = "sign_up_request"
         verbose_name = _("sign-up request")
         verbose_name_plural = _("sign-up requests")
-
-    def __str__(self) -> str:
-        return f"#{self.pk}"

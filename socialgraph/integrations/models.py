@@ -6,12 +6,14 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.db.models import Numbered
+
 
 def new_webhook_secret() -> str:
     return f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
 
 
-class Webhook(models.Model):
+class Webhook(Numbered):
     class Event(models.TextChoices):
         FOLLOWED = "follow.created", _("a follow begins")
         UNFOLLOWED = "follow.deleted", _("a follow ends")
@@ -36,9 +38,6 @@ class Webhook(models.Model):
         db_table = "webhook"
         verbose_name = _("webhook")
         verbose_name_plural = _("webhooks")
-
-    def __str__(self) -> str:
-        return f"#{self.pk}"
 
 
 class Delivery(models.Model):

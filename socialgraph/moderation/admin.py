@@ -12,8 +12,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin_base import AccountRowsAdmin
-from core.web.admin import ReadOnlyAdmin
+from accounts.admin_base import ReadOnlyRowsAdmin
 from core.web.pages import signed_in_id
 from feeds.models import Image
 from feeds.posts.views.images import file_response
@@ -44,12 +43,11 @@ class QueueFilter(admin.SimpleListFilter):
 
 
 @admin.register(Report)
-class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report]):
+class ReportAdmin(AccountActions, ReadOnlyRowsAdmin[Report]):
     ACCOUNT_COLUMN = "target_id"
     change_form_template = "admin/report.html"
     list_display = ["target", "gist", "category", "is_open", "state", "created_at"]
     list_filter = [QueueFilter, "category"]
-    raw_id_fields = ["target", "reporter"]
     fields = [
         "target",
         "state",
@@ -130,10 +128,9 @@ class ReportAdmin(AccountActions, AccountRowsAdmin[Report], ReadOnlyAdmin[Report
 
 
 @admin.register(LogEntry)
-class LogEntryAdmin(AccountRowsAdmin[LogEntry], ReadOnlyAdmin[LogEntry]):
+class LogEntryAdmin(ReadOnlyRowsAdmin[LogEntry]):
     list_display = ["action_time", "user", "content_type", "object_repr", "what"]
     list_select_related = ["content_type"]
-    raw_id_fields = ["user"]
 
     @admin.display(description=_("action"))
     def what(self, entry: LogEntry) -> str:
@@ -141,9 +138,8 @@ class LogEntryAdmin(AccountRowsAdmin[LogEntry], ReadOnlyAdmin[LogEntry]):
 
 
 @admin.register(SignUpRequest)
-class SignUpRequestAdmin(Moderating, AccountRowsAdmin[SignUpRequest], ReadOnlyAdmin[SignUpRequest]):
+class SignUpRequestAdmin(Moderating, ReadOnlyRowsAdmin[SignUpRequest]):
     list_display = ["account", "email", "reason", "created_at"]
-    raw_id_fields = ["account"]
     actions = ["approve", "reject"]
 
     @admin.display(description=_("email address"))

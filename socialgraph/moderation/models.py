@@ -4,12 +4,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from core.db.models import Numbered
 from core.text.fields import MultilineField
 
 MAX_COMMENT_LENGTH = 1_000
 
 
-class Report(models.Model):
+class Report(Numbered):
     """It keeps the text of its posts, so that an edit or a deletion hides nothing."""
 
     class Category(models.TextChoices):
@@ -37,6 +38,3 @@ class Report(models.Model):
         indexes = [
             models.Index(fields=["id"], condition=models.Q(closed_at=None), name="report_open")
         ]
-
-    def __str__(self) -> str:
-        return f"#{self.pk}"

@@ -1,15 +1,12 @@
 from rest_framework import serializers
 
-from core.parameters import Ids, Parameters
-from core.text.lengths import MaxCharacters
+from core.parameters import Ids, Parameters, Text
 from socialgraph.moderation import reports
 from socialgraph.moderation.models import MAX_COMMENT_LENGTH, Report
 
 
 class Complaint(Parameters):
     status_ids = Ids(source="post_ids", default=list, max_length=reports.MAX_POSTS)
-    comment = serializers.CharField(
-        default="", allow_blank=True, validators=[MaxCharacters(MAX_COMMENT_LENGTH)]
-    )
+    comment = Text(MAX_COMMENT_LENGTH, default="")
     category = serializers.ChoiceField(Report.Category.values, required=False)
     rule_ids = Ids(source="rule_numbers", default=list, max_length=50)

@@ -36,7 +36,7 @@ def report(
         reporter_id=reporter_id, created_at__gt=timezone.now() - timedelta(days=1)
     )
     if today.count() >= DAILY_REPORTS:
-        raise TooMany(_("You can send %(limit)d reports a day.") % {"limit": DAILY_REPORTS})
+        raise TooMany(_("You can send %(limit)d reports a day."), limit=DAILY_REPORTS)
     posts = visible_posts(reporter_id, post_ids).values()
     if sum(post.author.id == target_id for post in posts) < len(post_ids):
         raise NotFound(_("That account has no such post."))

@@ -2,8 +2,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.db.models import Numbered
 
-class ReconcileRun(models.Model):
+
+class ReconcileRun(Numbered):
     repairs = models.BooleanField(
         _("repairs"), default=True, help_text=_("Turn this off to report and change nothing.")
     )
@@ -16,9 +18,6 @@ class ReconcileRun(models.Model):
         db_table = "reconcile_run"
         verbose_name = _("reconcile run")
         verbose_name_plural = _("reconcile runs")
-
-    def __str__(self) -> str:
-        return f"#{self.pk}"
 
 
 class Finding(models.Model):

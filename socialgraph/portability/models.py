@@ -4,11 +4,12 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from core.db.models import Numbered
 from core.text.fields import LineField
 from follows.models import MAX_TITLE_LENGTH
 
 
-class Import(models.Model):
+class Import(Numbered):
     """An uploaded file of people. It changes nothing until its owner has seen it and starts it."""
 
     class Kind(models.TextChoices):
@@ -33,9 +34,6 @@ class Import(models.Model):
         db_table = "people_import"
         verbose_name = _("import")
         verbose_name_plural = _("imports")
-
-    def __str__(self) -> str:
-        return f"#{self.pk}"
 
 
 class ImportRow(models.Model):

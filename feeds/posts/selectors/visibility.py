@@ -5,8 +5,8 @@ from collections.abc import Collection
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from accounts.models import Visibility
 from core.errors import NotFound
-from feeds.models import Visibility
 from feeds.posts.cache import CachedPost
 from feeds.posts.selectors.loading import LoadedPost, Posts, load_posts
 

@@ -8,8 +8,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from accounts.models import Visibility
 from accounts.profiles.selectors import account_by_id
-from feeds.models import MutualsDeletion, Post, Visibility
+from feeds.models import MutualsDeletion, Post
 from feeds.posts.selectors.visibility import visible_post
 
 # An app's "delete and redraft" sends the deleted post's visibility with the new one.

@@ -1,8 +1,7 @@
 """Known only to their owner. Given a repost, each acts on its original."""
 
-from accounts.states import require_present
+from accounts.states import lock_present
 from core import outbox
-from core.db import locks
 from feeds.models import Bookmark, Post
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors.visibility import original_id
@@ -12,8 +11,7 @@ from feeds.posts.services import counts
 def bookmark(*, account_id: int, post_id: int) -> None:
     """Raises `NotFound` for a post out of sight."""
     with outbox.atomic(account_id):
-        locks.acquire(shared=[account_id], quotas=[account_id])  # So they commit in id order.
-        require_present([account_id])
+        lock_present(account_id)
         post = counts.lock_visible(account_id, post_id)
         Bookmark.objects.bulk_create(
             [Bookmark(account_id=account_id, post_id=post.pk)], ignore_conflicts=True

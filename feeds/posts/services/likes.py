@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from accounts.states import require_present
+from accounts.states import lock_present
 from core import outbox
 from core.db import locks
 from feeds.models import Like
@@ -14,8 +14,7 @@ from feeds.signals import liked, unliked
 def like(*, account_id: int, post_id: int) -> bool:
     """Raises `NotFound` for a post out of sight."""
     with outbox.atomic(account_id):
-        locks.acquire(shared=[account_id], quotas=[account_id])  # So its likes commit in id order.
-        require_present([account_id])
+        lock_present(account_id)
         post = counts.lock_visible(account_id, post_id)
         if Like.objects.filter(account_id=account_id, post_id=post.pk).exists():
             return False

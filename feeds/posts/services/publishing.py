@@ -9,13 +9,14 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.models import Visibility
 from accounts.profiles.selectors import ids_by_name
-from accounts.states import AccountState, require_present
+from accounts.states import AccountState, lock_present
 from core import outbox
 from core.db import locks
 from core.errors import Forbidden, NotFound, Refused, TooMany
 from feeds.media import services as media
-from feeds.models import MAX_IMAGES, OPEN, Hashtag, Image, Post, Visibility
+from feeds.models import MAX_IMAGES, OPEN, Hashtag, Image, Post
 from feeds.posts import text
 from feeds.posts.cache import POSTS
 from feeds.posts.services import counts, rows
@@ -54,8 +55,7 @@ def publish(
     post = _draft(author_id, visibility or Visibility.PUBLIC, created_at)
     post.request_key = uuid5(NAMESPACE_OID, request_key) if request_key else None
     with outbox.atomic(author_id):
-        locks.acquire(shared=[author_id], quotas=[author_id])
-        account = _require_author(author_id)
+        account = _lock_author(author_id)
         if request_key and (first_id := retried(author_id, request_key)):
             return first_id
         _fill(post, content)
@@ -85,8 +85,7 @@ def repost(
 ) -> int:
     """Return the repost's id, on a repeat too. By default it is as visible as the original."""
     with outbox.atomic(author_id):
-        locks.acquire(shared=[author_id], quotas=[author_id])
-        account = _require_author(author_id)
+        account = _lock_author(author_id)
         original = counts.lock_visible(author_id, post_id)
         if original.visibility not in OPEN:
             raise Forbidden(_("Only public and unlisted posts can be reposted."))
@@ -140,8 +139,8 @@ def narrower(one: str, other: str) -> str:
     return max(one, other, key=Visibility.values.index)
 
 
-def _require_author(author_id: int) -> AccountState:
-    if (account := require_present([author_id])[author_id]).must_confirm_email:
+def _lock_author(author_id: int) -> AccountState:
+    if (account := lock_present(author_id)).must_confirm_email:
         raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
     return account
 
@@ -156,7 +155,7 @@ def _fill(post: Post, content: Content) -> None:
     vars(post).update(content)
     post.image_ids = list(dict.fromkeys(post.image_ids))
     if len(post.image_ids) > MAX_IMAGES:
-        raise Refused(_("A post can have %(limit)d images at most.") % {"limit": MAX_IMAGES})
+        raise Refused(_("A post can have %(limit)d images at most."), limit=MAX_IMAGES)
     post.text, post.warning = text.clean(post.text, post.warning, has_images=bool(post.image_ids))
     # A name keeps the account that it first meant.
     names = text.mentioned_names(post.text)
@@ -168,7 +167,7 @@ def _store(post: Post, account: AccountState) -> None:
     entries_today, limit = rows.tally([post]), settings.SOCIALGRAPH_NEW_DAILY_POSTS
     if settings.SOCIALGRAPH_RATE_LIMITS and account.is_new and entries_today > limit:
         message = _("A new account can post %(limit)d times a day. Try again after midnight UTC.")
-        raise TooMany(message % {"limit": limit})
+        raise TooMany(message, limit=limit)
     post.awaits_push = True
     rows.insert(post)
     POSTS.forget([post.pk])

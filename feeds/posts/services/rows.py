@@ -6,9 +6,10 @@ from datetime import UTC, date
 
 from django.db import DEFAULT_DB_ALIAS, connections
 
+from accounts.models import Visibility
 from core.db import sql
-from feeds.models import Hashtag, Post, Visibility
-from feeds.posts import text
+from core.text.tokens import hashtags
+from feeds.models import Hashtag, Post
 from feeds.posts.services import ids
 
 # The row stays locked until the commit, so one author's posts take their ids in this order too.
@@ -59,7 +60,7 @@ def copy(posts: Sequence[Post]) -> None:
 def index_hashtags(posts: Sequence[Post]) -> None:
     listed = [post for post in posts if post.visibility == Visibility.PUBLIC]
     Hashtag.objects.bulk_create(
-        Hashtag(name=name, post_id=post.pk) for post in listed for name in text.hashtags(post.text)
+        Hashtag(name=name, post_id=post.pk) for post in listed for name in hashtags(post.text)
     )
 
 

@@ -33,6 +33,7 @@ class SiteProfileForm(forms.ModelForm[SiteProfile]):
 
 @admin.register(SiteProfile)
 class SiteProfileAdmin(LargeTableAdmin[SiteProfile]):
+    withheld = ("add", "delete")
     form = SiteProfileForm
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -48,9 +49,3 @@ class SiteProfileAdmin(LargeTableAdmin[SiteProfile]):
                 public_images.discard([obj.logo])
                 obj.logo = names["logo"]
             obj.save()
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: SiteProfile | None = None) -> bool:
-        return False

@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin_base import AccountRowsAdmin
+from accounts.admin_base import ReadOnlyRowsAdmin
 from accounts.auth.admin import is_superuser
 from accounts.models import ServiceAccount, ServiceKey
-from core.web.admin import LargeTableAdmin, ReadOnlyAdmin
+from core.web.admin import LargeTableAdmin
 from socialgraph.integrations.service.services import give_new_secret
 
 
@@ -55,7 +55,6 @@ class ServiceKeyAdmin(LargeTableAdmin[ServiceKey]):
 
 
 @admin.register(ServiceAccount)
-class ServiceAccountAdmin(AccountRowsAdmin[ServiceAccount], ReadOnlyAdmin[ServiceAccount]):
+class ServiceAccountAdmin(ReadOnlyRowsAdmin[ServiceAccount]):
     list_display = ["external_id", "account", "key"]
     list_select_related = ["key"]
-    raw_id_fields = ["account"]

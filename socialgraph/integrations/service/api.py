@@ -113,7 +113,7 @@ def _result(
     roles = {"follower": follower, "followee": followee}
     try:
         if missing := [role for role, external_id in roles.items() if external_id not in own]:
-            raise NotFound(_("%(field)s: this key has no such account.") % {"field": missing[0]})
+            raise NotFound(_("%(field)s: this key has no such account."), field=missing[0])
         changed = follow(
             follower_id=own[follower].account_id,
             followee_id=own[followee].account_id,

@@ -14,6 +14,7 @@ from socialgraph.operations.reconcile import services
 class ReconcileRunAdmin(LargeTableAdmin[ReconcileRun]):
     """Adding a run starts it."""
 
+    withheld = ("change", "delete")
     list_display = ["id", "started_at", "finished_at", "repairs", "accounts_checked", "differences"]
 
     def get_readonly_fields(
@@ -30,12 +31,6 @@ class ReconcileRunAdmin(LargeTableAdmin[ReconcileRun]):
 
     def save_model(self, request: HttpRequest, obj: ReconcileRun, form: Any, change: bool) -> None:
         services.start(obj)
-
-    def has_change_permission(self, request: HttpRequest, obj: ReconcileRun | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: ReconcileRun | None = None) -> bool:
-        return False
 
 
 @admin.register(Finding)

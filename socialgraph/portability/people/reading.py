@@ -123,7 +123,7 @@ def _sense(rows: Iterable[Row]) -> tuple[bool, int]:
 def _limited(items: Iterable[T], limit: int = MAX_ROWS) -> Iterator[T]:
     for count, item in enumerate(items, 1):
         if count > limit:
-            raise Refused(_("A file can have %(limit)s rows at most.") % {"limit": f"{MAX_ROWS:,}"})
+            raise Refused(_("A file can have %(limit)s rows at most."), limit=f"{MAX_ROWS:,}")
         yield item
 
 
@@ -196,7 +196,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
                 "A file with no header can have %(limit)s filled cells at most. "
                 "Write “%(heading)s” above the column of addresses."
             )
-            raise Refused(message % {"limit": f"{MAX_CELLS:,}", "heading": columns.ADDRESS})
+            raise Refused(message, limit=f"{MAX_CELLS:,}", heading=columns.ADDRESS)
         yield number, filled
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.profiles.selectors import match_names
-from accounts.states import require_present
+from accounts.states import lock_present, require_present
 from core import outbox
 from core.batches import batched
 from core.db import locks
@@ -37,8 +37,7 @@ def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Im
     """Match a file's rows to accounts. Addresses at `host` are this site's. Raises `Refused`."""
     kind, people = read_people(file)
     with transaction.atomic():
-        locks.acquire(shared=[account_id], quotas=[account_id])
-        require_present([account_id])
+        lock_present(account_id)
         own = Import.objects.filter(account_id=account_id)
         _at_rest(own).filter(
             pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[KEPT - 1 :])
@@ -72,7 +71,7 @@ def start(
         )
         if running.count() >= MAX_RUNNING:
             raise TooMany(
-                _("%(limit)d imports are running. Wait for one to end.") % {"limit": MAX_RUNNING}
+                _("%(limit)d imports are running. Wait for one to end."), limit=MAX_RUNNING
             )
         waiting = job.rows.filter(outcome=Outcome.WAITING)
         if not confirms_all:

@@ -1,5 +1,4 @@
 # ruff: noqa: RUF001  # Other scripts' letters and punctuation are the subject here.
-
 from html.parser import HTMLParser
 
 import pytest
@@ -9,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
+from core.text.tokens import hashtags
 from feeds.models import Hashtag, Post
 from feeds.posts import text
 from tests.support.people import Api, change, signed_in
@@ -107,7 +107,7 @@ def test_hashtags_hold_what_each_script_spells_words_with():
         f"#{'a' * 100} #{'b' * 101}": ["a" * 100],
     }
 
-    assert {written: text.hashtags(written) for written in expected} == expected
+    assert {written: hashtags(written) for written in expected} == expected
 
 
 @pytest.mark.parametrize(
