@@ -24,15 +24,8 @@ from feeds.timelines.home.jobs import fan_out
 # So that its receivers run before these, whatever the order of INSTALLED_APPS: every write locks
 # the counts before it notifies.
 from follows import receivers as _follows_first  # noqa: F401
-from follows.signals import (
-    FollowRow,
-    blocked,
-    followed,
-    follows_imported,
-    requested,
-    unblocked,
-    unfollowed,
-)
+from follows import signals as follow_signals
+from follows.signals import FollowRow
 
 
 @receiver(signals.post_published)
@@ -64,7 +57,7 @@ def notify_subscribers(*, post_id: int, author_id: int, **kwargs: object) -> Non
 
 @receiver(signals.posts_deleted)
 def uncount_and_withdraw(*, posts: Sequence[Post], **kwargs: object) -> None:
-    """Undo the above. Their ids stay in the inboxes, where a read passes over them."""
+    """Undo what publishing did. Their ids stay in the inboxes, where a read passes over them."""
     counts.add_to_targets([post for post in posts if post.is_counted], -1)
     lost = Counter(post.author_id for post in posts)
     account_counts.add([Change(id, posts=-number) for id, number in lost.items()])
@@ -85,26 +78,29 @@ def take_back_like(*, account_id: int, post_id: int, **kwargs: object) -> None:
     mark_undone(Kind.LIKE, [(account_id, post_id)])
 
 
-@receiver([followed, unfollowed])
+@receiver([follow_signals.followed, follow_signals.unfollowed])
 def drop_inboxes(*, follows: Sequence[FollowRow], **kwargs: object) -> None:
     outbox.invalidate(Inbox(row.follower_id).key for row in follows)
 
 
-@receiver([followed, requested])
+@receiver([follow_signals.followed, follow_signals.requested])
 def notify_of_follows(
     *, signal: Signal, follows: Sequence[FollowRow], quiet: bool, **kwargs: object
 ) -> None:
     if not quiet:
-        notify(Kind.FOLLOW if signal is followed else Kind.REQUEST, (row.key for row in follows))
+        notify(
+            Kind.FOLLOW if signal is follow_signals.followed else Kind.REQUEST,
+            (row.key for row in follows),
+        )
 
 
-@receiver(follows_imported)
+@receiver(follow_signals.follows_imported)
 def catch_up_with_import(*, follower_ids: Callable[[], Iterable[int]], **kwargs: object) -> None:
     outbox.invalidate_streamed(Inbox(id).key for id in follower_ids())
     request_sketches(hot_account_ids())
 
 
-@receiver([blocked, unblocked])
+@receiver([follow_signals.blocked, follow_signals.unblocked])
 def recount_replies(*, account_id: int, target_id: int, **kwargs: object) -> None:
     outbox.enqueue(post_jobs.recount_replies, account_id=target_id, answered_id=account_id)
 

@@ -18,7 +18,7 @@ from follows.relations import restrictions, services
 
 @save_by_service.register(DirectedRow)
 @transaction.atomic
-def save_row(row: DirectedRow, **options: Any) -> None:
+def save_directed_row(row: DirectedRow, **options: Any) -> None:
     if not _lock_and_find(row) and row.pk:
         raise Refused(_("This cannot be moved or revived. Delete it and make another."))
     if (update_fields := options.get("update_fields")) is not None:
@@ -38,7 +38,7 @@ def save_row(row: DirectedRow, **options: Any) -> None:
 
 @delete_by_service.register(DirectedRow)
 @transaction.atomic
-def delete_row(row: DirectedRow) -> bool:
+def delete_directed_row(row: DirectedRow) -> bool:
     is_stored, (one, other), row.pk = _lock_and_find(row), row.key, None
     if not is_stored:
         return False

@@ -68,7 +68,7 @@ def contradictions(account_ids: Sequence[int]) -> Iterator[Difference]:
         _with_follow_row(dormant, "follower", "followee"),
     )
     for one, other in set(islice(found, MOST)):
-        repair = partial(outbox.enqueue, remove_contradictions, ends=[one, other])
+        repair = partial(outbox.enqueue, remove_contradictions, account_ids=[one, other])
         yield Difference(one, f"pair {one} and {other}", "its rows contradict each other", repair)
 
 

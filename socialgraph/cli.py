@@ -5,6 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -48,8 +49,9 @@ def _parser() -> argparse.ArgumentParser:
         added.set_defaults(run=run)
         return added.add_argument
 
+    port, workers = partial(_up_to, 65535, "port"), partial(_up_to, MAX_WEB_WORKERS, "number")
     takes = command("dev", dev.run, "run the whole site on loopback")
-    takes("--port", type=_port, help=f"default: {DEFAULT_PORT}, or any if taken")
+    takes("--port", type=port, help=f"default: {DEFAULT_PORT}, or any if taken")
     takes("--no-demo", dest="demo", action="store_false", help="add no demo community")
     takes("--no-worker", dest="worker", action="store_false", help="run no Celery worker or beat")
 
@@ -61,8 +63,8 @@ def _parser() -> argparse.ArgumentParser:
     takes("--from", dest="sender", default="", help="the site's own address; default: --email")
 
     takes = command("serve", production.serve, "run a real site on loopback, behind your proxy")
-    takes("--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s")
-    takes("--workers", type=_workers, default=WEB_WORKERS, help="web processes; default: 2")
+    takes("--port", type=port, default=DEFAULT_PORT, help="default: %(default)s")
+    takes("--workers", type=workers, default=WEB_WORKERS, help="web processes; default: 2")
 
     command("backup", production.backup, "write the site to one file")("file", type=Path)
     command("restore", production.restore, "fill an empty home from a backup")("file", type=Path)
@@ -91,15 +93,9 @@ def manage(argv: list[str]) -> None:
         sys.exit(130)
 
 
-def _port(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= 65535):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
-    return int(text)
-
-
-def _workers(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= MAX_WEB_WORKERS):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {MAX_WEB_WORKERS}")
+def _up_to(highest: int, what: str, text: str) -> int:
+    if not (text.isdecimal() and 1 <= int(text) <= highest):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a {what} from 1 to {highest}")
     return int(text)
 
 

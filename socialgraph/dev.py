@@ -3,16 +3,9 @@
 import os
 from typing import NoReturn
 
-from socialgraph.embedded import StartError, services
+from socialgraph.embedded import StartError, services, supervisor
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, free_port
-from socialgraph.embedded.supervisor import (
-    DEFAULT_PORT,
-    claim_port,
-    environment_for,
-    manage,
-    supervise,
-)
 
 
 def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
@@ -24,8 +17,10 @@ def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
             "SOCIALGRAPH_HOME to another folder."
         )
     with services.started(home, services.own_urls(home, os.environ)) as servers:
-        web_port = claim_port(port) if port else free_port(DEFAULT_PORT)
+        web_port = supervisor.claim_port(port) if port else free_port(supervisor.DEFAULT_PORT)
         url = f"http://{LOOPBACK}:{web_port}"
-        environment = {"SOCIALGRAPH_URL": url, **environment_for(home, servers.urls)}
-        report = manage(environment, "prepare_site", *(["--demo"] if demo else []))
-        supervise(home, servers, environment, port=web_port, worker=worker, report=report)
+        environment = {"SOCIALGRAPH_URL": url, **supervisor.environment_for(home, servers.urls)}
+        report = supervisor.manage(environment, "prepare_site", *(["--demo"] if demo else []))
+        supervisor.supervise(
+            home, servers, environment, port=web_port, worker=worker, report=report
+        )

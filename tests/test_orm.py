@@ -27,6 +27,7 @@ def test_an_old_copy_saves_its_changes_and_undoes_no_service(alice, bob):
     post.text = "New"
     post.save()
     suspend(alice)
+    alice.save(update_fields=["locked"])
     alice.bio = "New"
     alice.save()
 

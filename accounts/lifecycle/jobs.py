@@ -13,4 +13,4 @@ def remove_row(progress: None, *, account_id: int) -> None:
         for user in User.objects.filter(pk=account_id):
             IDS_BY_NAME.forget([user.username.lower()])
             public_images.discard([user.avatar, user.header])
-            User.rows.filter(pk=account_id).delete()
+            user.delete_row()

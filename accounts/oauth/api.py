@@ -94,8 +94,8 @@ def _is_redirect_uri(uri: str) -> bool:
 
 
 class Apps(ApiView):
-    @operation(anonymous=True, takes=Registration, gives=RegisteredEntity, own_limit=REGISTRATIONS)
-    def post(self, request: Request) -> Response:
+    @operation(anonymous=True, takes=Registration, own_limit=REGISTRATIONS)
+    def post(self, request: Request) -> RegisteredEntity:
         """Register an app. Its secret is stored hashed, and cannot be had again."""
         secret = generate_client_secret()
         with transaction.atomic():
@@ -109,15 +109,15 @@ class Apps(ApiView):
             AppDetails.objects.create(
                 application=app, scopes=self.params["scopes"], website=self.params["website"]
             )
-        return Response(RegisteredEntity.of(app, client_id=app.client_id, client_secret=secret))
+        return RegisteredEntity.of(app, client_id=app.client_id, client_secret=secret)
 
 
 class VerifyApp(ApiView):
-    @operation(needs_account=False, gives=ApplicationEntity)
-    def get(self, request: Request) -> Response:
+    @operation(needs_account=False)
+    def get(self, request: Request) -> ApplicationEntity:
         """The app that this token was given to."""
         if app := Application.objects.filter(pk=self.token.application_id).first():
-            return Response(ApplicationEntity.of(app))
+            return ApplicationEntity.of(app)
         raise NotFound(_("This token belongs to no app."))
 
 
@@ -210,9 +210,9 @@ class MetadataEntity(Entity):
 
 
 class Metadata(ApiView):
-    @operation(anonymous=True, gives=MetadataEntity)
-    def get(self, request: Request) -> Response:
+    @operation(anonymous=True)
+    def get(self, request: Request) -> MetadataEntity:
         """The OAuth server's metadata, as in RFC 8414."""
         paths = ("/", "/oauth/authorize", "/oauth/token", "/oauth/revoke", "/api/v1/apps")
         issuer, authorize, token, revoke, register = (self.origin + path for path in paths)
-        return Response(MetadataEntity(issuer, authorize, token, revoke, register))
+        return MetadataEntity(issuer, authorize, token, revoke, register)

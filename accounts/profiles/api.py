@@ -1,6 +1,5 @@
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id, account_by_name
@@ -9,11 +8,11 @@ from core.parameters import Parameters
 
 
 class AccountDetail(ApiView):
-    @operation(anonymous=True, gives=AccountEntity)
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation(anonymous=True)
+    def get(self, request: Request, account_id: int) -> AccountEntity:
         """An account, by id."""
         account = account_by_id(account_id, with_suspended=True)
-        return Response(AccountEntity.of(account, self.origin))
+        return AccountEntity.of(account, self.origin)
 
 
 class LookupParameters(Parameters):
@@ -21,9 +20,9 @@ class LookupParameters(Parameters):
 
 
 class Lookup(ApiView):
-    @operation(anonymous=True, takes=LookupParameters, gives=AccountEntity)
-    def get(self, request: Request) -> Response:
+    @operation(anonymous=True, takes=LookupParameters)
+    def get(self, request: Request) -> AccountEntity:
         """An account, by name in any letter case."""
         name = self.params["acct"].lower().removeprefix("@")
         name = name.removesuffix(f"@{request.get_host().lower()}")
-        return Response(AccountEntity.of(account_by_name(name, with_suspended=True), self.origin))
+        return AccountEntity.of(account_by_name(name, with_suspended=True), self.origin)

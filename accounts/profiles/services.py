@@ -45,8 +45,8 @@ def save_user(user: User, **options: Any) -> None:
         locks.acquire(exclusive=[user.pk])
         if (stored := User.objects.filter(pk=user.pk).first()) is None:
             raise NotFound(_("There is no such account."))
-        for name in SET_BY_SERVICES:  # A copy that was loaded earlier must not undo their work.
-            setattr(user, name, getattr(stored, name))
+        # A copy that was loaded earlier must not undo their work.
+        user.refresh_from_db(fields=SET_BY_SERVICES)
         # A sign-in may hash the same password anew. Django keeps `_password` only for a new one.
         is_rehash = vars(user).get("_password") is None and user.has_usable_password()
         user.save_row(**options)

@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from core.api.entities import Entity
+from core.api.entities import EmptyEntity, Entity
 from core.api.errors import UserRequired
 from core.api.renderers import JsonRenderer
 from core.api.requests import gather
@@ -25,7 +25,8 @@ from core.parameters import Parameters
 from core.web import rates
 
 T = TypeVar("T")
-Method = TypeVar("Method", bound=Callable[..., Response])
+E = TypeVar("E", bound=Entity)
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 CURSOR_NAMES = ("max_id", "since_id", "min_id")
 
@@ -42,7 +43,7 @@ class Operation:
 
 def operation(
     *scopes: str,
-    gives: Any,
+    gives: type[Entity] | None = None,
     takes: type[Parameters] | None = None,
     anonymous: bool = False,
     needs_account: bool = True,
@@ -52,13 +53,15 @@ def operation(
 
     A token needs one of `scopes`, if any are named. With `anonymous`, no token is needed.
     Without `needs_account`, an app's own token or a service key will do. `own_limit` is how often
-    one caller, other than a service key, may use the views that share it. `gives` is an
-    `Entity`, a list of them, or `Json`.
+    one caller, other than a service key, may use the views that share it. The method returns its
+    answer, and is annotated with that: an `Entity`, a list of them, `Json`, or `None` for `{}`. One
+    that returns a `Response` of its own names the entity in `gives`.
     """
 
     def declare(method: Method) -> Method:
+        answer = gives or method.__annotations__["return"] or EmptyEntity
         vars(method)["operation"] = Operation(
-            scopes, anonymous, needs_account, own_limit, takes, gives
+            scopes, anonymous, needs_account, own_limit, takes, answer
         )
         return method
 
@@ -75,6 +78,7 @@ class ApiView(APIView):
     content_negotiation_class = AlwaysJson
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
 
+    default_limit = 40
     viewer_id: int | None
     """The token's account. `None` only in an anonymous operation."""
     params: dict[str, Any]
@@ -119,6 +123,11 @@ class ApiView(APIView):
         if takes := self._operation.takes:
             self.params = takes.read(gather(request, file_bytes=takes.FILE_BYTES))
 
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if not isinstance(response, Response):
+            response = Response({} if response is None else response)
+        return super().finalize_response(request, response, *args, **kwargs)
+
     @cached_property
     def origin(self) -> str:
         return f"{self.request.scheme}://{self.request.get_host()}"
@@ -141,20 +150,22 @@ class ApiView(APIView):
             each.name: self.params[each.name] for each in fields(shape) if each.name in self.params
         }
 
-    def cursor(self, *, default_limit: int) -> Cursor:
-        limit = min(self.params.get("limit", default_limit), 2 * default_limit)
+    @property
+    def cursor(self) -> Cursor:
+        """The page that is asked for, of twice `default_limit` at most."""
+        limit = min(self.params.get("limit", self.default_limit), 2 * self.default_limit)
         return Cursor(limit, **{name: self.params.get(name) for name in CURSOR_NAMES})
 
-    def paged(self, page: Page[T], entity: Callable[[T, str], Entity]) -> Response:
-        response = Response([entity(item, self.origin) for item in page])
+    def paged(self, page: Page[T], entity: Callable[[T, str], E]) -> list[E]:
+        """A page's items as entities. Its cursors and its total go in the headers."""
         # Clients expect `next` first.
         cursors = [("next", "max_id", page.next_id), ("prev", "min_id", page.previous_id)]
         start = self._address_less_cursor()
         if links := [f'<{start}{name}={id}>; rel="{rel}"' for rel, name, id in cursors if id]:
-            response["Link"] = ", ".join(links)
+            self.headers["Link"] = ", ".join(links)
         if page.total is not None:
-            response["X-Total-Count"] = page.total
-        return response
+            self.headers["X-Total-Count"] = str(page.total)
+        return [entity(item, self.origin) for item in page]
 
     def _address_less_cursor(self) -> str:
         given = self.request.query_params.lists() if self.request.META.get("QUERY_STRING") else ()

@@ -55,7 +55,7 @@ class RowByRowQuerySet(models.QuerySet[M]):
 
 
 class ServiceModel(models.Model):
-    """Services write it with `save_row` and the manager `rows`, which are Django's plain ones."""
+    """Services write it with `save_row`, `delete_row` and the manager `rows`: Django's own."""
 
     objects: ClassVar[models.Manager[Self]] = RowByRowQuerySet.as_manager()
     rows: ClassVar[models.Manager[Self]] = models.Manager()
@@ -75,6 +75,9 @@ class ServiceModel(models.Model):
 
     def save_row(self, **options: Any) -> None:
         super().save(**options)
+
+    def delete_row(self) -> None:
+        super().delete()
 
     @classmethod
     def from_db(cls, *args: Any, **kwargs: Any) -> Self:

@@ -52,7 +52,7 @@ def count_pixels(file: IO[bytes]) -> int:
     with image:
         if max(image.size) > MAX_SIDE:
             raise Unusable(Fault.TOO_LONG)
-        # A phone's JPEG or HEIC may hold further pictures, which are not frames.
+        # A phone's JPEG or HEIC may hold further images, which are not frames.
         if image.format in ("GIF", "PNG", "WEBP") and getattr(image, "is_animated", False):
             raise Unusable(Fault.ANIMATED)
         return image.width * image.height

@@ -6,7 +6,7 @@ from math import sqrt
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "HEIF")
 MAX_BYTES = 40 * 1024 * 1024
 MAX_PIXELS = 65_000_000
-# Its decoder holds four copies of the picture, where the others hold two at most.
+# Its decoder holds four copies of the image, where the others hold two at most.
 MAX_WEBP_PIXELS = 32_000_000
 # A JPEG's sides can be little longer.
 MAX_SIDE = 65_000

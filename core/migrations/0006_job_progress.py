@@ -5,6 +5,22 @@ from django.db import migrations, models
 # The handlers that are now one, and the folders of the files that each name stood for.
 FOLDERS = {"feeds.delete_files": ["full", "preview"], "core.delete_pictures": ["pictures"]}
 
+RENAMED = {
+    "follows.settle": "follows.apply_account_state",
+    "follows.untangle": "follows.remove_contradictions",
+    "feeds.settle": "feeds.apply_account_state",
+    "feeds.settle_replies": "feeds.recount_replies",
+    "feeds.clear_away": "feeds.delete_reactions",
+}
+
+
+def rename_handlers(apps: Any, schema_editor: Any) -> None:
+    rows = apps.get_model("core", "Outbox").objects
+    for row in rows.filter(handler="follows.untangle"):
+        rows.filter(pk=row.pk).update(payload={"account_ids": row.payload["ends"]})
+    for old, new in RENAMED.items():
+        rows.filter(handler=old).update(handler=new)
+
 
 def name_whole_paths(apps: Any, schema_editor: Any) -> None:
     rows = apps.get_model("core", "Outbox").objects
@@ -26,5 +42,6 @@ class Migration(migrations.Migration):
         migrations.SeparateDatabaseAndState(
             state_operations=[migrations.DeleteModel("GraphBuild")]
         ),
+        migrations.RunPython(rename_handlers),
         migrations.RunPython(name_whole_paths),
     ]

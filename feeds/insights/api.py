@@ -4,7 +4,6 @@ from typing import Annotated
 
 from msgspec import Meta
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.profiles.selectors import account_by_id
 from core.api.entities import Entity
@@ -26,12 +25,12 @@ class AudienceEntity(Entity):
 
 
 class Audience(ApiView):
-    @operation("read:accounts", takes=AudienceParameters, gives=AudienceEntity)
-    def get(self, request: Request) -> Response:
+    @operation("read:accounts", takes=AudienceParameters)
+    def get(self, request: Request) -> AudienceEntity:
         """About how many distinct followers up to 20 accounts have together."""
         audience = audience_of(self.user_id, self.params["id"])
         ids = [str(account.id) for account in audience.accounts]
-        return Response(AudienceEntity(audience.size, audience.is_complete, ids))
+        return AudienceEntity(audience.size, audience.is_complete, ids)
 
 
 class DayEntity(Entity):
@@ -47,9 +46,9 @@ class InsightsEntity(Entity):
 
 
 class OwnInsights(ApiView):
-    @operation("read:accounts", gives=InsightsEntity)
-    def get(self, request: Request) -> Response:
+    @operation("read:accounts")
+    def get(self, request: Request) -> InsightsEntity:
         """My followers and views on each of 30 UTC days, and my distinct viewers this week."""
         insights = insights_of(account_by_id(self.user_id))
         days = [DayEntity(day.date, day.followers, day.views) for day in insights.days]
-        return Response(InsightsEntity(days, insights.viewers_this_week))
+        return InsightsEntity(days, insights.viewers_this_week)

@@ -3,10 +3,9 @@ from typing import Self
 from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.profiles.entities import AccountEntity
-from core.api.entities import EmptyEntity, Entity, Timestamp
+from core.api.entities import Entity, Timestamp
 from core.api.views import ApiView, operation
 from core.parameters import Distinct, Id, PageParameters, Parameters
 from core.text.times import timestamp
@@ -53,19 +52,19 @@ class FilteredView(ApiView):
 
 
 class Notifications(FilteredView):
-    @operation("read:notifications", takes=NotificationPage, gives=list[NotificationEntity])
-    def get(self, request: Request) -> Response:
+    @operation("read:notifications", takes=NotificationPage)
+    def get(self, request: Request) -> list[NotificationEntity]:
         """My notifications, newest first."""
-        page = selectors.notifications(self.user_id, self.cursor(default_limit=40), self.which)
+        page = selectors.notifications(self.user_id, self.cursor, self.which)
         return self.paged(page, NotificationEntity.of)
 
 
 class NotificationDetail(ApiView):
-    @operation("read:notifications", gives=NotificationEntity)
-    def get(self, request: Request, notification_id: int) -> Response:
+    @operation("read:notifications")
+    def get(self, request: Request, notification_id: int) -> NotificationEntity:
         """One of my notifications."""
         notification = selectors.one_notification(self.user_id, notification_id)
-        return Response(NotificationEntity.of(notification, self.origin))
+        return NotificationEntity.of(notification, self.origin)
 
 
 class CountParameters(Filters):
@@ -77,24 +76,22 @@ class CountEntity(Entity):
 
 
 class UnreadCount(FilteredView):
-    @operation("read:notifications", takes=CountParameters, gives=CountEntity)
-    def get(self, request: Request) -> Response:
+    @operation("read:notifications", takes=CountParameters)
+    def get(self, request: Request) -> CountEntity:
         """How many are newer than my `notifications` marker, up to `limit`."""
         limit = min(self.params["limit"], MOST_COUNTED)
-        return Response(CountEntity(selectors.unread_count(self.user_id, limit, self.which)))
+        return CountEntity(selectors.unread_count(self.user_id, limit, self.which))
 
 
 class Dismiss(ApiView):
-    @operation("write:notifications", gives=EmptyEntity)
-    def post(self, request: Request, notification_id: int) -> Response:
+    @operation("write:notifications")
+    def post(self, request: Request, notification_id: int) -> None:
         """Remove one notification."""
         services.dismiss(recipient_id=self.user_id, notification_id=notification_id)
-        return Response({})
 
 
 class Clear(ApiView):
-    @operation("write:notifications", gives=EmptyEntity)
-    def post(self, request: Request) -> Response:
+    @operation("write:notifications")
+    def post(self, request: Request) -> None:
         """Remove all my notifications."""
         services.clear(recipient_id=self.user_id)
-        return Response({})

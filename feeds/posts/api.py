@@ -3,7 +3,6 @@ from typing import Any
 import msgspec
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from core.api.views import ApiView, operation
 from core.errors import NotFound, Refused
@@ -16,7 +15,8 @@ from feeds.posts.selectors.reading import read_post
 from feeds.posts.selectors.visibility import no_such_post, original_id, post_for_undo, visible_post
 from feeds.posts.services import app_visibility, bookmarks, deletion, likes, publishing
 from feeds.posts.view_counts import record_views
-from follows.relations.api import ACCOUNT_LIST, AccountListView
+from follows.relations.api import AccountListView
+from follows.relations.entities import ListedAccountEntity
 
 # As in Mastodon, whose apps leave out what the person has removed.
 CLEARED = {"warning": "", "sensitive": False, "image_ids": ()}
@@ -31,22 +31,22 @@ class StatusView(ApiView):
         )
         return given
 
-    def status(self, post_id: int) -> Response:
-        return Response(StatusEntity.of(read_post(self.viewer_id, post_id), self.origin))
+    def status(self, post_id: int) -> StatusEntity:
+        return StatusEntity.of(read_post(self.viewer_id, post_id), self.origin)
 
-    def undone(self, post_id: int, *, changed: bool) -> Response:
+    def undone(self, post_id: int, *, changed: bool) -> StatusEntity:
         """One can always undo, but the answer must not show what is now out of sight."""
         try:
             return self.status(post_id)
         except NotFound:
             if not changed:
                 raise
-            return Response(StatusEntity.of(post_for_undo(self.user_id, post_id), self.origin))
+            return StatusEntity.of(post_for_undo(self.user_id, post_id), self.origin)
 
 
 class Statuses(StatusView):
-    @operation("write:statuses", takes=NewStatus, gives=StatusEntity)
-    def post(self, request: Request) -> Response:
+    @operation("write:statuses", takes=NewStatus)
+    def post(self, request: Request) -> StatusEntity:
         """Publish a post. For an hour, a repeat with the same `Idempotency-Key` gives the first."""
         if len(key := request.headers.get("Idempotency-Key", "")) > MAX_KEY_LENGTH:
             message = _("Idempotency-Key can have %(limit)d characters at most.")
@@ -56,15 +56,15 @@ class Statuses(StatusView):
 
 
 class StatusDetail(StatusView):
-    @operation("read:statuses", anonymous=True, gives=StatusEntity)
-    def get(self, request: Request, post_id: int) -> Response:
+    @operation("read:statuses", anonymous=True)
+    def get(self, request: Request, post_id: int) -> StatusEntity:
         """A post."""
         post = read_post(self.viewer_id, post_id)
         record_views(self.viewer_id, [post])
-        return Response(StatusEntity.of(post, self.origin))
+        return StatusEntity.of(post, self.origin)
 
-    @operation("write:statuses", takes=StatusChanges, gives=StatusEntity)
-    def put(self, request: Request, post_id: int) -> Response:
+    @operation("write:statuses", takes=StatusChanges)
+    def put(self, request: Request, post_id: int) -> StatusEntity:
         """Edit a post of mine. Its visibility and its parent stay.
 
         With `status`, the images, warning and `sensitive` are cleared unless they are sent too.
@@ -73,8 +73,8 @@ class StatusDetail(StatusView):
         publishing.edit(author_id=self.user_id, post_id=post_id, **changes)
         return self.status(post_id)
 
-    @operation("write:statuses", takes=Deletion, gives=StatusEntity)
-    def delete(self, request: Request, post_id: int) -> Response:
+    @operation("write:statuses", takes=Deletion)
+    def delete(self, request: Request, post_id: int) -> StatusEntity:
         """Delete a post of mine. The answer holds its text and images, for a new draft."""
         post = post_for_undo(self.user_id, post_id)
         keep = not self.params["delete_media"]
@@ -85,29 +85,29 @@ class StatusDetail(StatusView):
         status.media_attachments = [
             MediaAttachmentEntity.of(image, self.origin, self.user_id) for image in post.row.images
         ]
-        return Response(status)
+        return status
 
 
 class Source(ApiView):
-    @operation("read:statuses", gives=StatusSourceEntity)
-    def get(self, request: Request, post_id: int) -> Response:
+    @operation("read:statuses")
+    def get(self, request: Request, post_id: int) -> StatusSourceEntity:
         """A post's plain text, for an edit."""
         row = visible_post(self.user_id, post_id).shown.row
-        return Response(StatusSourceEntity(str(row.id), row.text, row.warning))
+        return StatusSourceEntity(str(row.id), row.text, row.warning)
 
 
 class History(ApiView):
-    @operation("read:statuses", anonymous=True, gives=list[StatusEditEntity])
-    def get(self, request: Request, post_id: int) -> Response:
+    @operation("read:statuses", anonymous=True)
+    def get(self, request: Request, post_id: int) -> list[StatusEditEntity]:
         """The present version alone: an edit keeps nothing of what it replaces."""
         status = StatusEntity.of(visible_post(self.viewer_id, post_id).shown, self.origin)
         status.created_at = status.edited_at or status.created_at
-        return Response([msgspec.convert(status, StatusEditEntity, from_attributes=True)])
+        return [msgspec.convert(status, StatusEditEntity, from_attributes=True)]
 
 
 class Context(ApiView):
-    @operation("read:statuses", anonymous=True, gives=ContextEntity)
-    def get(self, request: Request, post_id: int) -> Response:
+    @operation("read:statuses", anonymous=True)
+    def get(self, request: Request, post_id: int) -> ContextEntity:
         """A post's thread: up to 100 posts above it and 500 below. `replies` pages any number."""
         thread = threads.thread(self.viewer_id, visible_post(self.viewer_id, post_id))
         descendants = [StatusEntity.of(each, self.origin) for each in thread.descendants if each]
@@ -117,20 +117,20 @@ class Context(ApiView):
                 status.in_reply_to_id = str(parent.id)
                 status.in_reply_to_account_id = str(parent.row.author_id)
         ancestors = [StatusEntity.of(each, self.origin) for each in thread.ancestors if each]
-        return Response(ContextEntity(ancestors, descendants))
+        return ContextEntity(ancestors, descendants)
 
 
 class Repost(StatusView):
-    @operation("write:statuses", takes=NewRepost, gives=StatusEntity)
-    def post(self, request: Request, post_id: int) -> Response:
+    @operation("write:statuses", takes=NewRepost)
+    def post(self, request: Request, post_id: int) -> StatusEntity:
         """Repost a public or unlisted post. The answer is the repost."""
         id = publishing.repost(author_id=self.user_id, post_id=post_id, **self.as_meant())
         return self.status(id)
 
 
 class UndoRepost(StatusView):
-    @operation("write:statuses", gives=StatusEntity)
-    def post(self, request: Request, post_id: int) -> Response:
+    @operation("write:statuses")
+    def post(self, request: Request, post_id: int) -> StatusEntity:
         """Take back my repost. The answer is the original."""
         post_id = original_id(self.user_id, post_id)
         changed = deletion.undo_repost(author_id=self.user_id, post_id=post_id)
@@ -138,50 +138,46 @@ class UndoRepost(StatusView):
 
 
 class Like(StatusView):
-    @operation("write:favourites", gives=StatusEntity)
-    def post(self, request: Request, post_id: int) -> Response:
+    @operation("write:favourites")
+    def post(self, request: Request, post_id: int) -> StatusEntity:
         """Like a post."""
         likes.like(account_id=self.user_id, post_id=post_id)
         return self.status(original_id(self.user_id, post_id))
 
 
 class Unlike(StatusView):
-    @operation("write:favourites", gives=StatusEntity)
-    def post(self, request: Request, post_id: int) -> Response:
+    @operation("write:favourites")
+    def post(self, request: Request, post_id: int) -> StatusEntity:
         """Take back my like."""
         changed = likes.unlike(account_id=self.user_id, post_id=post_id)
         return self.undone(original_id(self.user_id, post_id), changed=changed)
 
 
 class Bookmark(StatusView):
-    @operation("write:bookmarks", gives=StatusEntity)
-    def post(self, request: Request, post_id: int) -> Response:
+    @operation("write:bookmarks")
+    def post(self, request: Request, post_id: int) -> StatusEntity:
         """Bookmark a post. Nobody else is told."""
         bookmarks.bookmark(account_id=self.user_id, post_id=post_id)
         return self.status(original_id(self.user_id, post_id))
 
 
 class Unbookmark(StatusView):
-    @operation("write:bookmarks", gives=StatusEntity)
-    def post(self, request: Request, post_id: int) -> Response:
+    @operation("write:bookmarks")
+    def post(self, request: Request, post_id: int) -> StatusEntity:
         """Remove my bookmark."""
         changed = bookmarks.unbookmark(account_id=self.user_id, post_id=post_id)
         return self.undone(original_id(self.user_id, post_id), changed=changed)
 
 
 class Likers(AccountListView):
-    @operation(
-        "read:statuses", "read:accounts", anonymous=True, takes=PageParameters, gives=ACCOUNT_LIST
-    )
-    def get(self, request: Request, post_id: int) -> Response:
+    @operation("read:statuses", "read:accounts", anonymous=True, takes=PageParameters)
+    def get(self, request: Request, post_id: int) -> list[ListedAccountEntity]:
         """Who liked a post, latest first."""
-        return self.listed(threads.likers(self.viewer_id, post_id, self.page))
+        return self.listed(threads.likers(self.viewer_id, post_id, self.cursor))
 
 
 class Reposters(AccountListView):
-    @operation(
-        "read:statuses", "read:accounts", anonymous=True, takes=PageParameters, gives=ACCOUNT_LIST
-    )
-    def get(self, request: Request, post_id: int) -> Response:
+    @operation("read:statuses", "read:accounts", anonymous=True, takes=PageParameters)
+    def get(self, request: Request, post_id: int) -> list[ListedAccountEntity]:
         """Who reposted a post, latest first."""
-        return self.listed(threads.reposters(self.viewer_id, post_id, self.page))
+        return self.listed(threads.reposters(self.viewer_id, post_id, self.cursor))

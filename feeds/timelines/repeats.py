@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from datetime import timedelta
-from functools import partial
 
 from core.db import sql
 from feeds.posts.selectors.loading import LoadedPost, Posts
-from feeds.posts.selectors.reading import Rule
 from feeds.posts.selectors.visibility import visible_posts
 
 REPEAT_WINDOW = timedelta(days=7)
@@ -33,15 +31,10 @@ _REPOSTS_BY_FOLLOWS = """
     ) AS earlier WHERE id < %(below)s AND created_at >= %(since)s ORDER BY id DESC
 """
 
-Test = Callable[[LoadedPost], bool]
 
-
-def without_repeats(is_shown: Test) -> Rule:
+def without_repeats(is_shown: Callable[[LoadedPost], bool], posts: Posts) -> Posts:
     """The rule that leaves repeats out. Unlike the others, it fetches: the earlier reposts."""
-    return partial(_without_repeats, is_shown)
 
-
-def _without_repeats(is_shown: Test, posts: Posts) -> Posts:
     def repeats(repost: LoadedPost, earlier: LoadedPost | None) -> bool:
         return (
             earlier is not None

@@ -51,7 +51,9 @@ def home_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """The posts of the reader and of everyone they follow now, to any depth."""
     candidates = _by_own_id(HomeCandidates(reader_id))
     in_home = rules.belongs_in_home
-    return read_page(reader_id, cursor, candidates, keep(in_home), without_repeats(in_home))
+    return read_page(
+        reader_id, cursor, candidates, keep(in_home), partial(without_repeats, in_home)
+    )
 
 
 def mutuals_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
@@ -64,7 +66,7 @@ def mutuals_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
         _by_own_id(partial(post_ids_by, [reader_id, *mutual_ids])),
         keep(in_home),
         keep(rules.is_from_mutual),
-        without_repeats(in_home),
+        partial(without_repeats, in_home),
     )
 
 
@@ -74,7 +76,7 @@ def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[LoadedPost]:
     author_ids = members.intersection([reader_id, *unmuted_followee_ids(reader_id)])
     rule = partial(rules.belongs_in_list, follow_list, members)
     candidates = _by_own_id(partial(post_ids_by, author_ids))
-    return read_page(reader_id, cursor, candidates, keep(rule), without_repeats(rule))
+    return read_page(reader_id, cursor, candidates, keep(rule), partial(without_repeats, rule))
 
 
 def profile_feed(

@@ -3,10 +3,9 @@ from typing import Annotated, Self
 from msgspec import Meta
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.profiles.entities import AccountEntity
-from core.api.entities import EmptyEntity, Entity
+from core.api.entities import Entity
 from core.api.views import ApiView, operation
 from core.parameters import Parameters
 from follows.discovery import services
@@ -52,26 +51,25 @@ class SuggestionView(ApiView):
 
 
 class SuggestionList(SuggestionView):
-    @operation("read", takes=SuggestionParameters, gives=list[SuggestionEntity])
-    def get(self, request: Request) -> Response:
+    @operation("read", takes=SuggestionParameters)
+    def get(self, request: Request) -> list[SuggestionEntity]:
         """Friends of friends, then followers whom I do not follow back, then popular accounts."""
-        return Response([SuggestionEntity.of(each, self.origin) for each in self.suggestions])
+        return [SuggestionEntity.of(each, self.origin) for each in self.suggestions]
 
 
 class SuggestedAccounts(SuggestionView):
-    @operation("read", takes=SuggestionParameters, gives=list[AccountEntity])
-    def get(self, request: Request) -> Response:
+    @operation("read", takes=SuggestionParameters)
+    def get(self, request: Request) -> list[AccountEntity]:
         """The same accounts as in v2, without their reasons."""
         accounts = (each.relationship.account for each in self.suggestions)
-        return Response([AccountEntity.of(each, self.origin) for each in accounts])
+        return [AccountEntity.of(each, self.origin) for each in accounts]
 
 
 class DismissSuggestion(ApiView):
-    @operation("read", "write:accounts", gives=EmptyEntity)
-    def delete(self, request: Request, account_id: int) -> Response:
+    @operation("read", "write:accounts")
+    def delete(self, request: Request, account_id: int) -> None:
         """Never suggest an account again."""
         services.dismiss(account_id=self.user_id, target_id=account_id)
-        return Response({})
 
 
 class PathEntity(Entity):
@@ -80,9 +78,9 @@ class PathEntity(Entity):
 
 
 class ShortestPath(ApiView):
-    @operation("read:follows", gives=PathEntity)
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:follows")
+    def get(self, request: Request, account_id: int) -> PathEntity:
         """The shortest chain of follows from me to an account, of six at most."""
         path = path_between(self.user_id, account_id)
         accounts = [AccountEntity.of(each, self.origin) for each in path.accounts]
-        return Response(PathEntity(path.outcome, accounts))
+        return PathEntity(path.outcome, accounts)

@@ -1,5 +1,4 @@
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.profiles.cache import Account
 from accounts.profiles.entities import AccountEntity
@@ -11,7 +10,8 @@ from core.parameters import Ids, PageParameters, Parameters
 from follows.index import selectors
 from follows.index.parameters import ListQueryParameters
 from follows.index.queries import ListQuery
-from follows.relations.api import ACCOUNT_LIST, AccountListView
+from follows.relations.api import AccountListView
+from follows.relations.entities import ListedAccountEntity
 
 MAX_FAMILIAR_ASKED = 40
 FAMILIAR_PAGE = Cursor(limit=10)
@@ -23,7 +23,7 @@ class ListParameters(PageParameters, ListQueryParameters):
 
 class ProfileListView(AccountListView):
     def subject(self, account_id: int) -> tuple[Account, Cursor]:
-        return account_by_id(account_id, with_suspended=True), self.page
+        return account_by_id(account_id, with_suspended=True), self.cursor
 
     @property
     def query(self) -> ListQuery:
@@ -31,10 +31,8 @@ class ProfileListView(AccountListView):
 
 
 class Followers(ProfileListView):
-    @operation(
-        "read:accounts", "read:follows", anonymous=True, takes=ListParameters, gives=ACCOUNT_LIST
-    )
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:accounts", "read:follows", anonymous=True, takes=ListParameters)
+    def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """Who follows an account, latest first. Empty if it hides its lists or blocks me."""
         return self.listed(
             selectors.followers(self.viewer_id, *self.subject(account_id), self.query)
@@ -42,10 +40,8 @@ class Followers(ProfileListView):
 
 
 class Following(ProfileListView):
-    @operation(
-        "read:accounts", "read:follows", anonymous=True, takes=ListParameters, gives=ACCOUNT_LIST
-    )
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:accounts", "read:follows", anonymous=True, takes=ListParameters)
+    def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """Whom an account follows, latest first. Empty if it hides its lists or blocks me."""
         return self.listed(
             selectors.following(self.viewer_id, *self.subject(account_id), self.query)
@@ -53,38 +49,36 @@ class Following(ProfileListView):
 
 
 class Mutuals(ProfileListView):
-    @operation(
-        "read:accounts", "read:follows", anonymous=True, takes=PageParameters, gives=ACCOUNT_LIST
-    )
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:accounts", "read:follows", anonymous=True, takes=PageParameters)
+    def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """The accounts that it follows and is followed by."""
         return self.listed(selectors.mutuals(self.viewer_id, *self.subject(account_id)))
 
 
 class CommonFollowing(ProfileListView):
-    @operation("read:follows", takes=PageParameters, gives=ACCOUNT_LIST)
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:follows", takes=PageParameters)
+    def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """The accounts that both it and I follow."""
         return self.listed(selectors.common_following(self.user_id, *self.subject(account_id)))
 
 
 class FollowersYouKnow(ProfileListView):
-    @operation("read:follows", takes=PageParameters, gives=ACCOUNT_LIST)
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:follows", takes=PageParameters)
+    def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """Its followers whom I follow."""
         return self.listed(selectors.followers_you_know(self.user_id, *self.subject(account_id)))
 
 
 class NewToYou(ProfileListView):
-    @operation("read:follows", takes=PageParameters, gives=ACCOUNT_LIST)
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:follows", takes=PageParameters)
+    def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """The accounts that it follows and I do not."""
         return self.listed(selectors.new_to_you(self.user_id, *self.subject(account_id)))
 
 
 class AllFollowing(ProfileListView):
-    @operation("read:follows", takes=PageParameters, gives=ACCOUNT_LIST)
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:follows", takes=PageParameters)
+    def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """The accounts that either it or I follow."""
         return self.listed(selectors.all_following(self.user_id, *self.subject(account_id)))
 
@@ -99,12 +93,10 @@ class FamiliarFollowersEntity(Entity):
 
 
 class FamiliarFollowers(ApiView):
-    @operation("read:follows", takes=FamiliarParameters, gives=list[FamiliarFollowersEntity])
-    def get(self, request: Request) -> Response:
+    @operation("read:follows", takes=FamiliarParameters)
+    def get(self, request: Request) -> list[FamiliarFollowersEntity]:
         """For each account, up to 10 followers whom I follow and who show their lists."""
-        return Response(
-            [self._known_followers(each) for each in accounts_by_id(self.params["id"]).values()]
-        )
+        return [self._known_followers(each) for each in accounts_by_id(self.params["id"]).values()]
 
     def _known_followers(self, account: Account) -> FamiliarFollowersEntity:
         known = selectors.followers_you_know(self.user_id, account, FAMILIAR_PAGE)

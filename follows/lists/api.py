@@ -3,16 +3,16 @@ from typing import Self
 from django.conf import settings
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
-from core.api.entities import EmptyEntity, Entity
+from core.api.entities import Entity
 from core.api.views import ApiView, operation
 from core.db.paging import Cursor
 from core.parameters import PageParameters
 from follows.lists import selectors, services
 from follows.lists.parameters import ListChanges, MemberIds, NewList
 from follows.models import FollowList
-from follows.relations.api import ACCOUNT_LIST, AccountListView
+from follows.relations.api import AccountListView
+from follows.relations.entities import ListedAccountEntity
 
 
 class ListEntity(Entity):
@@ -27,43 +27,40 @@ class ListEntity(Entity):
 
 
 class Lists(ApiView):
-    @operation("read:lists", gives=list[ListEntity])
-    def get(self, request: Request) -> Response:
+    @operation("read:lists")
+    def get(self, request: Request) -> list[ListEntity]:
         """My lists."""
-        return Response([ListEntity.of(each) for each in selectors.lists_of(self.user_id)])
+        return [ListEntity.of(each) for each in selectors.lists_of(self.user_id)]
 
-    @operation("write:lists", takes=NewList, gives=ListEntity)
-    def post(self, request: Request) -> Response:
+    @operation("write:lists", takes=NewList)
+    def post(self, request: Request) -> ListEntity:
         """Make a list. An account can have 50."""
-        return Response(ListEntity.of(services.create_list(owner_id=self.user_id, **self.params)))
+        return ListEntity.of(services.create_list(owner_id=self.user_id, **self.params))
 
 
 class ListsHolding(ApiView):
-    @operation("read:lists", gives=list[ListEntity])
-    def get(self, request: Request, account_id: int) -> Response:
+    @operation("read:lists")
+    def get(self, request: Request, account_id: int) -> list[ListEntity]:
         """Those of my lists that hold an account."""
-        return Response(
-            list(map(ListEntity.of, selectors.lists_of(self.user_id, holding=account_id)))
-        )
+        return list(map(ListEntity.of, selectors.lists_of(self.user_id, holding=account_id)))
 
 
 class ListDetail(ApiView):
-    @operation("read:lists", gives=ListEntity)
-    def get(self, request: Request, list_id: int) -> Response:
+    @operation("read:lists")
+    def get(self, request: Request, list_id: int) -> ListEntity:
         """A list of mine."""
-        return Response(ListEntity.of(selectors.own_list(self.user_id, list_id)))
+        return ListEntity.of(selectors.own_list(self.user_id, list_id))
 
-    @operation("write:lists", takes=ListChanges, gives=ListEntity)
-    def put(self, request: Request, list_id: int) -> Response:
+    @operation("write:lists", takes=ListChanges)
+    def put(self, request: Request, list_id: int) -> ListEntity:
         """Change a list."""
         changed = services.change_list(owner_id=self.user_id, list_id=list_id, **self.params)
-        return Response(ListEntity.of(changed))
+        return ListEntity.of(changed)
 
-    @operation("write:lists", gives=EmptyEntity)
-    def delete(self, request: Request, list_id: int) -> Response:
+    @operation("write:lists")
+    def delete(self, request: Request, list_id: int) -> None:
         """Delete a list. The follows stay."""
         services.delete_list(owner_id=self.user_id, list_id=list_id)
-        return Response({})
 
 
 class MemberPage(PageParameters):
@@ -71,23 +68,21 @@ class MemberPage(PageParameters):
 
 
 class Members(AccountListView):
-    @operation("read:lists", takes=MemberPage, gives=ACCOUNT_LIST)
-    def get(self, request: Request, list_id: int) -> Response:
+    @operation("read:lists", takes=MemberPage)
+    def get(self, request: Request, list_id: int) -> list[ListedAccountEntity]:
         """A list's members, latest first."""
         follow_list = selectors.own_list(self.user_id, list_id)
         everyone = Cursor(limit=settings.SOCIALGRAPH_MAX_FOLLOWS + 1)
         return self.listed(
-            selectors.members(follow_list, self.page if self.page.limit else everyone)
+            selectors.members(follow_list, self.cursor if self.cursor.limit else everyone)
         )
 
-    @operation("write:lists", takes=MemberIds, gives=EmptyEntity)
-    def post(self, request: Request, list_id: int) -> Response:
+    @operation("write:lists", takes=MemberIds)
+    def post(self, request: Request, list_id: int) -> None:
         """Add accounts that I follow. One leaves my lists when I stop following it."""
         services.add_members(owner_id=self.user_id, list_id=list_id, **self.params)
-        return Response({})
 
-    @operation("write:lists", takes=MemberIds, gives=EmptyEntity)
-    def delete(self, request: Request, list_id: int) -> Response:
+    @operation("write:lists", takes=MemberIds)
+    def delete(self, request: Request, list_id: int) -> None:
         """Take accounts off a list."""
         services.remove_members(owner_id=self.user_id, list_id=list_id, **self.params)
-        return Response({})

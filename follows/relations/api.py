@@ -1,10 +1,9 @@
 from msgspec import UNSET
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.profiles.selectors import account_by_id
 from core.api.views import ApiView, operation
-from core.db.paging import Cursor, Page
+from core.db.paging import Page
 from core.parameters import Flag, PageParameters
 from core.text.times import timestamp
 from follows.relations import restrictions, selectors, services
@@ -13,36 +12,29 @@ from follows.relations.pairs import stored_both_ways
 from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms
 from follows.relations.selectors import Relationship, blocked_accounts, muted_accounts
 
-ACCOUNT_LIST = list[ListedAccountEntity]
-RELATIONSHIP_LIST = list[RelationshipEntity]
-
 
 class RelationshipView(ApiView):
-    def outcome(self, account_id: int) -> Response:
+    def outcome(self, account_id: int) -> RelationshipEntity:
         """My relationship with an account, as it now is."""
         account = account_by_id(account_id, with_suspended=True)
         other = selectors.relationship(self.user_id, account)
-        return Response(RelationshipEntity.of(account_id, other.mine, other.theirs))
+        return RelationshipEntity.of(account_id, other.mine, other.theirs)
 
-    def changed(self, account_id: int) -> Response:
+    def changed(self, account_id: int) -> RelationshipEntity:
         """The same, after a write that found the account and emptied the cache: so from SQL."""
-        return Response(
-            RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id))
-        )
+        return RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id))
 
-    def outcomes(self, account_ids: list[int], *, with_suspended: bool = True) -> Response:
+    def outcomes(
+        self, account_ids: list[int], *, with_suspended: bool = True
+    ) -> list[RelationshipEntity]:
         found = selectors.relationships_by_id(
             self.user_id, account_ids, with_suspended=with_suspended
         )
-        return Response([RelationshipEntity.of(id, r.mine, r.theirs) for id, r in found.items()])
+        return [RelationshipEntity.of(id, r.mine, r.theirs) for id, r in found.items()]
 
 
 class AccountListView(ApiView):
-    @property
-    def page(self) -> Cursor:
-        return self.cursor(default_limit=40)
-
-    def listed(self, page: Page[selectors.Relationship]) -> Response:
+    def listed(self, page: Page[selectors.Relationship]) -> list[ListedAccountEntity]:
         return self.paged(page, self.row_entity)
 
     def row_entity(self, row: selectors.Relationship, origin: str) -> ListedAccountEntity:
@@ -56,15 +48,15 @@ class RelationshipParameters(AccountIds):
 
 
 class Relationships(RelationshipView):
-    @operation("read:follows", takes=RelationshipParameters, gives=RELATIONSHIP_LIST)
-    def get(self, request: Request) -> Response:
+    @operation("read:follows", takes=RelationshipParameters)
+    def get(self, request: Request) -> list[RelationshipEntity]:
         """My relationship with each account, in the order asked. Unknown ids are left out."""
         return self.outcomes(self.params["id"], with_suspended=self.params["with_suspended"])
 
 
 class Follow(RelationshipView):
-    @operation("write:follows", takes=FollowOptions, gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:follows", takes=FollowOptions)
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Follow an account, or ask to if it is locked. A repeat changes the options sent."""
         services.follow(
             follower_id=self.user_id,
@@ -76,113 +68,113 @@ class Follow(RelationshipView):
 
 
 class Unfollow(RelationshipView):
-    @operation("write:follows", gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:follows")
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Stop following an account, or withdraw a request."""
         ended = services.unfollow(follower_id=self.user_id, followee_id=account_id)
         return self.changed(account_id) if ended else self.outcome(account_id)
 
 
 class RemoveFollower(RelationshipView):
-    @operation("write:follows", gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:follows")
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """End an account's follow of me."""
         services.remove_followers(followee_id=self.user_id, follower_ids=[account_id])
         return self.outcome(account_id)
 
 
 class UnfollowMany(RelationshipView):
-    @operation("write:follows", takes=AccountIds, gives=RELATIONSHIP_LIST)
-    def post(self, request: Request) -> Response:
+    @operation("write:follows", takes=AccountIds)
+    def post(self, request: Request) -> list[RelationshipEntity]:
         """Stop following up to 100 accounts, all or nothing."""
         services.unfollow_many(follower_id=self.user_id, followee_ids=self.params["id"])
         return self.outcomes(self.params["id"])
 
 
 class RemoveFollowers(RelationshipView):
-    @operation("write:follows", takes=AccountIds, gives=RELATIONSHIP_LIST)
-    def post(self, request: Request) -> Response:
+    @operation("write:follows", takes=AccountIds)
+    def post(self, request: Request) -> list[RelationshipEntity]:
         """Remove up to 100 followers, all or nothing."""
         services.remove_followers(followee_id=self.user_id, follower_ids=self.params["id"])
         return self.outcomes(self.params["id"])
 
 
 class ReceivedRequests(AccountListView):
-    @operation("read:follows", takes=PageParameters, gives=ACCOUNT_LIST)
-    def get(self, request: Request) -> Response:
+    @operation("read:follows", takes=PageParameters)
+    def get(self, request: Request) -> list[ListedAccountEntity]:
         """Who asks to follow me, latest first."""
-        return self.listed(selectors.received_requests(self.user_id, self.page))
+        return self.listed(selectors.received_requests(self.user_id, self.cursor))
 
 
 class SentRequests(AccountListView):
-    @operation("read:follows", takes=PageParameters, gives=ACCOUNT_LIST)
-    def get(self, request: Request) -> Response:
+    @operation("read:follows", takes=PageParameters)
+    def get(self, request: Request) -> list[ListedAccountEntity]:
         """Whom I have asked to follow, latest first."""
-        return self.listed(selectors.sent_requests(self.user_id, self.page))
+        return self.listed(selectors.sent_requests(self.user_id, self.cursor))
 
 
 class Approve(RelationshipView):
-    @operation("write:follows", gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:follows")
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Let an account follow me."""
         services.approve(followee_id=self.user_id, follower_id=account_id)
         return self.outcome(account_id)
 
 
 class Reject(RelationshipView):
-    @operation("write:follows", gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:follows")
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Turn a request down. That account may ask again."""
         services.reject(followee_id=self.user_id, follower_id=account_id)
         return self.outcome(account_id)
 
 
 class Block(RelationshipView):
-    @operation("write:blocks", gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:blocks")
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Block an account, which ends the follows and requests both ways."""
         restrictions.block(account_id=self.user_id, target_id=account_id)
         return self.outcome(account_id)
 
 
 class Unblock(RelationshipView):
-    @operation("write:blocks", gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:blocks")
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Lift a block. No follow comes back."""
         restrictions.unblock(account_id=self.user_id, target_id=account_id)
         return self.outcome(account_id)
 
 
 class Mute(RelationshipView):
-    @operation("write:mutes", takes=MuteTerms, gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:mutes", takes=MuteTerms)
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Hide an account from my feeds. A follow stays. A repeat sets the terms anew."""
         restrictions.mute(account_id=self.user_id, target_id=account_id, **self.params)
         return self.outcome(account_id)
 
 
 class Unmute(RelationshipView):
-    @operation("write:mutes", gives=RelationshipEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("write:mutes")
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Lift a mute."""
         restrictions.unmute(account_id=self.user_id, target_id=account_id)
         return self.outcome(account_id)
 
 
 class Blocks(AccountListView):
-    @operation("read:blocks", takes=PageParameters, gives=ACCOUNT_LIST)
-    def get(self, request: Request) -> Response:
+    @operation("read:blocks", takes=PageParameters)
+    def get(self, request: Request) -> list[ListedAccountEntity]:
         """Whom I block, latest first."""
-        return self.listed(blocked_accounts(self.user_id, self.page))
+        return self.listed(blocked_accounts(self.user_id, self.cursor))
 
 
 class Mutes(AccountListView):
-    @operation("read:mutes", takes=PageParameters, gives=list[MutedAccountEntity])
-    def get(self, request: Request) -> Response:
+    @operation("read:mutes", takes=PageParameters)
+    def get(self, request: Request) -> list[MutedAccountEntity]:
         """Whom I mute, latest first."""
-        return self.listed(muted_accounts(self.user_id, self.page))
+        return self.listed(muted_accounts(self.user_id, self.cursor))
 
-    def row_entity(self, row: Relationship, origin: str) -> ListedAccountEntity:
+    def row_entity(self, row: Relationship, origin: str) -> MutedAccountEntity:
         ends_at = row.mine.mute_expires_at
         return MutedAccountEntity.of(
             row.account, origin, status=row.status, mute_expires_at=ends_at and timestamp(ends_at)

@@ -121,11 +121,11 @@ def place(
 
 
 @outbox.handler("follows.remove_contradictions", inline_batches=2)
-def remove_contradictions(progress: None, *, ends: Sequence[int]) -> None:
+def remove_contradictions(progress: None, *, account_ids: Sequence[int]) -> None:
     """After raw SQL: a block outranks every follow, and a follow outranks a request."""
-    one, other = ends  # Waiting jobs hold this name.
+    one, other = account_ids
     with outbox.atomic(one):
-        locks.acquire(shared=ends, pairs=[(one, other)])
+        locks.acquire(shared=account_ids, pairs=[(one, other)])
         mine, theirs = both_ways(one, [other])[other]
         if mine.blocks or theirs.blocks:
             rows.end([(one, other), (other, one)])

@@ -9,16 +9,9 @@ from typing import Any
 
 from core import outbox
 from core.db import sql
+from follows import signals
 from follows.models import AbstractFollow, DormantFollow, Follow, FollowRequest
-from follows.signals import (
-    FollowKey,
-    FollowRow,
-    followed,
-    follows_ended,
-    relationships_changed,
-    requested,
-    unfollowed,
-)
+from follows.signals import FollowKey, FollowRow
 
 TABLES: tuple[type[AbstractFollow], ...] = (Follow, FollowRequest, DormantFollow)
 _OPTIONS = "shows_reposts, notifies, daily_cap"
@@ -51,14 +44,16 @@ def insert(
         table=model._meta.db_table, columns=", ".join(row), values=", ".join(["%s"] * len(row))
     )
     if follows := _announced(sql.lookup(statement, list(row.values()))):
-        (followed if model is Follow else requested).send(model, follows=follows, quiet=quiet)
+        (signals.followed if model is Follow else signals.requested).send(
+            model, follows=follows, quiet=quiet
+        )
     return bool(follows)
 
 
 def update(model: type[AbstractFollow], key: FollowKey, options: Mapping[str, Any]) -> bool:
     row = model._default_manager.filter(follower_id=key[0], followee_id=key[1])
     if changed := bool(options and row.exclude(**options).update(**options)):
-        relationships_changed.send(model, keys=[key])
+        signals.relationships_changed.send(model, keys=[key])
     return changed
 
 
@@ -68,9 +63,9 @@ def delete(model: type[AbstractFollow], keys: Collection[FollowKey]) -> list[Fol
     if model is Follow and len(follows) < len(keys):
         outbox.mark_repeat()
     if follows and model is Follow:
-        unfollowed.send(Follow, follows=follows)
+        signals.unfollowed.send(Follow, follows=follows)
     if follows and model is not FollowRequest:
-        follows_ended.send(model, follows=follows)
+        signals.follows_ended.send(model, follows=follows)
     return [row.key for row in follows]
 
 
@@ -92,13 +87,13 @@ def move(
     )
     follows = _announced(sql.write_owned(statement, keys))
     if follows and source is Follow:
-        unfollowed.send(Follow, follows=follows)
+        signals.unfollowed.send(Follow, follows=follows)
     elif follows and target is Follow:
-        followed.send(Follow, follows=follows, quiet=source is DormantFollow)
+        signals.followed.send(Follow, follows=follows, quiet=source is DormantFollow)
     return len(follows)
 
 
 def _announced(changed: Iterable[tuple[int, ...]]) -> list[FollowRow]:
     if follows := [FollowRow(*row) for row in changed]:
-        relationships_changed.send(AbstractFollow, keys=[row.key for row in follows])
+        signals.relationships_changed.send(AbstractFollow, keys=[row.key for row in follows])
     return follows

@@ -3,7 +3,6 @@
 from django.urls import URLPattern, path
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from core.api.entities import Json
 from core.api.views import ApiView, operation
@@ -16,12 +15,12 @@ class Absent(ApiView):
     schema = None
     feature = ""
 
-    @operation(gives=Json)
-    def get(self, request: Request, **ids: object) -> Response:
+    @operation()
+    def get(self, request: Request, **ids: object) -> list[Json]:
         raise NotFound(self._lack())
 
-    @operation(needs_account=False, gives=Json)
-    def post(self, request: Request, **ids: object) -> Response:
+    @operation(needs_account=False)
+    def post(self, request: Request, **ids: object) -> list[Json]:
         raise Refused(self._lack())
 
     put = patch = delete = post
@@ -31,15 +30,15 @@ class Absent(ApiView):
 
 
 class Empty(Absent):
-    @operation(gives=Json)
-    def get(self, request: Request, **ids: object) -> Response:
-        return Response([])
+    @operation()
+    def get(self, request: Request, **ids: object) -> list[Json]:
+        return []
 
 
 class OpenAndEmpty(Absent):
-    @operation(anonymous=True, gives=Json)
-    def get(self, request: Request, **ids: object) -> Response:
-        return Response([])
+    @operation(anonymous=True)
+    def get(self, request: Request, **ids: object) -> list[Json]:
+        return []
 
 
 ACCOUNT, STATUS = "v1/accounts/<id:account_id>", "v1/statuses/<id:post_id>"

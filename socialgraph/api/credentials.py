@@ -2,7 +2,6 @@
 
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.profiles.entities import (
     AccountEntity,
@@ -24,7 +23,7 @@ class CredentialAccountEntity(AccountEntity, kw_only=True):
 
 
 class CredentialsView(ApiView):
-    def own_account(self) -> Response:
+    def own_account(self) -> CredentialAccountEntity:
         account = account_by_id(self.user_id)
         source = {
             "note": account.bio,
@@ -38,12 +37,12 @@ class CredentialsView(ApiView):
             "discoverable": account.discoverable,
         }
         role = {"id": "0", "name": "", "color": "", "permissions": "0", "highlighted": False}
-        return Response(CredentialAccountEntity.of(account, self.origin, source=source, role=role))
+        return CredentialAccountEntity.of(account, self.origin, source=source, role=role)
 
 
 class VerifyCredentials(CredentialsView):
-    @operation("read:accounts", "profile", gives=CredentialAccountEntity)
-    def get(self, request: Request) -> Response:
+    @operation("read:accounts", "profile")
+    def get(self, request: Request) -> CredentialAccountEntity:
         """The token's own account."""
         return self.own_account()
 
@@ -65,8 +64,8 @@ class ProfileChanges(ProfileFields):
 
 
 class UpdateCredentials(CredentialsView):
-    @operation("write:accounts", takes=ProfileChanges, gives=CredentialAccountEntity)
-    def patch(self, request: Request) -> Response:
+    @operation("write:accounts", takes=ProfileChanges)
+    def patch(self, request: Request) -> CredentialAccountEntity:
         """Change my profile. What is not sent stays as it is."""
         defaults = self.params.pop("source", {})
         shown = mastodon_visibility(account_by_id(self.user_id).default_visibility)
@@ -79,16 +78,14 @@ class UpdateCredentials(CredentialsView):
 
 
 class Preferences(ApiView):
-    @operation("read:accounts", gives=Json)
-    def get(self, request: Request) -> Response:
+    @operation("read:accounts")
+    def get(self, request: Request) -> Json:
         """My defaults, under Mastodon's keys. Only `posting:default:visibility` can be changed."""
         visibility = account_by_id(self.user_id).default_visibility
-        return Response(
-            {
-                "posting:default:visibility": mastodon_visibility(visibility),
-                "posting:default:sensitive": False,
-                "posting:default:language": None,
-                "reading:expand:media": "default",
-                "reading:expand:spoilers": False,
-            }
-        )
+        return {
+            "posting:default:visibility": mastodon_visibility(visibility),
+            "posting:default:sensitive": False,
+            "posting:default:language": None,
+            "reading:expand:media": "default",
+            "reading:expand:spoilers": False,
+        }

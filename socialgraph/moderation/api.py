@@ -1,11 +1,10 @@
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.models import User
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id
-from core.api.entities import EmptyEntity, Entity, Timestamp
+from core.api.entities import Entity, Timestamp
 from core.api.views import ApiView, operation
 from core.parameters import Id, Parameters
 from core.text.times import timestamp
@@ -32,21 +31,19 @@ class ReportEntity(Entity):
 
 
 class Reports(ApiView):
-    @operation("write:reports", takes=NewReport, gives=ReportEntity)
-    def post(self, request: Request) -> Response:
+    @operation("write:reports", takes=NewReport)
+    def post(self, request: Request) -> ReportEntity:
         """Report an account, and up to 20 of its posts, to the moderators. 50 a day at most."""
         report = reports.report(reporter_id=self.user_id, **self.params)
         target = account_by_id(report.target_id, with_suspended=True)
-        return Response(
-            ReportEntity(
-                id=str(report.pk),
-                category=report.category,
-                comment=report.comment,
-                created_at=timestamp(report.created_at),
-                status_ids=list(map(str, report.post_ids)),
-                rule_ids=list(map(str, self.params["rule_numbers"])),
-                target_account=AccountEntity.of(target, self.origin),
-            )
+        return ReportEntity(
+            id=str(report.pk),
+            category=report.category,
+            comment=report.comment,
+            created_at=timestamp(report.created_at),
+            status_ids=list(map(str, report.post_ids)),
+            rule_ids=list(map(str, self.params["rule_numbers"])),
+            target_account=AccountEntity.of(target, self.origin),
         )
 
 
@@ -55,16 +52,14 @@ class ModerationAction(Parameters):
 
 
 class Suspend(ApiView):
-    @operation("admin:write:accounts", takes=ModerationAction, gives=EmptyEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("admin:write:accounts", takes=ModerationAction)
+    def post(self, request: Request, account_id: int) -> None:
         """Suspend an account. For staff."""
         moderate(moderator_id=self.user_id, account_ids=[account_id], state=User.State.SUSPENDED)
-        return Response({})
 
 
 class Restore(ApiView):
-    @operation("admin:write:accounts", gives=EmptyEntity)
-    def post(self, request: Request, account_id: int) -> Response:
+    @operation("admin:write:accounts")
+    def post(self, request: Request, account_id: int) -> None:
         """Restore a suspended account, and its follows. For staff."""
         moderate(moderator_id=self.user_id, account_ids=[account_id], state=User.State.PRESENT)
-        return Response({})

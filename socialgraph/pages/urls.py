@@ -4,12 +4,7 @@ from django.urls import URLPattern, include, path, re_path
 from core.images.public_images import public_image
 from core.web.pages import plain_page
 from follows.index import selectors as lists
-from follows.relations.selectors import (
-    blocked_accounts,
-    muted_accounts,
-    received_requests,
-    sent_requests,
-)
+from follows.relations import selectors as relations
 from socialgraph.pages.search import api as search_api
 from socialgraph.pages.search import views as search_views
 from socialgraph.pages.views import home, profiles
@@ -40,8 +35,13 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("@<str:username>", profiles.profile, name="profile"),
     path("@<str:username>/", include(profile_lists)),
-    path("requests", profiles.own_list, {"select": received_requests}, name="requests"),
-    path("requests/sent", profiles.own_list, {"select": sent_requests}, name="sent_requests"),
-    path("blocks", profiles.own_list, {"select": blocked_accounts}, name="blocks"),
-    path("mutes", profiles.own_list, {"select": muted_accounts}, name="mutes"),
+    path("requests", profiles.own_list, {"select": relations.received_requests}, name="requests"),
+    path(
+        "requests/sent",
+        profiles.own_list,
+        {"select": relations.sent_requests},
+        name="sent_requests",
+    ),
+    path("blocks", profiles.own_list, {"select": relations.blocked_accounts}, name="blocks"),
+    path("mutes", profiles.own_list, {"select": relations.muted_accounts}, name="mutes"),
 ]

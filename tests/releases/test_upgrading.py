@@ -24,13 +24,20 @@ FIXTURES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 MIGRATED = {"post": ["place_in_day"], "django_content_type": ["app_label"]}
 RENAMED = {"outbox": {"cursor": "progress"}, "post_tally": {"entries": "posts"}}
 # Whatever the fixture holds, the old home also gets a grant on each model that has since changed
-# its app, and a waiting job of each kind that has since been merged into another.
+# its app, and a waiting job of each kind that has since been renamed, or merged into another.
 MOVED_PERMISSIONS = """
     INSERT INTO auth_group_permissions (group_id, permission_id)
     SELECT auth_group.id, auth_permission.id FROM auth_group, auth_permission
     WHERE auth_group.name = 'Moderators' AND codename IN ('view_import', 'view_importrow')
 """
 MERGED_JOBS = {"feeds.delete_files": ["full", "preview"], "core.delete_pictures": ["pictures"]}
+RENAMED_JOBS = {
+    "follows.settle": {"account_id": 1},
+    "follows.untangle": {"ends": [1, 2]},
+    "feeds.settle": {"account_id": 1},
+    "feeds.settle_replies": {"account_id": 1, "answered_id": 2},
+    "feeds.clear_away": {"post_ids": [999_999]},
+}
 UNUSED_IMAGE = "ab" * 16 + ".png"
 MODERATORS_MAY = """
 from django.contrib.auth.models import Group
@@ -69,6 +76,8 @@ def lay_out_old_home(folder):
         site.sql(MOVED_PERMISSIONS)
         for handler, folders in MERGED_JOBS.items():
             add_job_that_deletes_files(site, handler, folders)
+        for handler, payload in RENAMED_JOBS.items():
+            add_job(site, handler, payload)
         return site, stored
 
 
@@ -76,11 +85,15 @@ def add_job_that_deletes_files(site, handler, folders):
     for folder in folders:
         (site.home / "media" / folder / "ab").mkdir(parents=True, exist_ok=True)
         (site.home / "media" / folder / "ab" / UNUSED_IMAGE).touch()
+    add_job(site, handler, {"names": [UNUSED_IMAGE]})
+
+
+def add_job(site, handler, payload):
     site.sql(
         "INSERT INTO outbox (account_id, queue, handler, payload, created_at, run_at, failures, "
         "last_error) VALUES (0, 'default', %s, %s, now(), now(), 0, '')",
         handler,
-        json.dumps({"names": [UNUSED_IMAGE]}),
+        json.dumps(payload),
     )
 
 

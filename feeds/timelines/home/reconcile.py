@@ -21,7 +21,7 @@ def wrong_inboxes(account_ids: Sequence[int]) -> Iterator[Difference]:
         ids = inbox.newest_ids(settings.SOCIALGRAPH_INBOX_SIZE)
         newest = Post.objects.filter(pk__in=ids, awaits_push=False)
         authors = dict(newest.values_list("id", "author_id"))
-        pulled = _pulled(set(authors.values()))
+        pulled = _pulled(set(authors.values()) - {inbox.reader_id})
         pushed = {id for id, author_id in authors.items() if author_id not in pulled}
         # Read again, after SQL, so that a push which ended in between is in it.
         held = inbox.held()

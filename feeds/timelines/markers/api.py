@@ -1,7 +1,6 @@
 from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from core.api.entities import Entity, Timestamp
 from core.api.views import ApiView, operation
@@ -38,21 +37,21 @@ class MarkersEntity(Entity):
 
 
 class Markers(ApiView):
-    @operation("read:statuses", takes=Timelines, gives=MarkersEntity)
-    def get(self, request: Request) -> Response:
+    @operation("read:statuses", takes=Timelines)
+    def get(self, request: Request) -> MarkersEntity:
         """Where I stopped reading. Page from there by `min_id` or `max_id`."""
         return self._markers(self.params["timeline"])
 
-    @operation("write:statuses", takes=Places, gives=MarkersEntity)
-    def post(self, request: Request) -> Response:
+    @operation("write:statuses", takes=Places)
+    def post(self, request: Request) -> MarkersEntity:
         """Save where I stopped reading."""
         for timeline, place in self.params.items():
             save_marker(account_id=self.user_id, timeline=timeline, id=place["last_read_id"])
         return self._markers(list(self.params))
 
-    def _markers(self, timelines: list[str]) -> Response:
+    def _markers(self, timelines: list[str]) -> MarkersEntity:
         found = {
             timeline: MarkerEntity(str(row.last_read_id), row.version, timestamp(row.updated_at))
             for timeline, row in markers_of(self.user_id, timelines).items()
         }
-        return Response(MarkersEntity(**found))
+        return MarkersEntity(**found)

@@ -13,10 +13,5 @@ _SAVE = """
 
 
 def save_marker(*, account_id: int, timeline: str, id: int, only_forward: bool = False) -> None:
-    values = {
-        "account_id": account_id,
-        "timeline": timeline,
-        "id": id,
-        "only_forward": only_forward,
-    }
-    sql.execute(_SAVE, values)
+    key = {"account_id": account_id, "timeline": timeline}
+    sql.execute(_SAVE, {**key, "id": id, "only_forward": only_forward})

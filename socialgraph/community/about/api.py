@@ -9,7 +9,6 @@ from django.core.cache import cache
 from django.utils import timezone
 from msgspec import Meta
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts.models import User
 from core.api.entities import Entity, Json, Url
@@ -77,10 +76,10 @@ class Described(Entity, kw_only=True):
 
 
 class Rules(ApiView):
-    @operation(anonymous=True, gives=list[RuleEntity])
-    def get(self, request: Request) -> Response:
+    @operation(anonymous=True)
+    def get(self, request: Request) -> list[RuleEntity]:
         """The site's rules."""
-        return Response(_rules(this_site()))
+        return _rules(this_site())
 
 
 class InstanceEntity(Described, kw_only=True):
@@ -97,27 +96,24 @@ class InstanceEntity(Described, kw_only=True):
 
 
 class Instance(ApiView):
-    @operation(anonymous=True, gives=InstanceEntity)
-    def get(self, request: Request) -> Response:
+    @operation(anonymous=True)
+    def get(self, request: Request) -> InstanceEntity:
         """The site's version and limits."""
         site = this_site()
         accounts, posts = estimated_count(User.objects.all()), estimated_count(Post.objects.all())
-        return Response(
-            InstanceEntity(
-                title=site.name,
-                description=site.description,
-                rules=_rules(site),
-                configuration=CONFIGURATION,
-                uri=request.get_host(),
-                short_description=site.description,
-                email=site.contact_email,
-                urls={"streaming_api": ""},
-                stats={"user_count": accounts, "status_count": posts, "domain_count": 0},
-                thumbnail=self.origin + site.icon_address,
-                registrations=_takes_sign_ups(site),
-                approval_required=site.sign_up == SiteProfile.SignUp.APPROVAL,
-                contact_account=None,
-            )
+        return InstanceEntity(
+            title=site.name,
+            description=site.description,
+            rules=_rules(site),
+            configuration=CONFIGURATION,
+            uri=request.get_host(),
+            short_description=site.description,
+            email=site.contact_email,
+            urls={"streaming_api": ""},
+            stats={"user_count": accounts, "status_count": posts, "domain_count": 0},
+            thumbnail=self.origin + site.icon_address,
+            registrations=_takes_sign_ups(site),
+            approval_required=site.sign_up == SiteProfile.SignUp.APPROVAL,
         )
 
 
@@ -131,56 +127,52 @@ class InstanceV2Entity(Described, kw_only=True):
 
 
 class InstanceV2(ApiView):
-    @operation(anonymous=True, gives=InstanceV2Entity)
-    def get(self, request: Request) -> Response:
+    @operation(anonymous=True)
+    def get(self, request: Request) -> InstanceV2Entity:
         """The same, for newer clients."""
         site = this_site()
         absent = {"urls": {"streaming": None}, "translation": {"enabled": False}}
-        return Response(
-            InstanceV2Entity(
-                title=site.name,
-                description=site.description,
-                rules=_rules(site),
-                domain=request.get_host(),
-                usage={"users": {"active_month": _posters(30)}},
-                thumbnail={"url": self.origin + site.icon_address},
-                configuration=CONFIGURATION | absent,
-                registrations={
-                    "enabled": _takes_sign_ups(site),
-                    "approval_required": site.sign_up == SiteProfile.SignUp.APPROVAL,
-                    "message": None,
-                    "url": f"{self.origin}/accounts/signup/",
-                },
-                contact={"email": site.contact_email, "account": None},
-            )
+        return InstanceV2Entity(
+            title=site.name,
+            description=site.description,
+            rules=_rules(site),
+            domain=request.get_host(),
+            usage={"users": {"active_month": _posters(30)}},
+            thumbnail={"url": self.origin + site.icon_address},
+            configuration=CONFIGURATION | absent,
+            registrations={
+                "enabled": _takes_sign_ups(site),
+                "approval_required": site.sign_up == SiteProfile.SignUp.APPROVAL,
+                "message": None,
+                "url": f"{self.origin}/accounts/signup/",
+            },
+            contact={"email": site.contact_email, "account": None},
         )
 
 
 class NodeInfoLinks(ApiView):
-    @operation(anonymous=True, gives=Json)
-    def get(self, request: Request) -> Response:
+    @operation(anonymous=True)
+    def get(self, request: Request) -> Json:
         """Where the NodeInfo document is."""
         schema = "http://nodeinfo.diaspora.software/ns/schema/2.0"
-        return Response({"links": [{"rel": schema, "href": f"{self.origin}/nodeinfo/2.0"}]})
+        return {"links": [{"rel": schema, "href": f"{self.origin}/nodeinfo/2.0"}]}
 
 
 class NodeInfo(ApiView):
-    @operation(anonymous=True, gives=Json)
-    def get(self, request: Request) -> Response:
+    @operation(anonymous=True)
+    def get(self, request: Request) -> Json:
         """The site in NodeInfo 2.0. It federates by no protocol."""
         site = this_site()
         active = {"activeMonth": _posters(30), "activeHalfyear": _posters(180)}
-        return Response(
-            {
-                "version": "2.0",
-                "software": {"name": "socialgraph", "version": __version__},
-                "protocols": [],
-                "services": {"inbound": [], "outbound": []},
-                "usage": {
-                    "users": {"total": estimated_count(User.objects.all()), **active},
-                    "localPosts": estimated_count(Post.objects.all()),
-                },
-                "openRegistrations": _takes_sign_ups(site),
-                "metadata": {"nodeName": site.name, "nodeDescription": site.description},
-            }
-        )
+        return {
+            "version": "2.0",
+            "software": {"name": "socialgraph", "version": __version__},
+            "protocols": [],
+            "services": {"inbound": [], "outbound": []},
+            "usage": {
+                "users": {"total": estimated_count(User.objects.all()), **active},
+                "localPosts": estimated_count(Post.objects.all()),
+            },
+            "openRegistrations": _takes_sign_ups(site),
+            "metadata": {"nodeName": site.name, "nodeDescription": site.description},
+        }

@@ -4,7 +4,6 @@ from typing import Any, Literal
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from accounts import names
 from accounts.auth.service_keys import EXTERNAL_ID, SCOPE, accounts_of
@@ -12,7 +11,7 @@ from accounts.models import ServiceAccount
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.parameters import ProfileFields
 from accounts.profiles.selectors import account_by_id
-from core.api.entities import EmptyEntity, Entity
+from core.api.entities import Entity
 from core.api.views import ApiView, operation
 from core.errors import NotFound, Refused
 from core.parameters import Flag, Limited, Parameters
@@ -42,30 +41,29 @@ class ServiceAccountEntity(AccountEntity, kw_only=True):
 
 
 class ServiceAccountDetail(ServiceView):
-    @operation(SCOPE, needs_account=False, gives=ServiceAccountEntity)
-    def get(self, request: Request, external_id: str) -> Response:
+    @operation(SCOPE, needs_account=False)
+    def get(self, request: Request, external_id: str) -> ServiceAccountEntity:
         """One of this service key's accounts."""
         if row := accounts_of(self.key_id, [_checked(external_id)]).get(external_id):
             return self._account(row.account_id, external_id)
         raise NotFound(_("There is no such account."))
 
-    @operation(SCOPE, needs_account=False, takes=AccountFields, gives=ServiceAccountEntity)
-    def put(self, request: Request, external_id: str) -> Response:
+    @operation(SCOPE, needs_account=False, takes=AccountFields)
+    def put(self, request: Request, external_id: str) -> ServiceAccountEntity:
         """Make an account, or change what is sent. It has no email address or password."""
         id = services.put_account(
             key_id=self.key_id, external_id=_checked(external_id), **self.params
         )
         return self._account(id, external_id)
 
-    @operation(SCOPE, needs_account=False, gives=EmptyEntity)
-    def delete(self, request: Request, external_id: str) -> Response:
+    @operation(SCOPE, needs_account=False)
+    def delete(self, request: Request, external_id: str) -> None:
         """Delete an account for good. If there is none, that succeeds too."""
         services.delete_account(key_id=self.key_id, external_id=_checked(external_id))
-        return Response({})
 
-    def _account(self, account_id: int, external_id: str) -> Response:
+    def _account(self, account_id: int, external_id: str) -> ServiceAccountEntity:
         account = account_by_id(account_id, with_suspended=True)
-        return Response(ServiceAccountEntity.of(account, self.origin, external_id=external_id))
+        return ServiceAccountEntity.of(account, self.origin, external_id=external_id)
 
 
 def _checked(external_id: str) -> str:
@@ -94,8 +92,8 @@ class ResultEntity(Entity):
 
 
 class ServiceFollows(ServiceView):
-    @operation(SCOPE, needs_account=False, takes=NewFollows, gives=list[ResultEntity])
-    def post(self, request: Request) -> Response:
+    @operation(SCOPE, needs_account=False, takes=NewFollows)
+    def post(self, request: Request) -> list[ResultEntity]:
         """Write up to 1,000 follows between a key's accounts, each by itself and in order.
 
         As in an import, nobody is notified. A locked account's approval is taken as given.
@@ -104,7 +102,7 @@ class ServiceFollows(ServiceView):
         own = accounts_of(
             self.key_id, {each[role] for each in follows for role in ("follower", "followee")}
         )
-        return Response([_result(own, **each) for each in follows])
+        return [_result(own, **each) for each in follows]
 
 
 def _result(

@@ -38,7 +38,7 @@ _LISTENING = "SELECT id FROM webhook WHERE is_active AND %s = ANY(events)"
 def announce_follows(*, signal: Signal, follows: Sequence[FollowRow], **kwargs: object) -> None:
     _announce(
         _FOLLOW_EVENTS[signal],
-        [({"follower": e.follower_id, "followee": e.followee_id}, {}) for e in follows],
+        [({"follower": row.follower_id, "followee": row.followee_id}, {}) for row in follows],
     )
 
 

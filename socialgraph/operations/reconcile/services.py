@@ -17,13 +17,8 @@ from core.differences import Difference, wrong_key
 from core.outbox.invalidations import pending_keys
 from core.redis import client
 from feeds.models import Post
+from feeds.posts import reconcile as post_checks
 from feeds.posts.cache import POSTS
-from feeds.posts.reconcile import (
-    miscounted_authors,
-    orphaned_reposts,
-    wrong_post_counts,
-    wrong_posts,
-)
 from feeds.timelines.home.hot_posts import RECENT
 from feeds.timelines.home.pull_list import PULL_LIST
 from feeds.timelines.home.reconcile import stranded_posts, wrong_inboxes
@@ -36,15 +31,15 @@ from socialgraph.operations.models import Finding, ReconcileRun
 
 ACCOUNT_CHECKS = [
     wrong_follow_counts,
-    wrong_post_counts,
+    post_checks.wrong_post_counts,
     misplaced_follows,
     contradictions,
-    miscounted_authors,
+    post_checks.miscounted_authors,
     wrong_sets,
     wrong_inboxes,
     wrong_graph,
 ]
-POST_CHECKS = [wrong_posts, orphaned_reposts, stranded_posts]
+POST_CHECKS = [post_checks.wrong_posts, post_checks.orphaned_reposts, stranded_posts]
 CACHED_VALUES: list[CachedValues[Any, Any]] = [
     ACCOUNTS,
     IDS_BY_NAME,

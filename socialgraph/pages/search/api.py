@@ -4,14 +4,13 @@ from typing import Annotated
 from msgspec import Meta
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from core.api.entities import Entity, Json, Url
 from core.api.views import operation
 from core.parameters import Flag
 from core.text.markup import tag_address
 from feeds.posts.entities import StatusEntity
-from follows.relations.api import ACCOUNT_LIST, AccountListView
+from follows.relations.api import AccountListView
 from follows.relations.entities import ListedAccountEntity
 from socialgraph.pages.search import selectors
 from socialgraph.pages.search.parameters import Query
@@ -25,11 +24,11 @@ class PeopleQuery(Query):
 
 
 class SearchView(AccountListView):
-    def people(self, *, default_limit: int) -> list[ListedAccountEntity]:
+    def people(self) -> list[ListedAccountEntity]:
         found = find_people(
             self.viewer_id,
             selectors.local_name(self.params["q"], self.request.get_host()),
-            limit=self.cursor(default_limit=default_limit).limit,
+            limit=self.cursor.limit,
             offset=min(self.params["offset"], MAX_RESULTS),
             only_followed=self.params["following"],
         )
@@ -37,10 +36,10 @@ class SearchView(AccountListView):
 
 
 class AccountSearch(SearchView):
-    @operation("read:accounts", takes=PeopleQuery, gives=ACCOUNT_LIST)
-    def get(self, request: Request) -> Response:
+    @operation("read:accounts", takes=PeopleQuery)
+    def get(self, request: Request) -> list[ListedAccountEntity]:
         """People, by username or display name, through a typo. Those whom I follow come first."""
-        return Response(self.people(default_limit=40))
+        return self.people()
 
 
 class SearchQuery(PeopleQuery):
@@ -61,22 +60,23 @@ class ResultsEntity(Entity):
 
 
 class Search(SearchView):
-    @operation("read:search", anonymous=True, takes=SearchQuery, gives=ResultsEntity)
-    def get(self, request: Request) -> Response:
+    default_limit = 20
+
+    @operation("read:search", anonymous=True, takes=SearchQuery)
+    def get(self, request: Request) -> ResultsEntity:
         """People, hashtags by their first letters, and a profile or post by its address."""
         only = self.params.get("type")
-        results = ResultsEntity(
-            self.people(default_limit=20) if only in (None, "accounts") else [],
+        return ResultsEntity(
+            self.people() if only in (None, "accounts") else [],
             self._statuses() if only in (None, "statuses") else [],
             self._hashtags() if only in (None, "hashtags") else [],
         )
-        return Response(results)
 
     def _statuses(self) -> list[StatusEntity]:
         found = selectors.posts_at(self.viewer_id, self.params["q"], self.request.get_host())
         return [StatusEntity.of(each, self.origin) for each in found[self.params["offset"] :]]
 
     def _hashtags(self) -> list[TagEntity]:
-        start, limit = self.params["offset"], self.cursor(default_limit=20).limit
+        start, limit = self.params["offset"], self.cursor.limit
         names = selectors.find_hashtags(self.params["q"], min(start + limit, MAX_RESULTS))
         return [TagEntity(name, name, self.origin + tag_address(name)) for name in names[start:]]

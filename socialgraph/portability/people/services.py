@@ -16,14 +16,8 @@ from core.batches import batched
 from core.db import locks
 from core.errors import Forbidden, Refused, TooMany
 from socialgraph.portability.models import Import, ImportRow
+from socialgraph.portability.people import reading
 from socialgraph.portability.people.jobs import run_import
-from socialgraph.portability.people.reading import (
-    LONGEST_TITLE,
-    MAX_ADDRESS_LENGTH,
-    Person,
-    parse_address,
-    read_people,
-)
 from socialgraph.portability.people.selectors import own_import
 
 Outcome = ImportRow.Outcome
@@ -35,7 +29,7 @@ KEPT_FOR = timedelta(days=7)
 
 def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Import:
     """Match a file's rows to accounts. Addresses at `host` are this site's. Raises `Refused`."""
-    kind, people = read_people(file)
+    kind, people = reading.read_people(file)
     with transaction.atomic():
         lock_present(account_id)
         own = Import.objects.filter(account_id=account_id)
@@ -100,9 +94,9 @@ def _at_rest(imports: QuerySet[Import]) -> QuerySet[Import]:
     return imports.exclude(started_at__isnull=False, finished_at=None)
 
 
-def _matched(job: Import, people: list[Person], host: str) -> Iterator[ImportRow]:
+def _matched(job: Import, people: list[reading.Person], host: str) -> Iterator[ImportRow]:
     is_lists = job.kind == Import.Kind.LISTS
-    addresses = [parse_address(person.written) for person in people]
+    addresses = [reading.parse_address(person.written) for person in people]
     ids = match_names(address.name for address in addresses if address)
     seen = set()
     for person, address in zip(people, addresses, strict=True):
@@ -123,14 +117,18 @@ def _matched(job: Import, people: list[Person], host: str) -> Iterator[ImportRow
         yield ImportRow(
             upload=job,
             line=person.line,
-            address=person.written[:MAX_ADDRESS_LENGTH],
+            address=person.written[: reading.MAX_ADDRESS_LENGTH],
             is_foreign=is_foreign,
             target_id=target_id,
-            title=title[: LONGEST_TITLE.limit_value],
+            title=title[: reading.LONGEST_TITLE.limit_value],
             options=person.options,
             outcome=next((fault for fault, holds in faults.items() if holds), Outcome.WAITING),
         )
 
 
 def _is_title(title: str) -> bool:
-    return bool(title) and LONGEST_TITLE.allows(title) and "\N{REPLACEMENT CHARACTER}" not in title
+    return (
+        bool(title)
+        and reading.LONGEST_TITLE.allows(title)
+        and "\N{REPLACEMENT CHARACTER}" not in title
+    )
