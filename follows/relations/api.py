@@ -172,7 +172,7 @@ class Mutes(AccountListView):
     @operation("read:mutes", takes=PageParameters)
     def get(self, request: Request) -> list[MutedAccountEntity]:
         """Whom I mute, latest first."""
-        return self.listed(muted_accounts(self.user_id, self.cursor))
+        return self.paged(muted_accounts(self.user_id, self.cursor), self.row_entity)
 
     def row_entity(self, row: Relationship, origin: str) -> MutedAccountEntity:
         ends_at = row.mine.mute_expires_at
