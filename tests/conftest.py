@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 from contextlib import nullcontext
@@ -6,14 +7,16 @@ from pathlib import Path
 import pytest
 from django.db import transaction
 from django.test import Client
+from django.test.utils import setup_databases, teardown_databases
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from core.db import shards
 from follows.discovery import falkor
-from tests.support import citus, stores
+from tests.support import citus, services, stores
 from tests.support.people import make_user
 
+# Every run loads these, so each imports its libraries only once its fixture is used.
 pytest_plugins = [
     "tests.support.servers",
     "tests.support.browser",
@@ -28,24 +31,65 @@ hypothesis_settings.load_profile("quick")
 SHARED = Path(__file__).parents[2] / "shared"
 
 
+def pytest_collection_modifyitems(items):
+    """Put the long tests first in each process's share, so that none is left to run alone."""
+    if processes := int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 0)):
+        long = [item for item in items if item.get_closest_marker("long")]
+        long.sort(key=lambda item: -item.get_closest_marker("long").args[0])
+        ordered = [item for item in items if item not in long]
+        for number in range(processes):  # xdist deals the list out in equal stretches.
+            start = len(items) * number // processes
+            ordered[start:start] = long[number::processes]
+        items[:] = ordered
+
+
+def pytest_collection_finish():
+    """Hide all that was imported from the garbage collector, which would walk it many times."""
+    gc.freeze()
+
+
+def pytest_unconfigure():
+    services.stop_all()
+
+
 @pytest.fixture(scope="session")
-def _clean_workers(django_db_setup):
+def django_db_setup(request, pytestconfig, django_db_blocker):
+    """Starts the cache, and makes the test database: on the given server, or on one of its own."""
+    services.cache()
+    if not services.GIVEN_DATABASE_URL:
+        with django_db_blocker.unblock():
+            services.start_database(pytestconfig.cache.mkdir("databases"))
+        yield
+        return
+    request.getfixturevalue("django_db_modify_db_settings")  # A name for each process.
+    with django_db_blocker.unblock():
+        made = setup_databases(verbosity=0, interactive=False, serialized_aliases=[])
     citus.drop_from_workers()
     yield
     citus.drop_from_workers()
+    with django_db_blocker.unblock():
+        teardown_databases(made, verbosity=0)
 
 
-@pytest.fixture(autouse=True)
-def transactional_db(request, _clean_workers, django_db_blocker):
-    """Every test commits for real, since the cache hears only of commits.
+@pytest.fixture
+def transactional_db(request, django_db_setup, django_db_blocker):
+    """Empty stores, in which the test commits for real, since the cache hears only of commits.
 
     This stands in for pytest-django's fixture, whose clean-up takes longer than most tests.
     """
     with django_db_blocker.unblock():
         stores.empty_all()
-        if citus.WORKERS and not (shards.in_use() or request.node.get_closest_marker("undivided")):
-            citus.distribute(citus.WORKERS)
+        if citus.workers() and not (
+            shards.in_use() or request.node.get_closest_marker("undivided")
+        ):
+            citus.distribute(citus.workers())
         yield
+
+
+@pytest.fixture(autouse=True)
+def _stores(request):
+    if not request.node.get_closest_marker("standalone"):
+        request.getfixturevalue("transactional_db")
 
 
 @pytest.fixture(autouse=True)
@@ -55,12 +99,7 @@ def _no_hidden_failures(request, caplog):
     if not request.node.get_closest_marker("faults"):
         records = caplog.get_records("call")
         ours = [r for r in records if r.levelno >= logging.ERROR or "failed" in r.getMessage()]
-        assert [r.getMessage() for r in ours if "Timeout" not in r.getMessage()] == []
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "faults: the test breaks something on purpose")
-    config.addinivalue_line("markers", "undivided: on Citus, the test distributes the tables")
+        assert [r.getMessage() for r in ours] == []
 
 
 @pytest.fixture
@@ -90,20 +129,15 @@ def from_either_store(request):
         yield
 
 
-@pytest.fixture(autouse=True)
-def _no_graph_unless_asked_for(settings):
-    settings.GRAPH_URL = ""
-
-
 @pytest.fixture
 def graph(monkeypatch, settings):
     """The graph database, built. An earlier test's outage is forgotten."""
-    if stores.graph is None:
+    if services.graph() is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("FalkorDB is not installed")
     monkeypatch.setattr(falkor, "_failed_at", float("-inf"))
-    settings.GRAPH_URL = os.environ["GRAPH_URL"]
+    settings.GRAPH_URL, client = services.graph()
     stores.build_graph()
-    return stores.graph
+    return client
 
 
 @pytest.fixture

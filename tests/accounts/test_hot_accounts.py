@@ -88,7 +88,9 @@ def test_a_hot_list_costs_the_same_at_any_size(name):
     assert_same(*at_sizes(scenario, 50, 3_000), queries=3, round_trips=6)
 
 
-@pytest.mark.skipif(citus.WORKERS != [], reason="on Citus, the shards' pages are merged by a sort")
+@pytest.mark.skipif(
+    citus.workers() != [], reason="on Citus, the shards' pages are merged by a sort"
+)
 def test_a_page_of_followers_reads_no_other_accounts_rows(alice):
     """With most of the table hers, the primary key looks the cheaper way."""
     load_edges(NamedEdge(f"n{n}", "alice" if n < 9_000 else "bob") for n in range(10_000))

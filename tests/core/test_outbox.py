@@ -186,7 +186,7 @@ def test_only_the_first_post_waits_for_a_broker_that_hangs(alice, caplog):
         publish(author_id=alice.id, text="Hello")
         return stores.broker.llen("fanout")
 
-    with stores.frozen(stores.broker):
+    with stores.broker_frozen():
         for _ in range(4):
             publish(author_id=alice.id, text="Hello")
 

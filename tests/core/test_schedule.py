@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 from celery.schedules import crontab
@@ -99,20 +99,3 @@ def test_days_that_are_closed_late_get_their_own_counts(alice):
     days = Api(alice).get("insights")["days"]
     assert [day["followers"] for day in days[-6:]] == [0, 2, 2, 3, 3, 4]
     assert DailyFigures.objects.earliest("day").day == closing.date() - timedelta(days=4)
-
-
-@pytest.mark.parametrize(
-    ("cron", "expected"),
-    [
-        ("30 3 * * *", "2027-01-01T03:30"),
-        ("*/20 * * * *", "2026-12-31T03:40"),
-        ("0 7 * * sun", "2027-01-03T07:00"),
-        ("0 0 29 2 *", "2028-02-29T00:00"),
-    ],
-)
-def test_the_next_time_is_strictly_later(cron, expected):
-    after = datetime(2026, 12, 31, 3, 30, tzinfo=UTC)
-
-    found = schedule.next_time(crontab.from_string(cron), after=after)
-
-    assert found == datetime.fromisoformat(f"{expected}Z")

@@ -106,6 +106,7 @@ def in_shape_of(old, new):
     return new
 
 
+@pytest.mark.long(70)
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda file: file.name.partition(".")[0])
 def test_a_releases_home_and_its_backup_read_back_the_same(fixture, tmp_path, mailbox):
     unpack(fixture, tmp_path)

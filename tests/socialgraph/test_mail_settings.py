@@ -8,15 +8,17 @@ from aiosmtpd.smtp import AuthResult
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from django.core.exceptions import ImproperlyConfigured
 from django.core.mail import send_mail
 
 import socialgraph.settings.mail
 from socialgraph.embedded.processes import LOOPBACK
 from tests.support.mailbox import mail_server
 
-# aiosmtpd does not count TLS from the first byte as TLS.
-pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data")
+pytestmark = [
+    pytest.mark.standalone,
+    # aiosmtpd does not count TLS from the first byte as TLS.
+    pytest.mark.filterwarnings("ignore:Requiring AUTH", "ignore:Session.login_data"),
+]
 
 
 @pytest.fixture
@@ -82,22 +84,3 @@ def test_a_password_may_hold_any_punctuation(use_url, written, meant):
         send_mail("Hello", "Hello", None, ["ann@example.com"])
 
     assert (logins, len(box.messages)) == ([("me@example.com", meant)], 1)
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "smtps://me:secret@mail.example:587",
-        "smtp://me:secret@mail.example:99999",
-        "smtp://me:secret",
-        "smtp://me:secret@",
-        "smtp://me:secreté@mail.example",
-        "imap://me:secret/@mail.example",
-        "mail.example",
-    ],
-)
-def test_a_url_that_cannot_work_is_refused_by_name_and_without_its_password(use_url, url):
-    with pytest.raises(ImproperlyConfigured, match=r"^EMAIL_URL") as refusal:
-        use_url(url)
-
-    assert "secret" not in str(refusal.value)

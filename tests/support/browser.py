@@ -3,7 +3,6 @@ import shutil
 
 import pytest
 from django.db import connection
-from playwright.sync_api import sync_playwright
 
 from tests.support.people import signed_in
 
@@ -12,6 +11,8 @@ PASSWORD = "correct horse battery"
 
 @pytest.fixture
 def browser(monkeypatch):
+    from playwright.sync_api import sync_playwright
+
     program = next(
         filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
     )

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from email import message_from_bytes, policy
 
 import pytest
-from aiosmtpd.controller import Controller
 
 from socialgraph.embedded.processes import LOOPBACK, free_port
 from tests.support.stores import eventually
@@ -36,6 +35,8 @@ class Mailbox:
 @contextmanager
 def mail_server(**options):
     """Gives its mailbox and its port. The options are aiosmtpd's."""
+    from aiosmtpd.controller import Controller
+
     box, port = Mailbox(), free_port()
     server = Controller(box, hostname=LOOPBACK, port=port, server_hostname="localhost", **options)
     server.start()

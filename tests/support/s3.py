@@ -8,10 +8,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import boto3
 import pytest
-from botocore.config import Config
-from botocore.exceptions import BotoCoreError, ClientError
 
 from socialgraph.embedded import programs
 from socialgraph.embedded.processes import LOOPBACK, Process, free_port, running
@@ -33,6 +30,8 @@ class Server:
         return {entry["Key"] for entry in listing.get("Contents", [])}
 
     def answers(self):
+        from botocore.exceptions import BotoCoreError, ClientError
+
         try:
             return self.client.list_buckets()
         except (BotoCoreError, ClientError):
@@ -49,6 +48,9 @@ class Server:
 
 @pytest.fixture(scope="session")
 def s3(tmp_path_factory):
+    import boto3
+    from botocore.config import Config
+
     folder = tmp_path_factory.mktemp("s3")
     parts = ("master", "volume", "filer", "s3")
     ports = {f"{part}.port{kind}": free_port() for part in parts for kind in ("", ".grpc")}

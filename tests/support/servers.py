@@ -16,9 +16,12 @@ from socialgraph.embedded.supervisor import (
     web_command,
     worker_command,
 )
+from tests.support import services
 
 
 def environment(**settings):
+    """The variables that put another process on this one's stores."""
+    services.broker()
     url = urlsplit(os.environ["DATABASE_URL"])._replace(path=connection.settings_dict["NAME"])
     return {
         **os.environ,

@@ -5,27 +5,28 @@ import os
 import signal
 import time
 from contextlib import ExitStack, contextmanager
+from unittest import mock
 
-import redis
-from django.conf import settings
+from celery import current_app
 from django.core.management import call_command
+from django.utils.functional import SimpleLazyObject
+from django_redis import get_redis_connection
 
 from core.cache import trust
 from core.db import shards, sql
 from core.models import Outbox
 from core.outbox import jobs
+from core.redis import client
 from core.redis.servers import LAYOUT
 from follows.discovery import replication
 from socialgraph.management.commands.distribute import OWNERS
 from socialgraph.operations.reconcile.services import CACHED_VALUES
+from socialgraph.settings import services as real
+from tests.support import services
+from tests.support.services import IS_CLUSTER
 
-cache = redis.Redis.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
-if IS_CLUSTER := bool(cache.info("cluster")["cluster_enabled"]):
-    cache = redis.RedisCluster.from_url(settings.CACHES["redis"]["LOCATION"], decode_responses=True)
-broker = redis.Redis.from_url(settings.CELERY_BROKER_URL)
-
-
-graph = redis.Redis.from_url(settings.GRAPH_URL) if settings.GRAPH_URL else None
+cache = SimpleLazyObject(services.cache)
+broker = SimpleLazyObject(services.broker)
 
 
 def key(name):
@@ -55,10 +56,8 @@ def members(name):
 
 
 def flush():
-    cache.flushall()
-    broker.flushall()
-    if graph:
-        graph.flushall()
+    for server in services.started:
+        server.flushall()
     trust.check()
 
 
@@ -121,9 +120,40 @@ def frozen(server):
 
 @contextmanager
 def cache_frozen():
-    with frozen(cache):
+    """It hangs, and this process waits for it no longer than the product would."""
+    options = real.CACHES["redis"]["OPTIONS"]
+    timeouts = {name.lower(): options[name] for name in options if name.endswith("_TIMEOUT")}
+    pool = get_redis_connection("redis").connection_pool
+    with _connecting_with(pool.connection_kwargs, timeouts, _forget_cache), frozen(cache):
         yield
     eventually(trust.check)
+
+
+@contextmanager
+def broker_frozen():
+    """It hangs, and this process waits for it no longer than the product would."""
+    options = current_app.conf.broker_transport_options
+    timeouts = real.CELERY_BROKER_TRANSPORT_OPTIONS
+    with _connecting_with(options, timeouts, _forget_broker), frozen(broker):
+        yield
+
+
+@contextmanager
+def _connecting_with(options, changes, forget_connections):
+    try:
+        with mock.patch.dict(options, changes):
+            forget_connections()
+            yield
+    finally:
+        forget_connections()
+
+
+def _forget_cache():
+    vars(client._own).clear()
+
+
+def _forget_broker():
+    current_app._pool = current_app.amqp._producer_pool = None
 
 
 def assert_reconciled():

@@ -207,6 +207,7 @@ def test_a_report_is_handled_from_its_own_page(visit, alice, bob):
     expect(page.get_by_text("Posts deleted: 1.")).to_be_visible()
 
 
+@pytest.mark.long(80)
 def test_five_hundred_spam_accounts_are_cleared_in_one_action(visit, start_celery, alice):
     load_edges(NamedEdge(f"spam{n}", "alice") for n in range(500))
     spammers = User.objects.filter(username__startswith="spam")

@@ -11,7 +11,7 @@ from tests.support import citus
 @pytest.fixture
 def empty_database():
     """The URL of a new database on the tests' server."""
-    if citus.WORKERS:
+    if citus.workers():
         pytest.skip("Citus is backed up by its own means")
     name = f"empty_{uuid4().hex}"
     sql.execute(f"CREATE DATABASE {name}")

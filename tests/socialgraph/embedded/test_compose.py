@@ -13,6 +13,7 @@ import pytest
 from core.db import sql
 from socialgraph.embedded import programs
 from tests.socialgraph.embedded.test_dev import environment
+from tests.support import servers
 
 ROOT = Path(__file__).parents[3]
 PASSWORD = "a/b#c@d%e?f"
@@ -34,6 +35,7 @@ def production(**variables):
     return config("deploy/compose.production.yml", **OPERATORS, **variables)
 
 
+@pytest.mark.standalone
 def test_a_real_site_keeps_its_volumes_and_the_demo_shares_none():
     demo, real = (
         {volume["name"] for volume in each["volumes"].values()} for each in (config(), production())
@@ -43,6 +45,7 @@ def test_a_real_site_keeps_its_volumes_and_the_demo_shares_none():
     assert not demo & real
 
 
+@pytest.mark.standalone
 def test_the_proxy_is_reached_over_ipv6_itself():
     site = production()
     [network] = site["services"]["proxy"]["networks"]
@@ -52,6 +55,7 @@ def test_the_proxy_is_reached_over_ipv6_itself():
 
 
 @pytest.mark.parametrize("name", ["AWS_REGION", "AWS_DEFAULT_REGION"])
+@pytest.mark.standalone
 def test_every_container_of_the_site_gets_the_s3_region(name):
     services = production(**{name: "eu-north-1"})["services"].values()
 
@@ -71,11 +75,12 @@ def database(empty_database):
     sql.execute(f"DROP ROLE {name}")
 
 
+@pytest.mark.long(50)
 def test_a_start_backs_up_only_before_it_migrates_and_a_backup_can_be_had(tmp_path, database):
     prepare = production()["services"]["prepare"]
     variables = {name: value for name, value in prepare["environment"].items() if value}
     assert variables["DATABASE_URL"] == "postgres://socialgraph@postgres/socialgraph"
-    on_loopback = {name: os.environ[name] for name in ("CACHE_URL", "BROKER_URL")}
+    on_loopback = {name: servers.environment()[name] for name in ("CACHE_URL", "BROKER_URL")}
     variables |= {**on_loopback, "DATABASE_URL": database, "GRAPH_URL": "off"}
 
     def run(*command):

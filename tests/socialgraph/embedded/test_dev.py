@@ -24,7 +24,10 @@ SERVICE_SETTINGS = (
     "DJANGO_SETTINGS_MODULE",
 )
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the process table in /proc")
+pytestmark = [
+    pytest.mark.standalone,
+    pytest.mark.skipif(sys.platform != "linux", reason="reads the process table in /proc"),
+]
 
 
 @pytest.fixture
@@ -69,6 +72,7 @@ def descendants(pid):
     return children.union(*map(descendants, children))
 
 
+@pytest.mark.long(60)
 def test_a_site_keeps_its_data_and_leaves_no_process_however_it_ends(home):
     with dev(home) as (process, url):
         assert "Ada Okafor" in requests.get(f"{url}@ada").text

@@ -6,8 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+import pytest
+
 from socialgraph.embedded import programs
 from socialgraph.embedded.processes import free_port
+
+pytestmark = pytest.mark.standalone
 
 FIND = "from socialgraph.embedded.programs import valkey_server; print(valkey_server())"
 

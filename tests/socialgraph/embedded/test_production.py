@@ -16,7 +16,6 @@ from tests.support.images import picture
 from tests.support.proxy import tls_proxy
 
 PASSWORD = "a long password 42"
-EMPTY_DATABASE = urlsplit(os.environ["DATABASE_URL"])._replace(path="postgres").geturl()
 
 
 @contextmanager
@@ -45,6 +44,7 @@ class Visitor(requests.Session):
         return answer.json()
 
 
+@pytest.mark.long(90)
 def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox, monkeypatch):
     first, second, file, certificate = (tmp_path / name for name in ("a", "b", "site.tar", "pem"))
     email_url, port = os.environ["EMAIL_URL"], free_port()
@@ -91,10 +91,12 @@ def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox,
     assert re.search(r"Wrote .*backups/.*tar\nThe database is up .* socialgraph dev\n$", said)
     assert file.stat().st_mode & 0o777 == 0o600
     file.write_bytes(file.read_bytes()[:1_024])
+    empty = urlsplit(os.environ["DATABASE_URL"])._replace(path="postgres").geturl()
     with pytest.raises(StartError, match="is not a whole backup"):
-        backups.restore(Home(tmp_path / "c"), {"DATABASE_URL": EMPTY_DATABASE}, file)
+        backups.restore(Home(tmp_path / "c"), {"DATABASE_URL": empty}, file)
 
 
+@pytest.mark.standalone
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -107,6 +109,7 @@ def test_a_command_that_cannot_run_says_why(tmp_path, arguments, cause):
     assert cause in run(tmp_path / "home", *arguments).stderr
 
 
+@pytest.mark.standalone
 def test_an_operators_own_database_is_remembered(tmp_path):
     home, own = Home(tmp_path), "postgres://me:secret@db.example/site"
     home.update_env({"DATABASE_URL": own, "CACHE_URL": f"redis://:{home.secret('cache')}@x"})

@@ -9,6 +9,8 @@ import pytest
 from socialgraph.embedded import programs
 from socialgraph.embedded.processes import free_port
 
+pytestmark = pytest.mark.standalone
+
 
 @pytest.fixture
 def old_build(monkeypatch):

@@ -77,23 +77,27 @@ def populate(number):
     stores.manage("reconcile")
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_every_model_has_pages_whose_queries_do_not_grow(admin, model):
-    assert admin_site.is_registered(model)
+def test_every_model_has_pages_whose_queries_do_not_grow(admin):
+    def queries(model):
+        stores.flush()  # No list gains from what another has cached.
+        admin.get("/about")  # The site's name is cached from here on.
+        with measured() as cost:
+            assert admin.get(url(model, "changelist")).status_code == 200, model
+        return len(cost.queries)
+
+    assert [model for model in MODELS if not admin_site.is_registered(model)] == []
     costs = []
-    admin.get("/about")  # The site's name is cached from here on.
     for number in (1, 1):
         populate(number)
-        with measured() as cost:
-            assert admin.get(url(model, "changelist")).status_code == 200
-        costs.append(len(cost.queries))
+        costs.append({model: queries(model) for model in MODELS})
 
     assert costs[0] == costs[1]
-    assert admin.get(url(model, "changelist"), {"q": "root"}).status_code == 200
-    assert admin.get(url(model, "change", model.objects.first().pk)).status_code == 200
+    for model in MODELS:
+        assert admin.get(url(model, "changelist"), {"q": "root"}).status_code == 200, model
+        assert admin.get(url(model, "change", model.objects.first().pk)).status_code == 200, model
 
 
-@pytest.mark.skipif(citus.WORKERS != [], reason="a sharded table has no estimate")
+@pytest.mark.skipif(citus.workers() != [], reason="a sharded table has no estimate")
 def test_a_large_table_is_estimated_and_searched_by_name(admin):
     load_edges(NamedEdge(f"a{a}", f"b{b}") for a in range(110) for b in range(110))
 

@@ -15,7 +15,7 @@ from tests.support import citus, stores
 from tests.support.costs import in_trust_check
 from tests.support.people import Api, follow
 
-on_citus = pytest.mark.skipif(not citus.WORKERS, reason="DATABASE_URL is not Citus")
+on_citus = pytest.mark.skipif(not citus.workers(), reason="DATABASE_URL is not Citus")
 SHARD = re.compile(rf"\b(?:{'|'.join(OWNERS)})_\d{{6}}\b")
 
 
@@ -119,7 +119,7 @@ def test_the_task_counts_of_the_hot_queries(alice, bob):
 def test_distributing_again_changes_nothing(alice, bob):
     follow(alice, bob)
 
-    assert citus.distribute(citus.WORKERS).count(" shards") == len(citus.WORKERS)
+    assert citus.distribute(citus.workers()).count(" shards") == len(citus.workers())
     assert Api().lists(bob) == ([alice.id], [])
 
 
@@ -136,7 +136,7 @@ def test_a_bad_argument_is_named(arguments, cause):
         stores.manage("distribute", *arguments)
 
 
-@pytest.mark.skipif(bool(citus.WORKERS), reason="DATABASE_URL is Citus")
+@pytest.mark.skipif(bool(citus.workers()), reason="DATABASE_URL is Citus")
 def test_without_citus_the_command_says_so_and_changes_nothing(alice, bob):
     follow(alice, bob)
 

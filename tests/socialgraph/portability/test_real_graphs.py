@@ -86,6 +86,7 @@ def test_a_small_graph_equals_its_true_figures(shared, graph, settings, name):
     compare_paths(shared / "graphs" / name, settings)
 
 
+@pytest.mark.long(180)
 def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(
     shared, graph, settings, start_celery
 ):
@@ -114,14 +115,14 @@ def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(
 
 
 @pytest.mark.undivided
-@pytest.mark.skipif(len(citus.WORKERS) < 3, reason="DATABASE_URL is no Citus with three workers")
+@pytest.mark.skipif(len(citus.workers()) < 3, reason="DATABASE_URL is no Citus with three workers")
 def test_slashdot_is_the_same_once_distributed_and_once_rebalanced(shared):
     if shards.in_use():
         pytest.skip("an earlier test has distributed the tables: run this one alone")
     truth = load_and_compare(shared, "soc-Slashdot0902.txt.gz")
 
     for workers in (2, 3):
-        output = citus.distribute(citus.WORKERS[:workers])
+        output = citus.distribute(citus.workers()[:workers])
 
         placed = re.findall(r": (\d+) shards", output)
         assert len(placed) == workers
