@@ -170,7 +170,7 @@ class FeedMachine(GraphMachine):
             self.graph.members ^= {(owner, member)}
 
     def check_reads(self, viewer):
-        graph, size = self.graph, 1 + (self.page_size * 2 + viewer + tally["steps"]) % 9
+        graph, size = self.graph, 1 + (self.page_size * 2 + viewer + self.steps) % 9
         home = partial(selectors.home_feed, viewer)
         feeds = [
             (home, graph.home(viewer)),

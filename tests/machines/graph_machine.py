@@ -5,11 +5,13 @@ import time
 from collections import Counter
 from contextlib import suppress
 from functools import partial
+from unittest import mock
 
 from django.conf import settings
 from hypothesis import Phase, seed
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import engine
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
@@ -18,7 +20,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from accounts.models import User
 from accounts.profiles.selectors import account_by_id
+from core.db import sql
 from core.db.paging import Cursor
 from core.errors import Refused
 from core.outbox import invalidations
@@ -44,22 +48,31 @@ OPTIONS = st.fixed_dictionaries(
     },
 )
 OWN_LISTS = vars(selectors)
+SHRINK_SECONDS = float(os.environ.get("MACHINE_SHRINK_SECONDS", "120"))
 
 tally = Counter()
 
 
 def run(machine, *, examples, steps, covering):
-    """Seed after seed until each step in `covering` has happened, and `MACHINE_MINUTES` are up."""
+    """Seed after seed until each step in `covering` has happened, and `MACHINE_MINUTES` are up.
+
+    A failure is shrunk for `MACHINE_SHRINK_SECONDS` at most, and its shortest form is printed.
+    """
     deadline = time.monotonic() + 60 * float(os.environ.get("MACHINE_MINUTES", "0"))
     limits = hypothesis_settings(
-        max_examples=examples, stateful_step_count=steps, derandomize=False, phases=[Phase.generate]
+        max_examples=examples,
+        stateful_step_count=steps,
+        derandomize=False,
+        phases=[Phase.generate, Phase.shrink],
+        report_multiple_bugs=False,
     )
     number = int(os.environ.get("MACHINE_SEED", "1"))
     tally.clear()
     while not all(tally[step] for step in covering) or time.monotonic() < deadline:
         assert tally["runs"] < 10 * examples or time.monotonic() < deadline, tally
         print(f"MACHINE_SEED={number}")
-        run_state_machine_as_test(seed(number)(lambda: machine()), settings=limits)
+        with mock.patch.object(engine, "MAX_SHRINKING_SECONDS", SHRINK_SECONDS):
+            run_state_machine_as_test(seed(number)(lambda: machine()), settings=limits)
         number += 1
     print(dict(sorted(tally.items())))
     return tally
@@ -79,6 +92,8 @@ class GraphMachine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         stores.empty_all()
+        # The same steps must do the same again for a failure to shrink, and ids are in the keys.
+        sql.execute("SELECT setval(pg_get_serial_sequence(%s, 'id'), 1)", [User._meta.db_table])
         root = make_user(is_staff=True, is_superuser=True)
         self.ways = {
             "services": Services(),
@@ -88,7 +103,7 @@ class GraphMachine(RuleBasedStateMachine):
         }
         self.graph = self.make_model()
         self.seats = [self.newcomer() for _ in range(SEATS)]
-        self.stalled, self.page_size = [], 1
+        self.stalled, self.page_size, self.steps = [], 1, 0
         tally["runs"] += 1
 
     def make_model(self):
@@ -230,6 +245,7 @@ class GraphMachine(RuleBasedStateMachine):
     @invariant()
     def reads_equal_the_model(self):
         tally["steps"] += 1
+        self.steps += 1
         for viewer in self.present:
             self.check_relationships(viewer)
             self.check_reads(viewer)

@@ -1,7 +1,10 @@
+import pytest
+
 from tests.machines import feed_machine
 from tests.machines.graph_machine import run
 
 
+@pytest.mark.long(30)
 def test_every_feed_at_any_page_size_equals_the_model(settings):
     settings.SOCIALGRAPH_HOT_FOLLOWERS, settings.SOCIALGRAPH_INBOX_SIZE = 3, 5
     settings.SOCIALGRAPH_MAX_BLOCKS = 3
