@@ -15,4 +15,5 @@ def _stores(monkeypatch):
         pytest.fail("A pure test reached for a server. Move it out of tests/pure.")
 
     monkeypatch.setattr(socket.socket, "connect", refuse)
+    monkeypatch.setattr(socket.socket, "sendall", refuse)  # An earlier test may have connected.
     monkeypatch.setattr(psycopg, "connect", refuse)
