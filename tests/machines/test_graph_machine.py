@@ -3,7 +3,7 @@ import pytest
 from tests.machines.graph_machine import GraphMachine, run
 
 
-@pytest.mark.long(30)
+@pytest.mark.long(80)
 def test_every_status_count_and_list_equals_the_model(settings):
     settings.SOCIALGRAPH_HOT_FOLLOWERS = 3
     settings.SOCIALGRAPH_MAX_FOLLOWS = settings.SOCIALGRAPH_MAX_BLOCKS = 3

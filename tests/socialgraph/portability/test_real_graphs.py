@@ -106,7 +106,7 @@ def test_slashdot_from_import_to_fan_out_to_the_nightly_repair(
 
     stores.eventually(lambda: not Outbox.objects.filter(queue="fanout").exists())
     assert [id for id in followers if post in stores.members(Inbox(id).key)] == readers
-    assert sum(home_feed(id, Cursor()).items[0].post.id == post for id in followers) == 2_552
+    assert sum(home_feed(id, Cursor()).items[0].id == post for id in followers) == 2_552
 
     finished = ReconcileRun.objects.exclude(finished_at=None)
     stores.eventually(finished.exists, seconds=240)
