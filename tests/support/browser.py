@@ -7,15 +7,15 @@ from django.db import connection
 from tests.support.people import signed_in
 
 PASSWORD = "correct horse battery"
+# The first has no windows to draw, and so does the same work sooner.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 
 
 @pytest.fixture
 def browser(monkeypatch):
     from playwright.sync_api import sync_playwright
 
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("the browser tests need a Chromium on PATH")
