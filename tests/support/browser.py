@@ -3,18 +3,19 @@ import shutil
 
 import pytest
 from django.db import connection
-from playwright.sync_api import sync_playwright
 
 from tests.support.people import signed_in
 
 PASSWORD = "correct horse battery"
+# The first has no windows to draw, and so does the same work sooner.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 
 
 @pytest.fixture
 def browser(monkeypatch):
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("the browser tests need a Chromium on PATH")
