@@ -19,9 +19,7 @@ class UserStatAdmin(ReadOnlyRowsAdmin[UserStat]):
         return read_counts([id])[id].followers if stat.is_hot else stat.follower_count
 
 
-@admin.register(FollowerBucket)
-class FollowerBucketAdmin(ReadOnlyRowsAdmin[FollowerBucket]):
-    list_display = ["user", "slot", "followers"]
+admin.site.register(FollowerBucket, ReadOnlyRowsAdmin, list_display=["user", "slot", "followers"])
 
 
 @admin.register(AppDetails)

@@ -38,17 +38,12 @@ def _flag(
     return models.BooleanField(label, default=default, db_default=default, help_text=help_text)
 
 
-class UserQuerySet(RowByRowQuerySet["User"]):
-    def present(self) -> "UserQuerySet":
-        return self.filter(state=User.State.PRESENT)
-
-
 class UserManager(auth.UserManager["User"]):
-    def get_queryset(self) -> UserQuerySet:
-        return UserQuerySet(self.model, using=self._db)
+    def get_queryset(self) -> RowByRowQuerySet["User"]:
+        return RowByRowQuerySet(self.model, using=self._db)
 
-    def present(self) -> UserQuerySet:
-        return self.get_queryset().present()
+    def present(self) -> RowByRowQuerySet["User"]:
+        return self.get_queryset().filter(state=User.State.PRESENT)
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)

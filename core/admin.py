@@ -38,6 +38,4 @@ class OutboxAdmin(ReadOnlyAdmin[Outbox]):
         self.message_user(request, _("Rows queued: %(count)d.") % {"count": jobs.retry(rows)})
 
 
-@admin.register(ScheduledRun)
-class ScheduledRunAdmin(ReadOnlyAdmin[ScheduledRun]):
-    list_display = ["name", "started_at", "due_at"]
+admin.site.register(ScheduledRun, ReadOnlyAdmin, list_display=["name", "started_at", "due_at"])

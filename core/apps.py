@@ -1,8 +1,13 @@
 from django.apps import AppConfig
 from django.urls import register_converter
+from django.urls.converters import IntConverter
 from django.utils.translation import gettext_lazy as _
 
-from core.web.converters import IdConverter
+
+class IdConverter(IntConverter):
+    """Only numbers that fit a `bigint` reach a view. Others match no route, and are not found."""
+
+    regex = "[0-9]{1,18}"
 
 
 class CoreConfig(AppConfig):

@@ -10,14 +10,13 @@ from core.errors import Refused
 from feeds.models import Like, Post
 from feeds.posts.selectors.visibility import original_id
 from feeds.posts.services import deletion, likes, publishing
-from feeds.posts.services.publishing import CONTENT_FIELDS
 
 _FIXED = ("author", "parent_id", "original_id", "visibility", "created_at")
 
 
 @save_by_service.register
 def save_post(post: Post, *, update_fields: Any = None, **options: Any) -> None:
-    content = {name: getattr(post, name) for name in CONTENT_FIELDS}
+    content = {name: getattr(post, name) for name in publishing.CONTENT_FIELDS}
     origin: dict[str, Any] = {
         name: getattr(post, name) for name in ("author_id", "visibility", "created_at")
     }

@@ -46,7 +46,7 @@ def take_off_lists(*, follows: Sequence[FollowRow], **kwargs: object) -> None:
 
 @receiver(signals.follows_imported)
 def rebuild_graph(**kwargs: object) -> None:
-    replication.request_rebuild()
+    outbox.enqueue(replication.rebuild)
 
 
 @receiver(account_state_changed)

@@ -6,17 +6,15 @@ from follows.index import api as index_api
 from follows.lists import api as lists_api
 from follows.lists import views as lists_views
 from follows.relations import api, views
-from follows.relations.api import Block, Blocks, Mute, Mutes, Unblock, Unmute
-from follows.relations.views import block, mute, unblock, unmute
 
 account_api = [
     path("follow", api.Follow.as_view()),
     path("unfollow", api.Unfollow.as_view()),
     path("remove_from_followers", api.RemoveFollower.as_view()),
-    path("block", Block.as_view()),
-    path("unblock", Unblock.as_view()),
-    path("mute", Mute.as_view()),
-    path("unmute", Unmute.as_view()),
+    path("block", api.Block.as_view()),
+    path("unblock", api.Unblock.as_view()),
+    path("mute", api.Mute.as_view()),
+    path("unmute", api.Unmute.as_view()),
     path("followers", index_api.Followers.as_view()),
     path("following", index_api.Following.as_view()),
     path("mutuals", index_api.Mutuals.as_view()),
@@ -40,8 +38,8 @@ api_routes: list[URLPattern | URLResolver] = [
     path("lists", lists_api.Lists.as_view()),
     path("lists/<id:list_id>", lists_api.ListDetail.as_view()),
     path("lists/<id:list_id>/accounts", lists_api.Members.as_view()),
-    path("blocks", Blocks.as_view()),
-    path("mutes", Mutes.as_view()),
+    path("blocks", api.Blocks.as_view()),
+    path("mutes", api.Mutes.as_view()),
     path("suggestions", discovery_api.SuggestedAccounts.as_view()),
     path("suggestions/<id:account_id>", discovery_api.DismissSuggestion.as_view()),
 ]
@@ -51,10 +49,10 @@ buttons = [
     path("remove", views.remove_followers, name="remove_follower"),
     path("approve", views.approve, name="approve"),
     path("reject", views.reject, name="reject"),
-    path("block", block, name="block"),
-    path("unblock", unblock, name="unblock"),
-    path("mute", mute, name="mute"),
-    path("unmute", unmute, name="unmute"),
+    path("block", views.block, name="block"),
+    path("unblock", views.unblock, name="unblock"),
+    path("mute", views.mute, name="mute"),
+    path("unmute", views.unmute, name="unmute"),
     path("row", discovery_views.followed_row, name="followed_row"),
     path("dismiss", discovery_views.dismiss, name="dismiss"),
 ]

@@ -1,6 +1,5 @@
 """`socialgraph dev`: the whole site on loopback, until it is told to stop."""
 
-import os
 from typing import NoReturn
 
 from socialgraph.embedded import StartError, services, supervisor
@@ -16,7 +15,7 @@ def run(*, port: int | None, demo: bool, worker: bool) -> NoReturn:
             f"{home.path} holds the real site at {url}. Run socialgraph serve, or set "
             "SOCIALGRAPH_HOME to another folder."
         )
-    with services.started(home, services.own_urls(home, os.environ)) as servers:
+    with services.started(home) as servers:
         web_port = supervisor.claim_port(port) if port else free_port(supervisor.DEFAULT_PORT)
         url = f"http://{LOOPBACK}:{web_port}"
         environment = {"SOCIALGRAPH_URL": url, **supervisor.environment_for(home, servers.urls)}

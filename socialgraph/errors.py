@@ -1,6 +1,5 @@
 """Errors from outside any view: JSON under `/api/`, and a page elsewhere."""
 
-import errno
 import sys
 from http import HTTPStatus
 
@@ -34,21 +33,18 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if getattr(sys.exception(), "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+    error = sys.exception()
+    if getattr(error, "errno", None) in backends.DISK_FULL:
         return refusal(request, HTTPStatus.INSUFFICIENT_STORAGE)
     if is_api(request):
         response: HttpResponse = JsonResponse({"error": _("The server failed. Try again.")})
     else:
         response = defaults.server_error(request)
     response.status_code = 500
-    if _is_outage(sys.exception()):
+    # An outage: of PostgreSQL, or of the images' storage.
+    if isinstance(error, OperationalError | InterfaceError | backends.Unavailable):
         response.status_code, response["Retry-After"] = 503, RETRY_SECONDS
     return response
-
-
-def _is_outage(error: BaseException | None) -> bool:
-    """Of PostgreSQL, or of the images' storage."""
-    return isinstance(error, OperationalError | InterfaceError | backends.Unavailable)
 
 
 @csrf_exempt

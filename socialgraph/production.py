@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NoReturn
@@ -28,7 +28,7 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> N
         "EMAIL_URL": email_url,
         "DEFAULT_FROM_EMAIL": sender or email,
     }
-    with _started(home) as servers:
+    with services.started(home) as servers:
         environment = environment_for(home, servers.urls) | settings
         report = manage(environment, "set_up_site", f"--admin={admin}", f"--email={email}")
         home.update_env(settings)
@@ -43,7 +43,7 @@ def serve(*, port: int, workers: int) -> NoReturn:
             f"{home.path} is not set up: its file env has no SOCIALGRAPH_URL. "
             "Run socialgraph setup, or restore."
         )
-    with _started(home) as servers:
+    with services.started(home) as servers:
         logs = {"SOCIALGRAPH_JSON_LOGS": home.read_env().get("SOCIALGRAPH_JSON_LOGS", "on")}
         environment = logs | environment_for(home, servers.urls)
         claim_port(port)
@@ -55,7 +55,7 @@ def backup(*, file: Path) -> None:
     home = _existing_home()
     with ExitStack() as stack:
         with suppress(AlreadyRunning):  # Then its services are up.
-            stack.enter_context(_started(home))
+            stack.enter_context(services.started(home))
         backups.write(home, home.read_env()["DATABASE_URL"], file)
     print(f"Wrote {file}. It holds the secret key and every password's hash: keep it private.")
 
@@ -64,7 +64,7 @@ def restore(*, file: Path) -> None:
     home = Home.from_environment()
     if not file.is_file():
         raise StartError(f"There is no file {file}.")
-    with _started(home) as servers:
+    with services.started(home) as servers:
         backups.restore(home, servers.urls, file)
         manage(environment_for(home, servers.urls), "prepare_site")
     print(f"Restored into {home.path}. {_next_step(home)}")
@@ -73,7 +73,7 @@ def restore(*, file: Path) -> None:
 def upgrade(*, if_needed: bool) -> None:
     """`if_needed` is for what runs at every start, the first included."""
     home = Home.from_environment() if if_needed else _existing_home()
-    with _started(home, refresh=True) as servers:
+    with services.started(home, refresh=True) as servers:
         database_url = servers.urls["DATABASE_URL"]
         environment = environment_for(home, servers.urls)
         if not if_needed or (backups.has_site(database_url) and _migrations_wait(environment)):
@@ -103,7 +103,3 @@ def _existing_home() -> Home:
     if not ("DATABASE_URL" in home.read_env() or (has_key and os.environ.get("DATABASE_URL"))):
         raise StartError(f"There is no site in {home.path}. Set SOCIALGRAPH_HOME to its folder.")
     return home
-
-
-def _started(home: Home, *, refresh: bool = False) -> AbstractContextManager[services.Services]:
-    return services.started(home, services.own_urls(home, os.environ), refresh=refresh)

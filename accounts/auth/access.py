@@ -3,9 +3,6 @@
 A personal token takes its name from an application that belongs to the same account.
 """
 
-from dataclasses import dataclass
-from datetime import datetime
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken, Application, Grant
@@ -18,23 +15,10 @@ MAX_PERSONAL_TOKENS = 20
 SHOWN = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Access:
-    token_id: int
-    name: str
-    scopes: str
-    created_at: datetime
-    is_personal: bool
-
-
-def accesses_of(account_id: int) -> list[Access]:
+def tokens_of(account_id: int) -> list[AccessToken]:
     """Latest first."""
     tokens = AccessToken.objects.filter(user_id=account_id).select_related("application")
-    return [
-        Access(row.pk, app.name if app else "", row.scope, row.created, _is_personal(row))
-        for row in tokens.order_by("-pk")[:SHOWN]
-        for app in [row.application]
-    ]
+    return list(tokens.order_by("-pk")[:SHOWN])
 
 
 @transaction.atomic
@@ -61,7 +45,7 @@ def revoke(*, account_id: int, token_id: int) -> None:
         raise NotFound(_("You have no such token."))
     if token.application is None:
         token.delete()
-    elif _is_personal(token):
+    elif is_personal(token):
         token.application.delete()
     else:
         for model in (Grant, AccessToken):
@@ -75,5 +59,5 @@ def revoke_all(*, account_id: int) -> None:
         model.objects.filter(user_id=account_id).delete()
 
 
-def _is_personal(token: AccessToken) -> bool:
+def is_personal(token: AccessToken) -> bool:
     return token.application is None or token.application.user_id == token.user_id

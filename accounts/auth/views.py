@@ -33,10 +33,10 @@ class TokenForm(forms.Form):
 
 @member_page
 def apps_and_tokens(request: HttpRequest) -> HttpResponse:
-    found = access.accesses_of(signed_in_id(request))
+    found = access.tokens_of(signed_in_id(request))
     context = {
-        "apps": [each for each in found if not each.is_personal],
-        "tokens": [each for each in found if each.is_personal],
+        "apps": [each for each in found if not access.is_personal(each)],
+        "tokens": [each for each in found if access.is_personal(each)],
     }
     return render(request, "accounts/auth/access.html", context)
 

@@ -1,7 +1,7 @@
 """The base of every API view."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -144,11 +144,10 @@ class ApiView(APIView):
         assert self.viewer_id is not None
         return self.viewer_id
 
-    def params_for(self, shape: Any) -> dict[str, Any]:
-        """Those of `params` that are fields of a dataclass."""
-        return {
-            each.name: self.params[each.name] for each in fields(shape) if each.name in self.params
-        }
+    def params_as(self, shape: type[T]) -> T:
+        """A dataclass, made of those of `params` that are its fields."""
+        names = shape.__annotations__
+        return shape(**{name: value for name, value in self.params.items() if name in names})
 
     @property
     def cursor(self) -> Cursor:

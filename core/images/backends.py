@@ -15,6 +15,7 @@ from core.errors import Refused
 
 logger = logging.getLogger(__name__)
 
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 S3_TIMEOUT_SECONDS = 3
 # Longer than a call that times out, so that one trial ends before the next begins.
 S3_PAUSE_SECONDS = 5
@@ -98,7 +99,7 @@ class S3(Storage):
 def _reported(error: OSError) -> Unavailable:
     """The log gets the cause, which is for the operator alone."""
     logger.error("The images' storage failed: %s", error)
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if error.errno in DISK_FULL:
         return Unavailable(_("The site has no room for more images. Tell its admin."))
     return _out_of_order()
 

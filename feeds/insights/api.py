@@ -1,5 +1,4 @@
 from collections.abc import Sequence
-from datetime import date
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,7 +9,7 @@ from core.api.entities import Entity
 from core.api.views import ApiView, operation
 from core.parameters import Ids, Parameters
 from feeds.insights.audience import MAX_ACCOUNTS, audience_of
-from feeds.insights.selectors import insights_of
+from feeds.insights.selectors import Day, insights_of
 
 
 class AudienceParameters(Parameters):
@@ -33,14 +32,8 @@ class Audience(ApiView):
         return AudienceEntity(audience.size, audience.is_complete, ids)
 
 
-class DayEntity(Entity):
-    day: date
-    followers: int
-    views: int
-
-
 class InsightsEntity(Entity):
-    days: list[DayEntity]
+    days: list[Day]
     viewers_this_week: int | None
     approximate: Sequence[str] = ("views", "viewers_this_week")
 
@@ -50,5 +43,4 @@ class OwnInsights(ApiView):
     def get(self, request: Request) -> InsightsEntity:
         """My followers and views on each of 30 UTC days, and my distinct viewers this week."""
         insights = insights_of(account_by_id(self.user_id))
-        days = [DayEntity(day.date, day.followers, day.views) for day in insights.days]
-        return InsightsEntity(days, insights.viewers_this_week)
+        return InsightsEntity(insights.days, insights.viewers_this_week)

@@ -15,7 +15,7 @@ RECENT_POSTS, TOP_POSTS = 200, 5
 
 @dataclass(frozen=True, slots=True)
 class Day:
-    date: date
+    day: date
     followers: int
     views: int
 
@@ -33,7 +33,7 @@ class Insights:
 
     @property
     def views_this_week(self) -> int:
-        return sum(day.views for day in self.days[-1 - self.days[-1].date.weekday() :])
+        return sum(each.views for each in self.days[-1 - self.days[-1].day.weekday() :])
 
 
 def insights_of(account: Account) -> Insights:

@@ -12,7 +12,7 @@ def insights(request: HttpRequest) -> HttpResponse:
     found = insights_of(account_by_id(signed_in_id(request)))
     context = {
         "insights": found,
-        "followers": Chart({day.date: day.followers for day in found.days}, is_line=True),
-        "views": Chart({day.date: day.views for day in found.days}),
+        "followers": Chart({each.day: each.followers for each in found.days}, is_line=True),
+        "views": Chart({each.day: each.views for each in found.days}),
     }
     return render(request, "feeds/insights/insights.html", context)

@@ -10,6 +10,7 @@ from core.api.views import ApiView, operation
 from core.parameters import Distinct, Id, PageParameters, Parameters
 from core.text.times import timestamp
 from feeds.notifications import selectors, services
+from feeds.notifications.selectors import NotificationFilter
 from feeds.posts.entities import StatusEntity
 
 MOST_COUNTED = 1_000
@@ -45,17 +46,12 @@ class NotificationPage(PageParameters, Filters):
     pass
 
 
-class FilteredView(ApiView):
-    @property
-    def which(self) -> selectors.NotificationFilter:
-        return selectors.NotificationFilter(**self.params_for(selectors.NotificationFilter))
-
-
-class Notifications(FilteredView):
+class Notifications(ApiView):
     @operation("read:notifications", takes=NotificationPage)
     def get(self, request: Request) -> list[NotificationEntity]:
         """My notifications, newest first."""
-        page = selectors.notifications(self.user_id, self.cursor, self.which)
+        which = self.params_as(NotificationFilter)
+        page = selectors.notifications(self.user_id, self.cursor, which)
         return self.paged(page, NotificationEntity.of)
 
 
@@ -75,12 +71,13 @@ class CountEntity(Entity):
     count: int
 
 
-class UnreadCount(FilteredView):
+class UnreadCount(ApiView):
     @operation("read:notifications", takes=CountParameters)
     def get(self, request: Request) -> CountEntity:
         """How many are newer than my `notifications` marker, up to `limit`."""
         limit = min(self.params["limit"], MOST_COUNTED)
-        return CountEntity(selectors.unread_count(self.user_id, limit, self.which))
+        which = self.params_as(NotificationFilter)
+        return CountEntity(selectors.unread_count(self.user_id, limit, which))
 
 
 class Dismiss(ApiView):

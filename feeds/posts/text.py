@@ -1,7 +1,6 @@
 """A post is stored as plain text: what it may hold, and what is read out of it."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import regex
 from django.utils.text import normalize_newlines
@@ -21,27 +20,22 @@ MAX_MENTIONS = 30
 _OPENING_BLANK_LINES = regex.compile(r"\A\s*\n")
 
 
-class Words(NamedTuple):
-    text: str
-    warning: str
-
-
-def clean(text: str, warning: str, *, has_images: bool) -> Words:
+def clean(text: str, warning: str, *, has_images: bool) -> tuple[str, str]:
     """With plain line ends, and trimmed but for the first line's indent. Raises `Refused`."""
     text = _OPENING_BLANK_LINES.sub("", normalize_newlines(text).rstrip())
-    words = Words(text, " ".join(warning.split()))
-    both = "".join(words)
-    if not (has_images or regex.search(r"[^\s\p{Cf}]", words.text)):
+    warning = " ".join(warning.split())
+    both = text + warning
+    if not (has_images or regex.search(r"[^\s\p{Cf}]", text)):
         raise Refused(_("A post cannot be blank."))
     if "\0" in both:
         raise Refused(_("A post cannot hold a null character."))
-    length = len(both) if len(both) > MAX_CODE_POINTS else sum(map(_length, words))
+    length = len(both) if len(both) > MAX_CODE_POINTS else _length(text) + _length(warning)
     if length > MAX_POST_LENGTH:
         message = _("A post can have %(limit)d characters at most, and this has %(length)d.")
         raise Refused(message, limit=MAX_POST_LENGTH, length=length)
-    if len(mentioned_names(words.text)) > MAX_MENTIONS:
+    if len(mentioned_names(text)) > MAX_MENTIONS:
         raise Refused(_("A post can mention %(limit)d accounts at most."), limit=MAX_MENTIONS)
-    return words
+    return text, warning
 
 
 def mentioned_names(text: str) -> list[str]:

@@ -18,7 +18,7 @@ class FeedView(ApiView):
 
     @property
     def only(self) -> selectors.FeedFilter:
-        return selectors.FeedFilter(**self.params_for(selectors.FeedFilter))
+        return self.params_as(selectors.FeedFilter)
 
     def feed(self, page: Page[LoadedPost]) -> list[StatusEntity]:
         record_views(self.viewer_id, page)

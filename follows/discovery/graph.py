@@ -5,7 +5,7 @@ The graph database answers it while it is up to date, and SQL otherwise.
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from core.db import sql
 from follows.discovery import falkor, replication
@@ -23,17 +23,11 @@ _STEP = """
 """
 
 
-class Graph(Protocol):
-    def step(
-        self, account_ids: Collection[int], *, limit: int, backwards: bool = False
-    ) -> dict[int, list[int]]:
-        """Whom each follows or, `backwards`, is followed by: `limit` in all, and no empty list."""
-
-
 class SqlGraph:
     def step(
         self, account_ids: Collection[int], *, limit: int, backwards: bool = False
     ) -> dict[int, list[int]]:
+        """Whom each follows or, `backwards`, is followed by: `limit` in all, and no empty list."""
         side = Followers if backwards else Following
         statement = _STEP.format(owner=side.OWNER, member=side.MEMBER)
         return dict(
@@ -41,6 +35,7 @@ class SqlGraph:
         )
 
 
+Graph = SqlGraph | falkor.FalkorGraph
 SQL = SqlGraph()
 
 

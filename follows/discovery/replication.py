@@ -60,11 +60,6 @@ def is_current_for(viewer_id: int) -> bool:
     return not pending().filter(behind).exists()
 
 
-def request_rebuild() -> None:
-    """Inside a write of the site's own."""
-    outbox.enqueue(rebuild)
-
-
 def rebuild_if_lost() -> None:
     """Raises `Unavailable`."""
     # The outbox first: a rebuild leaves it only after its build is ready.
@@ -72,7 +67,7 @@ def rebuild_if_lost() -> None:
         build = falkor.current_build()
         if not (build and build.ready) and _fits(_highest_account_id()):
             with outbox.atomic(outbox.SITE):
-                request_rebuild()
+                outbox.enqueue(rebuild)
 
 
 # A follow sends no message: the sweep finds these, and they have gathered into a batch by then.

@@ -25,27 +25,21 @@ class ProfileListView(AccountListView):
     def subject(self, account_id: int) -> tuple[Account, Cursor]:
         return account_by_id(account_id, with_suspended=True), self.cursor
 
-    @property
-    def query(self) -> ListQuery:
-        return ListQuery(**self.params_for(ListQuery))
-
 
 class Followers(ProfileListView):
     @operation("read:accounts", "read:follows", anonymous=True, takes=ListParameters)
     def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """Who follows an account, latest first. Empty if it hides its lists or blocks me."""
-        return self.listed(
-            selectors.followers(self.viewer_id, *self.subject(account_id), self.query)
-        )
+        query = self.params_as(ListQuery)
+        return self.listed(selectors.followers(self.viewer_id, *self.subject(account_id), query))
 
 
 class Following(ProfileListView):
     @operation("read:accounts", "read:follows", anonymous=True, takes=ListParameters)
     def get(self, request: Request, account_id: int) -> list[ListedAccountEntity]:
         """Whom an account follows, latest first. Empty if it hides its lists or blocks me."""
-        return self.listed(
-            selectors.following(self.viewer_id, *self.subject(account_id), self.query)
-        )
+        query = self.params_as(ListQuery)
+        return self.listed(selectors.following(self.viewer_id, *self.subject(account_id), query))
 
 
 class Mutuals(ProfileListView):

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.counts.selectors import read_counts
 from accounts.models import User
 from accounts.search_text import SEARCH_TEXT, Folded
-from core.errors import Refused
+from core.errors import Forbidden, Refused
 from follows.index.listings import InMemory, Listing, Reversed, SetFilter, WholeSet, members_of
 from follows.index.sets import Following, FollowSet
 from follows.relations.selectors import FollowStatus
@@ -33,8 +33,10 @@ class ListQuery:
     status: str = ""
     order: str = Order.NEWEST
 
-    def apply(self, whole: WholeSet, other_side: FollowSet) -> Listing:
-        """Raises `Refused` for what makes no sense for this list, or has no bound."""
+    def apply(self, viewer_id: int | None, whole: WholeSet, other_side: FollowSet) -> Listing:
+        """Raises `Refused` on another's list, and for what makes no sense or has no bound."""
+        if self != AS_IT_IS and viewer_id != whole.of.account_id:
+            raise Forbidden(_("q, status and order work only on your own lists."))
         by_post = self.order in (Order.LAST_POST, Order.QUIETEST)
         one_way = (
             FollowStatus.FOLLOWING if isinstance(whole.of, Following) else FollowStatus.FOLLOWER
@@ -53,6 +55,9 @@ class ListQuery:
         if by_post:
             listing = _by_last_post(listing)
         return Reversed(listing) if self.order in (Order.OLDEST, Order.QUIETEST) else listing
+
+
+AS_IT_IS = ListQuery()
 
 
 def _matching(listing: Listing, text: str) -> InMemory:

@@ -3,23 +3,18 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from django.utils.translation import gettext as _
-
 from accounts.profiles.cache import Account
 from accounts.profiles.selectors import account_by_id
 from core.db import sql
 from core.db.paging import Cursor, Page
-from core.errors import Forbidden
 from follows.index.listings import Joined, Listing, SetFilter, WholeSet
-from follows.index.queries import ListQuery
-from follows.index.sets import Followers, Following, FollowSet
+from follows.index.queries import AS_IT_IS, ListQuery
+from follows.index.sets import Followers, Following
 from follows.relations.selectors import (
     Relationship,
     page_of_accounts,
     relationship,
 )
-
-AS_IT_IS = ListQuery()
 
 # IS TRUE has the ids hashed, where a join might compare each with each block.
 _HIDDEN = """
@@ -52,18 +47,14 @@ def followers(
     viewer_id: int | None, account: Account, cursor: Cursor, query: ListQuery = AS_IT_IS
 ) -> Page[Relationship]:
     whole = WholeSet(Followers.of(account), account.counts.followers)
-    return _page(
-        viewer_id, account, cursor, _queried(viewer_id, whole, Following(account.id), query)
-    )
+    return _page(viewer_id, account, cursor, query.apply(viewer_id, whole, Following(account.id)))
 
 
 def following(
     viewer_id: int | None, account: Account, cursor: Cursor, query: ListQuery = AS_IT_IS
 ) -> Page[Relationship]:
     whole = WholeSet(Following(account.id), account.counts.following)
-    return _page(
-        viewer_id, account, cursor, _queried(viewer_id, whole, Followers.of(account), query)
-    )
+    return _page(viewer_id, account, cursor, query.apply(viewer_id, whole, Followers.of(account)))
 
 
 def mutuals(viewer_id: int | None, account: Account, cursor: Cursor) -> Page[Relationship]:
@@ -96,14 +87,6 @@ def all_following(viewer_id: int, account: Account, cursor: Cursor) -> Page[Rela
 
 def _not_followed(viewer_id: int, account: Account) -> Listing:
     return SetFilter(Following(account.id), Following(viewer_id), inside=False)
-
-
-def _queried(
-    viewer_id: int | None, whole: WholeSet, other_side: FollowSet, query: ListQuery
-) -> Listing:
-    if query != AS_IT_IS and viewer_id != whole.of.account_id:
-        raise Forbidden(_("q, status and order work only on your own lists."))
-    return query.apply(whole, other_side)
 
 
 def _page(

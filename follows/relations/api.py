@@ -10,7 +10,6 @@ from follows.relations import restrictions, selectors, services
 from follows.relations.entities import ListedAccountEntity, MutedAccountEntity, RelationshipEntity
 from follows.relations.pairs import stored_both_ways
 from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms
-from follows.relations.selectors import Relationship, blocked_accounts, muted_accounts
 
 
 class RelationshipView(ApiView):
@@ -165,16 +164,16 @@ class Blocks(AccountListView):
     @operation("read:blocks", takes=PageParameters)
     def get(self, request: Request) -> list[ListedAccountEntity]:
         """Whom I block, latest first."""
-        return self.listed(blocked_accounts(self.user_id, self.cursor))
+        return self.listed(selectors.blocked_accounts(self.user_id, self.cursor))
 
 
 class Mutes(AccountListView):
     @operation("read:mutes", takes=PageParameters)
     def get(self, request: Request) -> list[MutedAccountEntity]:
         """Whom I mute, latest first."""
-        return self.listed(muted_accounts(self.user_id, self.cursor))
+        return self.paged(selectors.muted_accounts(self.user_id, self.cursor), self.row_entity)
 
-    def row_entity(self, row: Relationship, origin: str) -> MutedAccountEntity:
+    def row_entity(self, row: selectors.Relationship, origin: str) -> MutedAccountEntity:
         ends_at = row.mine.mute_expires_at
         return MutedAccountEntity.of(
             row.account, origin, status=row.status, mute_expires_at=ends_at and timestamp(ends_at)

@@ -78,7 +78,7 @@ def unfollow(*, follower_id: int, followee_id: int) -> bool:
 
 def unfollow_many(*, follower_id: int, followee_ids: Collection[int]) -> int:
     """All or nothing. Returns how many ended."""
-    keys = _within_limit([(follower_id, id) for id in followee_ids])
+    keys = [(follower_id, id) for id in followee_ids]
     with outbox.atomic(follower_id):
         _lock_to_end(keys)
         return rows.end(keys)
@@ -86,7 +86,7 @@ def unfollow_many(*, follower_id: int, followee_ids: Collection[int]) -> int:
 
 def remove_followers(*, followee_id: int, follower_ids: Collection[int]) -> int:
     """All or nothing, a suspended follower's too. Returns how many ended. Requests stay."""
-    keys = _within_limit([(id, followee_id) for id in follower_ids])
+    keys = [(id, followee_id) for id in follower_ids]
     with outbox.atomic(followee_id):
         _lock_to_end(keys)
         return len(rows.delete(Follow, keys) + rows.delete(DormantFollow, keys))
@@ -120,11 +120,7 @@ def _has_follow_row(key: FollowKey) -> bool:
     return any(mine.has_follow_row for mine, _ in both_ways(key[0], key[1:]).values())
 
 
-def _within_limit(keys: list[FollowKey]) -> list[FollowKey]:
+def _lock_to_end(keys: Collection[FollowKey]) -> None:
     if len(keys) > MAX_AT_ONCE:
         raise Refused(_("Choose %(limit)d accounts at most."), limit=MAX_AT_ONCE)
-    return keys
-
-
-def _lock_to_end(keys: Collection[FollowKey]) -> None:
     locks.acquire(shared=chain(*keys), pairs=keys)

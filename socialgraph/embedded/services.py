@@ -1,5 +1,6 @@
 """All the servers of one home, started and stopped together."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -54,12 +55,13 @@ def starters(home: Home, *, durable: bool = True, refresh: bool = False) -> dict
 
 @contextmanager
 def started(
-    home: Home, own: Mapping[str, str], *, durable: bool = True, refresh: bool = False
+    home: Home, own: Mapping[str, str] | None = None, *, durable: bool = True, refresh: bool = False
 ) -> Iterator[Services]:
     """Start each server that `own` has no URL for, and write all the URLs to the home's `env`.
 
-    With `refresh`, the newest build of each is fetched first.
+    `own` is by default the operator's. With `refresh`, the newest build of each is fetched first.
     """
+    own = own_urls(home, os.environ) if own is None else own
     with home.lock(), ExitStack() as stack:
         services = Services({}, [])
         last_time = home.read_env()

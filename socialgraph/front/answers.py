@@ -4,21 +4,16 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import Executor
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
 
 from core.outbox import holds
 
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
+Headers = list[tuple[bytes, bytes]]
 
 CHUNK_BYTES = 256 * 1024
-
-
-class _Answer(NamedTuple):
-    response: Any
-    headers: list[tuple[bytes, bytes]]
-    hold: holds.Hold
 
 
 async def answer(django: WSGIHandler, environ: dict[str, Any], pool: Executor, send: Send) -> None:
@@ -40,8 +35,8 @@ async def answer(django: WSGIHandler, environ: dict[str, Any], pool: Executor, s
         await on_thread(pool, response.close)
 
 
-def _call(django: WSGIHandler, environ: dict[str, Any]) -> _Answer:
-    headers: list[tuple[bytes, bytes]] = []
+def _call(django: WSGIHandler, environ: dict[str, Any]) -> tuple[Any, Headers, holds.Hold]:
+    headers: Headers = []
 
     def start_response(status: str, named: list[tuple[str, str]], *_: Any) -> Any:
         headers.extend((name.encode(), value.strip().encode("latin-1")) for name, value in named)
@@ -50,7 +45,7 @@ def _call(django: WSGIHandler, environ: dict[str, Any]) -> _Answer:
         response = django(environ, start_response)
     if not response.streaming:
         response.close()
-    return _Answer(response, headers, hold)
+    return response, headers, hold
 
 
 def _next_chunk(parts: Iterator[bytes]) -> bytes:

@@ -12,7 +12,7 @@ from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Any, Self
 
 from core.web.rates import client_address
-from socialgraph.front.limits import LARGEST_BODY, REFUSAL, largest_body
+from socialgraph.front.limits import LARGEST_BODY, REFUSAL, is_multipart, largest_body
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 
@@ -69,15 +69,11 @@ class Body:
     @property
     def is_upload(self) -> bool:
         """Whether it holds a file. The composer's form is multipart with or without one."""
-        if REFUSAL in self._environ or not self._content_type.startswith("multipart/"):
+        if REFUSAL in self._environ or not is_multipart(self._environ):
             return False
         start = self._file.read(IN_MEMORY_BYTES)
         self._file.seek(0)
         return self._size > IN_MEMORY_BYTES or bool(_CHOSEN_FILE.search(start))
-
-    @property
-    def _content_type(self) -> str:
-        return str(self._environ.get("CONTENT_TYPE", "")).lower()
 
     async def _store(self, receive: Receive) -> None:
         declared, limit = int(self._environ.get("CONTENT_LENGTH", 0)), largest_body(self._environ)

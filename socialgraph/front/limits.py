@@ -26,9 +26,12 @@ _CAUSES = {
 }
 
 
+def is_multipart(environ: Mapping[str, Any]) -> bool:
+    return str(environ.get("CONTENT_TYPE", "")).lower().startswith("multipart/")
+
+
 def largest_body(environ: Mapping[str, Any]) -> int:
-    may_hold_files = environ.get("CONTENT_TYPE", "").lower().startswith("multipart/")
-    return LARGEST_BODY if may_hold_files else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    return LARGEST_BODY if is_multipart(environ) else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
 
 def refuse_unread_body(get_response: View) -> View:

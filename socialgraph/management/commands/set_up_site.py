@@ -2,7 +2,6 @@ import secrets
 from argparse import ArgumentParser
 from typing import Any
 
-from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.mail import send_mail
@@ -10,6 +9,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
+from accounts.auth.addresses import vouch_for_main
 from accounts.models import User
 
 
@@ -40,6 +40,6 @@ class Command(BaseCommand):
         password = secrets.token_urlsafe(15)
         with transaction.atomic():
             user = User.objects.create_superuser(admin, email=email, password=password)
-            EmailAddress.objects.create(user=user, email=email.lower(), primary=True, verified=True)
+            vouch_for_main(user)
         self.stdout.write(f"A test e-mail has gone to {email}.")
         self.stdout.write(f"Sign in as {admin} with password {password}")

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Min, Model, Sum
+from django.db.models import Count, Min, Sum
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
@@ -53,9 +53,9 @@ def dashboard() -> Dashboard:
     except client.Unavailable:
         cache_is_up, hits, misses = False, 0, 0
     return Dashboard(
-        accounts=_size(User),
-        follows=_size(Follow),
-        posts=_size(Post),
+        accounts=estimated_count(User.objects.all()),
+        follows=estimated_count(Follow.objects.all()),
+        posts=estimated_count(Post.objects.all()),
         open_reports=Report.objects.filter(closed_at=None).count(),
         sign_up_requests=SignUpRequest.objects.count(),
         new_accounts=_chart(days, dict(by_day)),
@@ -81,10 +81,6 @@ def queue_states() -> list[QueueState]:
     now = timezone.now()
     found = {queue: (depth, (now - oldest).total_seconds()) for queue, depth, oldest in rows}
     return [QueueState(queue, *found.get(queue, (0, 0))) for queue in Queue]
-
-
-def _size(model: type[Model]) -> int:
-    return estimated_count(model._default_manager.all())
 
 
 def _chart(days: list[date], values: dict[date, int]) -> Chart:

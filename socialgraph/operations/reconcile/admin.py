@@ -33,6 +33,4 @@ class ReconcileRunAdmin(LargeTableAdmin[ReconcileRun]):
         services.start(obj)
 
 
-@admin.register(Finding)
-class FindingAdmin(ReadOnlyAdmin[Finding]):
-    list_display = ["subject", "detail", "run"]
+admin.site.register(Finding, ReadOnlyAdmin, list_display=["subject", "detail", "run"])

@@ -7,11 +7,11 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.auth.addresses import vouch_for_main
 from accounts.models import User
 from feeds.models import Post
 from feeds.posts.services.likes import like
@@ -48,7 +48,7 @@ def create() -> None:
             user.set_password(_password(name))
         user.save()
         if user.email:
-            EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
+            vouch_for_main(user)
 
     written = [(users[name], text) for name, person in people.items() for text in person["posts"]]
     random.shuffle(written)

@@ -24,6 +24,7 @@ PROFILE = """
 """
 POST = "id created_at edited_at text warning sensitive language visibility parent_id original_id"
 FOLLOW = "created_at shows_reposts notifies daily_cap"
+MUTE = "created_at hides_notifications expires_at"
 
 
 def archive(user: User, origin: str) -> Iterator[str]:
@@ -33,25 +34,14 @@ def archive(user: User, origin: str) -> Iterator[str]:
         for kind, name in (("avatar", user.avatar), ("header", user.header))
     }
     parts: dict[str, Iterable[Json]] = {
-        "following": _people(Follow.objects.all(), "followee_id", FOLLOW, follower_id=me),
-        "following_suspended": _people(
-            DormantFollow.objects.all(), "followee_id", FOLLOW, follower_id=me
-        ),
-        "followers": _people(Follow.objects.all(), "follower_id", "created_at", followee_id=me),
-        "requests_sent": _people(
-            FollowRequest.objects.all(), "followee_id", FOLLOW, follower_id=me
-        ),
-        "requests_received": _people(
-            FollowRequest.objects.all(), "follower_id", "created_at", followee_id=me
-        ),
-        "blocks": _people(Block.objects.all(), "target_id", "created_at", account_id=me),
-        "mutes": _people(
-            Mute.objects.all(),
-            "target_id",
-            "created_at hides_notifications expires_at",
-            account_id=me,
-        ),
-        "dismissed_suggestions": _people(Dismissal.objects.all(), "target_id", "", account_id=me),
+        "following": _people(Follow, "followee_id", FOLLOW, follower_id=me),
+        "following_suspended": _people(DormantFollow, "followee_id", FOLLOW, follower_id=me),
+        "followers": _people(Follow, "follower_id", "created_at", followee_id=me),
+        "requests_sent": _people(FollowRequest, "followee_id", FOLLOW, follower_id=me),
+        "requests_received": _people(FollowRequest, "follower_id", "created_at", followee_id=me),
+        "blocks": _people(Block, "target_id", "created_at", account_id=me),
+        "mutes": _people(Mute, "target_id", MUTE, account_id=me),
+        "dismissed_suggestions": _people(Dismissal, "target_id", "", account_id=me),
         "lists": _lists(me),
         "posts": _posts(me, origin),
         "likes": _post_ids(Like.objects.all(), me),
@@ -66,8 +56,9 @@ def archive(user: User, origin: str) -> Iterator[str]:
     yield "}\n"
 
 
-def _people(rows: QuerySet[Any], column: str, names: str, **owner: int) -> Iterator[Json]:
-    return ({"username": name, **_fields(row, names)} for name, row in named(rows, column, **owner))
+def _people(model: type[Model], column: str, names: str, **owner: int) -> Iterator[Json]:
+    rows = named(model._default_manager.all(), column, **owner)
+    return ({"username": name, **_fields(row, names)} for name, row in rows)
 
 
 def _lists(owner_id: int) -> Iterator[Json]:

@@ -7,13 +7,13 @@ from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from accounts.profiles.selectors import usernames_by_id
 from core.batches import batched
 from core.db.paging import walk
 from follows.lists.selectors import lists_of
-from follows.models import Block, Follow, FollowRequest, ListMember, Mute
+from follows.models import Block, Follow, FollowRequest, ListMember
+from follows.relations.selectors import lasting_mutes
 from socialgraph.portability import columns
 
 Table = Iterator[Sequence[object]]
@@ -54,8 +54,7 @@ def blocks(account_id: int, host: str) -> Table:
 
 
 def mutes(account_id: int, host: str) -> Table:
-    lasting = Mute.objects.exclude(expires_at__lte=timezone.now())
-    rows = list(named(lasting, "target_id", account_id=account_id))
+    rows = list(named(lasting_mutes(), "target_id", account_id=account_id))
     width = 3 if any(row.expires_at for _, row in rows) else 2
     yield [columns.ADDRESS, columns.HIDE.heading, columns.ENDS.heading][:width]
     for name, row in rows:
