@@ -24,7 +24,7 @@ class AccountState(NamedTuple):
         return self.new_until is not None and timezone.now() < self.new_until
 
 
-# Not by the ORM: see `sql.lookup`.
+# Not by the ORM: see `sql.prepared`.
 _LOAD = f"""
     SELECT id, {", ".join(AccountState._fields)} FROM account
     WHERE id = ANY((SELECT %s::bigint[])::bigint[])
@@ -37,7 +37,7 @@ def account_states(account_ids: Iterable[int]) -> dict[int, AccountState]:
     Under the accounts' locks, the answer holds until the write commits.
     """
     unknown = dict.fromkeys(account_ids, AccountState())
-    rows = sql.lookup(_LOAD, [sql.id_array(unknown)])
+    rows = sql.prepared(_LOAD, [sql.id_array(unknown)])
     return unknown | {id: AccountState(*columns) for id, *columns in rows}
 
 
@@ -49,7 +49,7 @@ def require_present(account_ids: Iterable[int]) -> dict[int, AccountState]:
     return found
 
 
-def lock_present(account_id: int) -> AccountState:
+def lock_own_account(account_id: int) -> AccountState:
     """Lock an account and its quota, for a write of its own. Raises as `require_present` does.
 
     So its writes of this kind commit one at a time, in id order, and a limit on them is exact.

@@ -48,7 +48,7 @@ def notify_of_post(*, post: Post, **kwargs: object) -> None:
         notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
 
 
-@receiver(signals.post_delivered)
+@receiver(signals.post_pushed)
 def notify_subscribers(*, post_id: int, author_id: int, **kwargs: object) -> None:
     """Tell those who asked to hear of each post, now that other posts do not wait for this one."""
     if notification_jobs.subscribers(author_id, limit=1):

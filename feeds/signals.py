@@ -6,7 +6,7 @@ from django.dispatch import Signal
 post_published = Signal()
 
 # post_id, author_id: it has left the pull list. It is sent by a worker, and may be sent again.
-post_delivered = Signal()
+post_pushed = Signal()
 
 # post: the row as it now is.
 post_edited = Signal()

@@ -26,7 +26,7 @@ def forget_pairs(*, keys: Sequence[tuple[int, int]], **kwargs: object) -> None:
 def update_counts_and_copies(
     *, signal: Signal, follows: Sequence[FollowRow], **kwargs: object
 ) -> None:
-    """Change both accounts' counts, then their sets in Redis, then the graph database."""
+    """Change both accounts' counts, and queue the updates of their sets and the graph database."""
     sign = 1 if signal is signals.followed else -1
     followers = Counter(row.followee_id for row in follows)
     following = Counter(row.follower_id for row in follows)
@@ -39,7 +39,7 @@ def update_counts_and_copies(
     replication.note_changes(row.key for row in follows)
 
 
-@receiver(signals.follows_ended)
+@receiver(signals.follows_ended_for_good)
 def take_off_lists(*, follows: Sequence[FollowRow], **kwargs: object) -> None:
     leave_lists([row.key for row in follows])
 

@@ -1,6 +1,7 @@
 """Each is sent inside the write's transaction, and only when rows really changed.
 
-`follows/receivers.py` has what they cause in this app, and `feeds/receivers.py` in that.
+Their receivers run in this order: `follows/receivers.py`, `feeds/receivers.py`, and those of
+`socialgraph/integrations/webhooks`.
 """
 
 from typing import NamedTuple
@@ -25,13 +26,14 @@ class FollowRow(NamedTuple):
 
 # keys: the two accounts of each follow, request, block or mute that came, went or changed.
 relationships_changed = Signal()
-# follows: the rows that entered `follow`. quiet: whether they are imported or only restored.
+# follows: the rows that entered `follow`. quiet: true for imported or restored ones, which
+# bring no notification. Webhooks hear of them all the same.
 followed = Signal()
-# follows: the rows that left `follow`, for good or for a suspension.
+# follows: the rows that left `follow`, and so no longer count. A suspension sends this too.
 unfollowed = Signal()
-# follows: those, dormant or not, that ended for good.
-follows_ended = Signal()
-# follows: the new requests. quiet: whether they are imported.
+# follows: the rows that were deleted, from `follow` or from `dormant_follow`.
+follows_ended_for_good = Signal()
+# follows: the new requests. quiet: as above.
 requested = Signal()
 # follower_ids: a function that streams the ids of the accounts, here before the import, that it
 # gave new follows. An import is too large to send its rows.

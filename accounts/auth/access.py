@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken, Application, Grant
 
 from accounts.auth.tokens import issue_token
-from accounts.states import lock_present
+from accounts.states import lock_own_account
 from core.errors import NotFound, Refused
 
 MAX_PERSONAL_TOKENS = 20
@@ -24,7 +24,7 @@ def tokens_of(account_id: int) -> list[AccessToken]:
 @transaction.atomic
 def create_personal_token(*, account_id: int, name: str, scopes: str) -> str:
     """The new token's secret. Raises `Refused`."""
-    lock_present(account_id)
+    lock_own_account(account_id)
     own = AccessToken.objects.filter(user_id=account_id, application__user_id=account_id)
     if own.count() >= MAX_PERSONAL_TOKENS:
         message = _("An account can have %(limit)d personal tokens at most. Revoke one first.")

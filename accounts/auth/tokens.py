@@ -18,7 +18,7 @@ ADMIN_SCOPES = "admin:read admin:write"
 NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 
 
-# Not by the ORM: see `sql.lookup`.
+# Not by the ORM: see `sql.prepared`.
 _LOAD = """
     SELECT token_checksum, scope, user_id, expires, application_id, new_until
     FROM oauth2_provider_accesstoken LEFT JOIN account ON account.id = user_id
@@ -30,7 +30,7 @@ _LOAD = """
 def _load(checksums: Sequence[str]) -> dict[str, Token]:
     return {
         checksum: Token(user_id, frozenset(scope.split()), *rest)
-        for checksum, scope, user_id, *rest in sql.lookup(_LOAD, [list(checksums)])
+        for checksum, scope, user_id, *rest in sql.prepared(_LOAD, [list(checksums)])
     }
 
 

@@ -38,7 +38,7 @@ _MOST_FOLLOWED = f"""
 
 
 def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
-    rows = sql.lookup(READ, {"ids": sql.id_array(account_ids)}, owner_ids=account_ids)
+    rows = sql.prepared(READ, {"ids": sql.id_array(account_ids)}, owner_ids=account_ids)
     return {id: Counts(*counts) for id, *counts in rows}
 
 

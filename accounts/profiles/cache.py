@@ -46,7 +46,7 @@ class Account(msgspec.Struct, frozen=True):
         return public_images.address(self.header)
 
 
-# In the order of `Account`'s fields. Not by the ORM: see `sql.lookup`.
+# In the order of `Account`'s fields. Not by the ORM: see `sql.prepared`.
 _LOAD = """
     SELECT id, username, display_name, bio, avatar, header, date_joined, locked, hides_lists,
         discoverable, hears_only_followed, default_visibility, state = 'suspended'
@@ -57,7 +57,7 @@ _LOAD = """
 
 def _load_accounts(ids: Sequence[int]) -> dict[int, Account]:
     # Before the counts: an import commits the two together, and invalidates no account it made.
-    rows = sql.lookup(_LOAD, [sql.id_array(ids)])
+    rows = sql.prepared(_LOAD, [sql.id_array(ids)])
     pause_point("accounts read, and not their counts")
     counts = read_counts(ids)
     whole: list[Any] = [(*row, counts.get(row[0]) or Counts()) for row in rows]

@@ -36,7 +36,7 @@ def acquire(
     wanted |= {(_QUOTA, id % 2**31): True for id in quotas}
     wanted |= {(_PAIR, crc32(b"%d:%d" % (min(pair), max(pair))) >> 1): True for pair in pairs}
     if wanted:
-        sql.lookup(
+        sql.prepared(
             _ACQUIRE, sql.id_columns((*lock, alone) for lock, alone in sorted(wanted.items()))
         )
 

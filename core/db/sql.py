@@ -1,7 +1,8 @@
 """For the statements that the ORM cannot write.
 
 On a table whose rows each belong to an account, a statement may hold `OWNED(column)`, and be given
-`owner_ids`: a promise that it concerns only those accounts' rows. It must be right without that.
+`owner_ids`. That is no SQL function: `shards.routed` makes it `column IN (...)` on Citus, and
+`true` elsewhere. So the statement must be right without it.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -26,7 +27,7 @@ def rows(
         return list(cursor.fetchall())
 
 
-def lookup(
+def prepared(
     statement: str, parameters: Parameters, *, owner_ids: Iterable[int] | None = None
 ) -> list[tuple[Any, ...]]:
     """As `rows`, but prepared: for a frequent statement whose best plan is the same for any key.
@@ -47,14 +48,14 @@ def lookup(
 def write_owned(
     statement: str, table: Iterable[Sequence[Any]], *more: Any
 ) -> list[tuple[Any, ...]]:
-    """As `lookup`, for a write. The first column of `table` is each row's owner.
+    """As `prepared`, for a write. The first column of `table` is each row's owner.
 
     The statement's parameters are an array for each column, and then `more`.
     """
     returned = []
     for part in shards.per_shard(table, itemgetter(0)):
         arrays = [id_array(each) if isinstance(each[0], int) else each for each in columns(part)]
-        returned += lookup(statement, [*arrays, *more], owner_ids=map(itemgetter(0), part))
+        returned += prepared(statement, [*arrays, *more], owner_ids=map(itemgetter(0), part))
     return returned
 
 

@@ -56,4 +56,4 @@ def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
     statement = _DELETE if must_wait else _DELETE + _WITHOUT_WAITING
     for some in shards.per_shard(rows, lambda row: row.account_id):
         owners, ids = sql.id_columns((row.account_id, row.pk) for row in some)
-        sql.lookup(statement, {"ids": ids, "owners": owners})
+        sql.prepared(statement, {"ids": ids, "owners": owners})

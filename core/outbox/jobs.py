@@ -59,7 +59,7 @@ class Later:
 
 @dataclass(frozen=True)
 class Handler:
-    """A kind of job. Rows store its name, so a new name needs a migration.
+    """A kind of job. Rows store its name, so renaming one needs a data migration.
 
     `step(progress, **payload)` does one batch and returns how far the job has come, or `None` when
     it is done. The first call gets `None`. A step's SQL commits together with its progress, and

@@ -103,7 +103,7 @@ def _insert(rows: Sequence[Outbox]) -> None:
     """Every write does this, and `bulk_create` would cost it more than its own statement."""
     if rows:
         values = [(row.account_id, row.queue, row.handler, row.payload) for row in rows]
-        ids = sql.lookup(_INSERT, {"rows": json.dumps(values), "now": timezone.now()})
+        ids = sql.prepared(_INSERT, {"rows": json.dumps(values), "now": timezone.now()})
         for row, (id,) in zip(rows, sorted(ids), strict=True):  # Shards answer in any order.
             row.pk = id
 

@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.states import lock_present
+from accounts.states import lock_own_account
 from core import outbox
 from core.errors import NotFound, Refused, TooMany
 from core.images import storage
@@ -32,7 +32,7 @@ def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> CachedImage:
     name = f"{uuid4().hex}.{made.extension}"
     contents = {storage_name(size, name): getattr(made, size) for size in SIZES}
     with storage.saving(contents), transaction.atomic():
-        lock_present(owner_id)
+        lock_own_account(owner_id)
         if unused(owner_id).filter(detached_at=None).count() >= MAX_UNUSED:
             message = _("You have %(limit)d images in no post. They are cleared after a day.")
             raise TooMany(message, limit=MAX_UNUSED)

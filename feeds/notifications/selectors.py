@@ -18,7 +18,7 @@ from feeds.models import Marker, Notification
 from feeds.posts.selectors.loading import LoadedPost, Posts
 from feeds.posts.selectors.reading import read_posts
 from follows.models import Follow
-from follows.relations.selectors import Relationship, is_unheard, relationships_by_id
+from follows.relations.selectors import Relationship, hides_notifications_from, relationships_by_id
 
 Kind = Notification.Kind
 _LAST_COMMITTED = f"""
@@ -113,7 +113,7 @@ def _page(
     # The rules leave these out too, but a flood from one such account would use up the budget.
     live = Notification.objects.filter(
         id__gt=Coalesce(Subquery(highest), 0), is_dismissed=False, is_undone=False
-    ).exclude(is_unheard(recipient_id, OuterRef("actor_id")))
+    ).exclude(hides_notifications_from(recipient_id, OuterRef("actor_id")))
     if account_by_id(recipient_id).hears_only_followed:
         followed = Follow.objects.filter(follower_id=recipient_id)
         live = live.filter(actor_id__in=followed.values("followee_id"))
@@ -132,7 +132,7 @@ def last_committed_id(recipient_id: int) -> int:
     It waits for the writes that have taken an id. They share their lock, so a popular account's
     likes and follows wait only for such a reading, and not for each other.
     """
-    return int(sql.lookup(_LAST_COMMITTED, [recipient_id])[0][0])
+    return int(sql.prepared(_LAST_COMMITTED, [recipient_id])[0][0])
 
 
 def _shown(

@@ -46,7 +46,7 @@ def notify(kind: Kind, pairs: Iterable[tuple[int, int]], post_id: int = 0) -> No
         actors, recipients = sql.id_columns(told)
         values = {"actors": actors, "recipients": recipients, "quiet": QUIET_TIME}
         statement = _RECORD.format(change=_AGAIN if post_id else _ANEW)
-        sql.lookup(statement, {"kind": kind.value, "post_id": post_id, **values})
+        sql.prepared(statement, {"kind": kind.value, "post_id": post_id, **values})
 
 
 def mark_undone(kind: Kind, acts: Collection[tuple[int, int]]) -> None:

@@ -92,7 +92,7 @@ class Source(ApiView):
     @operation("read:statuses")
     def get(self, request: Request, post_id: int) -> StatusSourceEntity:
         """A post's plain text, for an edit."""
-        row = visible_post(self.user_id, post_id).shown.row
+        row = visible_post(self.user_id, post_id).original_or_self.row
         return StatusSourceEntity(str(row.id), row.text, row.warning)
 
 
@@ -100,7 +100,9 @@ class History(ApiView):
     @operation("read:statuses", anonymous=True)
     def get(self, request: Request, post_id: int) -> list[StatusEditEntity]:
         """The present version alone: an edit keeps nothing of what it replaces."""
-        status = StatusEntity.of(visible_post(self.viewer_id, post_id).shown, self.origin)
+        status = StatusEntity.of(
+            visible_post(self.viewer_id, post_id).original_or_self, self.origin
+        )
         status.created_at = status.edited_at or status.created_at
         return [msgspec.convert(status, StatusEditEntity, from_attributes=True)]
 

@@ -11,7 +11,10 @@ from feeds.models import OPEN, Image
 
 
 class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A row of `post` with its images, the same for every viewer."""
+    """A row of `post` with its images, the same for every viewer.
+
+    Each field but `images` is read from the column of that name.
+    """
 
     id: int
     author_id: int
@@ -46,7 +49,7 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
         )
 
 
-# As JSON, which is read straight into the struct. Not by the ORM: see `sql.lookup`.
+# As JSON, which is read straight into the struct. Not by the ORM: see `sql.prepared`.
 _LOAD = f"""
     SELECT row_to_json(post)::text, image_ids FROM (
         SELECT {", ".join(each.name for each in fields(CachedPost) if each.name != "images")},
@@ -57,7 +60,7 @@ _decode = msgspec.json.Decoder(CachedPost).decode
 
 
 def _load(ids: Sequence[int]) -> dict[int, CachedPost | None]:
-    rows = [(_decode(post), own) for post, own in sql.lookup(_LOAD, [sql.id_array(ids)])]
+    rows = [(_decode(post), own) for post, own in sql.prepared(_LOAD, [sql.id_array(ids)])]
     images = Image.objects.in_bulk([id for _post, own in rows for id in own])
     # A deleted post stays in inboxes, so its absence is cached too.
     found: dict[int, CachedPost | None] = dict.fromkeys(ids)

@@ -20,6 +20,7 @@ from feeds.posts.selectors.threads import HAS_LEFT_THREAD
 from feeds.posts.services import counts
 from feeds.posts.services.deletion import delete_posts
 from feeds.posts.services.likes import remove_likes
+from feeds.posts.services.locking import lock_posts, lock_with_targets
 
 BATCH = 500
 
@@ -74,7 +75,7 @@ def _correct_posts(account_id: int, state: str, posts: list[Post]) -> None:
     if state == User.State.DELETED:
         delete_posts(author_id=account_id, post_ids=[post.pk for post in posts])
         return
-    locked = counts.lock_with_targets(posts).values()
+    locked = lock_with_targets(posts).values()
     counts.add_to_targets([post for post in locked if post.is_counted], -1)
     counts.add_to_targets([post for post in locked if not post.is_counted], 1)
     Post.objects.filter(pk__in=[post.pk for post in locked]).update(is_counted=~F("is_counted"))
@@ -86,6 +87,6 @@ def _correct_likes(account_id: int, state: str, likes: list[Like]) -> None:
         remove_likes(account_id, post_ids)
         return
     is_counted = state == User.State.PRESENT
-    counts.lock(post_ids)
+    lock_posts(post_ids)
     Like.objects.filter(pk__in=[like.pk for like in likes]).update(is_counted=is_counted)
     counts.add_each("like_count", post_ids, 1 if is_counted else -1)

@@ -14,6 +14,7 @@ from feeds.models import Like, Post
 from feeds.posts.jobs import apply_account_state, out_of_line
 from feeds.posts.services import counts
 from feeds.posts.services.deletion import delete_reactions
+from feeds.posts.services.locking import lock_posts
 
 # One statement sees a count and its rows at one moment, so it needs no lock and no second look.
 _MISCOUNTED = """
@@ -56,7 +57,7 @@ def wrong_posts(first_id: int, last_id: int) -> Iterator[Difference]:
         column: sql.rows(_MISCOUNTED.format(column=column, **counted), [first_id, last_id])
         for column, counted in _COUNTED.items()
     }
-    counts.lock(id for rows in wrong.values() for id, *_ in rows)
+    lock_posts(id for rows in wrong.values() for id, *_ in rows)
     for column, rows in wrong.items():
         for id, has, should in rows:
             # By the difference, which is still right after the writes that came in between.

@@ -70,7 +70,7 @@ def record_views(viewer_id: int | None, posts: Iterable[LoadedPost]) -> None:
 
     Reading one's own post is no view, and a repost counts for its original.
     """
-    rows = (post.shown.row for post in posts)
+    rows = (post.original_or_self.row for post in posts)
     authors = {row.id: row.author_id for row in rows if row.author_id != viewer_id}
     if not authors:
         return

@@ -29,4 +29,4 @@ _MERGE = """
 def post_ids_by(author_ids: Iterable[int], window: Window) -> list[int]:
     parameters = {"author_ids": sql.id_array(author_ids), **vars(window)}
     statement = _MERGE.format(order="ASC" if window.ascending else "DESC")
-    return [id for (id,) in sql.lookup(statement, parameters)]
+    return [id for (id,) in sql.prepared(statement, parameters)]

@@ -32,18 +32,22 @@ _REPOSTS_BY_FOLLOWS = """
 """
 
 
-def without_repeats(is_shown: Callable[[LoadedPost], bool], posts: Posts) -> Posts:
+def without_repeats(passes_rules: Callable[[LoadedPost], bool], posts: Posts) -> Posts:
     """The rule that leaves repeats out. Unlike the others, it fetches: the earlier reposts."""
 
     def repeats(repost: LoadedPost, earlier: LoadedPost | None) -> bool:
         return (
             earlier is not None
             and repost.row.created_at - earlier.row.created_at <= REPEAT_WINDOW
-            and is_shown(earlier)
+            and passes_rules(earlier)
         )
 
     kept = {id: post for id, post in posts.items() if not repeats(post, post.original)}
-    reposts = [post for post in kept.values() if post.original and post.shown.row.repost_count > 1]
+    reposts = [
+        post
+        for post in kept.values()
+        if post.original and post.original_or_self.row.repost_count > 1
+    ]
     waiting, size = _earlier_reposts(reposts), 1
     # Nearest first, and more each time: of thousands, the first is nearly always enough.
     while waiting:
@@ -61,7 +65,9 @@ def _earlier_reposts(reposts: Collection[LoadedPost]) -> dict[int, list[int]]:
     """For each, the earlier reposts of its original by the viewer's follows, nearest first."""
     if not reposts:
         return {}
-    originals = {post.shown.id: post.shown.row.repost_count for post in reposts}
+    originals = {
+        post.original_or_self.id: post.original_or_self.row.repost_count for post in reposts
+    }
     parameters = {
         "me": next(iter(reposts)).viewer_id,
         "few": sql.id_array(id for id, count in originals.items() if count <= FEW_REPOSTS),
@@ -72,4 +78,6 @@ def _earlier_reposts(reposts: Collection[LoadedPost]) -> dict[int, list[int]]:
     found = defaultdict(list)
     for original_id, id in sql.rows(_REPOSTS_BY_FOLLOWS, parameters):
         found[original_id].append(id)
-    return {post.id: [id for id in found[post.shown.id] if id < post.id] for post in reposts}
+    return {
+        post.id: [id for id in found[post.original_or_self.id] if id < post.id] for post in reposts
+    }

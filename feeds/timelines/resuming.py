@@ -1,4 +1,4 @@
-"""How the home page keeps its reader's place."""
+"""How the home page moves its reader's marker: the id up to which they have read."""
 
 from typing import NamedTuple
 
@@ -10,20 +10,20 @@ from feeds.timelines.markers.services import save_marker
 from feeds.timelines.selectors import home_feed
 
 
-class Place(NamedTuple):
-    first_read_id: int = 0
+class MarkerOnPage(NamedTuple):
+    newest_read_id: int = 0
     """The post on this page above which all is new."""
     resume_id: int = 0
     """The marker, when it is too far below this page to be moved."""
 
 
-def keep_place(reader_id: int, cursor: Cursor, page: Page[LoadedPost]) -> Place:
+def move_marker(reader_id: int, cursor: Cursor, page: Page[LoadedPost]) -> MarkerOnPage:
     """Move the marker up to the page's top, unless that would pass over a post below the page."""
     read_id, ids = last_read_id(reader_id, Marker.Timeline.HOME), [e.id for e in page]
     if not ids or ids[0] <= read_id:
-        return Place()
+        return MarkerOnPage()
     between = Cursor(1, max_id=ids[-1], since_id=read_id)
     if read_id and page.next_id and ids[-1] > read_id and home_feed(reader_id, between).next_id:
-        return Place(resume_id=read_id) if cursor == Cursor() else Place()
+        return MarkerOnPage(resume_id=read_id) if cursor == Cursor() else MarkerOnPage()
     save_marker(account_id=reader_id, timeline=Marker.Timeline.HOME, id=ids[0], only_forward=True)
-    return Place(first_read_id=next((id for id in ids if id <= read_id), 0))
+    return MarkerOnPage(newest_read_id=next((id for id in ids if id <= read_id), 0))

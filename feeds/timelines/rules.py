@@ -6,18 +6,18 @@ from feeds.posts.selectors.loading import LoadedPost
 from follows.models import FollowList
 
 
-def is_heard(post: LoadedPost) -> bool:
+def involves_nobody_muted(post: LoadedPost) -> bool:
     """It is not by, reposted from or in reply to an account that is muted or blocked."""
     return not (
-        post.relationship.is_silenced
-        or (post.original and post.original.relationship.is_silenced)
-        or (post.answered and post.answered.is_silenced)
+        post.relationship.is_muted_or_blocked
+        or (post.original and post.original.relationship.is_muted_or_blocked)
+        or (post.parent_relationship and post.parent_relationship.is_muted_or_blocked)
     )
 
 
 def belongs_in_home(post: LoadedPost) -> bool:
-    row, follow, answered = post.row, post.relationship.mine, post.answered
-    if not is_heard(post):
+    row, follow, parent = post.row, post.relationship.mine, post.parent_relationship
+    if not involves_nobody_muted(post):
         return False
     if row.author_id == post.viewer_id:
         return True
@@ -26,7 +26,7 @@ def belongs_in_home(post: LoadedPost) -> bool:
     if follow.daily_cap and row.parent_author_id != post.viewer_id:
         return 0 < row.place_in_day <= follow.daily_cap
     return not _answers_third_party(post) or bool(
-        answered and answered.mine.follows and not answered.account.suspended
+        parent and parent.mine.follows and not parent.account.suspended
     )
 
 

@@ -93,7 +93,7 @@ def public_feed(
 ) -> Page[LoadedPost]:
     """Public posts, without reposts or replies to others."""
     candidates = _posts(Post.objects.filter(IN_PUBLIC_FEED))
-    return read_page(viewer_id, cursor, candidates, keep(rules.is_heard), keep(only))
+    return read_page(viewer_id, cursor, candidates, keep(rules.involves_nobody_muted), keep(only))
 
 
 def tag_feed(
@@ -104,12 +104,12 @@ def tag_feed(
         return Page([])
     post_ids = Hashtag.objects.values_list("post_id", flat=True)
     candidates = _by_own_id(lambda window: window.select(post_ids, by="post_id", name=name))
-    return read_page(viewer_id, cursor, candidates, keep(rules.is_heard), keep(only))
+    return read_page(viewer_id, cursor, candidates, keep(rules.involves_nobody_muted), keep(only))
 
 
 def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Raises `NotFound`."""
-    parent_id = visible_post(viewer_id, post_id).shown.id
+    parent_id = visible_post(viewer_id, post_id).original_or_self.id
     return read_page(
         viewer_id, cursor, _posts(Post.objects.exclude(HAS_LEFT_THREAD), parent_id=parent_id)
     )
@@ -132,5 +132,5 @@ def _posts(rows: QuerySet[Any], **owner: int) -> Candidates:
 
 
 def _by_own_id(post_ids: Callable[[Window], Iterable[int]]) -> Candidates:
-    """For a feed whose cursors are its posts' ids."""
+    """For a feed that is paged by its posts' own ids."""
     return lambda window: {id: id for id in post_ids(window)}

@@ -31,7 +31,7 @@ class SqlGraph:
         side = Followers if backwards else Following
         statement = _STEP.format(owner=side.OWNER, member=side.MEMBER)
         return dict(
-            sql.lookup(statement, [sql.id_array(account_ids), limit], owner_ids=account_ids)
+            sql.prepared(statement, [sql.id_array(account_ids), limit], owner_ids=account_ids)
         )
 
 

@@ -1,6 +1,6 @@
 """Lists made from the index's sets. Redis answers when it can, and SQL otherwise.
 
-Every list maps its cursors, which are follow ids, to account ids. The work for any of them is
+Every list maps follow ids, by which it is paged, to account ids. The work for any of them is
 bounded by a following list, or by the followers of an account that is not hot.
 """
 

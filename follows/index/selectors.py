@@ -39,7 +39,7 @@ def hidden_among(viewer_id: int, account_ids: Collection[int]) -> set[int]:
     """Whom `may_see_lists` refuses, or the viewer blocks: in SQL, for a search over thousands."""
     if not account_ids:
         return set()
-    rows = sql.lookup(_HIDDEN, {"me": viewer_id, "ids": sql.id_array(account_ids)})
+    rows = sql.prepared(_HIDDEN, {"me": viewer_id, "ids": sql.id_array(account_ids)})
     return {id for (id,) in rows}
 
 

@@ -63,19 +63,19 @@ class FollowSet:
         """From SQL."""
         order = "ASC" if window.ascending else "DESC"
         statement = _WINDOW.format(owner=self.OWNER, member=self.MEMBER, order=order)
-        [(ids, members)] = sql.lookup(statement, {"id": self.account_id, **vars(window)})
+        [(ids, members)] = sql.prepared(statement, {"id": self.account_id, **vars(window)})
         return dict(zip(ids or [], members or [], strict=True))
 
     def everyone(self) -> dict[int, int]:
         """From SQL, by follow id. Never for a hot account's followers."""
         statement = _EVERYONE.format(owner=self.OWNER, member=self.MEMBER)
-        [(ids, members)] = sql.lookup(statement, [self.account_id])
+        [(ids, members)] = sql.prepared(statement, [self.account_id])
         return dict(zip(ids or [], members or [], strict=True))
 
     def load(self) -> dict[str, int] | None:
         names = {"name": self.NAME, "owner": self.OWNER, "member": self.MEMBER}
         statement = _LOAD.format(cached=self.CACHED_IF, **names)
-        for version, ids, members in sql.lookup(statement, {"id": self.account_id}):
+        for version, ids, members in sql.prepared(statement, {"id": self.account_id}):
             scores = dict(zip(map(str, members or []), ids or [], strict=True))
             return scores | {VERSION_MEMBER: -1 - version}
         return None
@@ -101,4 +101,4 @@ class Followers(FollowSet):
 
 def follows_among(pairs: Collection[FollowKey]) -> list[FollowKey]:
     """Those of these pairs that are follows, from SQL."""
-    return sql.lookup(_AMONG, sql.id_columns(pairs), owner_ids=[id for id, _ in pairs])
+    return sql.prepared(_AMONG, sql.id_columns(pairs), owner_ids=[id for id, _ in pairs])

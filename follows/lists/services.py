@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.states import lock_present
+from accounts.states import lock_own_account
 from core.db import locks, sql
 from core.errors import NotFound, Refused
 from follows.lists.selectors import own_list
@@ -27,7 +27,7 @@ _LEAVE = """
 
 @transaction.atomic
 def create_list(*, owner_id: int, **fields: str) -> FollowList:
-    lock_present(owner_id)
+    lock_own_account(owner_id)
     if FollowList.objects.filter(owner_id=owner_id).count() >= MAX_LISTS:
         raise Refused(_("An account can have %(limit)d lists at most."), limit=MAX_LISTS)
     return FollowList.objects.create(owner_id=owner_id, **fields)
@@ -62,7 +62,7 @@ def remove_members(*, owner_id: int, list_id: int, account_ids: Collection[int])
 
 def leave_lists(ended: Collection[FollowKey]) -> None:
     """Take each followee off the follower's lists, inside the write that ends these follows."""
-    sql.lookup(_LEAVE, sql.id_columns(ended))
+    sql.prepared(_LEAVE, sql.id_columns(ended))
 
 
 @contextmanager

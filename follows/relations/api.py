@@ -13,17 +13,17 @@ from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms
 
 
 class RelationshipView(ApiView):
-    def outcome(self, account_id: int) -> RelationshipEntity:
+    def cached_relationship(self, account_id: int) -> RelationshipEntity:
         """My relationship with an account, as it now is."""
         account = account_by_id(account_id, with_suspended=True)
         other = selectors.relationship(self.user_id, account)
         return RelationshipEntity.of(account_id, other.mine, other.theirs)
 
-    def changed(self, account_id: int) -> RelationshipEntity:
+    def stored_relationship(self, account_id: int) -> RelationshipEntity:
         """The same, after a write that found the account and emptied the cache: so from SQL."""
         return RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id))
 
-    def outcomes(
+    def cached_relationships(
         self, account_ids: list[int], *, with_suspended: bool = True
     ) -> list[RelationshipEntity]:
         found = selectors.relationships_by_id(
@@ -50,7 +50,9 @@ class Relationships(RelationshipView):
     @operation("read:follows", takes=RelationshipParameters)
     def get(self, request: Request) -> list[RelationshipEntity]:
         """My relationship with each account, in the order asked. Unknown ids are left out."""
-        return self.outcomes(self.params["id"], with_suspended=self.params["with_suspended"])
+        return self.cached_relationships(
+            self.params["id"], with_suspended=self.params["with_suspended"]
+        )
 
 
 class Follow(RelationshipView):
@@ -63,7 +65,7 @@ class Follow(RelationshipView):
             enforce_daily_limit=self.token.service_key_id is None,
             **self.params,
         )
-        return self.changed(account_id)
+        return self.stored_relationship(account_id)
 
 
 class Unfollow(RelationshipView):
@@ -71,7 +73,9 @@ class Unfollow(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Stop following an account, or withdraw a request."""
         ended = services.unfollow(follower_id=self.user_id, followee_id=account_id)
-        return self.changed(account_id) if ended else self.outcome(account_id)
+        return (
+            self.stored_relationship(account_id) if ended else self.cached_relationship(account_id)
+        )
 
 
 class RemoveFollower(RelationshipView):
@@ -79,7 +83,7 @@ class RemoveFollower(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """End an account's follow of me."""
         services.remove_followers(followee_id=self.user_id, follower_ids=[account_id])
-        return self.outcome(account_id)
+        return self.cached_relationship(account_id)
 
 
 class UnfollowMany(RelationshipView):
@@ -87,7 +91,7 @@ class UnfollowMany(RelationshipView):
     def post(self, request: Request) -> list[RelationshipEntity]:
         """Stop following up to 100 accounts, all or nothing."""
         services.unfollow_many(follower_id=self.user_id, followee_ids=self.params["id"])
-        return self.outcomes(self.params["id"])
+        return self.cached_relationships(self.params["id"])
 
 
 class RemoveFollowers(RelationshipView):
@@ -95,7 +99,7 @@ class RemoveFollowers(RelationshipView):
     def post(self, request: Request) -> list[RelationshipEntity]:
         """Remove up to 100 followers, all or nothing."""
         services.remove_followers(followee_id=self.user_id, follower_ids=self.params["id"])
-        return self.outcomes(self.params["id"])
+        return self.cached_relationships(self.params["id"])
 
 
 class ReceivedRequests(AccountListView):
@@ -117,7 +121,7 @@ class Approve(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Let an account follow me."""
         services.approve(followee_id=self.user_id, follower_id=account_id)
-        return self.outcome(account_id)
+        return self.cached_relationship(account_id)
 
 
 class Reject(RelationshipView):
@@ -125,7 +129,7 @@ class Reject(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Turn a request down. That account may ask again."""
         services.reject(followee_id=self.user_id, follower_id=account_id)
-        return self.outcome(account_id)
+        return self.cached_relationship(account_id)
 
 
 class Block(RelationshipView):
@@ -133,7 +137,7 @@ class Block(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Block an account, which ends the follows and requests both ways."""
         restrictions.block(account_id=self.user_id, target_id=account_id)
-        return self.outcome(account_id)
+        return self.cached_relationship(account_id)
 
 
 class Unblock(RelationshipView):
@@ -141,7 +145,7 @@ class Unblock(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Lift a block. No follow comes back."""
         restrictions.unblock(account_id=self.user_id, target_id=account_id)
-        return self.outcome(account_id)
+        return self.cached_relationship(account_id)
 
 
 class Mute(RelationshipView):
@@ -149,7 +153,7 @@ class Mute(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Hide an account from my feeds. A follow stays. A repeat sets the terms anew."""
         restrictions.mute(account_id=self.user_id, target_id=account_id, **self.params)
-        return self.outcome(account_id)
+        return self.cached_relationship(account_id)
 
 
 class Unmute(RelationshipView):
@@ -157,7 +161,7 @@ class Unmute(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Lift a mute."""
         restrictions.unmute(account_id=self.user_id, target_id=account_id)
-        return self.outcome(account_id)
+        return self.cached_relationship(account_id)
 
 
 class Blocks(AccountListView):

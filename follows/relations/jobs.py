@@ -4,7 +4,7 @@ Each batch goes by the states that it finds under its locks, not by the change t
 these jobs may overlap, repeat and run in any order.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -24,7 +24,6 @@ from follows.models import (
 )
 from follows.relations import restrictions, rows
 from follows.relations.pairs import both_ways
-from follows.signals import FollowKey
 
 BATCH = 500
 State = User.State
@@ -74,50 +73,9 @@ def _apply_to_batch(account_id: int, model: type[DirectedRow], batch: list[Direc
     with outbox.atomic(account_id):
         locks.acquire(exclusive=[account_id], shared=chain(*keys))
         if issubclass(model, AbstractFollow):
-            place(model, keys, account_states(chain(*keys)))
+            rows.move_by_state(model, keys, account_states(chain(*keys)))
         else:
             restrictions.delete_rows(model.objects.filter(pk__in=[row.pk for row in batch]))
-
-
-def table_for(
-    source: type[AbstractFollow],
-    follower: AccountState,
-    followee: AccountState,
-    *,
-    approved: bool = False,
-) -> type[AbstractFollow] | None:
-    """Where a follow that is now in `source` belongs. `None` means nowhere."""
-    states = {follower.state, followee.state}
-    if State.DELETED in states:
-        return None
-    if source is FollowRequest and followee.locked and not approved:
-        return FollowRequest
-    return DormantFollow if State.SUSPENDED in states else Follow
-
-
-def place(
-    source: type[AbstractFollow],
-    keys: Collection[FollowKey],
-    states: Mapping[int, AccountState],
-    *,
-    approved: bool = False,
-) -> int:
-    """Put each of these follows where it belongs, and say how many moved to another table."""
-    targets = {
-        key: table_for(source, states[key[0]], states[key[1]], approved=approved) for key in keys
-    }
-    groups = {
-        target: [key for key in keys if targets[key] is target]
-        for target in (Follow, DormantFollow, None)
-        if target is not source
-    }
-    if source is Follow and groups[DormantFollow]:
-        # Through the dormant table, so that the counts are locked and changed once.
-        rows.move(Follow, DormantFollow, groups[DormantFollow] + groups[None])
-        rows.delete(DormantFollow, groups[None])
-        return len(groups[DormantFollow])
-    rows.delete(source, groups.pop(None))
-    return sum(rows.move(source, target, group) for target, group in groups.items() if target)
 
 
 @outbox.handler("follows.remove_contradictions", inline_batches=2)

@@ -26,7 +26,7 @@ _TALLY = """
 
 
 def require_room_for_follow(follower_id: int) -> None:
-    [(held,)] = sql.lookup(_FOLLOWS_HELD, {"id": follower_id})
+    [(held,)] = sql.prepared(_FOLLOWS_HELD, {"id": follower_id})
     if held >= (limit := settings.SOCIALGRAPH_MAX_FOLLOWS):
         message = _("An account can follow %(limit)d others at most, requests included.")
         raise Refused(message, limit=limit)
@@ -36,7 +36,7 @@ def spend_daily_follow(follower_id: int, account: AccountState) -> None:
     """An unfollow gives none back, or churn would have no limit."""
     if not settings.SOCIALGRAPH_RATE_LIMITS:
         return
-    [(begun,)] = sql.lookup(_TALLY, [follower_id, datetime.now(UTC).date()])
+    [(begun,)] = sql.prepared(_TALLY, [follower_id, datetime.now(UTC).date()])
     if account.is_new and begun > (limit := settings.SOCIALGRAPH_NEW_DAILY_FOLLOWS):
         message = _(
             "A new account can begin %(limit)d follows a day. Try again after midnight UTC."

@@ -84,7 +84,7 @@ def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[OneWayRelationship, OneWayR
     lows, highs = sql.columns(pairs)
     facts: defaultdict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
     asked = {"ones": sql.id_array(lows + highs), "others": sql.id_array(highs + lows)}
-    for one, other, row in sql.lookup(_LOAD, asked, owner_ids=lows + highs):
+    for one, other, row in sql.prepared(_LOAD, asked, owner_ids=lows + highs):
         facts[one, other] |= row
     return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), _BOTH) for pair in pairs}
 

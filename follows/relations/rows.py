@@ -7,10 +7,17 @@ ORM could not, so two racing writes never both send a signal.
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
+from accounts.models import User
+from accounts.states import AccountState
 from core import outbox
 from core.db import sql
 from follows import signals
-from follows.models import AbstractFollow, DormantFollow, Follow, FollowRequest
+from follows.models import (
+    AbstractFollow,
+    DormantFollow,
+    Follow,
+    FollowRequest,
+)
 from follows.signals import FollowKey, FollowRow
 
 TABLES: tuple[type[AbstractFollow], ...] = (Follow, FollowRequest, DormantFollow)
@@ -43,7 +50,7 @@ def insert(
     statement = _INSERT.format(
         table=model._meta.db_table, columns=", ".join(row), values=", ".join(["%s"] * len(row))
     )
-    if follows := _announced(sql.lookup(statement, list(row.values()))):
+    if follows := _announced(sql.prepared(statement, list(row.values()))):
         (signals.followed if model is Follow else signals.requested).send(
             model, follows=follows, quiet=quiet
         )
@@ -65,7 +72,7 @@ def delete(model: type[AbstractFollow], keys: Collection[FollowKey]) -> list[Fol
     if follows and model is Follow:
         signals.unfollowed.send(Follow, follows=follows)
     if follows and model is not FollowRequest:
-        signals.follows_ended.send(model, follows=follows)
+        signals.follows_ended_for_good.send(model, follows=follows)
     return [row.key for row in follows]
 
 
@@ -97,3 +104,44 @@ def _announced(changed: Iterable[tuple[int, ...]]) -> list[FollowRow]:
     if follows := [FollowRow(*row) for row in changed]:
         signals.relationships_changed.send(AbstractFollow, keys=[row.key for row in follows])
     return follows
+
+
+def table_for(
+    source: type[AbstractFollow],
+    follower: AccountState,
+    followee: AccountState,
+    *,
+    approved: bool = False,
+) -> type[AbstractFollow] | None:
+    """Where a follow that is now in `source` belongs. `None` means nowhere."""
+    states = {follower.state, followee.state}
+    if User.State.DELETED in states:
+        return None
+    if source is FollowRequest and followee.locked and not approved:
+        return FollowRequest
+    return DormantFollow if User.State.SUSPENDED in states else Follow
+
+
+def move_by_state(
+    source: type[AbstractFollow],
+    keys: Collection[FollowKey],
+    states: Mapping[int, AccountState],
+    *,
+    approved: bool = False,
+) -> int:
+    """Put each of these follows where it belongs, and say how many moved to another table."""
+    targets = {
+        key: table_for(source, states[key[0]], states[key[1]], approved=approved) for key in keys
+    }
+    groups = {
+        target: [key for key in keys if targets[key] is target]
+        for target in (Follow, DormantFollow, None)
+        if target is not source
+    }
+    if source is Follow and groups[DormantFollow]:
+        # Through the dormant table, so that the counts are locked and changed once.
+        move(Follow, DormantFollow, groups[DormantFollow] + groups[None])
+        delete(DormantFollow, groups[None])
+        return len(groups[DormantFollow])
+    delete(source, groups.pop(None))
+    return sum(move(source, target, group) for target, group in groups.items() if target)

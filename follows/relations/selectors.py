@@ -47,7 +47,7 @@ class Relationship(msgspec.Struct, frozen=True):
         return self.mine.blocks or self.theirs.blocks
 
     @property
-    def is_silenced(self) -> bool:
+    def is_muted_or_blocked(self) -> bool:
         """Whether it is kept out of the viewer's feeds."""
         return self.is_blocked or self.mine.mutes
 
@@ -124,7 +124,7 @@ def unmuted_followee_ids(account_id: int) -> list[int]:
     return list(follows.values_list("followee_id", flat=True))
 
 
-def is_unheard(account_id: int, other: OuterRef) -> Q:
+def hides_notifications_from(account_id: int, other: OuterRef) -> Q:
     """For another table's query: a block either way, or a mute, hides `other`'s notifications."""
     return Q(
         Exists(

@@ -15,7 +15,7 @@ from core import outbox
 from core.db import locks
 from core.errors import Forbidden, NotFound, Refused
 from follows.models import MAX_DAILY_CAP, SELF_FOLLOW, DormantFollow, Follow, FollowRequest
-from follows.relations import jobs, limits, rows
+from follows.relations import limits, rows
 from follows.relations.pairs import both_ways
 from follows.signals import FollowKey
 
@@ -39,8 +39,9 @@ def follow(
 ) -> bool:
     """Begin a follow or, of a locked account and unless `approved`, a request.
 
-    A repeat changes only the options given. With `quiet`, nobody is notified. Raises `Refused` for
-    a block or a limit, and `NotFound` for a missing account and, as Mastodon does, for oneself.
+    A repeat changes only the options given. With `quiet`, the followee gets no notification.
+    Raises `Refused` for a block or a limit, and `NotFound` for a missing account and, as Mastodon
+    does, for oneself.
     """
     if follower_id == followee_id:
         raise NotFound(SELF_FOLLOW)
@@ -97,7 +98,7 @@ def approve(*, followee_id: int, follower_id: int) -> bool:
     key = (follower_id, followee_id)
     with outbox.atomic(followee_id):
         locks.acquire(shared=key, pairs=[key])
-        if jobs.place(FollowRequest, [key], account_states(key), approved=True):
+        if rows.move_by_state(FollowRequest, [key], account_states(key), approved=True):
             return True
         if not _has_follow_row(key):
             raise NotFound(_("That account has not asked to follow you."))

@@ -50,5 +50,8 @@ def report(
         comment=comment,
         rules=[rules[number] for number in rule_numbers],
         post_ids=[post.id for post in posts],
-        post_texts=[f"{e.shown.row.warning}\n{e.shown.row.text}".strip() for e in posts],
+        post_texts=[
+            f"{e.original_or_self.row.warning}\n{e.original_or_self.row.text}".strip()
+            for e in posts
+        ],
     )

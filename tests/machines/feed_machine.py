@@ -191,7 +191,7 @@ class FeedMachine(GraphMachine):
             posts, _ = walk(select, size)
             assert [loaded.id for loaded in posts] == expected, select
             for loaded in posts:
-                self.check_post(viewer, loaded.shown)
+                self.check_post(viewer, loaded.original_or_self)
         assert self.walk_upwards(home, size) == graph.home(viewer)
 
     def check_post(self, viewer, loaded):

@@ -1,11 +1,11 @@
 # ruff: noqa: RUF001  # Other scripts' letters and punctuation are the subject here.
-
 from html.parser import HTMLParser
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.text.tokens import hashtags
 from feeds.posts import text
 
 

@@ -311,7 +311,7 @@ def test_the_composer_counts_completes_previews_and_keeps_its_draft(visit, alice
     page.context.set_offline(False)
     press(page, "Post")
 
-    expect(page.locator("article .pictures img")).to_be_visible()
+    expect(page.locator("article .images img")).to_be_visible()
     page.reload()
     expect(box).to_have_value("")
 

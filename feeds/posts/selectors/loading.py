@@ -16,7 +16,7 @@ class LoadedPost(msgspec.Struct, frozen=True):
     row: CachedPost
     relationship: Relationship
     """With its author."""
-    answered: Relationship | None = None
+    parent_relationship: Relationship | None = None
     """With the author of the post that it replies to."""
     mentions: Mapping[str, Account] = {}
     original: "LoadedPost | None" = None
@@ -35,8 +35,7 @@ class LoadedPost(msgspec.Struct, frozen=True):
         return self.relationship.account
 
     @property
-    def shown(self) -> "LoadedPost":
-        """What a repost repeats, and otherwise itself."""
+    def original_or_self(self) -> "LoadedPost":
         return self.original or self
 
 
@@ -67,8 +66,8 @@ def _joined(
     if row.original_id and original is None:
         return None
     mentions = {name: people[id].account for name, id in row.mentions.items() if id in people}
-    answered = people.get(row.parent_author_id or 0)
-    return LoadedPost(viewer_id, row, people[row.author_id], answered, mentions, original)
+    parent = people.get(row.parent_author_id or 0)
+    return LoadedPost(viewer_id, row, people[row.author_id], parent, mentions, original)
 
 
 def _account_ids(rows: Collection[CachedPost]) -> set[int]:

@@ -31,7 +31,7 @@ def present(viewer_id: int | None, posts: Posts) -> Posts:
 
     The counts tell which posts are worth asking about, so most pages ask about few or none.
     """
-    rows = [post.shown.row for post in posts.values()]
+    rows = [post.original_or_self.row for post in posts.values()]
     asked = {
         "liked": {row.id for row in rows if row.like_count},
         "reposted": {row.id for row in rows if row.repost_count},
@@ -45,7 +45,7 @@ def present(viewer_id: int | None, posts: Posts) -> Posts:
 
 
 def _marked(post: LoadedPost, marks: Set[tuple[str, int]]) -> LoadedPost:
-    id = post.shown.id
+    id = post.original_or_self.id
     return replace(
         post,
         liked=("liked", id) in marks,

@@ -8,7 +8,7 @@ from feeds.posts.selectors.marks import present
 from feeds.posts.selectors.visibility import may_see, no_such_post
 
 Candidates = Callable[[Window], Mapping[int, int]]
-"""Gives the cursors in a window, in its order, each with its post's id."""
+"""Maps each row id in a window (a like's, a bookmark's or the post's own) to a post id."""
 Rule = Callable[[Posts], Posts]
 """Gives those of the posts that a list keeps."""
 

@@ -69,7 +69,7 @@ class Thread(NamedTuple):
 
 def thread(viewer_id: int | None, post: LoadedPost) -> Thread:
     """Ancestors from the root down, and descendants depth first, the author's own replies first."""
-    post = post.shown
+    post = post.original_or_self
     rows = sql.rows(_THREAD, {"id": post.id, "above": MAX_ANCESTORS, "below": MAX_DESCENDANTS})
     parents = {id: parent_id for id, parent_id, _is_deleted in rows}
     deleted = {id for id, _parent_id, is_deleted in rows if is_deleted}
@@ -90,12 +90,12 @@ def thread(viewer_id: int | None, post: LoadedPost) -> Thread:
 
 
 def likers(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
-    id = visible_post(viewer_id, post_id).shown.id
+    id = visible_post(viewer_id, post_id).original_or_self.id
     return page_of_rows(viewer_id, cursor, Like.objects.all(), "account_id", post_id=id)
 
 
 def reposters(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
-    id = visible_post(viewer_id, post_id).shown.id
+    id = visible_post(viewer_id, post_id).original_or_self.id
     pager = Pager[Relationship](cursor)
     while window := pager.window:
         repost_ids = window.of_rows(Post.objects.all(), "id", original_id=id)

@@ -23,7 +23,7 @@ def meant_visibility(account_id: int, sent: str | None, parent_id: int | None = 
         return sent
     shown = [account_by_id(account_id).default_visibility]
     if parent_id is not None:
-        shown.append(visible_post(account_id, parent_id).shown.row.visibility)
+        shown.append(visible_post(account_id, parent_id).original_or_self.row.visibility)
     deleted = MutualsDeletion.objects.filter(
         author_id=account_id, deleted_at__gt=timezone.now() - REDRAFT_WINDOW
     )

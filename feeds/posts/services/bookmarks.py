@@ -1,18 +1,18 @@
 """Known only to their owner. Given a repost, each acts on its original."""
 
-from accounts.states import lock_present
+from accounts.states import lock_own_account
 from core import outbox
 from feeds.models import Bookmark, Post
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors.visibility import original_id
-from feeds.posts.services import counts
+from feeds.posts.services.locking import lock_visible_original
 
 
 def bookmark(*, account_id: int, post_id: int) -> None:
     """Raises `NotFound` for a post out of sight."""
     with outbox.atomic(account_id):
-        lock_present(account_id)
-        post = counts.lock_visible(account_id, post_id)
+        lock_own_account(account_id)
+        post = lock_visible_original(account_id, post_id)
         Bookmark.objects.bulk_create(
             [Bookmark(account_id=account_id, post_id=post.pk)], ignore_conflicts=True
         )

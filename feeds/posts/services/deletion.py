@@ -10,7 +10,8 @@ from feeds.models import Bookmark, Hashtag, Image, Like, Post
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors.threads import IS_IN_THREAD_SQL
 from feeds.posts.selectors.visibility import original_id
-from feeds.posts.services import app_visibility, counts
+from feeds.posts.services import app_visibility
+from feeds.posts.services.locking import lock_with_targets
 from feeds.signals import posts_deleted
 
 BATCH = 500
@@ -47,7 +48,7 @@ def undo_repost(*, author_id: int, post_id: int) -> bool:
 def remove_posts(wanted: Iterable[Post], *, keep_images: bool = False) -> list[int]:
     """Inside a write that holds their authors' locks."""
     # The locks say which rows are still there, so two racing deletes lower the counts once.
-    if not (posts := counts.lock_with_targets(wanted)):
+    if not (posts := lock_with_targets(wanted)):
         return []
     ids = list(posts)
     sql.execute(_DELETE, [ids])

@@ -29,7 +29,7 @@ def take(times: Sequence[datetime]) -> list[int]:
     now = timezone.now()
     by_time = (_first_id_at(min(time, now)) for time in times)
     wanted = list(accumulate(by_time, lambda last, id: max(last + 1, id)))
-    [(free, _last)] = sql.lookup(_TAKE, [len(wanted), wanted[-1]])
+    [(free, _last)] = sql.prepared(_TAKE, [len(wanted), wanted[-1]])
     return [max(free + number, id) for number, id in enumerate(wanted)]
 
 

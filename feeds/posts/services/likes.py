@@ -2,20 +2,21 @@
 
 from collections.abc import Collection
 
-from accounts.states import lock_present
+from accounts.states import lock_own_account
 from core import outbox
 from core.db import locks
 from feeds.models import Like
 from feeds.posts.selectors.visibility import original_id
 from feeds.posts.services import counts
+from feeds.posts.services.locking import lock_posts, lock_visible_original
 from feeds.signals import liked, unliked
 
 
 def like(*, account_id: int, post_id: int) -> bool:
     """Raises `NotFound` for a post out of sight."""
     with outbox.atomic(account_id):
-        lock_present(account_id)
-        post = counts.lock_visible(account_id, post_id)
+        lock_own_account(account_id)
+        post = lock_visible_original(account_id, post_id)
         if Like.objects.filter(account_id=account_id, post_id=post.pk).exists():
             return False
         Like(account_id=account_id, post_id=post.pk).save_row()
@@ -36,7 +37,7 @@ def unlike(*, account_id: int, post_id: int) -> bool:
 
 def remove_likes(account_id: int, post_ids: Collection[int]) -> bool:
     """Inside a write that holds the account's lock."""
-    counts.lock(post_ids)
+    lock_posts(post_ids)
     own = Like.rows.filter(account_id=account_id, post_id__in=post_ids)
     gone = list(own.values_list("post_id", "is_counted"))
     own.delete()

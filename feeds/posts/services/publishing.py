@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Visibility
 from accounts.profiles.selectors import ids_by_name
-from accounts.states import AccountState, lock_present
+from accounts.states import AccountState, lock_own_account
 from core import outbox
 from core.db import locks
 from core.errors import Forbidden, NotFound, Refused, TooMany
@@ -19,7 +19,8 @@ from feeds.media import services as media
 from feeds.models import MAX_IMAGES, OPEN, Hashtag, Image, Post
 from feeds.posts import text
 from feeds.posts.cache import POSTS
-from feeds.posts.services import counts, rows
+from feeds.posts.services import rows
+from feeds.posts.services.locking import lock_posts, lock_visible_original
 from feeds.signals import post_edited, post_published
 
 RETRY_WINDOW = timedelta(hours=1)
@@ -61,7 +62,7 @@ def publish(
         _fill(post, content)
         post.ref, post.visibility = ref, visibility or account.default_visibility
         if parent_id is not None:
-            parent = counts.lock_visible(author_id, parent_id)
+            parent = lock_visible_original(author_id, parent_id)
             post.parent_id, post.parent_author_id = parent.pk, parent.author_id
             post.visibility = visibility or narrower(post.visibility, parent.visibility)
         _store(post, account)
@@ -86,7 +87,7 @@ def repost(
     """Return the repost's id, on a repeat too. By default it is as visible as the original."""
     with outbox.atomic(author_id):
         account = _lock_author(author_id)
-        original = counts.lock_visible(author_id, post_id)
+        original = lock_visible_original(author_id, post_id)
         if original.visibility not in OPEN:
             raise Forbidden(_("Only public and unlisted posts can be reposted."))
         if earlier := Post.objects.filter(author_id=author_id, original_id=original.pk).first():
@@ -111,7 +112,7 @@ def edit(
     """
     with outbox.atomic(author_id):
         locks.acquire(shared=[author_id])
-        post = counts.lock([post_id]).get(post_id)
+        post = lock_posts([post_id]).get(post_id)
         if post is None or post.author_id != author_id or post.original_id:
             raise NotFound(_("You have no such post."))
         if narrower(post.visibility, visibility) != post.visibility:
@@ -140,7 +141,7 @@ def narrower(one: str, other: str) -> str:
 
 
 def _lock_author(author_id: int) -> AccountState:
-    if (account := lock_present(author_id)).must_confirm_email:
+    if (account := lock_own_account(author_id)).must_confirm_email:
         raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
     return account
 

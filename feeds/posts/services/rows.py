@@ -33,7 +33,7 @@ def tally(posts: Sequence[Post]) -> int:
     """
     placed = [post for post in posts if not post.answers_another]
     made, places = Counter(map(_day, posts)), Counter(map(_day, placed))
-    days = sql.lookup(_TALLY, sql.columns((*day, made[day], places[day]) for day in made))
+    days = sql.prepared(_TALLY, sql.columns((*day, made[day], places[day]) for day in made))
     last_place = {(author_id, day): last for author_id, day, _posts, last in days}
     for post in posts:
         post.place_in_day = 0

@@ -19,7 +19,7 @@ from follows.relations.selectors import Relationship
 
 @public_page
 def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse:
-    post = read_post(request.user.pk, post_id).shown
+    post = read_post(request.user.pk, post_id).original_or_self
     if (username, post_id) != (post.author.username, post.id):
         return redirect("post", post.author.username, post.id)
     thread = threads.thread(request.user.pk, post)

@@ -41,18 +41,18 @@ class HomeCandidates:
     def _from_cache(self, window: Window) -> InboxSlice | None:
         """All that Redis has of the window, and the id from which that is complete."""
         # In this order: a post that has left the pull list is in the inbox that is read next.
-        if (pulled := pull_list.read()) is None:
+        if (waiting := pull_list.read()) is None:
             return None
-        shown = replace(window, below=min(window.below, pulled.newest_id + 1))
+        shown = replace(window, below=min(window.below, waiting.newest_id + 1))
         inbox = Inbox(self.reader_id).read(shown)
         hot_author_ids = sets.common(Following(self.reader_id), HotAuthors())
-        unpushed = self._by_followed(pulled.authors_by_post)
+        unpushed = self._by_followed(waiting.authors_by_post)
         if inbox is None or hot_author_ids is None or unpushed is None:
             return None
         recent = RECENT.get_many(map(int, hot_author_ids)).values()
         ids = [*inbox.post_ids, *unpushed, *(id for newest in recent for id in newest)]
         floor = max([inbox.floor, *(newest[-1] for newest in recent)])
-        return InboxSlice([id for id in ids if floor <= id <= pulled.newest_id], floor)
+        return InboxSlice([id for id in ids if floor <= id <= waiting.newest_id], floor)
 
     def _by_followed(self, authors_by_post: Mapping[int, int]) -> list[int] | None:
         """Those of these posts that are by the reader, or by an account that the reader follows."""

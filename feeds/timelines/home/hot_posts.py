@@ -1,4 +1,4 @@
-"""A hot account's posts are never pushed. Its followers pull them from one short cached list."""
+"""A hot account's posts reach no follower's inbox. Followers pull them from one cached list."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ _REQUIRE_MEMBER = Script("""
 
 @dataclass(frozen=True)
 class HotAuthors:
-    """Every account that has a post which was not pushed. The member 0 lets it be empty."""
+    """Every hot account. The member 0 lets it be empty."""
 
     key: ClassVar[str] = "hot_authors:{site}"
     TYPE: ClassVar[sets.Type] = "zset"

@@ -3,7 +3,7 @@ from core import outbox
 from core.db.paging import Window
 from core.models import Queue
 from feeds.models import Post
-from feeds.signals import post_delivered
+from feeds.signals import post_pushed
 from feeds.timelines.home import hot_posts, inboxes, pull_list
 from follows.index.sets import Followers
 
@@ -31,5 +31,5 @@ def fan_out(progress: int | None, *, post_id: int, author_id: int) -> int | None
     with outbox.atomic(author_id):
         Post.objects.filter(pk=post_id).update(awaits_push=False)
         pull_list.forget()
-        post_delivered.send(Post, post_id=post_id, author_id=author_id)
+        post_pushed.send(Post, post_id=post_id, author_id=author_id)
     return None

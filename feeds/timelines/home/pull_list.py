@@ -33,7 +33,7 @@ class PullList(msgspec.Struct, frozen=True):
 
 
 def _load(scopes: Sequence[str]) -> dict[str, PullList]:
-    rows = sql.lookup(_LOAD, [])
+    rows = sql.prepared(_LOAD, [])
     waiting = {id: author_id for id, author_id in rows if author_id}
     return {SCOPE: PullList(waiting, newest_id=max(id for id, _ in rows))}
 

@@ -30,7 +30,7 @@ _FOLLOW_EVENTS = {
     requested: Event.REQUESTED,
 }
 
-# Not by the ORM: see `sql.lookup`.
+# Not by the ORM: see `sql.prepared`.
 _LISTENING = "SELECT id FROM webhook WHERE is_active AND %s = ANY(events)"
 
 
@@ -74,7 +74,7 @@ def _post_facts(post: Post) -> tuple[dict[str, int], Json]:
 
 def _announce(event: str, happenings: Sequence[tuple[dict[str, int], Json]]) -> None:
     """Each is the accounts that took part, by their roles, and its other facts."""
-    if not (webhook_ids := [id for (id,) in sql.lookup(_LISTENING, [str(event)])]):
+    if not (webhook_ids := [id for (id,) in sql.prepared(_LISTENING, [str(event)])]):
         return
     account_ids = {id for roles, _ in happenings for id in roles.values()}
     known = ServiceAccount.objects.filter(account_id__in=account_ids)

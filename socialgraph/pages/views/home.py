@@ -5,7 +5,7 @@ from accounts.profiles.selectors import account_by_id
 from core.db.paging import Cursor
 from core.web.pages import member_page, page_cursor, public_page, signed_in_id
 from feeds.posts.view_counts import record_page_views
-from feeds.timelines.resuming import keep_place
+from feeds.timelines.resuming import move_marker
 from feeds.timelines.selectors import home_feed, public_feed
 from follows.discovery.suggestions import Suggestions
 from follows.relations.selectors import request_count
@@ -29,7 +29,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "page": page,
         "requests": request_count(account),
         "suggestions": Suggestions(account.id).take(SUGGESTED) if cursor == Cursor() else [],
-        "place": keep_place(account.id, cursor, page),
+        "marker": move_marker(account.id, cursor, page),
     }
     return render(request, "pages/home.html", context)
 

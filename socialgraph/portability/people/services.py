@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.profiles.selectors import match_names
-from accounts.states import lock_present, require_present
+from accounts.states import lock_own_account, require_present
 from core import outbox
 from core.batches import batched
 from core.db import locks
@@ -31,7 +31,7 @@ def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Im
     """Match a file's rows to accounts. Addresses at `host` are this site's. Raises `Refused`."""
     kind, people = reading.read_people(file)
     with transaction.atomic():
-        lock_present(account_id)
+        lock_own_account(account_id)
         own = Import.objects.filter(account_id=account_id)
         _at_rest(own).filter(
             pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[KEPT - 1 :])

@@ -1,7 +1,7 @@
 // Long lists: more on scroll, "N new posts", and Back to the same place.
 
 const POLL_MS = 30_000;
-const ROWS = ".entry, .person:not(.suggestions *)";
+const ROWS = ".post, .person:not(.suggestions *)";
 
 async function fetchHtml(address) {
   const response = await fetch(address, { redirect: "error" });
