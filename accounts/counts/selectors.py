@@ -3,7 +3,6 @@ from datetime import datetime
 
 import msgspec
 
-from accounts.models import UserStat
 from core.db import sql
 
 
@@ -43,7 +42,7 @@ def read_counts(account_ids: Sequence[int]) -> dict[int, Counts]:
 
 
 def hot_account_ids() -> list[int]:
-    return list(UserStat.objects.filter(is_hot=True).values_list("user_id", flat=True))
+    return [id for (id,) in sql.prepared("SELECT user_id FROM user_stat WHERE is_hot", [])]
 
 
 def most_followed_ids(limit: int) -> list[int]:

@@ -1,7 +1,7 @@
 """Mastodon's Account."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Annotated, Any, Self
 
 from django.templatetags.static import static
@@ -76,7 +76,6 @@ class AccountEntity(Entity, kw_only=True):
         )
 
 
-@lru_cache(maxsize=1_024)  # See `timestamp`.
 def bio_html(bio: str, origin: str) -> str:
     """The bio with its links. A mention leads to whoever has that name, which is not looked up."""
     return markup.linked(bio, origin, lambda name: name if names.is_valid(name) else None)

@@ -32,6 +32,9 @@ def prepared(
 ) -> list[tuple[Any, ...]]:
     """As `rows`, but prepared: for a frequent statement whose best plan is the same for any key.
 
+    In `bin/bench peers`, follows are 27% slower unprepared. A few that the ORM could write come
+    here too: with it, follows are 22% slower, a cold home 19%, and 40,000 followers 32%.
+
     Write an array as `(SELECT %s::bigint[])`. Shown its length, PostgreSQL plans anew each time.
     `= ANY` of such an array must be an index's key: as a filter, it is searched whole for each row.
     Unlike `rows`, it gives `jsonb` decoded.

@@ -6,8 +6,6 @@ may replay any row, at any time, in any order.
 
 from collections.abc import Sequence
 
-from django.db import connection
-
 from core.db import shards, sql
 from core.models import Outbox, Queue
 from core.redis import client
@@ -25,9 +23,6 @@ _DELETE = """
         AND id = ANY((SELECT %(ids)s::bigint[])::bigint[]) FOR UPDATE SKIP LOCKED
     ))
 """
-# A row that a crash brings back is only replayed, so its deletion need not wait for the disk.
-# Citus allows no such function here.
-_WITHOUT_WAITING = " RETURNING set_config('synchronous_commit', 'off', true)"
 
 
 def pending_keys() -> set[str]:
@@ -52,8 +47,6 @@ def replay_all() -> None:
 def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
     """Make the calls that these rows ask for, and only then delete them."""
     client.run(*calls)
-    must_wait = connection.in_atomic_block or shards.in_use()
-    statement = _DELETE if must_wait else _DELETE + _WITHOUT_WAITING
     for some in shards.per_shard(rows, lambda row: row.account_id):
         owners, ids = sql.id_columns((row.account_id, row.pk) for row in some)
-        sql.prepared(statement, {"ids": ids, "owners": owners})
+        sql.prepared(_DELETE, {"ids": ids, "owners": owners})

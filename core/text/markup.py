@@ -43,7 +43,7 @@ _BLANK_LINES = re.compile("\n{2,}")
 
 
 def html(text: str) -> str:
-    """Text, escaped unless it is marked safe, as paragraphs. Django's filter is far slower."""
+    """Text, escaped unless it is marked safe, as paragraphs. Not by Django: see `timestamp`."""
     if not text:
         return ""
     markup = text if isinstance(text, SafeString) else escape(text)

@@ -66,7 +66,7 @@ def values(kind: Kind, text: str) -> list[str]:
 
 
 def may_hold_any(text: str) -> bool:
-    """Most texts hold none, and this is many times quicker than looking."""
+    """False for most texts, which then need no search. See `timestamp` for the gain."""
     return "://" in text or "@" in text or "#" in text or "\uff20" in text or "\uff03" in text
 
 

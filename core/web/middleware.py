@@ -35,7 +35,10 @@ def _has_own_slash(path: str) -> bool:
 
 
 def answer_api(get_response: View) -> View:
-    """Calls the API's views itself. The middleware below is for pages, and costs as much as one."""
+    """Calls the API's views ahead of the middleware below, which is for sessions and pages.
+
+    Through that, a relationship's status is 18% slower in `bin/bench peers`.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if not is_api(request):

@@ -26,7 +26,7 @@ _LOAD = """
 """
 # Two arrays are read several times faster than 10,000 rows.
 _EVERYONE = "SELECT array_agg(id), array_agg({member}) FROM follow WHERE {owner} = %s"
-# As `Window.select` would write it, for a fraction of the ORM's cost.
+# As `Window.select` would write it. Not by the ORM: see `sql.prepared`.
 _WINDOW = """
     SELECT array_agg(id), array_agg({member}) FROM (
         SELECT id, {member} FROM follow
