@@ -74,7 +74,7 @@ class Parameters(serializers.Serializer[Any]):
 
 @cache
 def _shared(kind: type[Parameters]) -> Parameters:
-    """One serializer for all calls. Without it and the next, `bin/bench peers` loses 11% on status."""
+    """One for all calls. Without this and the next, `bin/bench peers` loses 11% on status."""
     return kind()
 
 

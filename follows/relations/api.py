@@ -20,7 +20,7 @@ class RelationshipView(ApiView):
         return RelationshipEntity.of(account_id, other.mine, other.theirs)
 
     def stored_relationship(self, account_id: int) -> RelationshipEntity:
-        """The same from SQL, after a write. By the cache, `bin/bench peers` loses 25% of follows."""
+        """The same from SQL, after a write. By the cache, follows are 25% slower in `bench`."""
         return RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id))
 
     def cached_relationships(

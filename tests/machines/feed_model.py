@@ -34,7 +34,7 @@ class Feeds(Graph):
         if item.original and not self.sees(viewer, item.original):
             return False
         return (
-            viewer in (item.author, item.parent_relationship)
+            viewer in (item.author, item.answered)
             or {
                 "public": True,
                 "unlisted": True,
@@ -68,7 +68,7 @@ class Feeds(Graph):
         ]
         assert same == ([id] if id in self.items else [])
         if not same:
-            if item.parent_relationship in (None, item.author):
+            if item.answered in (None, item.author):
                 self.made[item.author, item.time.date()] += 1
                 item.place = self.made[item.author, item.time.date()]
             self.items[id] = item
@@ -88,7 +88,7 @@ class Feeds(Graph):
         living = [item for item in self.items.values() if self.here(item.author)]
         return (
             sum(
-                item.parent == id and (item.parent_relationship, item.author) not in self.blocks
+                item.parent == id and (item.answered, item.author) not in self.blocks
                 for item in living
             ),
             sum(item.original == id for item in living),
@@ -99,7 +99,7 @@ class Feeds(Graph):
         item = self.items[id]
         involved = [
             item.author,
-            item.parent_relationship,
+            item.answered,
             item.original and self.items[item.original].author,
         ]
         return self.sees(reader, id) and not any(
@@ -119,11 +119,9 @@ class Feeds(Graph):
             return False
         if 0 < options["daily_cap"] < item.place:
             return False
-        if options["daily_cap"] and item.parent_relationship not in (None, reader, item.author):
+        if options["daily_cap"] and item.answered not in (None, reader, item.author):
             return False
-        return item.parent_relationship in (None, reader, item.author) or self.follows(
-            reader, item.parent_relationship
-        )
+        return item.answered in (None, reader, item.author) or self.follows(reader, item.answered)
 
     def without_repeats(self, ids):
         def is_repeat(id):
@@ -162,7 +160,7 @@ class Feeds(Graph):
             lambda id, item: (
                 item.visibility == "public"
                 and not item.original
-                and item.parent_relationship in (None, item.author)
+                and item.answered in (None, item.author)
                 and self.hears(viewer, id)
             )
         )

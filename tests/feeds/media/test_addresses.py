@@ -49,7 +49,7 @@ def test_a_pass_works_for_as_long_as_its_viewer_may_see_the_post(alice, bob, car
 def test_a_pages_address_needs_the_session_and_is_judged_at_each_fetch(alice, bob, carol):
     follow(bob, alice)
     status, browser = post_with_image(Api(alice), visibility="private"), signed_in(bob)
-    url = BeautifulSoup(browser.get(status["url"]).text, "html.parser").select_one(".pictures img")[
+    url = BeautifulSoup(browser.get(status["url"]).text, "html.parser").select_one(".images img")[
         "src"
     ]
 

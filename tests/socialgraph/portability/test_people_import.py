@@ -242,9 +242,7 @@ def test_a_handle_from_elsewhere_counts_only_when_confirmed(alice, bob, carol):
     start(alice, page)
     assert not Import.objects.get().started_at
 
-    rows = [
-        row.pk for row, account in page.context["foreign"].original_or_self if account.id == bob.id
-    ]
+    rows = [row.pk for row, account in page.context["foreign"].shown if account.id == bob.id]
     job = start(alice, page, **{"confirmed[]": rows})
     stores.run_jobs()
 
