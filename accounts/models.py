@@ -23,7 +23,7 @@ MAX_APP_NAME_LENGTH, MAX_APP_NAME_CODE_POINTS = 60, 255
 
 
 class Visibility(models.TextChoices):
-    """Of a post, from the widest to the narrowest."""
+    """Who may see a post, from the widest to the narrowest."""
 
     PUBLIC = "public", _("Public")
     UNLISTED = "unlisted", _("Unlisted")

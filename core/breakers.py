@@ -19,7 +19,7 @@ class Breaker:
         return self._waiter is not None and self._waiter.is_alive()
 
     def note_failure(self, started_at: float) -> None:
-        """Of a call that began at this time on the monotonic clock."""
+        """Note that a call failed, which began at this time on the monotonic clock."""
         if time.monotonic() - started_at >= SLOW_SECONDS and not self.is_open:
             self._waiter = Thread(target=self._wait, daemon=True)
             self._waiter.start()

@@ -51,7 +51,7 @@ class DirectedRow(ServiceModel):
 
 
 class AbstractFollow(DirectedRow):
-    """A follow is in one of three tables at a time, and keeps its options as it moves."""
+    """The columns of a follow, which is in one of three tables and keeps them as it moves."""
 
     KEY = ("follower_id", "followee_id")
 

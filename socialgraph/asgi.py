@@ -22,7 +22,7 @@ application = Front(_django)
 
 @receiver(connection_created)
 def limit_waiting(*, connection: Any, **kwargs: object) -> None:
-    """A request that waits longer gets a 503, and gives its thread back."""
+    """Limit waits in PostgreSQL. A request past them gets a 503, and gives its thread back."""
     # Through a pooler in transaction mode, these would stay behind for a worker or a migration.
     if not connection.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS"):
         connection.connection.execute(

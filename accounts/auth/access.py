@@ -16,7 +16,7 @@ SHOWN = 200
 
 
 def tokens_of(account_id: int) -> list[AccessToken]:
-    """Latest first."""
+    """The tokens that act as an account, latest first."""
     tokens = AccessToken.objects.filter(user_id=account_id).select_related("application")
     return list(tokens.order_by("-pk")[:SHOWN])
 
@@ -40,7 +40,7 @@ def create_personal_token(*, account_id: int, name: str, scopes: str) -> str:
 
 @transaction.atomic
 def revoke(*, account_id: int, token_id: int) -> None:
-    """An app loses every token and code that it has for this account."""
+    """Revoke a token. An app loses every token and code that it has for this account."""
     if (token := AccessToken.objects.filter(user_id=account_id, pk=token_id).first()) is None:
         raise NotFound(_("You have no such token."))
     if token.application is None:
@@ -54,7 +54,7 @@ def revoke(*, account_id: int, token_id: int) -> None:
 
 @transaction.atomic
 def revoke_all(*, account_id: int) -> None:
-    """With a reset password: whoever had taken the account over may have left a token behind."""
+    """Revoke every token and code, since whoever took the account over may have left one."""
     for model in (Grant, AccessToken):
         model.objects.filter(user_id=account_id).delete()
 

@@ -11,7 +11,7 @@ from accounts.models import User
 
 class SignInAdapter(DefaultAccountAdapter):  # type: ignore[misc]  # allauth ships no types.
     def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
-        """By name only: given an address, allauth would try every account that claims it."""
+        """Sign in by name. Given an address, allauth would try every account that claims it."""
         name = typed = credentials["username"]
         if "@" in typed:
             name = account.username if (account := addresses.account_to_sign_in(typed)) else ""

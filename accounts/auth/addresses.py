@@ -13,7 +13,7 @@ from core.errors import Refused
 
 
 def confirmed() -> QuerySet[EmailAddress]:
-    """Less any main address that a bulk update of `User.email` has left behind."""
+    """The confirmed addresses, less any that a bulk update of `User.email` left behind."""
     is_current = Q(primary=False) | Q(email__iexact=F("user__email"))
     rows: QuerySet[EmailAddress] = EmailAddress.objects.filter(is_current, verified=True)
     return rows
@@ -30,7 +30,7 @@ def owner_of(address: str) -> User | None:
 
 
 def account_to_sign_in(address: str) -> User | None:
-    """Its owner or, so that a newcomer gets in, the latest account whose main address it is."""
+    """The address's owner or, so that a newcomer gets in, the latest account that gave it."""
     return owner_of(address) or User.objects.filter(email=address.lower()).last()
 
 

@@ -34,7 +34,7 @@ def is_superuser(request: HttpRequest) -> bool:
 
 
 class RevokingAdmin(LargeTableAdmin[M]):
-    """Its rows can be seen and deleted, but not made or changed."""
+    """For rows that can be seen and deleted, but not made or changed."""
 
     withheld = ("add", "change")
 

@@ -11,7 +11,7 @@ IMAGES_PER_PAGE = 20
 
 
 def limit_pages(get_response: View) -> View:
-    """Apart from API calls, or a runaway app would keep its owner from revoking it."""
+    """Rate-limits pages apart from the API, so that a runaway app can still be revoked."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path_info not in MONITORS and (refusal := refusal_past(request, _rate(request))):

@@ -30,7 +30,7 @@ def delete_account(*, account_id: int) -> bool:
 def change_state(
     account_ids: Collection[int], state: State, *, applicants: bool = False
 ) -> list[int]:
-    """All or nothing. Returns the ids of those that changed.
+    """Give accounts a state, all or nothing, and return the ids of those that changed.
 
     With `applicants`, only those that await approval change. Without, they can only be deleted.
     """

@@ -82,5 +82,5 @@ def bio_html(bio: str, origin: str) -> str:
 
 
 def mastodon_visibility(visibility: str) -> str:
-    """Apps refuse a visibility that they do not know."""
+    """The visibility as apps know it: they refuse `mutuals`."""
     return "private" if visibility == Visibility.MUTUALS else visibility

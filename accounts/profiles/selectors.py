@@ -15,7 +15,7 @@ from core.errors import NotFound
 def accounts_by_id(
     account_ids: Collection[int], *, with_suspended: bool = False, fetched: Fetched | None = None
 ) -> dict[int, Account]:
-    """In the order given, less the ids of no account. A suspended one shows only its name."""
+    """The accounts that exist, in the order given. A suspended one shows only its name."""
     found = ACCOUNTS.get_many(account_ids, fetched)
     return {
         id: _blanked(account) if account.suspended else account
@@ -32,14 +32,14 @@ def account_by_id(account_id: int, *, with_suspended: bool = False) -> Account:
 
 
 def account_by_name(name: str, *, with_suspended: bool = False) -> Account:
-    """In any letter case. Raises `NotFound`."""
+    """The account of that name, in any letter case. Raises `NotFound`."""
     if names.is_valid(name) and (account_id := IDS_BY_NAME.get(name.lower())):
         return account_by_id(account_id, with_suspended=with_suspended)
     raise NotFound(_("There is no such account."))
 
 
 def ids_by_name(usernames: Iterable[str]) -> dict[str, int]:
-    """By the name in lower case. Some may be suspended, or being deleted."""
+    """Accounts' ids, by the name in lower case. Some may be suspended, or being deleted."""
     return IDS_BY_NAME.get_many({name.lower() for name in usernames if names.is_valid(name)})
 
 
@@ -48,7 +48,7 @@ def _blanked(account: Account) -> Account:
 
 
 def match_names(usernames: Iterable[str]) -> dict[str, int]:
-    """By the name in lower case, from SQL: for thousands of names that may be nobody's."""
+    """As `ids_by_name`, but from SQL: for thousands of names that may be nobody's."""
     wanted = list({name.upper() for name in usernames if names.is_valid(name)})
     users = User.objects.filter(state__in=[User.State.PRESENT, User.State.SUSPENDED])
     named = users.alias(upper=Upper("username")).filter(upper__in=wanted)
@@ -56,6 +56,6 @@ def match_names(usernames: Iterable[str]) -> dict[str, int]:
 
 
 def usernames_by_id(account_ids: Collection[int]) -> dict[int, str]:
-    """From SQL, for an export, which would only crowd the cache. The suspended are included."""
+    """Accounts' names, the suspended too. From SQL, since an export would crowd the cache."""
     users = User.objects.filter(pk__in=account_ids).exclude(state=User.State.DELETED)
     return dict(users.values_list("id", "username"))

@@ -134,7 +134,7 @@ class ApiView(APIView):
 
     @property
     def token(self) -> Token:
-        """In an operation that is not anonymous."""
+        """The caller's token, in an operation that is not anonymous."""
         assert isinstance(self.request.auth, Token)
         return self.request.auth
 

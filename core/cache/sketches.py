@@ -18,7 +18,7 @@ class Sketch(NamedTuple):
 
 
 def merge(sketches: Iterable[bytes], members: Iterable[int]) -> Sketch:
-    """Of all that these sketches have seen, and these members. Raises `Unavailable`."""
+    """One sketch of all that these have seen, and of these members. Raises `Unavailable`."""
     whole, part = (
         f"sketch:{{{tag}}}:{name}" for tag in [uuid4().hex] for name in ("whole", "part")
     )

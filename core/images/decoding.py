@@ -40,7 +40,7 @@ def is_webp(file: IO[bytes]) -> bool:
 
 
 def count_pixels(file: IO[bytes]) -> int:
-    """From the header alone. Raises `Unusable` for an image past a limit."""
+    """An image's pixels, from its header alone. Raises `Unusable` for one past a limit."""
     limit, fault = MAX_PIXELS, Fault.TOO_MANY_PIXELS
     if is_webp(file):
         limit, fault = MAX_WEBP_PIXELS, Fault.TOO_MANY_WEBP_PIXELS

@@ -28,12 +28,12 @@ class Fault(IntEnum):
 
 
 def stored_size(width: int, height: int) -> tuple[int, int]:
-    """The area is limited, not a side, so that a long screenshot stays legible."""
+    """The size to store. Its area is limited, not a side, so a long screenshot stays legible."""
     return _shrunk(width, height, sqrt(STORED_PIXELS / (width * height)))
 
 
 def preview_size(width: int, height: int) -> tuple[int, int]:
-    """Of an image that is stored at this size. A long one's preview keeps a share of its width.
+    """The preview's size, for an image stored at this one. A long one's keeps some width.
 
     No row records a preview's size, so the answer for a stored image must never change.
     """

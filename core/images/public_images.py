@@ -31,7 +31,7 @@ def stored(files: Mapping[str, IO[bytes] | None]) -> Iterator[dict[str, str]]:
 
 
 def discard(names: Iterable[str]) -> None:
-    """Inside a write. The files go once it has committed."""
+    """Delete these images, inside a write. The files go once it has committed."""
     storage.discard(map(_storage_name, filter(None, names)))
 
 

@@ -44,7 +44,7 @@ def discard(names: Iterable[str]) -> None:
 
 @outbox.handler("core.delete_files", inline_batches=1)
 def delete_files(progress: None, *, names: Sequence[str]) -> outbox.Later | None:
-    """It waits while a backup runs, whose dump may still hold the files' rows."""
+    """Delete files, but not while a backup runs, whose dump may still hold their rows."""
     [(is_free,)] = sql.rows("SELECT pg_try_advisory_xact_lock_shared(%s)", [BACKUP_LOCK])
     if not is_free:
         return outbox.Later(timezone.now() + BACKUP_WAIT)

@@ -19,7 +19,7 @@ from core.models import ScheduledRun
 
 
 def start_due_runs() -> None:
-    """A run that was missed several times starts once. One that is new waits for its next time."""
+    """Start each run that is due, once however often it was missed. A new one waits."""
     with outbox.atomic(outbox.SITE):
         if not locks.try_turn("schedule"):
             return
@@ -37,7 +37,7 @@ def start_due_runs() -> None:
 
 
 def next_time(cron: crontab, *, after: datetime) -> datetime:
-    """In UTC. Celery's own answer depends on the present time as well."""
+    """The next time that a schedule names, in UTC. Celery's answer depends on the present too."""
     fields: Any = cron  # Its stub leaves them out.
     days = (after.astimezone(UTC).date() + timedelta(days=ahead) for ahead in count())
     times = (

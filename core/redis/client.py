@@ -41,7 +41,7 @@ def run(*calls: Call) -> list[Any]:
 
 
 def may_be_cluster() -> bool:
-    """Then a call's keys must share a hash tag. A thread knows only once it has connected."""
+    """Whether a call's keys must share a hash tag. A thread knows only once it has connected."""
     cache = getattr(_own, "cache", None)
     return not (isinstance(cache, Server) and cache.prefix)
 

@@ -6,7 +6,7 @@ import msgspec
 
 
 def timestamp(moment: datetime) -> str:
-    """In UTC, to the millisecond.
+    """A moment as the API writes it: in UTC, to the millisecond.
 
     With `isoformat` here, Django's `linebreaks` for `markup.html`, and no `tokens.may_hold_any`,
     home is 29% slower in `bin/bench peers`.

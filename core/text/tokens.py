@@ -52,7 +52,7 @@ class Token(NamedTuple):
 
 
 def find(text: str) -> Iterator[Token]:
-    """In order. Links come first, so whatever is inside one is no mention or hashtag."""
+    """The tokens in a text, in order. Whatever is inside a link is no mention or hashtag."""
     position = 0
     for link in _links(text) if "://" in text else ():
         yield from _names_between(text, position, link.start())
@@ -71,7 +71,7 @@ def may_hold_any(text: str) -> bool:
 
 
 def hashtags(text: str) -> list[str]:
-    """By their names, each once."""
+    """The names of a text's hashtags, each once."""
     return list(dict.fromkeys(map(tag_name, found))) if (found := values("hashtag", text)) else []
 
 

@@ -20,7 +20,7 @@ def is_api(request: HttpRequest) -> bool:
 
 
 def ignore_trailing_slash(get_response: View) -> View:
-    """People type addresses both ways, as Mastodon's clients do API paths, with no redirect."""
+    """Serves an address with or without a last slash, as Mastodon does, with no redirect."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.path_info.endswith("/") and not _has_own_slash(request.path_info):
@@ -110,7 +110,7 @@ def content_security_policy(get_response: View) -> View:
 
 
 class CompressPages(GZipMiddleware):
-    """Not images, which are compressed already."""
+    """Compresses text only: images are compressed already."""
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase

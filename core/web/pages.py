@@ -34,7 +34,7 @@ PageView = TypeVar("PageView", bound=Callable[..., HttpResponseBase])
 
 
 def signed_in_id(request: HttpRequest) -> int:
-    """In a view under `login_required`."""
+    """The viewer's id, in a view that only members reach."""
     assert request.user.pk is not None
     return request.user.pk
 

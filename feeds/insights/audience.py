@@ -65,7 +65,7 @@ def audience_of(viewer_id: int, account_ids: Collection[int]) -> Audience:
 
 
 def request_sketches(account_ids: Collection[int]) -> None:
-    """Inside a write."""
+    """Queue a new sketch for each account that awaits none, inside a write."""
     queued = jobs.waiting().filter(handler=build_sketch.name, account_id__in=account_ids)
     for id in set(account_ids).difference(queued.values_list("account_id", flat=True)):
         outbox.enqueue(build_sketch, account_id=id)

@@ -38,7 +38,7 @@ class CachedImage(msgspec.Struct, frozen=True):
 
     @property
     def address(self) -> str:
-        """Unless anyone may see the image, it needs a session or a pass."""
+        """The full image's address. Unless anyone may see it, it needs a session or a pass."""
         return f"/media/full/{self.name}"
 
     @property

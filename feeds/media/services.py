@@ -27,7 +27,7 @@ Details = Mapping[str, Any]
 
 
 def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> CachedImage:
-    """Raises `Refused` for a file that is no usable image."""
+    """Convert and store an image. Raises `Refused` for a file that is no usable one."""
     made = process(file)
     name = f"{uuid4().hex}.{made.extension}"
     contents = {storage_name(size, name): getattr(made, size) for size in SIZES}
@@ -79,7 +79,7 @@ def detach(images: QuerySet[Image]) -> None:
 
 
 def discard(images: QuerySet[Image]) -> int:
-    """Inside a write. The files go once it has committed."""
+    """Delete these images, inside a write. The files go once it has committed."""
     names = dict(images.select_for_update().order_by("pk").values_list("pk", "name"))
     if names:
         Image.objects.filter(pk__in=names).delete()

@@ -62,7 +62,7 @@ def dismiss(*, recipient_id: int, notification_id: int) -> None:
 
 
 def clear(*, recipient_id: int) -> None:
-    """By a marker, since there may be any number."""
+    """Remove all of an account's notifications: by a marker, since there may be any number."""
     save_marker(
         account_id=recipient_id,
         timeline=Marker.Timeline.CLEARED,

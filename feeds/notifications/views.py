@@ -25,7 +25,7 @@ def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
 
 @member_page
 def notifications(request: HttpRequest) -> HttpResponse:
-    """Showing them marks them as read."""
+    """The page of notifications. Showing them marks them as read."""
     account_id = signed_in_id(request)
     read_id = last_read_id(account_id, TIMELINE)
     newest_id = selectors.last_committed_id(

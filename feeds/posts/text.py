@@ -21,7 +21,7 @@ _OPENING_BLANK_LINES = regex.compile(r"\A\s*\n")
 
 
 def clean(text: str, warning: str, *, has_images: bool) -> tuple[str, str]:
-    """With plain line ends, and trimmed but for the first line's indent. Raises `Refused`."""
+    """The text and warning as they are stored: trimmed, but for an indent. Raises `Refused`."""
     text = _OPENING_BLANK_LINES.sub("", normalize_newlines(text).rstrip())
     warning = " ".join(warning.split())
     both = text + warning
@@ -43,7 +43,7 @@ def mentioned_names(text: str) -> list[str]:
 
 
 def as_html(text: str, mentions: Mapping[str, Account], origin: str) -> str:
-    """Only the names in `mentions` become links, each to the name that its account has now."""
+    """A post's text as HTML. Each name in `mentions` links to its account's present name."""
 
     def username_of(name: str) -> str | None:
         return account.username if (account := mentions.get(name.lower())) else None

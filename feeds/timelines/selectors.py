@@ -82,7 +82,7 @@ def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[LoadedPost]:
 def profile_feed(
     viewer_id: int | None, author: Account, cursor: Cursor, only: FeedFilter = EVERYTHING
 ) -> Page[LoadedPost]:
-    """A mute does not apply: the viewer came to look."""
+    """An account's own posts. A mute does not apply: the viewer came to look."""
     if author.suspended or relationship(viewer_id, author).is_blocked:
         return Page([])
     return read_page(viewer_id, cursor, _posts(Post.objects.all(), author_id=author.id), keep(only))
@@ -122,7 +122,7 @@ def likes_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
 
 
 def bookmarks_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
-    """Latest bookmark first."""
+    """What the reader bookmarked, latest bookmark first."""
     marks = Bookmark.objects.all()
     return read_page(reader_id, cursor, lambda w: w.of_rows(marks, "post_id", account_id=reader_id))
 

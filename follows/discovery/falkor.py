@@ -108,7 +108,7 @@ def finish_build(token: str) -> None:
 
 
 def forget_build() -> None:
-    """No process will use the present build again. It needs only SQL, and so works while off."""
+    """Have no process use the present build again. It needs only SQL, and so works while off."""
     GraphBuild.objects.all().delete()
 
 

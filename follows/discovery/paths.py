@@ -43,7 +43,7 @@ class Path:
 
 
 def path_between(viewer_id: int, target_id: int) -> Path:
-    """It passes only through accounts that show the viewer their lists, and meets no block.
+    """The shortest path through accounts that show the viewer their lists, across no block.
 
     Raises `NotFound`.
     """

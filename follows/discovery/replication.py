@@ -40,7 +40,7 @@ SPARE_NODES = 1_000_000
 
 
 def note_changes(changed: Iterable[FollowKey]) -> None:
-    """Inside the write that began or ended these follows."""
+    """Queue these follows for the graph database, inside the write that began or ended them."""
     followee_ids = defaultdict(list)
     for follower_id, followee_id in changed:
         followee_ids[follower_id].append(followee_id)
@@ -54,14 +54,14 @@ def pending() -> QuerySet[Outbox]:
 
 
 def is_current_for(viewer_id: int) -> bool:
-    """No rebuild is due, the workers keep up, and the viewer's own changes have arrived."""
+    """Whether no rebuild is due, the workers keep up, and the viewer's changes have arrived."""
     too_old = timezone.now() - LONGEST_LAG
     behind = Q(run_at__lt=too_old) | Q(account_id__in=[outbox.SITE, viewer_id])
     return not pending().filter(behind).exists()
 
 
 def rebuild_if_lost() -> None:
-    """Raises `Unavailable`."""
+    """Queue a rebuild if the graph database holds no finished build. Raises `Unavailable`."""
     # The outbox first: a rebuild leaves it only after its build is ready.
     if settings.GRAPH_URL and not pending().filter(handler=rebuild.name).exists():
         build = falkor.current_build()

@@ -34,7 +34,7 @@ class ListQuery:
     order: str = Order.NEWEST
 
     def apply(self, viewer_id: int | None, whole: WholeSet, other_side: FollowSet) -> Listing:
-        """Raises `Refused` on another's list, and for what makes no sense or has no bound."""
+        """The list as asked for. Raises `Refused` on another's, or if it has no sense or bound."""
         if self != AS_IT_IS and viewer_id != whole.of.account_id:
             raise Forbidden(_("q, status and order work only on your own lists."))
         by_post = self.order in (Order.LAST_POST, Order.QUIETEST)

@@ -60,14 +60,14 @@ class FollowSet:
         return f"{self.NAME}:{{{self.account_id}}}"
 
     def window(self, window: Window) -> dict[int, int]:
-        """From SQL."""
+        """The members in a window, by follow id, from SQL."""
         order = "ASC" if window.ascending else "DESC"
         statement = _WINDOW.format(owner=self.OWNER, member=self.MEMBER, order=order)
         [(ids, members)] = sql.prepared(statement, {"id": self.account_id, **vars(window)})
         return dict(zip(ids or [], members or [], strict=True))
 
     def everyone(self) -> dict[int, int]:
-        """From SQL, by follow id. Never for a hot account's followers."""
+        """All members by follow id, from SQL. Never for a hot account's followers."""
         statement = _EVERYONE.format(owner=self.OWNER, member=self.MEMBER)
         [(ids, members)] = sql.prepared(statement, [self.account_id])
         return dict(zip(ids or [], members or [], strict=True))

@@ -46,7 +46,7 @@ def delete_list(*, owner_id: int, list_id: int) -> None:
 
 
 def add_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) -> None:
-    """All or nothing. Raises `NotFound` unless each is followed, or is the owner."""
+    """Add accounts, all or nothing. Raises `NotFound` unless each is followed, or is the owner."""
     with _held(owner_id, list_id, account_ids) as follow_list:
         for id, (mine, _theirs) in both_ways(owner_id, account_ids).items():
             if not mine.follows:

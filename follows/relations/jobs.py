@@ -80,7 +80,7 @@ def _apply_to_batch(account_id: int, model: type[DirectedRow], batch: list[Direc
 
 @outbox.handler("follows.remove_contradictions", inline_batches=2)
 def remove_contradictions(progress: None, *, account_ids: Sequence[int]) -> None:
-    """After raw SQL: a block outranks every follow, and a follow outranks a request."""
+    """Mend a pair after raw SQL: a block outranks every follow, and a follow a request."""
     one, other = account_ids
     with outbox.atomic(one):
         locks.acquire(shared=account_ids, pairs=[(one, other)])

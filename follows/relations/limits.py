@@ -33,7 +33,7 @@ def require_room_for_follow(follower_id: int) -> None:
 
 
 def spend_daily_follow(follower_id: int, account: AccountState) -> None:
-    """An unfollow gives none back, or churn would have no limit."""
+    """Count a follow towards the day's limit. An unfollow gives none back, or churn is free."""
     if not settings.SOCIALGRAPH_RATE_LIMITS:
         return
     [(begun,)] = sql.prepared(_TALLY, [follower_id, datetime.now(UTC).date()])

@@ -43,7 +43,7 @@ class Relationship(msgspec.Struct, frozen=True):
 
     @property
     def is_blocked(self) -> bool:
-        """In either direction."""
+        """Whether either blocks the other."""
         return self.mine.blocks or self.theirs.blocks
 
     @property
@@ -55,7 +55,7 @@ class Relationship(msgspec.Struct, frozen=True):
 def relationships(
     viewer_id: int | None, accounts: Collection[Account], fetched: Fetched | None = None
 ) -> dict[int, Relationship]:
-    """By account id, in the order given. An anonymous viewer is unrelated to everyone."""
+    """The viewer's relationship with each account, by id. An anonymous one has none."""
     ids = [account.id for account in accounts]
     found = {} if viewer_id is None else both_ways(viewer_id, ids, fetched)
     return {account.id: Relationship(account, *found.get(account.id, ())) for account in accounts}

@@ -78,7 +78,7 @@ def unfollow(*, follower_id: int, followee_id: int) -> bool:
 
 
 def unfollow_many(*, follower_id: int, followee_ids: Collection[int]) -> int:
-    """All or nothing. Returns how many ended."""
+    """End several follows or requests, all or nothing, and say how many ended."""
     keys = [(follower_id, id) for id in followee_ids]
     with outbox.atomic(follower_id):
         _lock_to_end(keys)
@@ -86,7 +86,7 @@ def unfollow_many(*, follower_id: int, followee_ids: Collection[int]) -> int:
 
 
 def remove_followers(*, followee_id: int, follower_ids: Collection[int]) -> int:
-    """All or nothing, a suspended follower's too. Returns how many ended. Requests stay."""
+    """End these accounts' follows, dormant ones too, and say how many ended. Requests stay."""
     keys = [(id, followee_id) for id in follower_ids]
     with outbox.atomic(followee_id):
         _lock_to_end(keys)
@@ -94,7 +94,7 @@ def remove_followers(*, followee_id: int, follower_ids: Collection[int]) -> int:
 
 
 def approve(*, followee_id: int, follower_id: int) -> bool:
-    """Raises `NotFound` if that account neither asks to follow nor follows."""
+    """Make a request a follow. Raises `NotFound` if that account neither asks nor follows."""
     key = (follower_id, followee_id)
     with outbox.atomic(followee_id):
         locks.acquire(shared=key, pairs=[key])
@@ -106,7 +106,7 @@ def approve(*, followee_id: int, follower_id: int) -> bool:
 
 
 def reject(*, followee_id: int, follower_id: int) -> bool:
-    """Raises `NotFound` if the request has been approved: that takes `remove_followers`."""
+    """Delete a request. Raises `NotFound` if it is approved: that takes `remove_followers`."""
     key = (follower_id, followee_id)
     with outbox.atomic(followee_id):
         locks.acquire(shared=key, pairs=[key])

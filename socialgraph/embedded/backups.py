@@ -27,7 +27,7 @@ SECRET_KEY = "django"
 
 
 def write(home: Home, database_url: str, file: Path) -> None:
-    """The site may be live. The file appears whole or not at all, and only its owner reads it."""
+    """Back a site up, even a live one, to a private file that appears whole or not at all."""
     if file.exists():
         raise StartError(f"{file} exists. Give a new name.")
     settings = {k: v for k, v in home.read_env().items() if k not in services.SECRETS}

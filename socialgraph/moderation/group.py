@@ -17,7 +17,7 @@ PERMISSIONS = [
 
 
 def create_group(**kwargs: object) -> None:
-    """After each migration. What an admin has since made of the group stays."""
+    """Make the group if it is missing, after each migration. An admin's changes to it stay."""
     group, is_new = Group.objects.get_or_create(name=NAME)
     if is_new:
         for config in apps.get_app_configs():  # Django may not have come to every app yet.

@@ -11,7 +11,7 @@ MAX_COMMENT_LENGTH = 1_000
 
 
 class Report(Numbered):
-    """It keeps the text of its posts, so that an edit or a deletion hides nothing."""
+    """A complaint. It keeps its posts' text, so that an edit or a deletion hides nothing."""
 
     class Category(models.TextChoices):
         SPAM = "spam", _("Spam")

@@ -74,7 +74,7 @@ def clear_spam(*, moderator_id: int, account_ids: Collection[int]) -> None:
 
 
 def delete_reported_posts(*, moderator_id: int, reports: QuerySet[Report]) -> int:
-    """It closes the reports that name posts, and returns how many posts went."""
+    """Delete the posts that these reports name, close those reports, and say how many went."""
     naming_posts = reports.exclude(post_ids=[])
     rows = list(naming_posts)
     author_ids = {row.target_id for row in rows}

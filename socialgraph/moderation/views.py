@@ -19,7 +19,7 @@ from socialgraph.moderation.services import moderate
 @never_cache
 @login_required
 def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None) -> HttpResponse:
-    """Of an account, or of one post and its author."""
+    """The form that reports an account, or one post and its author."""
     reporter_id, error = signed_in_id(request), ""
     post = None if post_id is None else visible_post(reporter_id, post_id).original_or_self
     account = post.author if post else account_by_id(account_id, with_suspended=True)

@@ -89,7 +89,7 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
             addresses.vouch_for_main(obj)
 
     def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
-        """A moderator works in the admin, which only staff can enter."""
+        """Make a new moderator staff too, since only staff can enter the admin."""
         super().save_related(request, form, *args, **kwargs)
         user = form.instance
         if "groups" in form.changed_data and user.groups.filter(name=group.NAME).exists():

@@ -56,7 +56,7 @@ OPTIONS = {option.heading.lower(): option for option in (BOOSTS, NOTIFY, CAP, HI
 
 
 def defused(text: str) -> str:
-    """So that a spreadsheet shows it, and does not run it."""
+    """A cell that a spreadsheet shows, and does not run."""
     return f"'{text}" if re.match(_FORMULA, text) else text
 
 

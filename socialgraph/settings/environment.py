@@ -53,7 +53,7 @@ def origin(name: str, default: str) -> str:
 
 
 def service_url(name: str) -> str:
-    """It is empty if the setting is."""
+    """A service's URL, checked and in one spelling. It is empty if the setting is."""
     text: str = env.str(name, "").strip()
     try:
         return text and urls.normalized(name, text)

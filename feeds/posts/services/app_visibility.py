@@ -18,7 +18,7 @@ REDRAFT_WINDOW = timedelta(hours=1)
 
 
 def meant_visibility(account_id: int, sent: str | None, parent_id: int | None = None) -> str | None:
-    """Raises `NotFound` for a parent out of sight."""
+    """The visibility that an app means by `sent`. Raises `NotFound` for a parent out of sight."""
     if sent != Visibility.FOLLOWERS:
         return sent
     shown = [account_by_id(account_id).default_visibility]
@@ -31,7 +31,7 @@ def meant_visibility(account_id: int, sent: str | None, parent_id: int | None = 
 
 
 def note_deletions(posts: Iterable[Post]) -> None:
-    """Inside the write that deletes them."""
+    """Remember who deleted a post for mutuals, inside the write that deletes it."""
     authors = {
         p.author_id for p in posts if p.visibility == Visibility.MUTUALS and not p.original_id
     }

@@ -9,7 +9,7 @@ from feeds.posts.services.locking import lock_visible_original
 
 
 def bookmark(*, account_id: int, post_id: int) -> None:
-    """Raises `NotFound` for a post out of sight."""
+    """Bookmark a post. Raises `NotFound` for one out of sight."""
     with outbox.atomic(account_id):
         lock_own_account(account_id)
         post = lock_visible_original(account_id, post_id)
@@ -22,6 +22,6 @@ def bookmark(*, account_id: int, post_id: int) -> None:
 
 
 def unbookmark(*, account_id: int, post_id: int) -> bool:
-    """It works on a post that is out of sight too. Says whether there was one."""
+    """Remove a bookmark, even of a post that is out of sight, and say if there was one."""
     own = Bookmark.objects.filter(account_id=account_id, post_id=original_id(account_id, post_id))
     return bool(own.delete()[0])

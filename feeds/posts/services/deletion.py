@@ -40,13 +40,13 @@ def delete_posts(
 
 
 def undo_repost(*, author_id: int, post_id: int) -> bool:
-    """It works on a post that is out of sight too."""
+    """Delete one's repost, even of a post that is out of sight."""
     own = Post.objects.filter(author_id=author_id, original_id=original_id(author_id, post_id))
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 
 def remove_posts(wanted: Iterable[Post], *, keep_images: bool = False) -> list[int]:
-    """Inside a write that holds their authors' locks."""
+    """Delete posts and return their ids, inside a write that holds their authors' locks."""
     # The locks say which rows are still there, so two racing deletes lower the counts once.
     if not (posts := lock_with_targets(wanted)):
         return []

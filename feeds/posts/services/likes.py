@@ -13,7 +13,7 @@ from feeds.signals import liked, unliked
 
 
 def like(*, account_id: int, post_id: int) -> bool:
-    """Raises `NotFound` for a post out of sight."""
+    """Like a post. Raises `NotFound` for one out of sight."""
     with outbox.atomic(account_id):
         lock_own_account(account_id)
         post = lock_visible_original(account_id, post_id)
@@ -26,7 +26,7 @@ def like(*, account_id: int, post_id: int) -> bool:
 
 
 def unlike(*, account_id: int, post_id: int) -> bool:
-    """It works on a post that is out of sight too."""
+    """Take a like back, even of a post that is out of sight."""
     post_id = original_id(account_id, post_id)
     with outbox.atomic(account_id):
         locks.acquire(shared=[account_id])
@@ -36,7 +36,7 @@ def unlike(*, account_id: int, post_id: int) -> bool:
 
 
 def remove_likes(account_id: int, post_ids: Collection[int]) -> bool:
-    """Inside a write that holds the account's lock."""
+    """Delete an account's likes of these posts, inside a write that holds its lock."""
     lock_posts(post_ids)
     own = Like.rows.filter(account_id=account_id, post_id__in=post_ids)
     gone = list(own.values_list("post_id", "is_counted"))

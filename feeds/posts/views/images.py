@@ -13,7 +13,7 @@ OPEN_KEPT_SECONDS = 60 * 60
 
 @require_safe
 def image_file(request: HttpRequest, size: str, name: str) -> HttpResponseBase:
-    """Judged at each fetch: for anyone, or else for the session's account or the pass's."""
+    """A post's image, if anyone may see it now, or else the session's account or the pass's."""
     if (image := Image.objects.filter(name=name).first()) is None:
         raise Http404
     if _may_see(None, image):
@@ -25,7 +25,7 @@ def image_file(request: HttpRequest, size: str, name: str) -> HttpResponseBase:
 
 
 def file_response(request: HttpRequest, size: str, name: str, max_age: int = 0) -> HttpResponseBase:
-    """After `max_age` a browser asks again, and is sent the file only if it lacks it."""
+    """An image's file. After `max_age` a browser asks again, and gets it only if it lacks it."""
     etag = f'"{name}"'
     try:
         response = get_conditional_response(request, etag) or FileResponse(

@@ -123,7 +123,7 @@ class Inbox:
         return [*self.newest_ids(size), 0][:size][::-1]
 
     def newest_ids(self, size: int) -> list[int]:
-        """From SQL."""
+        """The ids that it should hold, newest first, from SQL."""
         author_ids = [self.reader_id, *Following(self.reader_id).everyone().values()]
         return post_ids_by(author_ids, Window(size))
 

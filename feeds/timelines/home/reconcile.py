@@ -16,7 +16,7 @@ from feeds.timelines.home.jobs import fan_out
 
 
 def wrong_inboxes(account_ids: Sequence[int]) -> Iterator[Difference]:
-    """Only a missing post is a fault: the rules keep a stray one off the page."""
+    """Inboxes that lack a post. A stray one is no fault: the rules keep it off the page."""
     for inbox in sets.filled([Inbox(id) for id in account_ids]):
         ids = inbox.newest_ids(settings.SOCIALGRAPH_INBOX_SIZE)
         newest = Post.objects.filter(pk__in=ids, awaits_push=False)

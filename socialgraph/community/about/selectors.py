@@ -10,7 +10,7 @@ from socialgraph.community.models import SiteProfile
 
 @dataclass(frozen=True, slots=True)
 class Site:
-    """Without the terms, which are long and which few pages show."""
+    """The site's settings as they are cached: without the terms, which few pages show."""
 
     name: str
     logo: str

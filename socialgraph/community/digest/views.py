@@ -11,7 +11,7 @@ from socialgraph.community.digest.jobs import signer
 @csrf_exempt  # A mail program posts here itself, and the signed address is the proof.
 @never_cache
 def unsubscribe(request: HttpRequest, signed_id: str) -> HttpResponse:
-    """A GET only asks, since mail scanners open every link."""
+    """Turn the digest off. A GET only asks, since mail scanners open every link."""
     try:
         account_id = int(signer().unsign(signed_id))
     except BadSignature:

@@ -18,7 +18,7 @@ from socialgraph.integrations.webhooks.jobs import MAX_WEBHOOKS, resume, send_ag
 
 
 class AddressField(forms.URLField):
-    """Django's own wants a domain, but a receiver may be a neighbour such as `http://app:3000`."""
+    """A URL that needs no domain, since a receiver may be a neighbour such as `http://app:3000`."""
 
     default_validators = [
         URLValidator(

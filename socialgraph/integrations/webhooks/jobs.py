@@ -58,7 +58,7 @@ def deliver(progress: int | None, *, webhook_id: int) -> outbox.Later | None:
 
 
 def send_again(deliveries: QuerySet[Delivery]) -> int:
-    """With the same event ids."""
+    """Queue these events again, with the same ids, and say how many there were."""
     with outbox.atomic(outbox.SITE):
         for id in set(deliveries.values_list("webhook_id", flat=True)):
             outbox.enqueue(deliver, webhook_id=id)

@@ -21,7 +21,7 @@ class Banner(NamedTuple):
 
 
 def read_banner(sample: Sequence[str]) -> Banner | None:
-    """Raises `Refused` for a graph that is not one of follows."""
+    """What the first line says, if anything. Raises `Refused` if the graph is not of follows."""
     line, text = next(((n, each) for n, each in enumerate(sample, 1) if each.strip()), (1, ""))
     text = text.strip().strip('",;').lower()
     if re.match(r"%+\s*matrixmarket", text):

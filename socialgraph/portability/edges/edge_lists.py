@@ -38,7 +38,7 @@ class FirstRow(NamedTuple):
 
 
 class EdgeList:
-    """Raises `Refused` at the first line that is not an edge, and for a file that is ambiguous.
+    """A file's edges. Raises `Refused` at the first line that is none, or if it is ambiguous.
 
     `header`, `columns` and `undirected` overrule what the file seems to say. Some doubts are only
     known after the last line, so keep nothing before the iteration has ended.

@@ -27,7 +27,7 @@ def named(rows: QuerySet[Any], column: str, **owner: int) -> Iterator[tuple[str,
 
 
 def following(account_id: int, host: str) -> Table:
-    """With the requests. Our own column is there only if it is needed."""
+    """The rows of follows and requests. Our own column is there only if it is needed."""
     tables = (Follow.objects.all(), FollowRequest.objects.all())
     follows = list(chain(*(named(rows, "followee_id", follower_id=account_id) for rows in tables)))
     width = 5 if any(row.daily_cap for _, row in follows) else 4
