@@ -1,4 +1,4 @@
-"""The program that `pixels` runs for each upload, within limits of memory and time.
+"""The program that `processing` runs for each upload, within limits of memory and time.
 
 Standard input is the file. Standard output is a line of JSON and then two files: the image and
 its preview. Given a width and a height, it crops to them and makes no preview. It ends with a

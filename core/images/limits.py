@@ -1,4 +1,4 @@
-"""The limits and sizes of images. `pixels` does the work."""
+"""The limits and sizes of images. `processing` does the work."""
 
 from enum import IntEnum
 from math import sqrt

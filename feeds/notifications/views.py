@@ -28,9 +28,8 @@ def notifications(request: HttpRequest) -> HttpResponse:
     """The page of notifications. Showing them marks them as read."""
     account_id = signed_in_id(request)
     read_id = last_read_id(account_id, TIMELINE)
-    newest_id = selectors.last_committed_id(
-        account_id
-    )  # Hidden ones too, or each page would look again.
+    # Hidden ones too, or each page would look again.
+    newest_id = selectors.last_committed_id(account_id)
     page = selectors.notifications(account_id, page_cursor(request))
     if (top := max(newest_id, page.previous_id or 0)) > read_id:
         save_marker(account_id=account_id, timeline=TIMELINE, id=top, only_forward=True)
