@@ -19,6 +19,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from bench.support import cluster
+from core.redis.client import _own
 from socialgraph.embedded import postgres, programs
 from socialgraph.embedded.processes import free_port
 from socialgraph.embedded.services import starters
@@ -82,9 +83,15 @@ def cache():
     nodes = _running.enter_context(cluster.started(HOME)) if IS_CLUSTER else None
     url = nodes[0].url if nodes else _start("CACHE_URL")
     os.environ["CACHE_URL"] = settings.CACHES["redis"]["LOCATION"] = url
-    with suppress(AttributeError):  # A pure test may have made a back end with no address.
+    # A pure test may have made a back end, and a connection, with no address.
+    with suppress(AttributeError):
         del caches["redis"]
+    forget_cache_connection()
     return _client(url, redis.RedisCluster if nodes else redis.Redis, decode_responses=True)
+
+
+def forget_cache_connection():
+    vars(_own).clear()
 
 
 def broker():

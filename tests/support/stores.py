@@ -16,7 +16,6 @@ from core.cache import trust
 from core.db import shards, sql
 from core.models import Outbox
 from core.outbox import jobs
-from core.redis import client
 from core.redis.servers import LAYOUT
 from follows.discovery import replication
 from socialgraph.management.commands.distribute import OWNERS
@@ -124,7 +123,10 @@ def cache_frozen():
     options = real.CACHES["redis"]["OPTIONS"]
     timeouts = {name.lower(): options[name] for name in options if name.endswith("_TIMEOUT")}
     pool = get_redis_connection("redis").connection_pool
-    with _connecting_with(pool.connection_kwargs, timeouts, _forget_cache), frozen(cache):
+    with (
+        _connecting_with(pool.connection_kwargs, timeouts, services.forget_cache_connection),
+        frozen(cache),
+    ):
         yield
     eventually(trust.check)
 
@@ -146,10 +148,6 @@ def _connecting_with(options, changes, forget_connections):
             yield
     finally:
         forget_connections()
-
-
-def _forget_cache():
-    vars(client._own).clear()
 
 
 def _forget_broker():
