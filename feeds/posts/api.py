@@ -12,7 +12,13 @@ from feeds.posts.entities import ContextEntity, StatusEditEntity, StatusEntity, 
 from feeds.posts.parameters import MAX_KEY_LENGTH, Deletion, NewRepost, NewStatus, StatusChanges
 from feeds.posts.selectors import threads
 from feeds.posts.selectors.reading import read_post
-from feeds.posts.selectors.visibility import no_such_post, original_id, post_for_undo, visible_post
+from feeds.posts.selectors.visibility import (
+    no_such_post,
+    original_id,
+    post_for_undo,
+    visible_original,
+    visible_post,
+)
 from feeds.posts.services import app_visibility, bookmarks, deletion, likes, publishing
 from feeds.posts.view_counts import record_views
 from follows.relations.api import AccountListView
@@ -92,7 +98,7 @@ class Source(ApiView):
     @operation("read:statuses")
     def get(self, request: Request, post_id: int) -> StatusSourceEntity:
         """A post's plain text, for an edit."""
-        row = visible_post(self.user_id, post_id).original_or_self.row
+        row = visible_original(self.user_id, post_id).row
         return StatusSourceEntity(str(row.id), row.text, row.warning)
 
 
@@ -100,9 +106,7 @@ class History(ApiView):
     @operation("read:statuses", anonymous=True)
     def get(self, request: Request, post_id: int) -> list[StatusEditEntity]:
         """The present version alone: an edit keeps nothing of what it replaces."""
-        status = StatusEntity.of(
-            visible_post(self.viewer_id, post_id).original_or_self, self.origin
-        )
+        status = StatusEntity.of(visible_original(self.viewer_id, post_id), self.origin)
         status.created_at = status.edited_at or status.created_at
         return [msgspec.convert(status, StatusEditEntity, from_attributes=True)]
 

@@ -14,7 +14,7 @@ from feeds.models import IN_PUBLIC_FEED, Bookmark, Hashtag, Like, Post
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import Candidates, keep, read_page
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
-from feeds.posts.selectors.visibility import visible_post
+from feeds.posts.selectors.visibility import visible_original
 from feeds.timelines import rules
 from feeds.timelines.history import post_ids_by
 from feeds.timelines.home.candidates import HomeCandidates
@@ -109,7 +109,7 @@ def tag_feed(
 
 def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Raises `NotFound`."""
-    parent_id = visible_post(viewer_id, post_id).original_or_self.id
+    parent_id = visible_original(viewer_id, post_id).id
     return read_page(
         viewer_id, cursor, _posts(Post.objects.exclude(HAS_LEFT_THREAD), parent_id=parent_id)
     )

@@ -9,7 +9,7 @@ from accounts.models import User
 from accounts.profiles.selectors import account_by_id
 from core.errors import Refused
 from core.web.pages import action, signed_in_id, validated
-from feeds.posts.selectors.visibility import visible_post
+from feeds.posts.selectors.visibility import visible_original
 from socialgraph.moderation import reports
 from socialgraph.moderation.models import MAX_COMMENT_LENGTH, Report
 from socialgraph.moderation.parameters import Complaint
@@ -21,7 +21,7 @@ from socialgraph.moderation.services import moderate
 def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None) -> HttpResponse:
     """The form that reports an account, or one post and its author."""
     reporter_id, error = signed_in_id(request), ""
-    post = None if post_id is None else visible_post(reporter_id, post_id).original_or_self
+    post = None if post_id is None else visible_original(reporter_id, post_id)
     account = post.author if post else account_by_id(account_id, with_suspended=True)
     if request.method == "POST":
         try:

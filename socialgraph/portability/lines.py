@@ -34,12 +34,12 @@ Row = tuple[int, list[str]]
 
 class BadLine(Refused):
     def __init__(self, number: int, cause: str) -> None:
-        super().__init__(_("Line %(number)d: %(cause)s") % {"number": number, "cause": cause})
+        super().__init__(_("Line %(number)d: %(cause)s"), number=number, cause=cause)
 
 
 class TooLarge(Refused):
     def __init__(self, max_bytes: int) -> None:
-        super().__init__(_("A file can have %(limit)d MB at most.") % {"limit": max_bytes >> 20})
+        super().__init__(_("A file can have %(limit)d MB at most."), limit=max_bytes >> 20)
 
 
 def read_text(file: io.BufferedReader, max_bytes: int | None = None) -> Iterator[str]:

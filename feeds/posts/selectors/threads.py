@@ -15,7 +15,7 @@ from core.db.paging import Cursor, Page, Pager
 from feeds.models import Like, Post
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import read_posts
-from feeds.posts.selectors.visibility import visible_post, visible_posts
+from feeds.posts.selectors.visibility import visible_original, visible_posts
 from follows.models import Block
 from follows.relations.selectors import Relationship, page_of_rows
 
@@ -90,12 +90,12 @@ def thread(viewer_id: int | None, post: LoadedPost) -> Thread:
 
 
 def likers(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
-    id = visible_post(viewer_id, post_id).original_or_self.id
+    id = visible_original(viewer_id, post_id).id
     return page_of_rows(viewer_id, cursor, Like.objects.all(), "account_id", post_id=id)
 
 
 def reposters(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
-    id = visible_post(viewer_id, post_id).original_or_self.id
+    id = visible_original(viewer_id, post_id).id
     pager = Pager[Relationship](cursor)
     while window := pager.window:
         repost_ids = window.of_rows(Post.objects.all(), "id", original_id=id)

@@ -42,6 +42,11 @@ def visible_post(viewer_id: int | None, post_id: int) -> LoadedPost:
     raise no_such_post()
 
 
+def visible_original(viewer_id: int | None, post_id: int) -> LoadedPost:
+    """As `visible_post` but, given a repost, its original."""
+    return visible_post(viewer_id, post_id).original_or_self
+
+
 def post_for_undo(viewer_id: int, post_id: int) -> LoadedPost:
     """A post to answer an undo with. Of one that is out of sight, only ids and the author stay."""
     if post := load_posts(viewer_id, [post_id]).get(post_id):

@@ -11,7 +11,7 @@ from django.utils import timezone
 from accounts.models import Visibility
 from accounts.profiles.selectors import account_by_id
 from feeds.models import MutualsDeletion, Post
-from feeds.posts.selectors.visibility import visible_post
+from feeds.posts.selectors.visibility import visible_original
 
 # An app's "delete and redraft" sends the deleted post's visibility with the new one.
 REDRAFT_WINDOW = timedelta(hours=1)
@@ -23,7 +23,7 @@ def meant_visibility(account_id: int, sent: str | None, parent_id: int | None = 
         return sent
     shown = [account_by_id(account_id).default_visibility]
     if parent_id is not None:
-        shown.append(visible_post(account_id, parent_id).original_or_self.row.visibility)
+        shown.append(visible_original(account_id, parent_id).row.visibility)
     deleted = MutualsDeletion.objects.filter(
         author_id=account_id, deleted_at__gt=timezone.now() - REDRAFT_WINDOW
     )

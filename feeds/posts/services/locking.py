@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from feeds.models import Post
-from feeds.posts.selectors.visibility import no_such_post, visible_post
+from feeds.posts.selectors.visibility import no_such_post, visible_original
 
 
 def lock_posts(post_ids: Iterable[int | None]) -> dict[int, Post]:
@@ -16,7 +16,7 @@ def lock_posts(post_ids: Iterable[int | None]) -> dict[int, Post]:
 
 def lock_visible_original(viewer_id: int, post_id: int) -> Post:
     """Lock a post that the viewer may see or, given a repost, its original. Raises `NotFound`."""
-    id = visible_post(viewer_id, post_id).original_or_self.id
+    id = visible_original(viewer_id, post_id).id
     if target := lock_posts([id]).get(id):
         return target
     raise no_such_post()
