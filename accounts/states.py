@@ -45,7 +45,7 @@ def require_present(account_ids: Iterable[int]) -> dict[int, AccountState]:
     """As `account_states`, but raises `NotFound` if any is suspended or gone."""
     found = account_states(account_ids)
     if any(account.state != User.State.PRESENT for account in found.values()):
-        raise NotFound(_("There is no such account."))
+        raise no_such_account()
     return found
 
 
@@ -56,3 +56,7 @@ def lock_own_account(account_id: int) -> AccountState:
     """
     locks.acquire(shared=[account_id], quotas=[account_id])
     return require_present([account_id])[account_id]
+
+
+def no_such_account() -> NotFound:
+    return NotFound(_("There is no such account."))

@@ -88,10 +88,8 @@ def notify_of_follows(
     *, signal: Signal, follows: Sequence[FollowRow], quiet: bool, **kwargs: object
 ) -> None:
     if not quiet:
-        notify(
-            Kind.FOLLOW if signal is follow_signals.followed else Kind.REQUEST,
-            (row.key for row in follows),
-        )
+        kind = Kind.FOLLOW if signal is follow_signals.followed else Kind.REQUEST
+        notify(kind, (row.key for row in follows))
 
 
 @receiver(follow_signals.follows_imported)

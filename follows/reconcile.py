@@ -58,12 +58,10 @@ def contradictions(account_ids: Sequence[int]) -> Iterator[Difference]:
     blocks = Block.objects.filter(account__in=account_ids)
     requests = FollowRequest.objects.filter(follower__in=account_ids)
     dormant = DormantFollow.objects.filter(follower__in=account_ids)
+    of_blockers = _with_follow_row(blocks, "target", "account", FollowRequest, DormantFollow)
     found = chain(
         _with_follow_row(blocks, "account", "target", FollowRequest, DormantFollow),
-        (
-            key[::-1]
-            for key in _with_follow_row(blocks, "target", "account", FollowRequest, DormantFollow)
-        ),
+        (key[::-1] for key in of_blockers),
         _with_follow_row(requests, "follower", "followee", DormantFollow),
         _with_follow_row(dormant, "follower", "followee"),
     )
@@ -78,9 +76,7 @@ def _with_follow_row(
     """Those of these pairs that are follows, or are in one of the other tables."""
     pairs = rows.values_list(follower, followee)
     for model in tables:
-        follow = model._default_manager.filter(
-            follower=OuterRef(follower), followee=OuterRef(followee)
-        )
+        follow = model.objects.filter(follower=OuterRef(follower), followee=OuterRef(followee))
         yield from pairs.filter(Exists(follow))[:MOST]
     for batch in batched(pairs.iterator(), MOST):  # `follow` is joined to no other table.
         yield from follows_among(batch)

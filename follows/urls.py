@@ -44,15 +44,8 @@ api_routes: list[URLPattern | URLResolver] = [
     path("suggestions/<id:account_id>", discovery_api.DismissSuggestion.as_view()),
 ]
 buttons = [
-    path("follow", views.follow, name="follow"),
-    path("unfollow", views.unfollow, name="unfollow"),
+    *(path(name, views.press, {"button": name}, name=name) for name in views.BUTTONS),
     path("remove", views.remove_followers, name="remove_follower"),
-    path("approve", views.approve, name="approve"),
-    path("reject", views.reject, name="reject"),
-    path("block", views.block, name="block"),
-    path("unblock", views.unblock, name="unblock"),
-    path("mute", views.mute, name="mute"),
-    path("unmute", views.unmute, name="unmute"),
     path("row", discovery_views.followed_row, name="followed_row"),
     path("dismiss", discovery_views.dismiss, name="dismiss"),
 ]

@@ -16,16 +16,14 @@ from core.web.middleware import is_api
 from socialgraph.front.limits import refusal
 
 RETRY_SECONDS = 5
+FOREIGN_HOST = _("This site does not answer to that host name.")
+MALFORMED = _("The request is malformed or too large.")
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     is_foreign = isinstance(exception, DisallowedHost)
-    if is_api(request) and is_foreign:
-        return JsonResponse(
-            {"error": _("This site does not answer to that host name.")}, status=400
-        )
     if is_api(request):
-        return JsonResponse({"error": _("The request is malformed or too large.")}, status=400)
+        return JsonResponse({"error": FOREIGN_HOST if is_foreign else MALFORMED}, status=400)
     if is_foreign:
         # With the request, the page would ask for its host again.
         return HttpResponseBadRequest(render_to_string("400.html"))

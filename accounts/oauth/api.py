@@ -17,7 +17,7 @@ from accounts.auth.tokens import checksum_of
 from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH, AppDetails
 from accounts.oauth.scopes import SCOPES
 from accounts.oauth.server import GRANT_TYPES, Server, Validator
-from core.api.entities import EmptyEntity, Entity, Url
+from core.api.entities import EmptyEntity, Entity, ErrorEntity, Url
 from core.api.views import ApiView, operation
 from core.errors import NotFound
 from core.parameters import Distinct, Parameters
@@ -84,11 +84,8 @@ class Registration(Parameters):
 
 def _is_redirect_uri(uri: str) -> bool:
     try:
-        return (
-            bool(is_absolute_uri(uri))
-            and urlsplit(uri).scheme not in UNSAFE_SCHEMES
-            and urlsplit(uri).port != 0
-        )
+        parts = urlsplit(uri)
+        return bool(is_absolute_uri(uri)) and parts.scheme not in UNSAFE_SCHEMES and parts.port != 0
     except ValueError:
         return False
 
@@ -156,12 +153,11 @@ class ClientView(ApiView):
     authentication_classes = []
 
     def answer(self, endpoint: Any) -> Response:
+        address = self.origin + self.request.path
         body = urlencode({name: value for name, value in self.params.items() if value})
         basic = {"HTTP_AUTHORIZATION": self.request.headers.get("Authorization", "")}
         try:
-            _headers, content, status = endpoint(
-                self.origin + self.request.path, "POST", body, basic
-            )
+            _headers, content, status = endpoint(address, "POST", body, basic)
         except OAuth2Error as error:
             content, status = error.json, error.status_code
         return Response(json.loads(content or "{}"), status, headers={"Cache-Control": "no-store"})
@@ -180,15 +176,10 @@ class RevokeToken(ClientView):
         """Revoke one of the app's tokens. It stops working at once."""
         response = self.answer(Server(Validator()).create_revocation_response)
         checksum = checksum_of(self.params.get("token", "").encode())
-        if (
-            response.status_code == 200
-            and AccessToken.objects.filter(token_checksum=checksum).exists()
-        ):
-            refusal = {
-                "error": "unauthorized_client",
-                "error_description": _("That token is another app's."),
-            }
-            return Response(refusal, 403)
+        if response.status_code == 200 and AccessToken.objects.filter(token_checksum=checksum):
+            return Response(
+                ErrorEntity("unauthorized_client", _("That token is another app's.")), 403
+            )
         return response
 
 

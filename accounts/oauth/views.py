@@ -25,10 +25,7 @@ class Consent(AuthorizationView):  # type: ignore[misc]  # It ships no types.
                 raise BadRequest(name)
         try:
             response: HttpResponse = super().dispatch(request, *args, **kwargs)
-        except (
-            Application.DoesNotExist,
-            ValueError,
-        ) as error:  # A form or address that was altered.
+        except (Application.DoesNotExist, ValueError) as error:  # An altered form or address.
             raise BadRequest from error
         # This form leads on to the app, which a browser would otherwise refuse to open.
         response["Content-Security-Policy"] = policy_header(without="form-action")

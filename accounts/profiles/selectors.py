@@ -1,15 +1,14 @@
 from collections.abc import Collection, Iterable
 
 from django.db.models.functions import Upper
-from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts import names
 from accounts.counts.selectors import Counts
 from accounts.models import User
 from accounts.profiles.cache import ACCOUNTS, IDS_BY_NAME, Account
+from accounts.states import no_such_account
 from core.cache.values import Fetched
-from core.errors import NotFound
 
 
 def accounts_by_id(
@@ -28,14 +27,14 @@ def account_by_id(account_id: int, *, with_suspended: bool = False) -> Account:
     """Raises `NotFound`."""
     if account := accounts_by_id([account_id], with_suspended=with_suspended).get(account_id):
         return account
-    raise NotFound(_("There is no such account."))
+    raise no_such_account()
 
 
 def account_by_name(name: str, *, with_suspended: bool = False) -> Account:
     """The account of that name, in any letter case. Raises `NotFound`."""
     if names.is_valid(name) and (account_id := IDS_BY_NAME.get(name.lower())):
         return account_by_id(account_id, with_suspended=with_suspended)
-    raise NotFound(_("There is no such account."))
+    raise no_such_account()
 
 
 def ids_by_name(usernames: Iterable[str]) -> dict[str, int]:

@@ -8,9 +8,10 @@ from accounts.counts import services as counts
 from accounts.models import User
 from accounts.profiles.cache import ACCOUNTS, IDS_BY_NAME
 from accounts.signals import account_changed, account_state_changed
+from accounts.states import no_such_account
 from core import outbox
 from core.db import locks
-from core.errors import NotFound, Refused
+from core.errors import Refused
 from core.images import public_images
 
 PROFILE_IMAGES = ("avatar", "header")
@@ -23,7 +24,7 @@ def update_profile(*, account_id: int, **fields: Any) -> None:
     with public_images.stored(files) as new_names, outbox.atomic(account_id):
         locks.acquire(exclusive=[account_id])
         if (user := User.objects.filter(pk=account_id).first()) is None:
-            raise NotFound(_("There is no such account."))
+            raise no_such_account()
         if new_names:
             public_images.discard(getattr(user, kind) for kind in new_names)
             User.objects.filter(pk=account_id).update(**new_names)
@@ -44,7 +45,7 @@ def save_user(user: User, **options: Any) -> None:
             return
         locks.acquire(exclusive=[user.pk])
         if (stored := User.objects.filter(pk=user.pk).first()) is None:
-            raise NotFound(_("There is no such account."))
+            raise no_such_account()
         # A copy that was loaded earlier must not undo their work.
         user.refresh_from_db(fields=SET_BY_SERVICES)
         # A sign-in may hash the same password anew. Django keeps `_password` only for a new one.

@@ -3,7 +3,7 @@
 `writes` gathers it, `invalidations` applies what is owed to the cache, and `jobs` runs the rest.
 """
 
-from core.outbox.jobs import Later, Postponed, handler
+from core.outbox.jobs import AGAIN, Later, Postponed, handler
 from core.outbox.writes import (
     SITE,
     atomic,
@@ -15,6 +15,7 @@ from core.outbox.writes import (
 )
 
 __all__ = [
+    "AGAIN",
     "SITE",
     "Later",
     "Postponed",

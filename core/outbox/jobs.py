@@ -32,6 +32,8 @@ PARKED = datetime(9999, 1, 1, tzinfo=UTC)
 MOST_INLINE_JOBS = 20
 # On Citus, how many of a queue's oldest jobs are tried for a free one: more than it has workers.
 CLAIM_TRIES = 20
+# The progress of a job that has more to do, and finds its next batch by itself.
+AGAIN = 1
 
 _TAKE_OVER = """
     DELETE FROM outbox WHERE OWNED(account_id) AND (account_id, id) IN (

@@ -115,7 +115,6 @@ class CompressPages(GZipMiddleware):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        is_text = (
-            response.get("Content-Type", "").startswith("text/") and response.status_code == 200
-        )
-        return super().process_response(request, response) if is_text else response
+        if response.status_code == 200 and response.get("Content-Type", "").startswith("text/"):
+            return super().process_response(request, response)
+        return response

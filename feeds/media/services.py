@@ -37,11 +37,7 @@ def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> CachedImage:
             message = _("You have %(limit)d images in no post. They are cleared after a day.")
             raise TooMany(message, limit=MAX_UNUSED)
         row = Image.objects.create(
-            owner_id=owner_id,
-            name=name,
-            width=made.width,
-            height=made.height,
-            **details,
+            owner_id=owner_id, name=name, width=made.width, height=made.height, **details
         )
     return CachedImage.of(row)
 
@@ -94,7 +90,7 @@ def discard_expired(progress: int | None) -> int | None:
     expired = loose.filter(since__lt=timezone.now() - UNUSED_LIFE)
     with outbox.atomic(outbox.SITE):
         discarded = discard(expired.filter(pk__in=expired.values("pk")[:BATCH]))
-    return (progress or 0) + 1 if discarded == BATCH else None
+    return outbox.AGAIN if discarded == BATCH else None
 
 
 def start_discarding(due_at: datetime) -> None:

@@ -41,17 +41,17 @@ def tell_subscribers(progress: int | None, *, post_id: int) -> int | None:
 
 @outbox.handler("feeds.forget_posts", inline_batches=2)
 def forget_posts(progress: int | None, *, post_ids: Sequence[int]) -> int | None:
-    return _delete_batch(progress, Q(post_id__in=post_ids, post_id__gt=0))
+    return _delete_batch(Q(post_id__in=post_ids, post_id__gt=0))
 
 
 @outbox.handler("feeds.forget_account", inline_batches=2)
 def forget_account(progress: int | None, *, account_id: int) -> int | None:
     if account_states([account_id])[account_id].state != User.State.DELETED:
         return None
-    return _delete_batch(progress, Q(actor_id=account_id) | Q(recipient_id=account_id))
+    return _delete_batch(Q(actor_id=account_id) | Q(recipient_id=account_id))
 
 
-def _delete_batch(progress: int | None, which: Q) -> int | None:
+def _delete_batch(which: Q) -> int | None:
     ids = list(Notification.objects.filter(which).values_list("pk", flat=True)[:BATCH])
     Notification.objects.filter(pk__in=ids).delete()
-    return (progress or 0) + 1 if len(ids) == BATCH else None
+    return outbox.AGAIN if len(ids) == BATCH else None

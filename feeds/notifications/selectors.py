@@ -70,9 +70,8 @@ def notifications(
     recipient_id: int, cursor: Cursor, which: NotificationFilter = ALL
 ) -> Page[LoadedNotification]:
     """One page of them. A poll from the highest id on it misses none."""
-    return _page(
-        recipient_id, _up_to_committed(recipient_id, cursor), which, [Marker.Timeline.CLEARED]
-    )
+    cursor = _up_to_committed(recipient_id, cursor)
+    return _page(recipient_id, cursor, which, [Marker.Timeline.CLEARED])
 
 
 def undigested(
@@ -94,9 +93,8 @@ def unread_count(recipient_id: int, limit: int, which: NotificationFilter = ALL)
 
 def one_notification(recipient_id: int, notification_id: int) -> LoadedNotification:
     """Raises `NotFound`."""
-    for found in notifications(
-        recipient_id, Cursor(1, max_id=notification_id + 1, since_id=notification_id - 1)
-    ):
+    only = Cursor(1, max_id=notification_id + 1, since_id=notification_id - 1)
+    for found in notifications(recipient_id, only):
         return found
     raise NotFound(_("You have no such notification."))
 

@@ -44,12 +44,8 @@ def miscounted_authors(account_ids: Sequence[int]) -> Iterator[Difference]:
             found.update(rows.values_list(owner, flat=True).distinct())
     for id in found - jobs.awaited_among(found):
         detail = f"its posts or likes disagree with its state ({states[id].state}) or a block"
-        yield Difference(
-            id,
-            f"posts of {id}",
-            detail,
-            partial(outbox.enqueue, apply_account_state, account_id=id),
-        )
+        repair = partial(outbox.enqueue, apply_account_state, account_id=id)
+        yield Difference(id, f"posts of {id}", detail, repair)
 
 
 def wrong_posts(first_id: int, last_id: int) -> Iterator[Difference]:
@@ -73,10 +69,8 @@ def orphaned_reposts(first_id: int, last_id: int) -> Iterator[Difference]:
     if not (suspects := set(orphans)):
         return
     # The jobs between two looks at the rows: a job ends only after its rows are gone.
-    clearing = Outbox.objects.filter(handler=delete_reactions.name).values_list(
-        "payload", flat=True
-    )
-    suspects.difference_update(*(payload["post_ids"] for payload in clearing))
+    clearing = Outbox.objects.filter(handler=delete_reactions.name)
+    suspects.difference_update(*(job.payload["post_ids"] for job in clearing))
     for id in suspects.intersection(orphans.all()):
         repair = partial(outbox.enqueue, delete_reactions, post_ids=[id])
         yield Difference(outbox.SITE, f"post {id}", "it is gone, and its reposts are not", repair)

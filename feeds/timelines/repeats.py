@@ -43,11 +43,7 @@ def without_repeats(passes_rules: Callable[[LoadedPost], bool], posts: Posts) ->
         )
 
     kept = {id: post for id, post in posts.items() if not repeats(post, post.original)}
-    reposts = [
-        post
-        for post in kept.values()
-        if post.original and post.original_or_self.row.repost_count > 1
-    ]
+    reposts = [p for p in kept.values() if p.original and p.original.row.repost_count > 1]
     waiting, size = _earlier_reposts(reposts), 1
     # Nearest first, and more each time: of thousands, the first is nearly always enough.
     while waiting:
@@ -65,9 +61,7 @@ def _earlier_reposts(reposts: Collection[LoadedPost]) -> dict[int, list[int]]:
     """For each, the earlier reposts of its original by the viewer's follows, nearest first."""
     if not reposts:
         return {}
-    originals = {
-        post.original_or_self.id: post.original_or_self.row.repost_count for post in reposts
-    }
+    originals = {p.original.id: p.original.row.repost_count for p in reposts if p.original}
     parameters = {
         "me": next(iter(reposts)).viewer_id,
         "few": sql.id_array(id for id, count in originals.items() if count <= FEW_REPOSTS),

@@ -40,7 +40,7 @@ def belongs_in_list(follow_list: FollowList, member_ids: Collection[int], post: 
 
 
 def is_from_mutual(post: LoadedPost) -> bool:
-    """Of a post that belongs in home: its author follows the viewer back, or is the viewer."""
+    """Its author follows the viewer, or is the viewer. Home's rules ask for the other way."""
     return post.author.id == post.viewer_id or post.relationship.theirs.follows
 
 

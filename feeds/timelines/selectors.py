@@ -45,29 +45,19 @@ class FeedFilter:
 
 
 EVERYTHING = FeedFilter()
+_HOME_RULES = (keep(rules.belongs_in_home), partial(without_repeats, rules.belongs_in_home))
 
 
 def home_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """The posts of the reader and of everyone they follow now, to any depth."""
-    candidates = _by_own_id(HomeCandidates(reader_id))
-    in_home = rules.belongs_in_home
-    return read_page(
-        reader_id, cursor, candidates, keep(in_home), partial(without_repeats, in_home)
-    )
+    return read_page(reader_id, cursor, _by_own_id(HomeCandidates(reader_id)), *_HOME_RULES)
 
 
 def mutuals_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Home, less the posts of those who do not follow back."""
-    in_home = rules.belongs_in_home
     mutual_ids = Followers(reader_id).probe(unmuted_followee_ids(reader_id)).values()
-    return read_page(
-        reader_id,
-        cursor,
-        _by_own_id(partial(post_ids_by, [reader_id, *mutual_ids])),
-        keep(in_home),
-        keep(rules.is_from_mutual),
-        partial(without_repeats, in_home),
-    )
+    candidates = _by_own_id(partial(post_ids_by, [reader_id, *mutual_ids]))
+    return read_page(reader_id, cursor, candidates, keep(rules.is_from_mutual), *_HOME_RULES)
 
 
 def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[LoadedPost]:

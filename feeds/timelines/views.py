@@ -41,9 +41,8 @@ def bookmarks(request: HttpRequest) -> HttpResponse:
 
 @public_page
 def public(request: HttpRequest) -> HttpResponse:
-    return _render(
-        request, _("Everyone"), selectors.public_feed(request.user.pk, page_cursor(request))
-    )
+    page = selectors.public_feed(request.user.pk, page_cursor(request))
+    return _render(request, _("Everyone"), page)
 
 
 @public_page

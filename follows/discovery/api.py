@@ -61,8 +61,7 @@ class SuggestedAccounts(SuggestionView):
     @operation("read", takes=SuggestionParameters)
     def get(self, request: Request) -> list[AccountEntity]:
         """The same accounts as in v2, without their reasons."""
-        accounts = (each.relationship.account for each in self.suggestions)
-        return [AccountEntity.of(each, self.origin) for each in accounts]
+        return [AccountEntity.of(s.relationship.account, self.origin) for s in self.suggestions]
 
 
 class DismissSuggestion(ApiView):

@@ -9,10 +9,8 @@ from enum import StrEnum
 from functools import partial
 from itertools import pairwise
 
-from django.utils.translation import gettext as _
-
 from accounts.profiles.cache import Account
-from core.errors import NotFound
+from accounts.states import no_such_account
 from follows.discovery import graph
 from follows.index.selectors import hidden_among, may_see_lists
 from follows.index.sets import follows_among
@@ -49,7 +47,7 @@ def path_between(viewer_id: int, target_id: int) -> Path:
     """
     both = relationships_by_id(viewer_id, [viewer_id, target_id], with_suspended=True)
     if not both.keys() >= {viewer_id, target_id}:
-        raise NotFound(_("There is no such account."))
+        raise no_such_account()
     other = both[target_id]
     viewer, target = both[viewer_id].account, other.account
     if target.suspended or other.is_blocked:

@@ -95,6 +95,5 @@ class FamiliarFollowers(ApiView):
     def _known_followers(self, account: Account) -> FamiliarFollowersEntity:
         known = selectors.followers_you_know(self.user_id, account, FAMILIAR_PAGE)
         shown = [row.account for row in known if selectors.may_see_lists(self.user_id, row)]
-        return FamiliarFollowersEntity(
-            str(account.id), [AccountEntity.of(a, self.origin) for a in shown]
-        )
+        entities = [AccountEntity.of(each, self.origin) for each in shown]
+        return FamiliarFollowersEntity(str(account.id), entities)

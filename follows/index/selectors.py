@@ -10,11 +10,7 @@ from core.db.paging import Cursor, Page
 from follows.index.listings import Joined, Listing, SetFilter, WholeSet
 from follows.index.queries import AS_IT_IS, ListQuery
 from follows.index.sets import Followers, Following
-from follows.relations.selectors import (
-    Relationship,
-    page_of_accounts,
-    relationship,
-)
+from follows.relations.selectors import Relationship, page_of_accounts, relationship
 
 # IS TRUE has the ids hashed, where a join might compare each with each block.
 _HIDDEN = """

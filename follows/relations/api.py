@@ -23,12 +23,10 @@ class RelationshipView(ApiView):
         """The same from SQL, after a write. By the cache, follows are 25% slower in `bench`."""
         return RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id))
 
-    def cached_relationships(
-        self, account_ids: list[int], *, with_suspended: bool = True
-    ) -> list[RelationshipEntity]:
-        found = selectors.relationships_by_id(
-            self.user_id, account_ids, with_suspended=with_suspended
-        )
+    def cached_relationships(self, with_suspended: bool = True) -> list[RelationshipEntity]:
+        """The same, with each account in the parameter `id`."""
+        ids = self.params["id"]
+        found = selectors.relationships_by_id(self.user_id, ids, with_suspended=with_suspended)
         return [RelationshipEntity.of(id, r.mine, r.theirs) for id, r in found.items()]
 
 
@@ -50,9 +48,7 @@ class Relationships(RelationshipView):
     @operation("read:follows", takes=RelationshipParameters)
     def get(self, request: Request) -> list[RelationshipEntity]:
         """My relationship with each account, in the order asked. Unknown ids are left out."""
-        return self.cached_relationships(
-            self.params["id"], with_suspended=self.params["with_suspended"]
-        )
+        return self.cached_relationships(self.params["with_suspended"])
 
 
 class Follow(RelationshipView):
@@ -72,10 +68,9 @@ class Unfollow(RelationshipView):
     @operation("write:follows")
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Stop following an account, or withdraw a request."""
-        ended = services.unfollow(follower_id=self.user_id, followee_id=account_id)
-        return (
-            self.stored_relationship(account_id) if ended else self.cached_relationship(account_id)
-        )
+        if services.unfollow(follower_id=self.user_id, followee_id=account_id):
+            return self.stored_relationship(account_id)
+        return self.cached_relationship(account_id)
 
 
 class RemoveFollower(RelationshipView):
@@ -91,7 +86,7 @@ class UnfollowMany(RelationshipView):
     def post(self, request: Request) -> list[RelationshipEntity]:
         """Stop following up to 100 accounts, all or nothing."""
         services.unfollow_many(follower_id=self.user_id, followee_ids=self.params["id"])
-        return self.cached_relationships(self.params["id"])
+        return self.cached_relationships()
 
 
 class RemoveFollowers(RelationshipView):
@@ -99,7 +94,7 @@ class RemoveFollowers(RelationshipView):
     def post(self, request: Request) -> list[RelationshipEntity]:
         """Remove up to 100 followers, all or nothing."""
         services.remove_followers(followee_id=self.user_id, follower_ids=self.params["id"])
-        return self.cached_relationships(self.params["id"])
+        return self.cached_relationships()
 
 
 class ReceivedRequests(AccountListView):

@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.states import account_states
+from accounts.states import account_states, no_such_account
 from core import outbox
 from core.db import locks
-from core.errors import NotFound, Refused
+from core.errors import Refused
 from follows.models import Block, Mute, Restriction
 from follows.relations import rows
 from follows.signals import blocked, relationships_changed, unblocked
@@ -78,7 +78,7 @@ def _add(row: Restriction) -> bool:
     key = (row.account_id, row.target_id)
     locks.acquire(shared=key, quotas=[row.account_id], pairs=[key])
     if any(account.state == User.State.DELETED for account in account_states(key).values()):
-        raise NotFound(_("There is no such account."))
+        raise no_such_account()
     own_mutes = Mute.objects.filter(account_id=row.account_id)
     # Mutes that have run out make room here. Nothing else needs them gone.
     delete_rows(own_mutes.filter(expires_at__lte=timezone.now()))

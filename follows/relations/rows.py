@@ -12,12 +12,7 @@ from accounts.states import AccountState
 from core import outbox
 from core.db import sql
 from follows import signals
-from follows.models import (
-    AbstractFollow,
-    DormantFollow,
-    Follow,
-    FollowRequest,
-)
+from follows.models import AbstractFollow, DormantFollow, Follow, FollowRequest
 from follows.signals import FollowKey, FollowRow
 
 TABLES: tuple[type[AbstractFollow], ...] = (Follow, FollowRequest, DormantFollow)

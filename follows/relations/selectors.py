@@ -105,9 +105,8 @@ def sent_requests(account_id: int, cursor: Cursor) -> Page[Relationship]:
 
 def request_count(account: Account) -> int:
     """How many are waiting, up to `REQUESTS_COUNTED`: there is no limit to how many may ask."""
-    return (
-        len(received_requests(account.id, Cursor(REQUESTS_COUNTED)).items) if account.locked else 0
-    )
+    cursor = Cursor(REQUESTS_COUNTED)
+    return len(received_requests(account.id, cursor).items) if account.locked else 0
 
 
 def blocked_accounts(account_id: int, cursor: Cursor) -> Page[Relationship]:
@@ -126,10 +125,9 @@ def unmuted_followee_ids(account_id: int) -> list[int]:
 
 def hides_notifications_from(account_id: int, other: OuterRef) -> Q:
     """For another table's query: a block either way, or a mute, hides `other`'s notifications."""
+    mutes = lasting_mutes().filter(hides_notifications=True)
     return Q(
-        Exists(
-            lasting_mutes().filter(account_id=account_id, target_id=other, hides_notifications=True)
-        )
+        Exists(mutes.filter(account_id=account_id, target_id=other))
         | Exists(Block.objects.filter(account_id=account_id, target_id=other))
         | Exists(Block.objects.filter(account_id=other, target_id=account_id))
     )

@@ -1,33 +1,36 @@
+from collections.abc import Callable
+
 from django.contrib import messages
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from core.errors import Refused
 from core.web.pages import action, validated
-from follows.relations import restrictions, services
+from follows.relations import services
 from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms
+from follows.relations.restrictions import block, mute, unblock, unmute
+
+# What each button on an account does, given the viewer's id, the account's, and the form.
+BUTTONS: dict[str, Callable[[int, int, QueryDict], object]] = {
+    "follow": lambda me, other, form: services.follow(
+        follower_id=me, followee_id=other, **validated(FollowOptions, form)
+    ),
+    "unfollow": lambda me, other, form: services.unfollow(follower_id=me, followee_id=other),
+    "approve": lambda me, other, form: services.approve(followee_id=me, follower_id=other),
+    "reject": lambda me, other, form: services.reject(followee_id=me, follower_id=other),
+    "block": lambda me, other, form: block(account_id=me, target_id=other),
+    "unblock": lambda me, other, form: unblock(account_id=me, target_id=other),
+    "mute": lambda me, other, form: mute(
+        account_id=me, target_id=other, **validated(MuteTerms, form)
+    ),
+    "unmute": lambda me, other, form: unmute(account_id=me, target_id=other),
+}
 
 
 @action
-def follow(request: HttpRequest, user_id: int, account_id: int) -> None:
-    options = validated(FollowOptions, request.POST)
-    services.follow(follower_id=user_id, followee_id=account_id, **options)
-
-
-@action
-def unfollow(request: HttpRequest, user_id: int, account_id: int) -> None:
-    services.unfollow(follower_id=user_id, followee_id=account_id)
-
-
-@action
-def approve(request: HttpRequest, user_id: int, account_id: int) -> None:
-    services.approve(followee_id=user_id, follower_id=account_id)
-
-
-@action
-def reject(request: HttpRequest, user_id: int, account_id: int) -> None:
-    services.reject(followee_id=user_id, follower_id=account_id)
+def press(request: HttpRequest, user_id: int, account_id: int, button: str) -> None:
+    BUTTONS[button](user_id, account_id, request.POST)
 
 
 @action
@@ -50,25 +53,3 @@ def _selected(request: HttpRequest) -> list[int]:
     if not ids:
         raise Refused(_("Tick some accounts first."))
     return ids
-
-
-@action
-def block(request: HttpRequest, user_id: int, account_id: int) -> None:
-    restrictions.block(account_id=user_id, target_id=account_id)
-
-
-@action
-def unblock(request: HttpRequest, user_id: int, account_id: int) -> None:
-    restrictions.unblock(account_id=user_id, target_id=account_id)
-
-
-@action
-def mute(request: HttpRequest, user_id: int, account_id: int) -> None:
-    restrictions.mute(
-        account_id=user_id, target_id=account_id, **validated(MuteTerms, request.POST)
-    )
-
-
-@action
-def unmute(request: HttpRequest, user_id: int, account_id: int) -> None:
-    restrictions.unmute(account_id=user_id, target_id=account_id)

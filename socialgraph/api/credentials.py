@@ -3,10 +3,7 @@
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.profiles.entities import (
-    AccountEntity,
-    mastodon_visibility,
-)
+from accounts.profiles.entities import AccountEntity, mastodon_visibility
 from accounts.profiles.parameters import ProfileFields, audience_field, visibility_field
 from accounts.profiles.selectors import account_by_id
 from accounts.profiles.services import update_profile

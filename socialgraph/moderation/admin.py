@@ -115,7 +115,7 @@ class ReportAdmin(AccountActions, ReadOnlyRowsAdmin[Report]):
     def delete_posts(self, request: HttpRequest, reports: QuerySet[Report]) -> HttpResponse | None:
         if "confirmed" not in request.POST:
             count = len({id for ids in reports.values_list("post_ids", flat=True) for id in ids})
-            return ask_to_confirm(request, _("Posts that will be deleted: %d.") % count)
+            return ask_to_confirm(request, _("Posts that will be deleted: %d."), count)
         count = delete_reported_posts(moderator_id=signed_in_id(request), reports=reports)
         self.message_user(request, _("Posts deleted: %(count)d.") % {"count": count})
         return None
@@ -149,17 +149,8 @@ class SignUpRequestAdmin(Moderating, ReadOnlyRowsAdmin[SignUpRequest]):
 
     @admin.action(description=_("Approve the selected requests"), permissions=["moderate"])
     def approve(self, request: HttpRequest, rows: QuerySet[SignUpRequest]) -> None:
-        self._answer(request, rows, approve=True)
+        self.report_changes(request, answer_requests(signed_in_id(request), rows, approve=True))
 
     @admin.action(description=_("Reject them, and delete the accounts"), permissions=["moderate"])
     def reject(self, request: HttpRequest, rows: QuerySet[SignUpRequest]) -> None:
-        self._answer(request, rows, approve=False)
-
-    def _answer(
-        self, request: HttpRequest, rows: QuerySet[SignUpRequest], *, approve: bool
-    ) -> None:
-        ids = list(rows.values_list("account_id", flat=True))
-        count = answer_requests(
-            moderator_id=signed_in_id(request), account_ids=ids, approve=approve
-        )
-        self.report_changes(request, count)
+        self.report_changes(request, answer_requests(signed_in_id(request), rows, approve=False))

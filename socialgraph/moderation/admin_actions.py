@@ -23,10 +23,10 @@ class Moderating:
         messages.success(request, _("Accounts changed: %(count)d.") % {"count": count})
 
 
-def ask_to_confirm(request: HttpRequest, question: str) -> HttpResponse:
+def ask_to_confirm(request: HttpRequest, question: str, count: int) -> HttpResponse:
     """The same action once more, with a button that confirms it."""
-    context = admin.site.each_context(request) | {"title": _("Are you sure?"), "question": question}
-    return render(request, "admin/confirmation.html", context)
+    asked = {"title": _("Are you sure?"), "question": question % count}
+    return render(request, "admin/confirmation.html", admin.site.each_context(request) | asked)
 
 
 class AccountActions(Moderating):
@@ -51,16 +51,12 @@ class AccountActions(Moderating):
         chosen = self._chosen(request, rows)
         count = len(chosen["account_ids"])
         if "confirmed" not in request.POST:
-            return ask_to_confirm(
-                request, _("Accounts that will lose all their posts: %d.") % count
-            )
+            return ask_to_confirm(request, _("Accounts that will lose all their posts: %d."), count)
         clear_spam(**chosen)
         self.report_changes(request, count)
         return None
 
     def _chosen(self, request: HttpRequest, rows: QuerySet[Any]) -> dict[str, Any]:
         named = User.objects.filter(pk__in=list(rows.values_list(self.ACCOUNT_COLUMN, flat=True)))
-        ids = named.exclude(state__in=[User.State.DELETED, User.State.PENDING]).values_list(
-            "pk", flat=True
-        )
-        return {"moderator_id": signed_in_id(request), "account_ids": list(ids)}
+        members = named.exclude(state__in=[User.State.DELETED, User.State.PENDING])
+        return {"moderator_id": signed_in_id(request), "account_ids": [user.pk for user in members]}

@@ -32,10 +32,8 @@ def report(
     locks.acquire(shared=[reporter_id, target_id], quotas=[reporter_id])
     if account_by_id(target_id, with_suspended=True).id == reporter_id:
         raise Refused(_("You cannot report yourself."))
-    today = Report.objects.filter(
-        reporter_id=reporter_id, created_at__gt=timezone.now() - timedelta(days=1)
-    )
-    if today.count() >= DAILY_REPORTS:
+    own = Report.objects.filter(reporter_id=reporter_id)
+    if own.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= DAILY_REPORTS:
         raise TooMany(_("You can send %(limit)d reports a day."), limit=DAILY_REPORTS)
     posts = visible_posts(reporter_id, post_ids).values()
     if sum(post.author.id == target_id for post in posts) < len(post_ids):
@@ -43,6 +41,7 @@ def report(
     rules = dict(enumerate(this_site().rule_list, 1))
     if not rules.keys() >= set(rule_numbers):
         raise Refused(_("rule_ids: this site has no such rule."))
+    shown = [post.original_or_self.row for post in posts]
     return Report.objects.create(
         reporter_id=reporter_id,
         target_id=target_id,
@@ -50,8 +49,5 @@ def report(
         comment=comment,
         rules=[rules[number] for number in rule_numbers],
         post_ids=[post.id for post in posts],
-        post_texts=[
-            f"{e.original_or_self.row.warning}\n{e.original_or_self.row.text}".strip()
-            for e in posts
-        ],
+        post_texts=[f"{row.warning}\n{row.text}".strip() for row in shown],
     )

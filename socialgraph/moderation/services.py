@@ -11,9 +11,10 @@ from django.utils.translation import gettext as _
 
 from accounts.lifecycle.services import State, change_state
 from accounts.models import ServiceAccount, User
+from accounts.states import no_such_account
 from core import outbox
 from core.db import locks
-from core.errors import Forbidden, NotFound
+from core.errors import Forbidden
 from feeds.models import Post
 from feeds.posts.services.deletion import delete_all, remove_posts
 from socialgraph.moderation.models import Report
@@ -50,7 +51,7 @@ def require_moderator(*, moderator_id: int, account_ids: Collection[int]) -> Non
         raise Forbidden(_("Only a moderator can do this."))
     for account in map(users.get, account_ids):
         if account is None:
-            raise NotFound(_("There is no such account."))
+            raise no_such_account()
         if account == moderator:
             raise Forbidden(_("You cannot moderate your own account."))
         if account.is_staff and not moderator.is_superuser:

@@ -1,9 +1,8 @@
 """Approves or rejects those who asked to join."""
 
-from collections.abc import Collection
-
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -17,8 +16,9 @@ from socialgraph.moderation.services import moderate
 
 
 @transaction.atomic
-def answer_requests(*, moderator_id: int, account_ids: Collection[int], approve: bool) -> int:
+def answer_requests(moderator_id: int, requests: QuerySet[SignUpRequest], *, approve: bool) -> int:
     """A rejected account is deleted. Returns how many were still waiting."""
+    account_ids = list(requests.values_list("account_id", flat=True))
     state = User.State.PRESENT if approve else User.State.DELETED
     ids = moderate(moderator_id=moderator_id, account_ids=account_ids, state=state, applicants=True)
     SignUpRequest.objects.filter(account_id__in=account_ids).delete()

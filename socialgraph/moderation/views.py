@@ -44,10 +44,5 @@ def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None
 
 
 @action
-def suspend(request: HttpRequest, user_id: int, account_id: int) -> None:
-    moderate(moderator_id=user_id, account_ids=[account_id], state=User.State.SUSPENDED)
-
-
-@action
-def restore(request: HttpRequest, user_id: int, account_id: int) -> None:
-    moderate(moderator_id=user_id, account_ids=[account_id], state=User.State.PRESENT)
+def set_state(request: HttpRequest, user_id: int, account_id: int, state: User.State) -> None:
+    moderate(moderator_id=user_id, account_ids=[account_id], state=state)

@@ -97,9 +97,7 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
 
     @admin.display(description=_("counts"))
     def counts(self, user: User) -> str:
-        return render_to_string(
-            "admin/counts.html", {"user": user, "rows": compare_counts(user.pk)}
-        )
+        return render_to_string("admin/counts.html", {"rows": compare_counts(user.pk)})
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.repair))

@@ -8,6 +8,7 @@ from follows.relations import selectors as relations
 from socialgraph.pages.search import api as search_api
 from socialgraph.pages.search import views as search_views
 from socialgraph.pages.views import home, profiles
+from socialgraph.pages.views.profiles import own_list
 
 
 def _list(select: profiles.Selector, **options: bool) -> URLPattern:
@@ -35,13 +36,8 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("@<str:username>", profiles.profile, name="profile"),
     path("@<str:username>/", include(profile_lists)),
-    path("requests", profiles.own_list, {"select": relations.received_requests}, name="requests"),
-    path(
-        "requests/sent",
-        profiles.own_list,
-        {"select": relations.sent_requests},
-        name="sent_requests",
-    ),
-    path("blocks", profiles.own_list, {"select": relations.blocked_accounts}, name="blocks"),
-    path("mutes", profiles.own_list, {"select": relations.muted_accounts}, name="mutes"),
+    path("requests", own_list, {"select": relations.received_requests}, name="requests"),
+    path("requests/sent", own_list, {"select": relations.sent_requests}, name="sent_requests"),
+    path("blocks", own_list, {"select": relations.blocked_accounts}, name="blocks"),
+    path("mutes", own_list, {"select": relations.muted_accounts}, name="mutes"),
 ]

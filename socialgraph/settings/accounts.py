@@ -2,10 +2,7 @@
 
 from django.conf import global_settings
 
-from socialgraph.settings.product import (
-    SOCIALGRAPH_PROXIES,
-    SOCIALGRAPH_RATE_LIMITS,
-)
+from socialgraph.settings.product import SOCIALGRAPH_PROXIES, SOCIALGRAPH_RATE_LIMITS
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -57,11 +57,9 @@ def post_for_undo(viewer_id: int, post_id: int) -> LoadedPost:
 def original_id(viewer_id: int, post_id: int) -> int:
     """What a repost repeats, if the viewer made or may see it. Any other id stands for itself."""
     post = load_posts(viewer_id, [post_id]).get(post_id)
-    return (
-        post.original_or_self.id
-        if post and (post.author.id == viewer_id or may_see(post))
-        else post_id
-    )
+    if post and (post.author.id == viewer_id or may_see(post)):
+        return post.original_or_self.id
+    return post_id
 
 
 def no_such_post() -> NotFound:

@@ -56,9 +56,8 @@ def remove_posts(wanted: Iterable[Post], *, keep_images: bool = False) -> list[i
     POSTS.forget(ids)
     if originals := [id for id, post in posts.items() if not post.original_id]:
         Hashtag.objects.filter(post_id__in=originals).delete()
-        (media.detach if keep_images else media.discard)(
-            Image.objects.filter(post_id__in=originals)
-        )
+        release = media.detach if keep_images else media.discard
+        release(Image.objects.filter(post_id__in=originals))
         outbox.enqueue(delete_reactions, post_ids=originals)
     posts_deleted.send(Post, posts=list(posts.values()))
     return ids
@@ -71,14 +70,12 @@ def delete_reactions(progress: int | None, *, post_ids: Sequence[int]) -> int | 
     likes = [] if reposts else list(Like.objects.filter(post_id__in=post_ids)[:BATCH])
     if not (reposts or likes):
         marks = Bookmark.objects.filter(post_id__in=post_ids).values("pk")[:BATCH]
-        return (progress or 0) + 1 if Bookmark.objects.filter(pk__in=marks).delete()[0] else None
+        return outbox.AGAIN if Bookmark.objects.filter(pk__in=marks).delete()[0] else None
     with outbox.atomic(outbox.SITE):
-        locks.acquire(
-            shared=[*(p.author_id for p in reposts), *(like.account_id for like in likes)]
-        )
+        locks.acquire(shared={p.author_id for p in reposts} | {like.account_id for like in likes})
         remove_posts(reposts)
         Like.rows.filter(pk__in=[like.pk for like in likes]).delete()
-    return (progress or 0) + 1
+    return outbox.AGAIN
 
 
 @outbox.handler("feeds.delete_all", inline_batches=2)
@@ -86,4 +83,4 @@ def delete_all(progress: int | None, *, account_id: int, up_to: int) -> int | No
     """Remove a batch of an account's posts. What it posts after being restored stays."""
     own = Window(BATCH, below=up_to + 1).of_rows(Post.objects.all(), "id", author_id=account_id)
     delete_posts(author_id=account_id, post_ids=list(own))
-    return (progress or 0) + 1 if len(own) == BATCH else None
+    return outbox.AGAIN if len(own) == BATCH else None

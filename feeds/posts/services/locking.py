@@ -8,10 +8,8 @@ from feeds.posts.selectors.visibility import no_such_post, visible_original
 
 def lock_posts(post_ids: Iterable[int | None]) -> dict[int, Post]:
     """Lock and return those of these posts that exist."""
-    ids = [id for id in post_ids if id]
-    return {
-        post.pk: post for post in Post.objects.filter(pk__in=ids).order_by("pk").select_for_update()
-    }
+    wanted = Post.objects.filter(pk__in=[id for id in post_ids if id])
+    return {post.pk: post for post in wanted.order_by("pk").select_for_update()}
 
 
 def lock_visible_original(viewer_id: int, post_id: int) -> Post:

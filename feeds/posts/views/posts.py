@@ -16,6 +16,16 @@ from feeds.posts.services import bookmarks, deletion, likes, publishing
 from feeds.posts.view_counts import record_page_views
 from follows.relations.selectors import Relationship
 
+# What each button on a post does, given the viewer's id and the post's.
+BUTTONS: dict[str, Callable[[int, int], object]] = {
+    "like": lambda me, post: likes.like(account_id=me, post_id=post),
+    "unlike": lambda me, post: likes.unlike(account_id=me, post_id=post),
+    "repost": lambda me, post: publishing.repost(author_id=me, post_id=post),
+    "undo_repost": lambda me, post: deletion.undo_repost(author_id=me, post_id=post),
+    "bookmark": lambda me, post: bookmarks.bookmark(account_id=me, post_id=post),
+    "unbookmark": lambda me, post: bookmarks.unbookmark(account_id=me, post_id=post),
+}
+
 
 @public_page
 def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse:
@@ -59,30 +69,5 @@ def delete(request: HttpRequest, user_id: int, post_id: int) -> None:
 
 
 @action
-def like(request: HttpRequest, user_id: int, post_id: int) -> None:
-    likes.like(account_id=user_id, post_id=post_id)
-
-
-@action
-def unlike(request: HttpRequest, user_id: int, post_id: int) -> None:
-    likes.unlike(account_id=user_id, post_id=post_id)
-
-
-@action
-def repost(request: HttpRequest, user_id: int, post_id: int) -> None:
-    publishing.repost(author_id=user_id, post_id=post_id)
-
-
-@action
-def undo_repost(request: HttpRequest, user_id: int, post_id: int) -> None:
-    deletion.undo_repost(author_id=user_id, post_id=post_id)
-
-
-@action
-def bookmark(request: HttpRequest, user_id: int, post_id: int) -> None:
-    bookmarks.bookmark(account_id=user_id, post_id=post_id)
-
-
-@action
-def unbookmark(request: HttpRequest, user_id: int, post_id: int) -> None:
-    bookmarks.unbookmark(account_id=user_id, post_id=post_id)
+def press(request: HttpRequest, user_id: int, post_id: int, button: str) -> None:
+    BUTTONS[button](user_id, post_id)

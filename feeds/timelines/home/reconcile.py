@@ -48,8 +48,7 @@ def stranded_posts(first_id: int, last_id: int) -> Iterator[Difference]:
         return
     # The jobs between two looks at the rows: a job ends together with its post's wait.
     pushing = Outbox.objects.filter(handler=fan_out.name).values_list("payload__post_id", flat=True)
-    for id, author_id in waiting.filter(pk__in=suspects - set(pushing)).values_list(
-        "id", "author_id"
-    ):
+    stranded = waiting.filter(pk__in=suspects - set(pushing))
+    for id, author_id in stranded.values_list("id", "author_id"):
         repair = partial(outbox.enqueue, fan_out, post_id=id, author_id=author_id)
         yield Difference(author_id, f"post {id}", "it awaits a push that no job will make", repair)

@@ -46,12 +46,8 @@ class ServiceKeyAdmin(LargeTableAdmin[ServiceKey]):
     def _with_new_secrets(self, request: HttpRequest, keys: Iterable[ServiceKey]) -> HttpResponse:
         """On a page of its own: a message would put them in a cookie."""
         secrets = [(key, give_new_secret(key)) for key in keys]
-        context = {
-            **self.admin_site.each_context(request),
-            "title": _("Copy it now. It is not shown again."),
-            "secrets": secrets,
-        }
-        return render(request, "admin/secrets.html", context)
+        context = {"title": _("Copy it now. It is not shown again."), "secrets": secrets}
+        return render(request, "admin/secrets.html", admin.site.each_context(request) | context)
 
 
 @admin.register(ServiceAccount)

@@ -11,6 +11,7 @@ from accounts.models import ServiceAccount
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.parameters import ProfileFields
 from accounts.profiles.selectors import account_by_id
+from accounts.states import no_such_account
 from core.api.entities import Entity
 from core.api.views import ApiView, operation
 from core.errors import NotFound, Refused
@@ -46,7 +47,7 @@ class ServiceAccountDetail(ServiceView):
         """One of this service key's accounts."""
         if row := accounts_of(self.key_id, [_checked(external_id)]).get(external_id):
             return self._account(row.account_id, external_id)
-        raise NotFound(_("There is no such account."))
+        raise no_such_account()
 
     @operation(SCOPE, needs_account=False, takes=AccountFields)
     def put(self, request: Request, external_id: str) -> ServiceAccountEntity:

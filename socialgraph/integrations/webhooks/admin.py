@@ -116,6 +116,5 @@ class DeliveryAdmin(ReadOnlyAdmin[Delivery]):
 
     @admin.action(description=_("Send the selected events again"), permissions=["replay"])
     def replay(self, request: HttpRequest, deliveries: QuerySet[Delivery]) -> None:
-        self.message_user(
-            request, _("Events queued: %(count)d.") % {"count": send_again(deliveries)}
-        )
+        count = send_again(deliveries)
+        self.message_user(request, _("Events queued: %(count)d.") % {"count": count})

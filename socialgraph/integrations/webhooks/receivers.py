@@ -36,10 +36,8 @@ _LISTENING = "SELECT id FROM webhook WHERE is_active AND %s = ANY(events)"
 
 @receiver(list(_FOLLOW_EVENTS))
 def announce_follows(*, signal: Signal, follows: Sequence[FollowRow], **kwargs: object) -> None:
-    _announce(
-        _FOLLOW_EVENTS[signal],
-        [({"follower": row.follower_id, "followee": row.followee_id}, {}) for row in follows],
-    )
+    roles = [{"follower": row.follower_id, "followee": row.followee_id} for row in follows]
+    _announce(_FOLLOW_EVENTS[signal], [(each, {}) for each in roles])
 
 
 @receiver(blocked)

@@ -16,11 +16,9 @@ class DashboardAdminSite(admin.AdminSite):
     index_template = "admin/dashboard.html"
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        from socialgraph.operations.dashboard.selectors import (
-            dashboard,
-        )  # The models load after this.
+        from socialgraph.operations.dashboard import selectors  # The models load after this file.
 
-        return super().index(request, {"dashboard": dashboard()})
+        return super().index(request, {"dashboard": selectors.dashboard()})
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         place = {label: number for number, label in enumerate(APP_ORDER)}

@@ -73,11 +73,8 @@ def last_reconcile() -> ReconcileRun | None:
 
 def queue_states() -> list[QueueState]:
     """Parked rows aside, or one of them would hide every later delay."""
-    rows = (
-        Outbox.objects.exclude(run_at=PARKED)
-        .values_list("queue")
-        .annotate(Count("id"), Min("created_at"))
-    )
+    by_queue = Outbox.objects.exclude(run_at=PARKED).values_list("queue")
+    rows = by_queue.annotate(Count("id"), Min("created_at"))
     now = timezone.now()
     found = {queue: (depth, (now - oldest).total_seconds()) for queue, depth, oldest in rows}
     return [QueueState(queue, *found.get(queue, (0, 0))) for queue in Queue]

@@ -20,9 +20,8 @@ class ReconcileRunAdmin(LargeTableAdmin[ReconcileRun]):
     def get_readonly_fields(
         self, request: HttpRequest, obj: ReconcileRun | None = None
     ) -> list[str]:
-        return (
-            ["started_at", "finished_at", "accounts_checked", "differences", "found"] if obj else []
-        )
+        results = ["started_at", "finished_at", "accounts_checked", "differences", "found"]
+        return results if obj else []
 
     @admin.display(description=_("findings"))
     def found(self, run: ReconcileRun) -> str:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from msgspec.structs import asdict
 
 from accounts.counts.selectors import Counts, read_counts
 from accounts.profiles.cache import ACCOUNTS
@@ -30,10 +31,10 @@ class Comparison(NamedTuple):
 
 
 def compare_counts(account_id: int) -> list[Comparison]:
-    stored = read_counts([account_id]).get(account_id, Counts())
-    cached, sizes = None, {}
+    stored = asdict(read_counts([account_id]).get(account_id, Counts()))
+    cached, sizes = {}, {}
     with suppress(Unavailable):
-        cached = ACCOUNTS.peek(account_id)
+        cached = asdict(account.counts) if (account := ACCOUNTS.peek(account_id)) else {}
         both = sets.stored([Followers(account_id), Following(account_id)])
         sizes = {each.NAME: len(members) - 1 for each, members in both}  # Less the version.
     counted: dict[str, tuple[str, QuerySet[Any]]] = {
@@ -42,12 +43,6 @@ def compare_counts(account_id: int) -> list[Comparison]:
         "posts": (_("Posts"), Post.objects.filter(author_id=account_id)),
     }
     return [
-        Comparison(
-            label,
-            rows.count(),
-            getattr(stored, name),
-            getattr(cached.counts, name) if cached else None,
-            sizes.get(name),
-        )
+        Comparison(label, rows.count(), stored[name], cached.get(name), sizes.get(name))
         for name, (label, rows) in counted.items()
     ]

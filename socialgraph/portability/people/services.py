@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import IO
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -25,6 +25,7 @@ Outcome = ImportRow.Outcome
 MAX_RUNNING = 3
 KEPT = 10
 KEPT_FOR = timedelta(days=7)
+_RUNNING = Q(started_at__isnull=False, finished_at=None)
 
 
 def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Import:
@@ -33,9 +34,7 @@ def upload(*, account_id: int, file: IO[bytes], file_name: str, host: str) -> Im
     with transaction.atomic():
         lock_own_account(account_id)
         own = Import.objects.filter(account_id=account_id)
-        _at_rest(own).filter(
-            pk__in=list(own.order_by("-pk").values_list("pk", flat=True)[KEPT - 1 :])
-        ).delete()
+        own.exclude(_RUNNING).filter(pk__in=own.order_by("-pk").values("pk")[KEPT - 1 :]).delete()
         made = Import.objects.create(account_id=account_id, kind=kind, file_name=file_name[-100:])
         for rows in batched(_matched(made, people, host.lower()), 1_000):
             ImportRow.objects.bulk_create(rows)
@@ -60,13 +59,9 @@ def start(
             raise Forbidden(_("Confirm your e-mail address before you import."))
         if kind != job.kind and (job.kind or kind == Import.Kind.LISTS):
             raise Refused(_("This file holds something else. Look at its preview again."))
-        running = Import.objects.filter(account_id=account_id, finished_at=None).exclude(
-            started_at=None
-        )
-        if running.count() >= MAX_RUNNING:
-            raise TooMany(
-                _("%(limit)d imports are running. Wait for one to end."), limit=MAX_RUNNING
-            )
+        if Import.objects.filter(_RUNNING, account_id=account_id).count() >= MAX_RUNNING:
+            message = _("%(limit)d imports are running. Wait for one to end.")
+            raise TooMany(message, limit=MAX_RUNNING)
         waiting = job.rows.filter(outcome=Outcome.WAITING)
         if not confirms_all:
             foreign = waiting.filter(is_foreign=True).exclude(pk__in=confirmed_row_ids)
@@ -86,12 +81,9 @@ def discard(*, account_id: int, import_id: int) -> None:
 
 
 def discard_old(due_at: datetime) -> None:
-    for job in _at_rest(Import.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)).iterator():
+    old = Import.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    for job in old.exclude(_RUNNING).iterator():
         job.delete()
-
-
-def _at_rest(imports: QuerySet[Import]) -> QuerySet[Import]:
-    return imports.exclude(started_at__isnull=False, finished_at=None)
 
 
 def _matched(job: Import, people: list[reading.Person], host: str) -> Iterator[ImportRow]:
@@ -127,8 +119,5 @@ def _matched(job: Import, people: list[reading.Person], host: str) -> Iterator[I
 
 
 def _is_title(title: str) -> bool:
-    return (
-        bool(title)
-        and reading.LONGEST_TITLE.allows(title)
-        and "\N{REPLACEMENT CHARACTER}" not in title
-    )
+    is_readable = bool(title) and "\N{REPLACEMENT CHARACTER}" not in title
+    return is_readable and reading.LONGEST_TITLE.allows(title)
