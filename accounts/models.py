@@ -17,6 +17,7 @@ from core.text.fields import LineField, MultilineField
 
 MAX_DISPLAY_NAME_LENGTH = 50
 MAX_BIO_LENGTH = 500
+MAX_PROFILE_FIELDS, MAX_FIELD_LENGTH = 4, 255
 MAX_EXTERNAL_ID_LENGTH = 200
 # Of an app or a personal token. The column is django-oauth-toolkit's, and holds no more.
 MAX_APP_NAME_LENGTH, MAX_APP_NAME_CODE_POINTS = 60, 255
@@ -72,6 +73,8 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         _("display name"), max_length=MAX_DISPLAY_NAME_LENGTH, blank=True, default="", db_default=""
     )
     bio = MultilineField(_("bio"), max_length=MAX_BIO_LENGTH, blank=True, default="", db_default="")
+    # Each is a name and a value.
+    profile_fields = models.JSONField(default=list, db_default=[], editable=False)
     avatar = models.CharField(max_length=40, default="", db_default="", editable=False)
     header = models.CharField(max_length=40, default="", db_default="", editable=False)
     locked = _flag(

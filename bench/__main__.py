@@ -28,13 +28,14 @@ BENCHMARKS = {
     "ranking": "recall of suggestions on each FILE, with the weight tuned on the first",
     "discovery": "suggestions and paths on FILE, cold, on each back end; lag and refill",
     "admin": "how long each of the admin's lists takes to open on FILE",
+    "pages": "signed-in pages and buttons on FILE, beside the same through the API",
     "peers": "beside the Django peers on FILE, over HTTP, and a mixed load",
     "fan_out": "pushing to 9,000 full inboxes, beside a call for each and the floor",
     "growth": "import, memory and requests at 1,000,000 and 10,000,000 follows",
     "drill": "checking clients, while each part is killed, paused, flushed and restarted",
     "sketches": "the error of audience and distinct viewers at 1,000,000",
 }
-NEED_FILES = {"ranking", "discovery", "admin", "peers", "performance"}
+NEED_FILES = {"ranking", "discovery", "admin", "pages", "peers", "performance"}
 PERFORMANCE = ("peers", "fan_out", "growth")
 
 

@@ -8,9 +8,13 @@ class Refused(Exception):
 
     status = 422
 
-    def __init__(self, message: object, **values: object) -> None:
-        """`values` fill the message's `%(name)s` places, after it is translated."""
+    def __init__(self, message: object, *, parameter: str = "", **values: object) -> None:
+        """`values` fill the message's `%(name)s` places, after it is translated.
+
+        The API puts `parameter` before it, and pages leave that out.
+        """
         super().__init__(str(message) % values if values else message)
+        self.parameter = parameter
 
 
 class Forbidden(Refused):

@@ -17,7 +17,7 @@ class PostAdmin(AccountRowsAdmin[models.Post]):
     @admin.display(description=_("text"))
     def opening(self, post: models.Post) -> str:
         if post.original_id:
-            return _("Repost of #%(id)d") % {"id": post.original_id}
+            return str(_("A repost"))
         return Truncator(post.text).chars(80)
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:

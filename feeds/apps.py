@@ -9,4 +9,5 @@ class FeedsConfig(AppConfig):
     def ready(self) -> None:
         import feeds.insights.jobs
         import feeds.orm
+        import feeds.posts.blurhashes
         import feeds.receivers  # noqa: F401

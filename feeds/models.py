@@ -10,10 +10,11 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, Visibility, account_reference, owning_account
-from core.db.models import Numbered, ServiceModel
+from core.db.models import Numbered, ServiceModel, account_name
 from core.text.fields import LineField
 from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
 from core.text.tokens import MAX_TAG_LENGTH
@@ -132,6 +133,10 @@ class Post(ServiceModel, Numbered):
             ),
         ]
 
+    def __str__(self) -> str:
+        opening = Truncator(self.warning or self.text).chars(40)
+        return f"{account_name(self, 'author')}: {opening}" if opening else super().__str__()
+
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.author.username, self.pk])
 
@@ -201,7 +206,7 @@ class Hashtag(models.Model):
         return f"#{self.name}"
 
 
-class Like(ServiceModel):
+class Like(ServiceModel, Numbered):
     account = account_reference(_("account"))
     post_id = models.BigIntegerField(_("post"))
     is_counted = _is_counted()
@@ -216,11 +221,8 @@ class Like(ServiceModel):
             models.Index(fields=["post_id", "id"], name="like_by_post"),
         ]
 
-    def __str__(self) -> str:
-        return f"#{self.account_id} → post #{self.post_id}"
 
-
-class Bookmark(models.Model):
+class Bookmark(Numbered):
     account = owning_account(_("account"))
     post_id = models.BigIntegerField(_("post"), db_index=True)
 
@@ -230,9 +232,6 @@ class Bookmark(models.Model):
         verbose_name_plural = _("bookmarks")
         constraints = [models.UniqueConstraint(fields=["account", "post_id"], name="bookmark_once")]
         indexes = [models.Index(fields=["account", "id"], name="bookmark_by_account")]
-
-    def __str__(self) -> str:
-        return f"#{self.account_id} → post #{self.post_id}"
 
 
 class Image(models.Model):
@@ -244,6 +243,7 @@ class Image(models.Model):
     width = models.PositiveIntegerField(_("width"), editable=False)
     height = models.PositiveIntegerField(_("height"), editable=False)
     description = LineField(_("alt text"), max_length=MAX_DESCRIPTION_LENGTH, blank=True)
+    blurhash = models.CharField(max_length=40, default="", db_default="", editable=False)
     focus = ArrayField(models.FloatField(), default=list, db_default=[], editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
     detached_at = models.DateTimeField(_("left its post"), null=True, editable=False)
@@ -268,12 +268,20 @@ class Notification(Numbered):
         REPOST = "reblog", _("repost")
         LIKE = "favourite", _("like")
         POST = "status", _("new post")
+        APPROVED = "follow_approved", _("approved request")
+
+    class Outcome(models.TextChoices):
+        APPROVED = "approved", _("Approved")
+        REJECTED = "rejected", _("Rejected")
 
     recipient = account_reference(_("recipient"))
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
     actor = account_reference(_("actor"))
     post_id = models.BigIntegerField(_("post"), default=0, help_text=_("0 if it concerns none."))
     created_at = models.DateTimeField(_("created"), default=timezone.now)
+    outcome = models.CharField(
+        _("answer"), max_length=10, choices=Outcome, blank=True, default="", db_default=""
+    )
     # Either way the row stays, so that doing the same again does not notify again.
     is_dismissed = models.BooleanField(_("dismissed"), default=False, db_default=False)
     is_undone = models.BooleanField(_("undone"), default=False, db_default=False)
@@ -291,6 +299,9 @@ class Notification(Numbered):
             models.Index(fields=["recipient", "id"], name="notification_received"),
             models.Index(fields=["recipient", "kind", "id"], name="notification_by_kind"),
             models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
+            models.Index(
+                fields=["recipient", "kind", "post_id", "created_at"], name="notification_group"
+            ),
         ]
 
 
@@ -299,6 +310,7 @@ class Marker(Numbered):
 
     class Timeline(models.TextChoices):
         HOME = "home", _("home")
+        PLACE = "place", _("last on screen in home")
         NOTIFICATIONS = "notifications", _("notifications")
         CLEARED = "cleared", _("notifications cleared")
         DIGEST = "digest", _("notifications mailed")

@@ -14,7 +14,7 @@ from feeds import signals
 from feeds.insights.audience import request_sketches
 from feeds.models import OPEN, Post
 from feeds.notifications import jobs as notification_jobs
-from feeds.notifications.services import Kind, mark_undone, notify
+from feeds.notifications.services import Kind, Outcome, mark_undone, note_answers, notify
 from feeds.posts import jobs as post_jobs
 from feeds.posts.services import counts
 from feeds.timelines.home import hot_posts, pull_list
@@ -25,7 +25,7 @@ from feeds.timelines.home.jobs import fan_out
 # the counts before it notifies.
 from follows import receivers as _follows_first  # noqa: F401
 from follows import signals as follow_signals
-from follows.signals import FollowRow
+from follows.signals import FollowKey, FollowRow
 
 
 @receiver(signals.post_published)
@@ -90,6 +90,14 @@ def notify_of_follows(
     if not quiet:
         kind = Kind.FOLLOW if signal is follow_signals.followed else Kind.REQUEST
         notify(kind, (row.key for row in follows))
+
+
+@receiver(follow_signals.requests_answered)
+def notify_of_answers(*, keys: Sequence[FollowKey], approved: bool, **kwargs: object) -> None:
+    """An asker hears of an approval, and never of a rejection."""
+    note_answers(keys, Outcome.APPROVED if approved else Outcome.REJECTED)
+    if approved:
+        notify(Kind.APPROVED, ((followee_id, follower_id) for follower_id, followee_id in keys))
 
 
 @receiver(follow_signals.follows_imported)

@@ -54,17 +54,26 @@ post_pages = [
     path("edit", composer.edit, name="edit_post"),
     path("delete", posts.delete, name="delete_post"),
     *(path(name, posts.press, {"button": name}, name=name) for name in posts.BUTTONS),
-    path("mark_read", timelines_views.mark_read, name="mark_read"),
     path("likes", posts.people, {"select": threads.likers}, name="likers"),
     path("reposts", posts.people, {"select": threads.reposters}, name="reposters"),
-    path("replies", timelines_views.replies, name="replies"),
+]
+groups_api = [
+    path("unread_count", notifications_api.UnreadGroupCount.as_view()),
+    path("clear", notifications_api.ClearGroups.as_view()),
+    path("policy", notifications_api.NotificationPolicy.as_view()),
+    path("<str:group_key>", notifications_api.GroupDetail.as_view()),
+    path("<str:group_key>/accounts", notifications_api.GroupAccounts.as_view()),
+    path("<str:group_key>/dismiss", notifications_api.DismissGroup.as_view()),
 ]
 urlpatterns = [
+    path("api/v2/notifications", notifications_api.Groups.as_view()),
+    path("api/v2/notifications/", include(groups_api)),
     path("api/v2/media", media_api.MediaV2.as_view()),
     path("@<str:username>/<id:post_id>", posts.post_page, name="post"),
     path("posts/<id:post_id>/", include(post_pages)),
     path("insights", insights, name="insights"),
     path("compose", composer.compose, name="compose"),
+    path("compose/images", composer.images, name="draft_images"),
     path("mutuals", timelines_views.mutuals, name="mutuals_feed"),
     path("public", timelines_views.public, name="public_feed"),
     path("likes", timelines_views.likes, name="likes_feed"),
@@ -72,6 +81,8 @@ urlpatterns = [
     path("tags/<str:name>", timelines_views.tag, name="tag_feed"),
     path("lists/<id:list_id>", timelines_views.follow_list, name="list_feed"),
     path("notifications", notifications_views.notifications, name="notifications"),
-    path("notifications/clear", notifications_views.clear, name="clear_notifications"),
+    path("notifications/mentions", notifications_views.mentions, name="mentions"),
+    path("notifications/<id:up_to>/read", notifications_views.mark_read, name="read_notifications"),
+    path("notifications/<id:up_to>/clear", notifications_views.clear, name="clear_notifications"),
     re_path(r"^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\.(?:jpeg|png))$", image_file),
 ]

@@ -15,7 +15,7 @@ R = TypeVar("R", bound=models.DirectedRow)
 
 class DirectedRowAdmin(AccountRowsAdmin[R]):
     def get_readonly_fields(self, request: HttpRequest, obj: R | None = None) -> list[str]:
-        return [*self.raw_id_fields, "created_at"] if obj else []
+        return [*self.account_fields, "created_at"] if obj else []
 
 
 class AbstractFollowAdmin(DirectedRowAdmin[R]):
@@ -48,6 +48,13 @@ admin.site.register(
     DirectedRowAdmin,
     list_display=["id", "account", "target", "hides_notifications", "expires_at"],
 )
+admin.site.register(
+    models.Note,
+    DirectedRowAdmin,
+    withheld=("add", "change"),
+    list_display=["id", "account", "target", "created_at"],
+    exclude=["text"],  # It is its writer's alone.
+)
 admin.site.register(models.Dismissal, AccountRowsAdmin, list_display=["id", "account", "target"])
 admin.site.register(models.FollowTally, ReadOnlyRowsAdmin, list_display=["user", "day", "follows"])
 admin.site.register(
@@ -61,7 +68,8 @@ admin.site.register(
     models.ListMember,
     AccountRowsAdmin,
     withheld=("add",),
-    list_display=["id", "follow_list_id", "account"],
+    list_display=["id", "follow_list", "account"],
+    list_select_related=["follow_list"],
     readonly_fields=["follow_list", "account"],
 )
 admin.site.register(models.GraphBuild, ReadOnlyAdmin, list_display=["token", "started_at"])

@@ -1,4 +1,4 @@
-"""`follows/orm.py` has what `save` and `delete` do for follows, blocks and mutes."""
+"""`follows/orm.py` has what `save` and `delete` do for follows, blocks, mutes and notes."""
 
 from typing import Any, ClassVar
 
@@ -8,12 +8,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, account_reference, owning_account
-from core.db.models import Numbered, ServiceModel
-from core.text.fields import LineField
+from core.db.models import Numbered, ServiceModel, account_name
+from core.text.fields import LineField, MultilineField
 
 SELF_FOLLOW = _("An account cannot follow itself.")
 MAX_DAILY_CAP = 1_000
 MAX_TITLE_LENGTH = 100
+MAX_NOTE_LENGTH = 2_000
 
 
 def _once_and_not_self(name: str, one: str, other: str, refusal: Any) -> list[Any]:
@@ -43,7 +44,7 @@ class DirectedRow(ServiceModel):
         abstract = True
 
     def __str__(self) -> str:
-        return "#{} → #{}".format(*self.key)
+        return " → ".join(account_name(self, column.removesuffix("_id")) for column in self.KEY)
 
     @property
     def key(self) -> tuple[int, int]:
@@ -145,7 +146,26 @@ class Mute(Restriction):
         indexes = _paged_by("mute", "account", "target")
 
 
-class Dismissal(models.Model):
+class Note(DirectedRow):
+    """What an account has written about another. Nobody else reads it."""
+
+    KEY = ("account_id", "target_id")
+
+    account = account_reference(_("account"))
+    target = account_reference(_("target"))
+    text = MultilineField(_("text"), max_length=MAX_NOTE_LENGTH)
+
+    class Meta:
+        db_table = "note"
+        verbose_name = _("private note")
+        verbose_name_plural = _("private notes")
+        constraints = _once_and_not_self(
+            "note", "account", "target", _("A note is about someone else.")
+        )
+        indexes = _paged_by("note", "account", "target")
+
+
+class Dismissal(Numbered):
     """A suggestion that is never to be made again."""
 
     account = owning_account(_("account"))
@@ -156,9 +176,6 @@ class Dismissal(models.Model):
         verbose_name = _("dismissed suggestion")
         verbose_name_plural = _("dismissed suggestions")
         constraints = [models.UniqueConstraint(fields=["account", "target"], name="dismissed_once")]
-
-    def __str__(self) -> str:
-        return f"#{self.account_id} → #{self.target_id}"
 
 
 class FollowTally(Numbered):

@@ -1,4 +1,4 @@
-"""What the ORM's `save` and `delete` do for follows, requests, blocks and mutes.
+"""What the ORM's `save` and `delete` do for follows, requests, blocks, mutes and notes.
 
 Saving a follow is an operator's act: it needs no approval, and no part of the daily limit.
 """
@@ -12,8 +12,9 @@ from django.utils.translation import gettext as _
 from core.db import locks
 from core.db.models import delete_by_service, save_by_service
 from core.errors import Refused
-from follows.models import AbstractFollow, Block, DirectedRow, Follow, FollowRequest, Mute
+from follows.models import AbstractFollow, Block, DirectedRow, Follow, FollowRequest, Mute, Note
 from follows.relations import restrictions, services
+from follows.relations.notes import set_note
 
 
 @save_by_service.register(DirectedRow)
@@ -44,6 +45,8 @@ def delete_directed_row(row: DirectedRow) -> bool:
         return False
     if isinstance(row, AbstractFollow):
         return services.unfollow(follower_id=one, followee_id=other)
+    if isinstance(row, Note):
+        return set_note(account_id=one, target_id=other, text="")
     lift = restrictions.unblock if isinstance(row, Block) else restrictions.unmute
     return lift(account_id=one, target_id=other)
 
@@ -69,6 +72,10 @@ def _write(row: DirectedRow) -> None:
                 hides_notifications=row.hides_notifications,
                 expires_at=row.expires_at,
             )
+        case Note() if row.text:
+            set_note(account_id=row.account_id, target_id=row.target_id, text=row.text)
+        case Note():
+            raise Refused(_("A note cannot be blank. Delete it instead."))
         case _:
             raise Refused(_("Only the site makes these."))
 

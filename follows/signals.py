@@ -24,7 +24,7 @@ class FollowRow(NamedTuple):
         return self.follower_id, self.followee_id
 
 
-# keys: the two accounts of each follow, request, block or mute that came, went or changed.
+# keys: the two accounts of each follow, request, block, mute or note that came, went or changed.
 relationships_changed = Signal()
 # follows: the rows that entered `follow`. quiet: true for imported or restored ones, which
 # bring no notification. Webhooks hear of them all the same.
@@ -35,6 +35,8 @@ unfollowed = Signal()
 follows_ended_for_good = Signal()
 # follows: the new requests. quiet: as above.
 requested = Signal()
+# keys: the requests that were answered. approved: whether they are now follows.
+requests_answered = Signal()
 # follower_ids: a function that streams the ids of the accounts, here before the import, that it
 # gave new follows. An import is too large to send its rows.
 follows_imported = Signal()

@@ -15,6 +15,7 @@ account_api = [
     path("unblock", api.Unblock.as_view()),
     path("mute", api.Mute.as_view()),
     path("unmute", api.Unmute.as_view()),
+    path("note", api.Note.as_view()),
     path("followers", index_api.Followers.as_view()),
     path("following", index_api.Following.as_view()),
     path("mutuals", index_api.Mutuals.as_view()),
@@ -43,27 +44,26 @@ api_routes: list[URLPattern | URLResolver] = [
     path("suggestions", discovery_api.SuggestedAccounts.as_view()),
     path("suggestions/<id:account_id>", discovery_api.DismissSuggestion.as_view()),
 ]
-buttons = [
+on_account = [
     *(path(name, views.press, {"button": name}, name=name) for name in views.BUTTONS),
-    path("remove", views.remove_followers, name="remove_follower"),
-    path("row", discovery_views.followed_row, name="followed_row"),
-    path("dismiss", discovery_views.dismiss, name="dismiss"),
+    path("dismiss", discovery_views.set_dismissed, {"dismissed": True}, name="dismiss"),
+    path("undismiss", discovery_views.set_dismissed, {"dismissed": False}, name="undismiss"),
+    path("note", views.note, name="note"),
+    path("lists", lists_views.overview, name="lists_holding"),
 ]
-list_pages = [
+on_list = [
     path("members", lists_views.members, name="list_members"),
-    path("change", lists_views.change, name="change_list"),
     path("delete", lists_views.delete, name="delete_list"),
-    path("add", lists_views.add, name="add_member"),
-    path("remove", lists_views.remove, name="remove_member"),
+    path("add/<id:account_id>", lists_views.set_member, {"is_member": True}, name="enlist"),
+    path("remove/<id:account_id>", lists_views.set_member, {"is_member": False}, name="unlist"),
 ]
 urlpatterns = [
     path("explore", discovery_views.explore, name="explore"),
     path("api/v2/suggestions", discovery_api.SuggestionList.as_view()),
     path("lists", lists_views.overview, name="lists"),
-    path("lists/new", lists_views.create, name="create_list"),
-    path("lists/<id:list_id>/", include(list_pages)),
-    path("people/<id:account_id>/lists", lists_views.overview, name="lists_holding"),
-    path("people/<id:account_id>/", include(buttons)),
-    path("people/unfollow", views.unfollow_selected, name="unfollow_selected"),
-    path("people/remove", views.remove_followers, name="remove_selected"),
+    path("lists/<id:list_id>/", include(on_list)),
+    path("people/<id:account_id>/", include(on_account)),
+    path("people/suggested", discovery_views.card, name="suggestions_card"),
+    path("people/unfollow", views.end_selected, {"side": "following"}, name="end_following"),
+    path("people/remove", views.end_selected, {"side": "followers"}, name="end_followers"),
 ]

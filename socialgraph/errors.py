@@ -37,7 +37,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     if is_api(request):
         response: HttpResponse = JsonResponse({"error": _("The server failed. Try again.")})
     else:
-        response = defaults.server_error(request)
+        response = HttpResponse(render_to_string("500.html"))
     response.status_code = 500
     # An outage: of PostgreSQL, or of the images' storage.
     if isinstance(error, OperationalError | InterfaceError | backends.Unavailable):

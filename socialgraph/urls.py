@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 import feeds.urls
 import follows.urls
 from socialgraph import errors
+from socialgraph.community.sign_up.views import SignUp
 
 # Through the site's own sign-in, which limits attempts.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]  # As allauth advises.
@@ -14,6 +15,7 @@ urlpatterns = [
     path("api/v1/", include([*follows.urls.api_routes, *feeds.urls.api_routes])),
     path("", include(follows.urls)),
     path("", include(feeds.urls)),
+    path("accounts/signup/", SignUp.as_view()),  # Ahead of allauth's own.
     path("", include("accounts.urls")),
     path("", include("socialgraph.pages.urls")),
     path("", include("socialgraph.community.urls")),
@@ -24,9 +26,7 @@ urlpatterns = [
     path("", include("socialgraph.api.urls")),
     path("admin/", admin.site.urls),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path(
-        "api/docs/", SpectacularSwaggerSplitView.as_view(template_name="pages/api.html"), name="api"
-    ),
+    path("api/docs/", SpectacularSwaggerSplitView.as_view(template_name="api.html"), name="api"),
     re_path(r"^(?:api/(?!docs$|schema$)|\.well-known/|nodeinfo/)", errors.no_such_route),
 ]
 

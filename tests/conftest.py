@@ -20,6 +20,7 @@ from tests.support.people import make_user
 pytest_plugins = [
     "tests.support.servers",
     "tests.support.browser",
+    "tests.support.jinja",
     "tests.support.mailbox",
     "tests.support.s3",
 ]

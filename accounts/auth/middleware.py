@@ -22,14 +22,17 @@ def limit_pages(get_response: View) -> View:
 
 
 def _rate(request: HttpRequest) -> rates.Rate:
-    """Presses, pages and images each have a count of their own."""
-    user, is_press = request.user, request.method not in ("GET", "HEAD")
+    """Presses, pages, images and reports of what was seen each have a count of their own."""
+    is_report = request.path_info == "/seen"  # Reading must use up neither pages nor presses.
+    user, is_press = request.user, request.method not in ("GET", "HEAD") and not is_report
     if isinstance(user, User):
         if is_press:
             return rates.account_rate(f"presses:account:{user.pk}", new_until=user.new_until)
         name, limit = f"account:{user.pk}", settings.SOCIALGRAPH_ACCOUNT_RATE
     else:
         name, limit = rates.address_rate(request)
+    if is_report:
+        return rates.Rate(f"seen:{name}", limit)
     if request.path_info.startswith("/media/"):
         return rates.Rate(f"images:{name}", IMAGES_PER_PAGE * limit)
     return rates.Rate(f"{'presses' if is_press else 'pages'}:{name}", limit)

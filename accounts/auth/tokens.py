@@ -38,10 +38,14 @@ TOKENS = CachedValues("token", id_type=str, shape=Token, load=_load)
 
 
 def issue_token(
-    *, account_id: int, scopes: str = USER_SCOPES, application_id: int | None = None
+    *,
+    account_id: int,
+    scopes: str = USER_SCOPES,
+    application_id: int | None = None,
+    secret: str = "",
 ) -> str:
     """A new token's secret, which cannot be had again."""
-    secret = secrets.token_hex(32)
+    secret = secret or secrets.token_hex(32)
     row = AccessToken(
         user_id=account_id, application_id=application_id, scope=scopes, expires=NEVER
     )

@@ -1,10 +1,10 @@
+import secrets
 from typing import Any
 
 from allauth.account.decorators import reauthentication_required
 from allauth.account.forms import ReauthenticateForm
 from allauth.account.views import ConfirmEmailView
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -16,10 +16,19 @@ from accounts.auth.tokens import USER_SCOPES
 from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH
 from core.errors import Refused
 from core.text.forms import LineField
-from core.web.pages import action, member_page, signed_in_id
+from core.web.actions import Parts, action, ask_first
+from core.web.pages import member_page, signed_in_id
+
+# In the session: the forms that have made a token.
+USED_KEYS, KEYS_KEPT = "token_forms", 20
+
+
+def new_key() -> str:
+    return secrets.token_hex(16)
 
 
 class TokenForm(forms.Form):
+    key = forms.CharField(min_length=32, max_length=32, widget=forms.HiddenInput, initial=new_key)
     name = LineField(
         label=_("What it is for"),
         max_length=MAX_APP_NAME_LENGTH,
@@ -47,19 +56,27 @@ def apps_and_tokens(request: HttpRequest) -> HttpResponse:
 def new_token(request: HttpRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
+        key, used = form.cleaned_data["key"], request.session.get(USED_KEYS, [])
         try:
             secret = access.create_personal_token(
-                account_id=signed_in_id(request), **form.cleaned_data
+                account_id=signed_in_id(request), is_repeat=key in used, **form.cleaned_data
             )
+            request.session[USED_KEYS] = [*used[-KEYS_KEPT:], key]
         except Refused as refusal:
+            form = TokenForm({**request.POST.dict(), "key": new_key()})
             form.add_error(None, str(refusal))
     return render(request, "accounts/auth/new_token.html", {"form": form, "secret": secret})
 
 
 @action
-def revoke(request: HttpRequest, user_id: int, token_id: int) -> None:
+def revoke(request: HttpRequest, user_id: int, token_id: int) -> Parts:
+    app = access.own_token(user_id, token_id).application
+    name = {"name": app.name if app else _("Issued by the site's operator")}
+    question = _("Revoke “%(name)s”? Whatever uses it stops working at once.")
+    ask_first(request, question % name, yes=_("Revoke"))
+    gone = [each.pk for each in access.tokens_of(user_id) if app and each.application == app]
     access.revoke(account_id=user_id, token_id=token_id)
-    messages.success(request, _("It no longer has access."))
+    return Parts("accounts/auth/revoked.html", {"token_ids": {token_id, *gone}})
 
 
 class ConfirmAddress(ConfirmEmailView):  # type: ignore[misc]  # allauth ships no types.

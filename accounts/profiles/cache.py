@@ -22,6 +22,7 @@ class Account(msgspec.Struct, frozen=True):
     username: str
     display_name: str
     bio: str
+    profile_fields: list[list[str]]
     avatar: str
     header: str
     created_at: datetime
@@ -38,6 +39,13 @@ class Account(msgspec.Struct, frozen=True):
         return self.display_name or self.username
 
     @property
+    def full_name(self) -> str:
+        """For a sentence that must leave no doubt who is meant."""
+        return (
+            f"{self.display_name} (@{self.username})" if self.display_name else f"@{self.username}"
+        )
+
+    @property
     def avatar_address(self) -> str:
         return public_images.address(self.avatar)
 
@@ -48,8 +56,8 @@ class Account(msgspec.Struct, frozen=True):
 
 # In the order of `Account`'s fields. Not by the ORM: see `sql.prepared`.
 _LOAD = """
-    SELECT id, username, display_name, bio, avatar, header, date_joined, locked, hides_lists,
-        discoverable, hears_only_followed, default_visibility, state = 'suspended'
+    SELECT id, username, display_name, bio, profile_fields, avatar, header, date_joined, locked,
+        hides_lists, discoverable, hears_only_followed, default_visibility, state = 'suspended'
     FROM account
     WHERE id = ANY((SELECT %s::bigint[])::bigint[]) AND state IN ('present', 'suspended')
 """

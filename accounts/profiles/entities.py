@@ -1,10 +1,8 @@
 """Mastodon's Account."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Annotated, Any, Self
 
-from django.templatetags.static import static
 from msgspec import Meta
 
 from accounts import names
@@ -13,8 +11,15 @@ from accounts.profiles.cache import Account
 from core.api.entities import Day, Entity, Json, Timestamp, Url
 from core.text import markup
 from core.text.times import timestamp
+from core.web.static import lasting_address
 
-_static = cache(static)
+AVATAR, HEADER = lasting_address("site/avatar.png"), lasting_address("site/header.png")
+
+
+class FieldEntity(Entity):
+    name: str
+    value: Annotated[str, Meta(description="HTML.")]
+    verified_at: Timestamp | None = None
 
 
 class AccountEntity(Entity, kw_only=True):
@@ -38,9 +43,9 @@ class AccountEntity(Entity, kw_only=True):
     statuses_count: int
     followers_count: int
     following_count: int
+    fields: list[FieldEntity]
     bot: bool = False
     group: bool = False
-    fields: Sequence[Json] = ()
     emojis: Sequence[Json] = ()
     roles: Sequence[Json] = ()
 
@@ -48,8 +53,8 @@ class AccountEntity(Entity, kw_only=True):
     def of(cls, account: Account, origin: str, **more: Any) -> Self:
         """`more` has the further fields of a subclass."""
         url = f"{origin}/@{account.username}"
-        avatar = origin + (account.avatar_address or _static("site/avatar.png"))
-        header = origin + (account.header_address or _static("site/header.png"))
+        avatar = origin + (account.avatar_address or AVATAR)
+        header = origin + (account.header_address or HEADER)
         counts = account.counts
         return cls(
             id=str(account.id),
@@ -72,6 +77,10 @@ class AccountEntity(Entity, kw_only=True):
             statuses_count=counts.posts,
             followers_count=counts.followers,
             following_count=counts.following,
+            fields=[
+                FieldEntity(name, line_html(value, origin))
+                for name, value in account.profile_fields
+            ],
             **more,
         )
 
@@ -79,6 +88,11 @@ class AccountEntity(Entity, kw_only=True):
 def bio_html(bio: str, origin: str) -> str:
     """The bio with its links. A mention leads to whoever has that name, which is not looked up."""
     return markup.linked(bio, origin, lambda name: name if names.is_valid(name) else None)
+
+
+def line_html(text: str, origin: str) -> str:
+    """As `bio_html`, for one line, with no paragraph round it."""
+    return bio_html(text, origin).removeprefix("<p>").removesuffix("</p>")
 
 
 def mastodon_visibility(visibility: str) -> str:

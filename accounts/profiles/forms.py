@@ -6,9 +6,13 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import MAX_FIELD_LENGTH, MAX_PROFILE_FIELDS, User
+from accounts.profiles.parameters import stored_fields
 from accounts.profiles.services import PROFILE_IMAGES
 from core.images.forms import ImageUpload
+from core.text.forms import LineField
+
+FIELD_HALVES = {"field_name": _("Label %d"), "field_value": _("Content %d")}
 
 
 @cache
@@ -39,10 +43,20 @@ class ProfileForm(SettingsForm):
         for kind in PROFILE_IMAGES:
             if not getattr(self.instance, kind):
                 del self.fields[f"no_{kind}"]
+        stored = [*self.instance.profile_fields, *[["", ""]] * MAX_PROFILE_FIELDS]
+        for place, texts in enumerate(stored[:MAX_PROFILE_FIELDS], 1):
+            for (name, label), text in zip(FIELD_HALVES.items(), texts, strict=True):
+                self.fields[f"{name}{place}"] = LineField(
+                    label=label % place, max_length=MAX_FIELD_LENGTH, required=False, initial=text
+                )
 
     @property
     def changes(self) -> dict[str, Any]:
         changes = super().changes
+        halves = [[f"{name}{n + 1}" for name in FIELD_HALVES] for n in range(MAX_PROFILE_FIELDS)]
+        if [changes.pop(name) for names in halves for name in names if name in changes]:
+            given = [(self.cleaned_data[name], self.cleaned_data[value]) for name, value in halves]
+            changes["profile_fields"] = stored_fields(given)
         for kind in PROFILE_IMAGES:
             if changes.pop(f"no_{kind}", False):
                 changes[kind] = None

@@ -1,16 +1,50 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from accounts.models import MAX_BIO_LENGTH, MAX_DISPLAY_NAME_LENGTH, Visibility
-from core.parameters import Flag, Parameters, Text
+from accounts.models import (
+    MAX_BIO_LENGTH,
+    MAX_DISPLAY_NAME_LENGTH,
+    MAX_FIELD_LENGTH,
+    MAX_PROFILE_FIELDS,
+    Visibility,
+)
+from core.parameters import Flag, Limited, Parameters, Text
+
+
+class NamedValue(Parameters):
+    name = Text(MAX_FIELD_LENGTH, default="")
+    value = Text(MAX_FIELD_LENGTH, default="")
+
+
+class NamedValues(Limited):
+    """A list or, as Mastodon's apps send it, an object whose keys are places in one."""
+
+    child = NamedValue()
+
+    def to_internal_value(self, data: Any) -> list[list[str]]:
+        is_by_place = isinstance(data, dict) and all(map(str.isdecimal, data))
+        rows = super().to_internal_value(list(data.values()) if is_by_place else data)
+        return stored_fields((row["name"], row["value"]) for row in rows)
+
+
+def stored_fields(given: Iterable[tuple[str, str]]) -> list[list[str]]:
+    """A profile's fields, each on one line, without the blank ones."""
+    return [[" ".join(text.split()) for text in field] for field in given if any(field)]
 
 
 class ProfileFields(Parameters):
     display_name = Text(MAX_DISPLAY_NAME_LENGTH)
     note = Text(MAX_BIO_LENGTH, source="bio")
+    fields_attributes = NamedValues(
+        source="profile_fields",
+        required=False,
+        max_length=MAX_PROFILE_FIELDS,
+        help_text="They replace the fields that there are.",
+    )
     locked = Flag(required=False, help_text="Unlocking approves the requests that are waiting.")
     hide_collections = Flag(source="hides_lists", required=False, help_text="Hide the two lists.")
     discoverable = Flag(required=False, help_text="Suggest the account to others.")

@@ -43,7 +43,8 @@ def ids_by_name(usernames: Iterable[str]) -> dict[str, int]:
 
 
 def _blanked(account: Account) -> Account:
-    return replace(account, display_name="", bio="", avatar="", header="", counts=Counts())
+    texts = dict.fromkeys(["display_name", "bio", "avatar", "header"], "")
+    return replace(account, **texts, profile_fields=[], counts=Counts())
 
 
 def match_names(usernames: Iterable[str]) -> dict[str, int]:

@@ -23,7 +23,7 @@ def edit_settings(
         try:
             update_profile(account_id=user.pk, **form.changes)
         except Refused as refusal:
-            form.add_error(None, str(refusal))
+            form.add_error(f"new_{refusal.parameter}" if refusal.parameter else None, str(refusal))
         else:
             with override(user.language or get_language_from_request(request)):
                 messages.success(request, gettext("Saved."))

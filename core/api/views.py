@@ -156,7 +156,12 @@ class ApiView(APIView):
         return Cursor(limit, **{name: self.params.get(name) for name in CURSOR_NAMES})
 
     def paged(self, page: Page[T], entity: Callable[[T, str], E]) -> list[E]:
-        """A page's items as entities. Its cursors and its total go in the headers."""
+        """A page's items as entities."""
+        self.link_pages(page)
+        return [entity(item, self.origin) for item in page]
+
+    def link_pages(self, page: Page[T]) -> None:
+        """Put a page's cursors and its total in the headers."""
         # Clients expect `next` first.
         cursors = [("next", "max_id", page.next_id), ("prev", "min_id", page.previous_id)]
         start = self._address_less_cursor()
@@ -164,7 +169,6 @@ class ApiView(APIView):
             self.headers["Link"] = ", ".join(links)
         if page.total is not None:
             self.headers["X-Total-Count"] = str(page.total)
-        return [entity(item, self.origin) for item in page]
 
     def _address_less_cursor(self) -> str:
         given = self.request.query_params.lists() if self.request.META.get("QUERY_STRING") else ()

@@ -10,7 +10,10 @@ from copy import copy
 from functools import singledispatch
 from typing import Any, ClassVar, Self, TypeVar
 
+from django.contrib.auth import get_user_model
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import models
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from core.errors import Refused
@@ -30,14 +33,28 @@ def delete_by_service(row: models.Model) -> bool:
     raise NotImplementedError(type(row))
 
 
+def account_name(row: models.Model, field: str) -> str:
+    """The name of the account that a column points at, which may be gone."""
+    try:
+        return f"@{account}" if (account := getattr(row, field)) else _("nobody")
+    except ObjectDoesNotExist:
+        return _("a deleted account")
+
+
 class Numbered(models.Model):
-    """A row that has no name, and goes by its id in the admin."""
+    """A row that has no name. In the admin it goes by its kind and its accounts, or else its id."""
 
     class Meta:
         abstract = True
 
     def __str__(self) -> str:
-        return f"#{self.pk}"
+        accounts = [f.name for f in self._meta.fields if f.related_model is get_user_model()]
+        whose = " → ".join(account_name(self, name) for name in accounts)
+        return (
+            f"{capfirst(self._meta.verbose_name)}: {whose}"
+            if whose
+            else f"{capfirst(self._meta.verbose_name)} {self.pk}"
+        )
 
 
 class RowByRowQuerySet(models.QuerySet[M]):

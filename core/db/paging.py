@@ -92,6 +92,16 @@ class Cursor:
             ascending=ascending,
         )
 
+    def page(
+        self, items: list[T], *, top: int | None, bottom: int | None, stopped_at: int | None
+    ) -> "Page[T]":
+        """A page from the id `top` down to `bottom`. `stopped_at` is `None` if the list ended."""
+        if self.min_id is not None:
+            return Page(items, next_id=bottom, previous_id=stopped_at or top)
+        # A page that ends at `since_id` has not reached the end of the list.
+        next_id = stopped_at or (bottom if self.since_id else None)
+        return Page(items, next_id=next_id, previous_id=top)
+
 
 @dataclass(frozen=True)
 class Page(Generic[T]):
@@ -139,12 +149,7 @@ class Pager(Generic[T]):
 
     @property
     def page(self) -> Page[T]:
-        cursor, stopped_at = self._cursor, self._stopped_at
-        ids = sorted(list(self._kept)[: cursor.limit], reverse=True)
+        ids = sorted(list(self._kept)[: self._cursor.limit], reverse=True)
         items = [self._kept[id] for id in ids]
         top, bottom = (ids[0], ids[-1]) if ids else (None, None)
-        if cursor.min_id is not None:
-            return Page(items, next_id=bottom, previous_id=stopped_at or top)
-        # A page that ends at `since_id` has not reached the end of the list.
-        next_id = stopped_at or (bottom if cursor.since_id else None)
-        return Page(items, next_id=next_id, previous_id=top)
+        return self._cursor.page(items, top=top, bottom=bottom, stopped_at=self._stopped_at)

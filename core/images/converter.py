@@ -19,6 +19,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
+import blurhash
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from core.images.decoding import Unusable, count_pixels, decode, is_webp
@@ -40,6 +41,7 @@ SMALL = Budget("small", 384, 15)
 LARGE = Budget("large", 768, 25)
 SMALL_PIXELS = 13_000_000
 WAIT_SECONDS = 30
+BLUR_SIDE = 20
 
 
 def main(file: IO[bytes], output: IO[bytes], crop: list[int]) -> None:
@@ -50,12 +52,12 @@ def main(file: IO[bytes], output: IO[bytes], crop: list[int]) -> None:
         image, extension = decode(file)
         if crop:
             image = ImageOps.fit(image, (crop[0], crop[1]), Image.Resampling.LANCZOS)
-            preview = b""
+            preview, blur = b"", ""
         else:
             small = image.resize(preview_size(*image.size), Image.Resampling.LANCZOS)
-            preview = _encode(small, extension)
+            preview, blur = _encode(small, extension), _blurhash(small)
         full = _encode(image, extension)
-    output.write(json.dumps([extension, *image.size, len(full)]).encode() + b"\n")
+    output.write(json.dumps([extension, *image.size, blur, len(full)]).encode() + b"\n")
     output.writelines([full, preview])
 
 
@@ -81,6 +83,13 @@ def _encode(image: Image.Image, extension: str) -> bytes:
     output = io.BytesIO()
     image.save(output, extension, quality=85)
     return output.getvalue()
+
+
+def _blurhash(image: Image.Image) -> str:
+    """A few characters, from which a blurred stand-in is drawn while the image loads."""
+    tiny = image.resize((BLUR_SIDE, BLUR_SIDE)).convert("RGB")
+    rows = [[tiny.getpixel((x, y)) for x in range(BLUR_SIDE)] for y in range(BLUR_SIDE)]
+    return str(blurhash.encode(rows))
 
 
 def _fault_of(error: Exception) -> Fault | None:

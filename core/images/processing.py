@@ -27,6 +27,7 @@ class Processed(NamedTuple):
     extension: str
     width: int
     height: int
+    blurhash: str
     full: bytes
     preview: bytes
 
@@ -48,8 +49,8 @@ def process(file: IO[bytes], *crop: int) -> Processed:
             raise refusal
         ended.check_returncode()
         output.seek(0)
-        extension, width, height, length = json.loads(output.readline())
-        return Processed(extension, width, height, output.read(length), output.read())
+        extension, width, height, blurhash, length = json.loads(output.readline())
+        return Processed(extension, width, height, blurhash, output.read(length), output.read())
 
 
 def _refusal(status: int) -> Refused | None:

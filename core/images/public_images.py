@@ -52,7 +52,7 @@ def _cropped(kind: str, file: IO[bytes]) -> Processed:
     try:
         return process(file, *SIZES[kind])
     except Refused as refusal:
-        raise type(refusal)(f"{kind}: {refusal}") from None
+        raise type(refusal)(refusal, parameter=kind) from None
 
 
 def _storage_name(name: str) -> str:

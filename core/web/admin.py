@@ -1,14 +1,16 @@
 """Admin pages that stay quick at millions of rows, and that write through the services."""
 
-from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from collections.abc import Collection
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.paginator import Paginator
 from django.db.models import DateTimeField, Model, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.utils.functional import cached_property
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from core.db import sql
@@ -18,6 +20,7 @@ M = TypeVar("M", bound=Model)
 
 COUNT_LIMIT = 10_000
 SELECTION_LIMIT = 1_000
+_REFUSAL, _TICKED = "admin_refusal", "admin_ticked"
 
 
 def estimated_count(rows: QuerySet[Any]) -> int:
@@ -68,19 +71,32 @@ class LargeTableAdmin(admin.ModelAdmin[M]):
         return not is_excluded and super().lookup_allowed(lookup, value, request)
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._showing_refusal(super().changeform_view, request, *args, **kwargs)
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Refused as refusal:  # Once more, with a form that fails, and so keeps what it holds.
+            vars(request)[_REFUSAL] = str(refusal)
+            return super().changeform_view(request, *args, **kwargs)
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form = super().get_form(request, *args, **kwargs)
+        if (refusal := vars(request).get(_REFUSAL)) is None:
+            return form
+        return type(form.__name__, (form,), {"clean": lambda self: self.add_error(None, refusal)})
 
     def changelist_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        return self._showing_refusal(super().changelist_view, request, *args, **kwargs)
-
-    def _showing_refusal(
-        self, view: Callable[..., HttpResponse], request: HttpRequest, *args: Any, **kwargs: Any
-    ) -> HttpResponse:
         try:
-            return view(request, *args, **kwargs)
-        except Refused as refusal:
+            return super().changelist_view(request, *args, **kwargs)
+        except Refused as refusal:  # The list again, with the same rows ticked.
             self.message_user(request, str(refusal), messages.ERROR)
-            return HttpResponseRedirect(request.get_full_path())
+            ticked, request.method = request.POST.getlist(ACTION_CHECKBOX_NAME), "GET"
+            response: Any = super().changelist_view(request, *args, **kwargs)
+            for row in response.context_data["cl"].result_list:
+                vars(row)[_TICKED] = str(row.pk) in ticked
+            return cast(HttpResponse, response)
+
+    def action_checkbox(self, obj: M) -> SafeString:
+        box = super().action_checkbox(obj)
+        return SafeString(box.replace(">", " checked>")) if vars(obj).get(_TICKED) else box
 
     def response_action(
         self, request: HttpRequest, queryset: QuerySet[M], *args: Any, **kwargs: Any

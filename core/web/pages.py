@@ -1,29 +1,24 @@
 """What the server-rendered views share."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import wraps
 from typing import Any, TypeVar
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import BadRequest
 from django.http import (
     HttpRequest,
     HttpResponse,
     HttpResponseBase,
-    HttpResponseRedirect,
     QueryDict,
     StreamingHttpResponse,
 )
 from django.shortcuts import render
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.functional import Promise
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 from django.views.generic import TemplateView
-from django_htmx.http import HttpResponseClientRedirect
 
 from core.db.paging import MAX_ID, Cursor
 from core.errors import Refused
@@ -32,6 +27,8 @@ from core.web import rates
 
 PageView = TypeVar("PageView", bound=Callable[..., HttpResponseBase])
 
+_ID = forms.IntegerField(min_value=0, max_value=MAX_ID, required=False)
+
 
 def signed_in_id(request: HttpRequest) -> int:
     """The viewer's id, in a view that only members reach."""
@@ -39,60 +36,32 @@ def signed_in_id(request: HttpRequest) -> int:
     return request.user.pk
 
 
-def way_back(request: HttpRequest) -> str:
-    """The form's `next`, if that is a page of this site."""
-    back = request.POST.get("next", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    return back if is_ours else "/"
-
-
-def is_redrawn(request: HttpRequest) -> bool:
-    """Whether a button has fetched a page again that its reader already had."""
-    return "HX-Request" in request.headers
-
-
-def to_sign_in(request: HttpRequest, back: str) -> HttpResponse:
-    """As a whole page: htmx would put the form under a bar that still says one is signed in."""
-    redirect = redirect_to_login(back)
-    return HttpResponseClientRedirect(redirect.url) if is_redrawn(request) else redirect
-
-
 def page_cursor(request: HttpRequest, *, limit: int = 20) -> Cursor:
-    field = forms.IntegerField(min_value=0, max_value=MAX_ID, required=False)
+    return Cursor(
+        limit, max_id=id_in_query(request, "max_id"), min_id=id_in_query(request, "min_id")
+    )
+
+
+def id_in_query(request: HttpRequest, name: str) -> int | None:
     try:
-        max_id, min_id = (field.clean(request.GET.get(name)) for name in ("max_id", "min_id"))
+        id: int | None = _ID.clean(request.GET.get(name))
     except forms.ValidationError:
         raise BadRequest(_("The cursor in this address is not an id.")) from None
-    return Cursor(limit, max_id=max_id, min_id=min_id)
+    return id
 
 
 def validated(parameters: type[Parameters], form: Mapping[str, Any]) -> dict[str, Any]:
-    """A form's fields, checked as the API checks the same input. Raises `Refused`."""
-    serializer = parameters(data=nest(form) if isinstance(form, QueryDict) else form)
-    if not serializer.is_valid():
-        raise Refused(first_fault(serializer.errors)[0])
-    return dict(serializer.validated_data)
+    """A form's fields, checked as the API checks the same input.
 
-
-def action(view: Callable[..., None]) -> Callable[..., HttpResponse]:
-    """Make a button's view out of a function that takes the request and the signed-in user's id.
-
-    It leads back to the page in the form's `next`, which then shows the outcome or the refusal.
+    Raises `Refused`, which names the field by its `label`, and never by the parameter's name.
     """
-
-    @require_POST
-    @wraps(view)
-    def act(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        back = way_back(request)
-        if request.user.pk is None:
-            return to_sign_in(request, back)
-        try:
-            view(request, request.user.pk, **arguments)
-        except Refused as refusal:
-            messages.error(request, str(refusal))
-        return HttpResponseRedirect(back)
-
-    return act
+    serializer = parameters(data=nest(form) if isinstance(form, QueryDict) else form)
+    if serializer.is_valid():
+        return dict(serializer.validated_data)
+    name, _colon, fault = first_fault(serializer.errors)[0].partition(": ")
+    field = serializer.fields.get(name.partition("[")[0])
+    label = field.label if field and isinstance(field.label, Promise) else None
+    raise Refused(f"{label}: {fault}" if label else fault)
 
 
 def refusal_past(request: HttpRequest, rate: rates.Rate) -> HttpResponse | None:

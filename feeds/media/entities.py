@@ -14,9 +14,9 @@ class MediaAttachmentEntity(Entity, kw_only=True):
     preview_url: Url
     description: str | None
     meta: Json
+    blurhash: str | None
     type: str = "image"
     remote_url: Url | None = None
-    blurhash: str | None = None
 
     @classmethod
     def of(cls, image: CachedImage, origin: str, holder_id: int | None) -> Self:
@@ -30,6 +30,7 @@ class MediaAttachmentEntity(Entity, kw_only=True):
             preview_url=origin + image.preview_address + query,
             description=image.description or None,
             meta={"original": original, "small": small, **focus},
+            blurhash=image.blurhash or None,
         )
 
 

@@ -20,10 +20,12 @@ class CachedImage(msgspec.Struct, frozen=True):
     description: str
     focus: tuple[float, ...]
     """Its x and y, each from -1 to 1, or nothing."""
+    blurhash: str
 
     @classmethod
     def of(cls, row: Image) -> Self:
-        return cls(row.pk, row.name, row.width, row.height, row.description, tuple(row.focus))
+        focus = tuple(row.focus)
+        return cls(row.pk, row.name, row.width, row.height, row.description, focus, row.blurhash)
 
     @property
     def preview_size(self) -> tuple[int, int]:

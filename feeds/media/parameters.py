@@ -21,7 +21,7 @@ class Focus(serializers.CharField):
 
 
 class ImageDetails(Parameters):
-    description = Text(MAX_DESCRIPTION_LENGTH, help_text="Alt text.")
+    description = Text(MAX_DESCRIPTION_LENGTH, label=_("Description"), help_text="Alt text.")
     focus = Focus(
         required=False,
         allow_blank=True,

@@ -37,7 +37,12 @@ def upload(*, owner_id: int, file: IO[bytes], **details: Any) -> CachedImage:
             message = _("You have %(limit)d images in no post. They are cleared after a day.")
             raise TooMany(message, limit=MAX_UNUSED)
         row = Image.objects.create(
-            owner_id=owner_id, name=name, width=made.width, height=made.height, **details
+            owner_id=owner_id,
+            name=name,
+            width=made.width,
+            height=made.height,
+            blurhash=made.blurhash,
+            **details,
         )
     return CachedImage.of(row)
 
@@ -56,7 +61,9 @@ def attach(*, owner_id: int, post_id: int, image_ids: Sequence[int]) -> None:
     """Give a post these further images, inside its write. Raises `Refused`."""
     attached = unused(owner_id).filter(pk__in=image_ids).update(post_id=post_id) if image_ids else 0
     if attached < len(image_ids):
-        raise Refused(_("media_ids: an image is not yours, is in another post or has expired."))
+        raise Refused(
+            _("An image is not yours, is in another post or has expired."), parameter="media_ids"
+        )
 
 
 def describe(images: QuerySet[Image], details_by_id: Mapping[int, Details]) -> bool:

@@ -1,57 +1,32 @@
-from typing import Self
+from dataclasses import replace
 
-from msgspec import UNSET, UnsetType
-from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
-from core.api.entities import Entity, Timestamp
+from accounts.profiles.selectors import account_by_id
+from accounts.profiles.services import update_profile
 from core.api.views import ApiView, operation
-from core.parameters import Distinct, Id, PageParameters, Parameters
-from core.text.times import timestamp
-from feeds.notifications import selectors, services
-from feeds.notifications.selectors import NotificationFilter
-from feeds.posts.entities import StatusEntity
-
-MOST_COUNTED = 1_000
-
-
-class NotificationEntity(Entity):
-    id: str
-    type: services.Kind
-    created_at: Timestamp
-    account: AccountEntity
-    status: StatusEntity | UnsetType = UNSET
-
-    @classmethod
-    def of(cls, notification: selectors.LoadedNotification, origin: str) -> Self:
-        return cls(
-            str(notification.id),
-            services.Kind(notification.kind),
-            timestamp(notification.created_at),
-            AccountEntity.of(notification.actor.account, origin),
-            StatusEntity.of(notification.post, origin) if notification.post else UNSET,
-        )
-
-
-class Filters(Parameters):
-    types = Distinct(child=serializers.CharField(max_length=50), max_length=30, default=list)
-    exclude_types = Distinct(
-        child=serializers.CharField(max_length=50), max_length=30, default=list
-    )
-    account_id = Id(default=None)
-
-
-class NotificationPage(PageParameters, Filters):
-    pass
+from core.db.paging import Cursor, Page
+from core.parameters import PageParameters
+from feeds.notifications import parameters, selectors, services
+from feeds.notifications.entities import (
+    SAMPLE_ACCOUNTS,
+    CountEntity,
+    GroupedNotificationsEntity,
+    NotificationEntity,
+    NotificationPolicyEntity,
+    PolicySummaryEntity,
+)
+from feeds.notifications.groups import Members, groups, key_of, named_by
+from feeds.notifications.rows import Group
+from feeds.notifications.selectors import LoadedNotification
 
 
 class Notifications(ApiView):
-    @operation("read:notifications", takes=NotificationPage)
+    @operation("read:notifications", takes=parameters.NotificationPage)
     def get(self, request: Request) -> list[NotificationEntity]:
         """My notifications, newest first."""
-        which = self.params_as(NotificationFilter)
-        page = selectors.notifications(self.user_id, self.cursor, which)
+        page = selectors.notifications(self.user_id, self.cursor, self.params["which"])
         return self.paged(page, NotificationEntity.of)
 
 
@@ -63,28 +38,19 @@ class NotificationDetail(ApiView):
         return NotificationEntity.of(notification, self.origin)
 
 
-class CountParameters(Filters):
-    limit = serializers.IntegerField(min_value=1, default=100, help_text="1,000 at most.")
-
-
-class CountEntity(Entity):
-    count: int
-
-
 class UnreadCount(ApiView):
-    @operation("read:notifications", takes=CountParameters)
+    @operation("read:notifications", takes=parameters.Counting)
     def get(self, request: Request) -> CountEntity:
         """How many are newer than my `notifications` marker, up to `limit`."""
-        limit = min(self.params["limit"], MOST_COUNTED)
-        which = self.params_as(NotificationFilter)
-        return CountEntity(selectors.unread_count(self.user_id, limit, which))
+        limit, which = self.params["limit"], self.params["which"]
+        return CountEntity(len(selectors.unread(self.user_id, limit, which)))
 
 
 class Dismiss(ApiView):
     @operation("write:notifications")
     def post(self, request: Request, notification_id: int) -> None:
         """Remove one notification."""
-        services.dismiss(recipient_id=self.user_id, notification_id=notification_id)
+        services.dismiss(recipient_id=self.user_id, which=notification_id)
 
 
 class Clear(ApiView):
@@ -92,3 +58,89 @@ class Clear(ApiView):
     def post(self, request: Request) -> None:
         """Remove all my notifications."""
         services.clear(recipient_id=self.user_id)
+
+
+class GroupView(ApiView):
+    def members(self, group_key: str, cursor: Cursor) -> Page[LoadedNotification]:
+        """Raises `NotFound` for a key that is none, or a lone notification that is gone."""
+        if isinstance(which := named_by(group_key), Group):
+            return selectors.notifications(
+                self.user_id, cursor, replace(selectors.ALL, group=which)
+            )
+        return Page([selectors.one_notification(self.user_id, which)])
+
+    def results(self, by_key: dict[str, Members]) -> GroupedNotificationsEntity:
+        keys = {which: key for key in by_key if isinstance(which := named_by(key), Group)}
+        totals = selectors.rows_of(self.user_id).totals(keys)
+        by_group = {keys[group]: total for group, total in totals.items()}
+        return GroupedNotificationsEntity.of(by_key, by_group, self.origin)
+
+
+class Groups(GroupView):
+    @operation("read:notifications", takes=parameters.GroupPage)
+    def get(self, request: Request) -> GroupedNotificationsEntity:
+        """My notifications, with each day's follows, and likes and reposts of a post, as one."""
+        grouped = self.params["grouped_types"]
+        page = groups(self.user_id, self.cursor, self.params["which"], grouped)
+        self.link_pages(page)
+        return self.results({key_of(members[0].row, grouped): members for members in page})
+
+
+class GroupDetail(GroupView):
+    @operation("read:notifications")
+    def get(self, request: Request, group_key: str) -> GroupedNotificationsEntity:
+        """One group of my notifications."""
+        if not (members := self.members(group_key, Cursor(SAMPLE_ACCOUNTS)).items):
+            raise selectors.no_such_notification()
+        return self.results({group_key: members})
+
+
+class GroupAccounts(GroupView):
+    @operation("read:notifications", takes=PageParameters)
+    def get(self, request: Request, group_key: str) -> list[AccountEntity]:
+        """The accounts in a group, latest first."""
+        page = self.members(group_key, self.cursor)
+        return self.paged(page, lambda each, origin: AccountEntity.of(each.actor.account, origin))
+
+
+class DismissGroup(ApiView):
+    @operation("write:notifications")
+    def post(self, request: Request, group_key: str) -> None:
+        """Remove a group's notifications."""
+        services.dismiss(recipient_id=self.user_id, which=named_by(group_key))
+
+
+class ClearGroups(ApiView):
+    @operation("write:notifications")
+    def post(self, request: Request) -> None:
+        """Remove all my notifications."""
+        services.clear(recipient_id=self.user_id)
+
+
+class UnreadGroupCount(ApiView):
+    @operation("read:notifications", takes=parameters.GroupCounting)
+    def get(self, request: Request) -> CountEntity:
+        """How many groups my latest 1,000 unread notifications make, up to `limit`."""
+        unread = selectors.unread(self.user_id, parameters.MOST_COUNTED, self.params["which"])
+        keys = {key_of(each.row, self.params["grouped_types"]) for each in unread}
+        return CountEntity(min(len(keys), self.params["limit"]))
+
+
+class NotificationPolicy(ApiView):
+    @operation("read:notifications")
+    def get(self, request: Request) -> NotificationPolicyEntity:
+        """Whose notifications I get. Nothing is held back for review."""
+        drops = account_by_id(self.user_id).hears_only_followed
+        return NotificationPolicyEntity("drop" if drops else "accept", PolicySummaryEntity())
+
+    @operation("write:notifications", takes=parameters.Policy)
+    def patch(self, request: Request) -> NotificationPolicyEntity:
+        """Hear only from those whom I follow, or from everyone."""
+        if choice := self.params.get("for_not_following"):
+            update_profile(account_id=self.user_id, hears_only_followed=choice == "drop")
+        return self.get(request)
+
+    @operation("write:notifications", takes=parameters.Policy)
+    def put(self, request: Request) -> NotificationPolicyEntity:
+        """The same as PATCH."""
+        return self.patch(request)

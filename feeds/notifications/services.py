@@ -1,17 +1,17 @@
 """A notification for one account is stored in the write that causes it."""
 
 from collections.abc import Collection, Iterable
-from datetime import timedelta
-
-from django.utils.translation import gettext as _
+from datetime import UTC, datetime, time, timedelta
 
 from core.db import locks, sql
-from core.errors import NotFound
+from core.db.paging import MAX_ID
 from feeds.models import Marker, Notification
-from feeds.notifications.selectors import last_committed_id
+from feeds.notifications.rows import Group, last_committed_id
+from feeds.notifications.selectors import no_such_notification
 from feeds.timelines.markers.services import save_marker
 
 Kind = Notification.Kind
+Outcome = Notification.Outcome
 
 # A follow or request that comes again after this long is news again.
 QUIET_TIME = timedelta(days=1)
@@ -28,8 +28,13 @@ _RECORD = f"""
 """
 _AGAIN = "is_undone = false WHERE old.is_undone"
 _ANEW = """
-    id = excluded.id, created_at = now(), is_dismissed = false
+    id = excluded.id, created_at = now(), is_dismissed = false, outcome = ''
     WHERE old.created_at < now() - %(quiet)s
+"""
+_ANSWER = f"""
+    UPDATE notification SET outcome = %s
+    FROM unnest(%s::bigint[], %s::bigint[]) AS request (asker_id, asked_id)
+    WHERE (actor_id, recipient_id, kind, post_id) = (asker_id, asked_id, '{Kind.REQUEST}', 0)
 """
 _UNDO = """
     UPDATE notification SET is_undone = true
@@ -55,16 +60,33 @@ def mark_undone(kind: Kind, acts: Collection[tuple[int, int]]) -> None:
         sql.execute(_UNDO, [*sql.columns(acts), kind.value])
 
 
-def dismiss(*, recipient_id: int, notification_id: int) -> None:
-    own = Notification.objects.filter(recipient_id=recipient_id, pk=notification_id)
-    if not own.update(is_dismissed=True):
-        raise NotFound(_("You have no such notification."))
+def note_answers(keys: Collection[tuple[int, int]], outcome: str) -> None:
+    """Each of `keys` is a request: the asker's id, and then that of the account that answered."""
+    sql.execute(_ANSWER, [str(outcome), *sql.id_columns(keys)])
 
 
-def clear(*, recipient_id: int) -> None:
-    """Remove all of an account's notifications: by a marker, since there may be any number."""
-    save_marker(
-        account_id=recipient_id,
-        timeline=Marker.Timeline.CLEARED,
-        id=last_committed_id(recipient_id),
-    )
+def dismiss(*, recipient_id: int, which: int | Group) -> None:
+    """Remove one notification, given its id, or a group. Raises `NotFound`."""
+    own = Notification.objects.filter(recipient_id=recipient_id)
+    if isinstance(which, Group):
+        start = datetime.combine(which.day, time.min, UTC)
+        day = (start, datetime.combine(which.day, time.max, UTC))
+        wanted = own.filter(kind=which.kind, post_id=which.post_id, created_at__range=day)
+    else:
+        wanted = own.filter(pk=which)
+    if not wanted.update(is_dismissed=True):
+        raise no_such_notification()
+
+
+def mark_read(*, recipient_id: int, up_to: int) -> None:
+    _raise_marker(recipient_id, Marker.Timeline.NOTIFICATIONS, up_to)
+
+
+def clear(*, recipient_id: int, up_to: int = MAX_ID) -> None:
+    """Remove an account's notifications: by a marker, since there may be any number."""
+    _raise_marker(recipient_id, Marker.Timeline.CLEARED, up_to)
+
+
+def _raise_marker(recipient_id: int, timeline: str, up_to: int) -> None:
+    id = min(up_to, last_committed_id(recipient_id))
+    save_marker(account_id=recipient_id, timeline=timeline, id=id, only_forward=True)

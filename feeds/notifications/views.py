@@ -2,22 +2,28 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
-from core.web.pages import action, member_page, page_cursor, signed_in_id
+from core.db.paging import Cursor, Page
+from core.web.actions import Parts, action, ask_first
+from core.web.pages import id_in_query, member_page, page_cursor, signed_in_id
 from feeds.models import Marker
 from feeds.notifications import selectors, services
+from feeds.notifications.groups import Members, groups
+from feeds.notifications.rows import Kind, NotificationFilter
 from feeds.timelines.markers.selectors import last_read_id
-from feeds.timelines.markers.services import save_marker
 
 SHOWN_IN_BAR = 20
-TIMELINE = Marker.Timeline.NOTIFICATIONS
+EVERYTHING = NotificationFilter(with_answered=True)
+MENTIONS = NotificationFilter([Kind.MENTION])
 
 
 def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
     """A context processor. The count is read only by a page that shows it."""
 
     def label() -> str:
-        count = selectors.unread_count(signed_in_id(request), SHOWN_IN_BAR + 1)
+        count = len(selectors.unread(signed_in_id(request), SHOWN_IN_BAR + 1))
         return f"{SHOWN_IN_BAR}+" if count > SHOWN_IN_BAR else str(count or "")
 
     return {"unread_notifications": label}
@@ -25,17 +31,52 @@ def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
 
 @member_page
 def notifications(request: HttpRequest) -> HttpResponse:
-    """The page of notifications. Showing them marks them as read."""
+    """The marker moves only when the reader has come down to it, so nothing unseen is read.
+
+    If the first page reaches it, that is now. A later page tells `reading.js` how far.
+    """
+    account_id, cursor = signed_in_id(request), page_cursor(request)
+    read_id = last_read_id(account_id, Marker.Timeline.NOTIFICATIONS)
+    page, is_first = groups(account_id, cursor, EVERYTHING), cursor == Cursor()
+    top = (page.previous_id if is_first else id_in_query(request, "top")) or 0
+    has_more = top > read_id and _has_unread_below(account_id, page, read_id)
+    reads = top if top > read_id and not has_more else 0
+    context = {"page": page, "read_id": read_id, "top": top, "has_more": has_more, "reads": reads}
+    if is_first and not has_more:
+        if reads:
+            services.mark_read(recipient_id=account_id, up_to=reads)
+        context |= {"reads": 0, "unread_notifications": str}
+    return render(request, "feeds/notifications/list.html", context)
+
+
+@member_page
+def mentions(request: HttpRequest) -> HttpResponse:
+    """It marks nothing as read, since it leaves the other kinds unseen."""
     account_id = signed_in_id(request)
-    read_id = last_read_id(account_id, TIMELINE)
-    # Hidden ones too, or each page would look again.
-    newest_id = selectors.last_committed_id(account_id)
-    page = selectors.notifications(account_id, page_cursor(request))
-    if (top := max(newest_id, page.previous_id or 0)) > read_id:
-        save_marker(account_id=account_id, timeline=TIMELINE, id=top, only_forward=True)
-    return render(request, "feeds/notifications/list.html", {"page": page, "read_id": read_id})
+    page = groups(account_id, page_cursor(request), MENTIONS)
+    read_id = last_read_id(account_id, Marker.Timeline.NOTIFICATIONS)
+    context = {"page": page, "read_id": read_id, "top": None, "has_more": False, "reads": 0}
+    return render(request, "feeds/notifications/list.html", context)
 
 
 @action
-def clear(request: HttpRequest, user_id: int) -> None:
-    services.clear(recipient_id=user_id)
+def mark_read(request: HttpRequest, user_id: int, up_to: int) -> Parts:
+    services.mark_read(recipient_id=user_id, up_to=up_to)
+    return Parts("feeds/notifications/parts.html", {})
+
+
+@action
+def clear(request: HttpRequest, user_id: int, up_to: int) -> str:
+    question = _(
+        "Clear all your notifications, up to the newest on this page? They cannot be had again."
+    )
+    ask_first(request, question, yes=_("Clear all"))
+    services.clear(recipient_id=user_id, up_to=up_to)
+    return reverse("notifications")
+
+
+def _has_unread_below(account_id: int, page: Page[Members], read_id: int) -> bool:
+    if page.next_id is None or page.next_id <= read_id:
+        return False
+    below = Cursor(1, max_id=page.next_id, since_id=read_id)
+    return selectors.notifications(account_id, below).next_id is not None

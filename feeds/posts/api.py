@@ -116,13 +116,13 @@ class Context(ApiView):
     def get(self, request: Request, post_id: int) -> ContextEntity:
         """A post's thread: up to 100 posts above it and 500 below. `replies` pages any number."""
         thread = threads.thread(self.viewer_id, visible_post(self.viewer_id, post_id))
-        descendants = [StatusEntity.of(each, self.origin) for each in thread.descendants if each]
+        descendants = [StatusEntity.of(each, self.origin) for each in thread.descendants]
         # Apps drop a reply whose parent is not in the list.
         for status in descendants:
             if parent := thread.stand_ins.get(int(status.id)):
                 status.in_reply_to_id = str(parent.id)
                 status.in_reply_to_account_id = str(parent.row.author_id)
-        ancestors = [StatusEntity.of(each, self.origin) for each in thread.ancestors if each]
+        ancestors = [StatusEntity.of(each, self.origin) for each in thread.ancestors]
         return ContextEntity(ancestors, descendants)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from accounts.profiles.parameters import audience_field, visibility_field
@@ -15,7 +16,7 @@ MAX_KEY_LENGTH = 255
 
 
 class Attached(Parameters):
-    media_ids = Ids(source="image_ids", required=False, max_length=MAX_IMAGES)
+    media_ids = Ids(source="image_ids", required=False, max_length=MAX_IMAGES, label=_("Images"))
 
 
 class StatusContent(Attached):
@@ -57,15 +58,20 @@ class ImageChanges(ImageDetails):
     id = Id()
 
 
-class StatusChanges(StatusContent):
-    UNSUPPORTED = (*StatusContent.UNSUPPORTED, "ref")
-
-    visibility = visibility_field(help_text="It cannot change. Asking for less is refused.")
-    media_attributes = Limited(child=ImageChanges(), required=False, max_length=MAX_IMAGES)
+class Described(Attached):
+    media_attributes = Limited(
+        child=ImageChanges(), required=False, max_length=MAX_IMAGES, label=_("Description")
+    )
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         details = {each.pop("id"): each for each in given.pop("media_attributes", [])}
         return given | {"image_details": details}
+
+
+class StatusChanges(StatusContent, Described):
+    UNSUPPORTED = (*StatusContent.UNSUPPORTED, "ref")
+
+    visibility = visibility_field(help_text="It cannot change. Asking for less is refused.")
 
 
 class NewRepost(Parameters):

@@ -10,13 +10,11 @@ from random import randrange
 from uuid import uuid4
 
 from django.db import transaction
-from django.http import HttpRequest
 
 from core.cache import trust
 from core.db import sql
 from core.redis import client
 from core.redis.calls import COMMAND_SIZE, Call, Script
-from core.web.pages import is_redrawn
 from feeds.models import ViewBucket
 from feeds.posts.selectors.loading import LoadedPost
 
@@ -79,11 +77,6 @@ def record_views(viewer_id: int | None, posts: Iterable[LoadedPost]) -> None:
     if viewer_id is not None:
         calls.append(_NOTE_VIEWER(viewers_keys(set(authors.values())), viewer_id, TTL_SECONDS))
     trust.run(*calls)
-
-
-def record_page_views(request: HttpRequest, posts: Iterable[LoadedPost]) -> None:
-    if not is_redrawn(request):
-        record_views(request.user.pk, posts)
 
 
 def viewers_this_week(author_id: int) -> int | None:

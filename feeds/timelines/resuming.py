@@ -1,29 +1,41 @@
-"""How the home page moves its reader's marker: the id up to which they have read."""
+"""Where home offers to take its reader back to.
+
+The *place* is the post that the reader last had on screen. The marker `home`, which apps share,
+goes with it, except that it never moves up over a post that was not seen.
+"""
 
 from typing import NamedTuple
 
 from core.db.paging import Cursor, Page
 from feeds.models import Marker
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.timelines.markers.selectors import last_read_id
-from feeds.timelines.markers.services import save_marker
-from feeds.timelines.selectors import home_feed
+from feeds.timelines.markers.selectors import markers_of
+
+HOME, PLACE = Marker.Timeline.HOME, Marker.Timeline.PLACE
 
 
-class MarkerOnPage(NamedTuple):
-    newest_read_id: int = 0
-    """The post on this page above which all is new."""
-    resume_id: int = 0
-    """The marker, when it is too far below this page to be moved."""
+class Reading(NamedTuple):
+    marker_id: int
+    stopped_at: int
+    """Where the reader stopped, if that is below the top of the feed."""
+    on_arrival: dict[str, int]
+    """The markers that opening this page sets, by the post that is then on screen."""
 
 
-def move_marker(reader_id: int, cursor: Cursor, page: Page[LoadedPost]) -> MarkerOnPage:
-    """Move the marker up to the page's top, unless that would pass over a post below the page."""
-    read_id, ids = last_read_id(reader_id, Marker.Timeline.HOME), [e.id for e in page]
-    if not ids or ids[0] <= read_id:
-        return MarkerOnPage()
-    between = Cursor(1, max_id=ids[-1], since_id=read_id)
-    if read_id and page.next_id and ids[-1] > read_id and home_feed(reader_id, between).next_id:
-        return MarkerOnPage(resume_id=read_id) if cursor == Cursor() else MarkerOnPage()
-    save_marker(account_id=reader_id, timeline=Marker.Timeline.HOME, id=ids[0], only_forward=True)
-    return MarkerOnPage(newest_read_id=next((id for id in ids if id <= read_id), 0))
+def reading_of(reader_id: int, cursor: Cursor, page: Page[LoadedPost]) -> Reading:
+    markers = markers_of(reader_id, [HOME, PLACE])
+    marker_id = markers[HOME].last_read_id if HOME in markers else 0
+    ids = [post.id for post in page]
+    # An app moves only the marker, so the one that was saved last is the place.
+    latest_first = sorted(markers.values(), key=lambda each: each.updated_at, reverse=True)
+    top = ids[0] if ids and cursor == Cursor() else None
+    stops = [each.last_read_id for each in latest_first if top is None or each.last_read_id < top]
+    stopped_at = stops[0] if stops and ids else 0
+    if not ids or (top and marker_id and ids[1:] and marker_id < ids[1]):
+        return Reading(marker_id, stopped_at, {})
+    if cursor.min_id is not None:  # Whoever reads upwards starts at the page's end.
+        return Reading(marker_id, 0, dict.fromkeys([HOME, PLACE], ids[-1]))
+    if top and marker_id:
+        return Reading(marker_id, stopped_at, {HOME: top} if marker_id < top else {})
+    moved = [HOME, PLACE] if not marker_id or ids[0] <= marker_id else [PLACE]
+    return Reading(marker_id, stopped_at, dict.fromkeys(moved, ids[0]))

@@ -31,14 +31,17 @@ class FeedFilter:
 
     only_media: bool = False
     exclude_replies: bool = False
+    only_replies: bool = False
     exclude_reblogs: bool = False
     tagged: str = ""
 
     def __call__(self, post: LoadedPost) -> bool:
         row = post.row
+        answers_another = row.parent_author_id not in (None, row.author_id)
         return not (
             (self.only_media and not row.images)
-            or (self.exclude_replies and row.parent_author_id not in (None, row.author_id))
+            or (self.exclude_replies and answers_another)
+            or (self.only_replies and not answers_another)
             or (self.exclude_reblogs and post.original)
             or (self.tagged and tag_name(self.tagged) not in hashtags(row.text))
         )

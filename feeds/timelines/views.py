@@ -4,12 +4,9 @@ from django.utils.translation import gettext as _
 
 from core.db.paging import Page
 from core.text.tokens import MAX_TAG_LENGTH
-from core.web.pages import action, member_page, page_cursor, public_page, signed_in_id
-from feeds.models import Marker
+from core.web.pages import member_page, page_cursor, public_page, signed_in_id
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.view_counts import record_page_views
 from feeds.timelines import selectors
-from feeds.timelines.markers.services import save_marker
 from follows.lists.selectors import own_list
 
 
@@ -24,7 +21,7 @@ def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
     own = own_list(signed_in_id(request), list_id)
     page = selectors.list_feed(own, page_cursor(request))
     hint = _("Add people from the menu on their profiles.")
-    return _render(request, own.title, page, list=own, hint=hint)
+    return _render(request, own.title, page, list_id=list_id, hint=hint)
 
 
 @member_page
@@ -36,7 +33,7 @@ def likes(request: HttpRequest) -> HttpResponse:
 @member_page
 def bookmarks(request: HttpRequest) -> HttpResponse:
     page = selectors.bookmarks_feed(signed_in_id(request), page_cursor(request))
-    return _render(request, _("Bookmarks"), page, hint=_("Bookmark one from its ⋯ menu."))
+    return _render(request, _("Bookmarks"), page, hint=_("Every post has a button for it."))
 
 
 @public_page
@@ -51,19 +48,8 @@ def tag(request: HttpRequest, name: str) -> HttpResponse:
     return _render(request, f"#{name[:MAX_TAG_LENGTH]}", page)
 
 
-@public_page
-def replies(request: HttpRequest, post_id: int) -> HttpResponse:
-    page = selectors.replies_feed(request.user.pk, post_id, page_cursor(request))
-    return _render(request, _("Replies"), page)
-
-
-@action
-def mark_read(request: HttpRequest, user_id: int, post_id: int) -> None:
-    save_marker(account_id=user_id, timeline=Marker.Timeline.HOME, id=post_id)
-
-
 def _render(
-    request: HttpRequest, title: str, page: Page[LoadedPost], **context: object
+    request: HttpRequest, title: str, page: Page[LoadedPost], hint: str = "", list_id: int = 0
 ) -> HttpResponse:
-    record_page_views(request, page)
-    return render(request, "feeds/timelines/feed.html", {"title": title, "page": page, **context})
+    context = {"title": title, "page": page, "hint": hint, "list_id": list_id}
+    return render(request, "feeds/timelines/feed.html", context)

@@ -14,3 +14,7 @@ def dismiss(*, account_id: int, target_id: int) -> None:
     if all(account.state != User.State.DELETED for account in account_states(both).values()):
         row = Dismissal(account_id=account_id, target_id=target_id)
         Dismissal.objects.bulk_create([row], ignore_conflicts=True)
+
+
+def undo_dismissal(*, account_id: int, target_id: int) -> None:
+    Dismissal.objects.filter(account_id=account_id, target_id=target_id).delete()

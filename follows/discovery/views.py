@@ -1,13 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts.profiles.selectors import account_by_id
-from core.web.pages import action, member_page, signed_in_id
+from core.web.actions import Parts, action
+from core.web.pages import member_page, signed_in_id
 from follows.discovery import services
 from follows.discovery.suggestions import Source, Suggestions
-from follows.relations.selectors import relationship
 
 ROW_SIZES = {Source.FOLLOWS_YOU: 6, Source.FRIENDS_OF_FRIENDS: 20, Source.MOST_FOLLOWED: 10}
+ON_CARD = 3
 
 
 @member_page
@@ -17,13 +17,15 @@ def explore(request: HttpRequest) -> HttpResponse:
     return render(request, "follows/discovery/explore.html", rows)
 
 
-@action
-def dismiss(request: HttpRequest, user_id: int, account_id: int) -> None:
-    services.dismiss(account_id=user_id, target_id=account_id)
-
-
 @member_page
-def followed_row(request: HttpRequest, account_id: int) -> HttpResponse:
-    """Where a suggestion's row is redrawn from, since following it takes it off its own page."""
-    other = relationship(request.user.pk, account_by_id(account_id))
-    return render(request, "follows/discovery/followed.html", {"relationship": other})
+def card(request: HttpRequest) -> HttpResponse:
+    """A few suggestions, which a page loads after itself."""
+    suggestions = Suggestions(signed_in_id(request)).take(ON_CARD)
+    return render(request, "follows/discovery/card.html", {"suggestions": suggestions})
+
+
+@action
+def set_dismissed(request: HttpRequest, user_id: int, account_id: int, dismissed: bool) -> Parts:
+    change = services.dismiss if dismissed else services.undo_dismissal
+    change(account_id=user_id, target_id=account_id)
+    return Parts("follows/discovery/parts.html", {"id": account_id, "dismissed": dismissed})

@@ -1,3 +1,4 @@
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from core.parameters import Parameters, Text
@@ -5,7 +6,7 @@ from follows.index.queries import Order
 
 
 class ListQueryParameters(Parameters):
-    q = Text(100, help_text="My lists: a part of a name.")
+    q = Text(100, label=_("Search"), help_text="My lists: a part of a name.")
     status = serializers.ChoiceField(
         ["mutual", "following", "follower"],
         required=False,

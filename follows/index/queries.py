@@ -42,8 +42,8 @@ class ListQuery:
             FollowStatus.FOLLOWING if isinstance(whole.of, Following) else FollowStatus.FOLLOWER
         )
         if self.status not in ("", FollowStatus.MUTUAL, one_way):
-            message = _("status: in this list it is either mutual or %(status)s.")
-            raise Refused(message, status=one_way)
+            message = _("This list can be narrowed to mutual or %(status)s.")
+            raise Refused(message, parameter="status", status=one_way)
         if not whole.of.in_redis and (self.q or by_post or self.status == one_way):
             raise Refused(_("So many followers can be listed only by newest, oldest or mutual."))
 

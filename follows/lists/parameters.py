@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 
 from core.parameters import Flag, Ids, Parameters, Text
@@ -9,7 +10,7 @@ from follows.relations.services import MAX_AT_ONCE
 
 
 class ListChanges(Parameters):
-    title = Text(MAX_TITLE_LENGTH, allow_blank=False)
+    title = Text(MAX_TITLE_LENGTH, allow_blank=False, label=gettext_lazy("Title"))
     replies_policy = serializers.ChoiceField(FollowList.Replies.values, required=False)
     exclusive = Flag(required=False, help_text="Only false: home holds everyone I follow.")
 
@@ -20,7 +21,7 @@ class ListChanges(Parameters):
 
 
 class NewList(ListChanges):
-    title = Text(MAX_TITLE_LENGTH, required=True)
+    title = Text(MAX_TITLE_LENGTH, required=True, label=gettext_lazy("Title"))
 
 
 class MemberIds(Parameters):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts.profiles.selectors import account_by_id
 from accounts.states import lock_own_account
 from core.db import locks, sql
 from core.errors import NotFound, Refused
@@ -26,8 +27,11 @@ _LEAVE = """
 
 
 @transaction.atomic
-def create_list(*, owner_id: int, **fields: str) -> FollowList:
+def create_list(*, owner_id: int, once: bool = False, **fields: str) -> FollowList:
+    """Make a list. With `once`, one that is just like it will do."""
     lock_own_account(owner_id)
+    if once and (same := FollowList.objects.filter(owner_id=owner_id, **fields).first()):
+        return same
     if FollowList.objects.filter(owner_id=owner_id).count() >= MAX_LISTS:
         raise Refused(_("An account can have %(limit)d lists at most."), limit=MAX_LISTS)
     return FollowList.objects.create(owner_id=owner_id, **fields)
@@ -50,7 +54,8 @@ def add_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) ->
     with _held(owner_id, list_id, account_ids) as follow_list:
         for id, (mine, _theirs) in both_ways(owner_id, account_ids).items():
             if not mine.follows:
-                raise NotFound(_("You do not follow account %(id)d."), id=id)
+                name = account_by_id(id, with_suspended=True).full_name
+                raise NotFound(_("You do not follow %(name)s."), name=name)
         rows = [ListMember(follow_list=follow_list, account_id=id) for id in account_ids]
         ListMember.objects.bulk_create(rows, ignore_conflicts=True)
 

@@ -8,8 +8,9 @@ from core.parameters import Flag, PageParameters
 from core.text.times import timestamp
 from follows.relations import restrictions, selectors, services
 from follows.relations.entities import ListedAccountEntity, MutedAccountEntity, RelationshipEntity
+from follows.relations.notes import set_note
 from follows.relations.pairs import stored_both_ways
-from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms
+from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms, NoteText
 
 
 class RelationshipView(ApiView):
@@ -156,6 +157,14 @@ class Unmute(RelationshipView):
     def post(self, request: Request, account_id: int) -> RelationshipEntity:
         """Lift a mute."""
         restrictions.unmute(account_id=self.user_id, target_id=account_id)
+        return self.cached_relationship(account_id)
+
+
+class Note(RelationshipView):
+    @operation("write:accounts", takes=NoteText)
+    def post(self, request: Request, account_id: int) -> RelationshipEntity:
+        """Write my private note on an account. With no `comment`, delete it."""
+        set_note(account_id=self.user_id, target_id=account_id, **self.params)
         return self.cached_relationship(account_id)
 
 

@@ -24,10 +24,10 @@ class RelationshipEntity(Entity, kw_only=True):
     muting_notifications: bool
     requested: bool
     requested_by: bool
+    note: Annotated[str, Meta(description="My private note.")]
     domain_blocking: bool = False
     endorsed: bool = False
     languages: list[str] | None = None
-    note: str = ""
 
     @classmethod
     def of(cls, account_id: int, mine: OneWayRelationship, theirs: OneWayRelationship) -> Self:
@@ -46,6 +46,7 @@ class RelationshipEntity(Entity, kw_only=True):
             muting_notifications=mine.mutes_notifications,
             requested=mine.requests,
             requested_by=theirs.requests,
+            note=mine.note,
         )
 
 

@@ -21,6 +21,7 @@ from follows.models import (
     Follow,
     FollowRequest,
     Mute,
+    Note,
 )
 from follows.relations import restrictions, rows
 from follows.relations.pairs import both_ways
@@ -43,7 +44,7 @@ class Source(NamedTuple):
         return self.model is (DormantFollow if account.state == State.PRESENT else Follow)
 
 
-_MODELS: list[type[DirectedRow]] = [*rows.TABLES, Block, Mute]
+_MODELS: list[type[DirectedRow]] = [*rows.TABLES, Block, Mute, Note]
 SOURCES = [Source(model, column) for model in _MODELS for column in model.KEY]
 
 

@@ -32,6 +32,7 @@ class OneWayRelationship(msgspec.Struct, frozen=True, omit_defaults=True):
     has_mute: bool = False
     mute_hides_notifications: bool = False
     mute_expires_at: datetime | None = None
+    note: str = ""
 
     @property
     def has_follow_row(self) -> bool:
@@ -70,6 +71,8 @@ _LOAD = f"""
             SELECT {_FOLLOW.format(stage="dormant", table="dormant_follow")} UNION ALL
             SELECT jsonb_build_object('blocks', true)
             FROM block WHERE account_id = one AND target_id = other UNION ALL
+            SELECT jsonb_build_object('note', text)
+            FROM note WHERE account_id = one AND target_id = other UNION ALL
             SELECT jsonb_build_object(
                 'has_mute', true,
                 'mute_hides_notifications', hides_notifications, 'mute_expires_at', expires_at

@@ -4,15 +4,35 @@ from datetime import timedelta
 from typing import Any
 
 from django.utils import timezone
+from django.utils.text import normalize_newlines
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from core.parameters import Flag, Ids, Parameters
-from follows.models import MAX_DAILY_CAP
+from core.parameters import Flag, Ids, Parameters, Text
+from follows.models import MAX_DAILY_CAP, MAX_NOTE_LENGTH
 from follows.relations import services
+
+# On a page. Django reads 1,000 fields of a form at most.
+MAX_SELECTED = 900
 
 
 class AccountIds(Parameters):
     id = Ids(max_length=services.MAX_AT_ONCE, default=list, help_text="Also spelled `id[]`.")
+
+
+class Selection(Parameters):
+    id = Ids(
+        max_length=MAX_SELECTED,
+        default=list,
+        error_messages={"max_length": _("Tick {max_length} accounts at most.")},
+    )
+
+
+class NoteText(Parameters):
+    comment = Text(MAX_NOTE_LENGTH, source="text", default="", label=_("Note"))
+
+    def validate_comment(self, text: str) -> str:
+        return normalize_newlines(text)
 
 
 class FollowOptions(Parameters):
@@ -21,6 +41,7 @@ class FollowOptions(Parameters):
     reblogs = Flag(source="shows_reposts", required=False, help_text="Show its reposts in home.")
     notify = Flag(source="notifies", required=False, help_text="Notify me of its posts.")
     daily_cap = serializers.IntegerField(
+        label=_("Posts a day"),
         min_value=0,
         max_value=MAX_DAILY_CAP,
         required=False,

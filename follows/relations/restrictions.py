@@ -63,7 +63,7 @@ def unmute(*, account_id: int, target_id: int) -> bool:
 
 
 def delete_rows(wanted: QuerySet[Any]) -> bool:
-    """Remove these blocks or mutes, under their accounts' locks, and say if there were any."""
+    """Remove these blocks, mutes or notes, under their accounts' locks. Says if there were any."""
     if not (found := list(wanted)):
         return False
     model = wanted.model

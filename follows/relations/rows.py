@@ -92,6 +92,8 @@ def move(
         signals.unfollowed.send(Follow, follows=follows)
     elif follows and target is Follow:
         signals.followed.send(Follow, follows=follows, quiet=source is DormantFollow)
+    if follows and source is FollowRequest:
+        signals.requests_answered.send(source, keys=[row.key for row in follows], approved=True)
     return len(follows)
 
 

@@ -3,7 +3,7 @@ from enum import StrEnum
 from typing import Any
 
 import msgspec
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.profiles.cache import ACCOUNTS, Account
@@ -121,16 +121,6 @@ def unmuted_followee_ids(account_id: int) -> list[int]:
     muted = lasting_mutes().filter(account_id=account_id).values("target_id")
     follows = Follow.objects.filter(follower_id=account_id).exclude(followee_id__in=muted)
     return list(follows.values_list("followee_id", flat=True))
-
-
-def hides_notifications_from(account_id: int, other: OuterRef) -> Q:
-    """For another table's query: a block either way, or a mute, hides `other`'s notifications."""
-    mutes = lasting_mutes().filter(hides_notifications=True)
-    return Q(
-        Exists(mutes.filter(account_id=account_id, target_id=other))
-        | Exists(Block.objects.filter(account_id=account_id, target_id=other))
-        | Exists(Block.objects.filter(account_id=other, target_id=account_id))
-    )
 
 
 def lasting_mutes() -> QuerySet[Mute]:

@@ -17,7 +17,7 @@ from core.errors import Forbidden, NotFound, Refused
 from follows.models import MAX_DAILY_CAP, SELF_FOLLOW, DormantFollow, Follow, FollowRequest
 from follows.relations import limits, rows
 from follows.relations.pairs import both_ways
-from follows.signals import FollowKey
+from follows.signals import FollowKey, requests_answered
 
 MAX_AT_ONCE = 100
 
@@ -72,6 +72,16 @@ def follow(
         return rows.insert(FollowRequest if needs_approval else Follow, key, options, quiet=quiet)
 
 
+def change_follow(*, follower_id: int, followee_id: int, **options: Unpack[Options]) -> bool:
+    """Change a follow's options, and never begin one. Raises `NotFound` if there is none."""
+    key = (follower_id, followee_id)
+    with outbox.atomic(follower_id):
+        locks.acquire(shared=key, pairs=[key])
+        if not any(mine.follows for mine, _theirs in both_ways(follower_id, key[1:]).values()):
+            raise NotFound(_("You no longer follow this account."))
+        return rows.update(Follow, key, options)
+
+
 def unfollow(*, follower_id: int, followee_id: int) -> bool:
     """End a follow, or withdraw a request."""
     return bool(unfollow_many(follower_id=follower_id, followee_ids=[followee_id]))
@@ -111,6 +121,7 @@ def reject(*, followee_id: int, follower_id: int) -> bool:
     with outbox.atomic(followee_id):
         locks.acquire(shared=key, pairs=[key])
         if rows.delete(FollowRequest, [key]):
+            requests_answered.send(FollowRequest, keys=[key], approved=False)
             return True
         if _has_follow_row(key):
             raise NotFound(_("That account has no request waiting: it already follows you."))

@@ -24,7 +24,7 @@ class CredentialsView(ApiView):
         account = account_by_id(self.user_id)
         source = {
             "note": account.bio,
-            "fields": [],
+            "fields": [{"name": name, "value": value} for name, value in account.profile_fields],
             "privacy": mastodon_visibility(account.default_visibility),
             "audience": account.default_visibility,
             "sensitive": False,
@@ -53,7 +53,7 @@ class PostingDefaults(Parameters):
 
 class ProfileChanges(ProfileFields):
     FILE_BYTES = 2 * MAX_BYTES
-    UNSUPPORTED = ("bot", "fields_attributes")
+    UNSUPPORTED = ("bot",)
 
     avatar = serializers.FileField(required=False, help_text="Cropped to a square.")
     header = serializers.FileField(required=False, help_text="Cropped to 1500 by 500.")

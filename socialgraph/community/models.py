@@ -2,6 +2,7 @@ import secrets
 
 from django.db import models
 from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -57,7 +58,7 @@ class Invitation(models.Model):
         verbose_name_plural = _("invitations")
 
     def __str__(self) -> str:
-        return self.note or f"#{self.pk}"
+        return self.note or f"{capfirst(self._meta.verbose_name)} {self.pk}"
 
 
 class SignUpRequest(Numbered):

@@ -14,6 +14,8 @@ urlpatterns = [
     path("nodeinfo/2.0", about_api.NodeInfo.as_view()),
     path("about", about_views.about, name="about"),
     path("manifest.json", about_views.manifest, name="manifest"),
+    path("favicon.ico", about_views.favicon),
+    path("robots.txt", about_views.robots),
     path("welcome", sign_up_views.first_steps, name="first_steps"),
     path("welcome/waiting", plain_page("community/sign_up/waiting.html"), name="awaiting_approval"),
     path("invite/<str:code>", sign_up_views.accept_invitation, name="invitation"),

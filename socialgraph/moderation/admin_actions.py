@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.models import User
 from core.web.pages import signed_in_id
@@ -23,7 +24,7 @@ class Moderating:
         messages.success(request, _("Accounts changed: %(count)d.") % {"count": count})
 
 
-def ask_to_confirm(request: HttpRequest, question: str, count: int) -> HttpResponse:
+def ask_to_confirm(request: HttpRequest, question: StrOrPromise, count: int) -> HttpResponse:
     """The same action once more, with a button that confirms it."""
     asked = {"title": _("Are you sure?"), "question": question % count}
     return render(request, "admin/confirmation.html", admin.site.each_context(request) | asked)

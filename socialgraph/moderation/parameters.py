@@ -1,3 +1,4 @@
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from core.parameters import Ids, Parameters, Text
@@ -7,6 +8,6 @@ from socialgraph.moderation.models import MAX_COMMENT_LENGTH, Report
 
 class Complaint(Parameters):
     status_ids = Ids(source="post_ids", default=list, max_length=reports.MAX_POSTS)
-    comment = Text(MAX_COMMENT_LENGTH, default="")
+    comment = Text(MAX_COMMENT_LENGTH, default="", label=_("Anything to add"))
     category = serializers.ChoiceField(Report.Category.values, required=False)
     rule_ids = Ids(source="rule_numbers", default=list, max_length=50)

@@ -27,8 +27,12 @@ def report(
     comment: str = "",
     post_ids: Sequence[int] = (),
     rule_numbers: Sequence[int] = (),
+    once: bool = False,
 ) -> Report:
-    """Rules are numbered from 1. One can report only posts that one can see."""
+    """Rules are numbered from 1. One can report only posts that one can see.
+
+    With `once`, an open report that is just like it will do.
+    """
     locks.acquire(shared=[reporter_id, target_id], quotas=[reporter_id])
     if account_by_id(target_id, with_suspended=True).id == reporter_id:
         raise Refused(_("You cannot report yourself."))
@@ -40,14 +44,16 @@ def report(
         raise NotFound(_("That account has no such post."))
     rules = dict(enumerate(this_site().rule_list, 1))
     if not rules.keys() >= set(rule_numbers):
-        raise Refused(_("rule_ids: this site has no such rule."))
+        raise Refused(_("This site has no such rule."), parameter="rule_ids")
     shown = [post.original_or_self.row for post in posts]
-    return Report.objects.create(
-        reporter_id=reporter_id,
-        target_id=target_id,
-        category=Report.Category.VIOLATION if rule_numbers else category,
-        comment=comment,
-        rules=[rules[number] for number in rule_numbers],
-        post_ids=[post.id for post in posts],
-        post_texts=[f"{row.warning}\n{row.text}".strip() for row in shown],
-    )
+    fields = {
+        "reporter_id": reporter_id,
+        "target_id": target_id,
+        "category": Report.Category.VIOLATION if rule_numbers else category,
+        "comment": comment,
+        "rules": [rules[number] for number in rule_numbers],
+        "post_ids": [post.id for post in posts],
+        "post_texts": [f"{row.warning}\n{row.text}".strip() for row in shown],
+    }
+    same = own.filter(closed_at=None, **fields).first() if once else None
+    return same or Report.objects.create(**fields)

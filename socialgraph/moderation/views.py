@@ -8,7 +8,8 @@ from django.views.decorators.cache import never_cache
 from accounts.models import User
 from accounts.profiles.selectors import account_by_id
 from core.errors import Refused
-from core.web.pages import action, signed_in_id, validated
+from core.web.actions import action, ask_first, way_back
+from core.web.pages import signed_in_id, validated
 from feeds.posts.selectors.visibility import visible_original
 from socialgraph.moderation import reports
 from socialgraph.moderation.models import MAX_COMMENT_LENGTH, Report
@@ -27,7 +28,7 @@ def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None
         try:
             fields = validated(Complaint, request.POST)
             fields["post_ids"] = [post.id] if post else []
-            reports.report(reporter_id=reporter_id, target_id=account.id, **fields)
+            reports.report(reporter_id=reporter_id, target_id=account.id, once=True, **fields)
         except Refused as refusal:
             error = str(refusal)
         else:
@@ -44,5 +45,11 @@ def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None
 
 
 @action
-def set_state(request: HttpRequest, user_id: int, account_id: int, state: User.State) -> None:
+def set_state(request: HttpRequest, user_id: int, account_id: int, state: User.State) -> str:
+    if state == User.State.SUSPENDED:
+        name = {"name": account_by_id(account_id, with_suspended=True).full_name}
+        ask_first(
+            request, _("Suspend %(name)s for the whole site?") % name, yes=_("Suspend account")
+        )
     moderate(moderator_id=user_id, account_ids=[account_id], state=state)
+    return way_back(request)

@@ -7,7 +7,7 @@ from follows.index import selectors as lists
 from follows.relations import selectors as relations
 from socialgraph.pages.search import api as search_api
 from socialgraph.pages.search import views as search_views
-from socialgraph.pages.views import home, profiles
+from socialgraph.pages.views import home, profiles, reading
 from socialgraph.pages.views.profiles import own_list
 
 
@@ -16,7 +16,10 @@ def _list(select: profiles.Selector, **options: bool) -> URLPattern:
     return path(name, profiles.people, {"select": select, **options}, name=name)
 
 
-profile_lists = [
+on_profile = [
+    path("replies", profiles.profile, {"tab": "replies"}, name="profile_replies"),
+    path("media", profiles.profile, {"tab": "media"}, name="profile_media"),
+    path("connection", profiles.connection, name="connection"),
     _list(lists.followers),
     _list(lists.following),
     _list(lists.mutuals),
@@ -29,13 +32,15 @@ urlpatterns = [
     path("api/v1/accounts/search", search_api.AccountSearch.as_view()),
     path("api/v2/search", search_api.Search.as_view()),
     path("search", search_views.search, name="search"),
-    path("search/mentions", search_views.complete_mention, name="mentions"),
+    path("search/mentions", search_views.complete_mention, name="complete_mention"),
     path("new_posts", home.new_posts, name="new_posts"),
+    path("seen", reading.seen, name="seen"),
+    path("skip_to/<id:post_id>", home.skip_to, name="skip_to"),
     path("settings", login_required(plain_page("pages/settings.html")), name="settings"),
     re_path(r"^media/pictures/(?P<name>[0-9a-f]{32}\.(?:jpeg|png))$", public_image),
     path("", home.home, name="home"),
     path("@<str:username>", profiles.profile, name="profile"),
-    path("@<str:username>/", include(profile_lists)),
+    path("@<str:username>/", include(on_profile)),
     path("requests", own_list, {"select": relations.received_requests}, name="requests"),
     path("requests/sent", own_list, {"select": relations.sent_requests}, name="sent_requests"),
     path("blocks", own_list, {"select": relations.blocked_accounts}, name="blocks"),

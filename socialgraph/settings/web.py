@@ -1,5 +1,6 @@
 """Django itself: apps, middleware, templates, security and logs."""
 
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from socialgraph.settings.environment import PACKAGE_DIR, SOCIALGRAPH_HOME, env, on_or_off
@@ -43,7 +44,6 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.mfa",
     "corsheaders",
-    "django_htmx",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "oauth2_provider",
@@ -67,7 +67,7 @@ MIDDLEWARE = [
     "core.web.middleware.ignore_trailing_slash",
     "core.web.middleware.answer_api",
     "core.web.middleware.CompressPages",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "core.web.static.Middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -88,20 +88,32 @@ LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 
 # A wheel carries the templates inside the package; a checkout keeps them beside it.
-_templates = PACKAGE_DIR / "templates"
+_templates = next(
+    filter(Path.is_dir, [PACKAGE_DIR / "templates", PACKAGE_DIR.parent / "templates"])
+)
+_context_processors = [
+    "django.contrib.auth.context_processors.auth",
+    "django.contrib.messages.context_processors.messages",
+    "socialgraph.community.about.views.site_context",
+]
 TEMPLATES = [
     {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [_templates],
+        "OPTIONS": {
+            "environment": "socialgraph.pages.templates.environment",
+            "context_processors": [*_context_processors, "feeds.notifications.views.unread"],
+        },
+    },
+    {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_templates if _templates.is_dir() else PACKAGE_DIR.parent / "templates"],
+        "DIRS": [_templates / "libraries"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-                "feeds.notifications.views.unread",
-                "socialgraph.community.about.views.site_context",
-            ],
+                *_context_processors,
+            ]
         },
     },
 ]

@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 
 import pytest
 from django.db import connection
@@ -58,11 +59,42 @@ def visit(browser, site):
     assert faults == []
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
+def forget_last_press(control):
+    """A test presses one spot again sooner than a person would, and means no double click."""
+    control.evaluate("() => sessionStorage.removeItem('press')")
 
 
-def confirm(page, name):
-    """Press a button, and then its namesake in the question that it asks."""
+def press(within, name):
+    button = within.get_by_role("button", name=name, exact=True).first
+    forget_last_press(button)
+    button.click()
+
+
+def confirm(page, name, yes=None):
+    """Press a button, and then its namesake, or `yes`, in the question that it asks."""
     press(page, name)
-    press(page.get_by_role("alertdialog"), name)
+    press(page.get_by_role("alertdialog"), yes or name)
+
+
+def double_click(page, button):
+    """Two clicks in one spot, 250 ms apart by their own clock however busy the machine is."""
+    button.hover()
+    forget_last_press(button)
+    box, tools, at = button.bounding_box(), page.context.new_cdp_session(page), time.time()
+    spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+    for moment in (at, at + 0.25):
+        page.wait_for_timeout(max(moment - time.time(), 0) * 1000)
+        for kind in ("mousePressed", "mouseReleased"):
+            event = {"type": kind, "clickCount": 1, "timestamp": moment, **spot}
+            tools.send("Input.dispatchMouseEvent", event)
+    tools.detach()
+
+
+def scroll_to(page, text, block="center"):
+    """Scroll down until the post with this text has loaded, and put it on screen."""
+    row = page.locator("article", has_text=text)
+    while not row.count():
+        page.locator("#page-end").scroll_into_view_if_needed()
+        page.wait_for_timeout(50)
+    row.evaluate("(row, block) => row.scrollIntoView({block})", block)
+    return row

@@ -1,6 +1,7 @@
 """Accounts, and the ways in which they reach the site."""
 
 import re
+from html import unescape
 from itertools import count
 
 from django.contrib.auth.models import Group
@@ -73,6 +74,14 @@ def signed_in(user):
     client = Client()
     client.force_login(user)
     return client
+
+
+def view_without_script(client, path):
+    """Open a page as a browser with no script does, which fetches the image that reports on it."""
+    page = client.get(path, follow=True)
+    for address in re.findall(r'<noscript><img [^>]*src="([^"]+)', page.text):
+        assert client.get(unescape(address)).status_code == 200
+    return page
 
 
 def links(response):

@@ -4,6 +4,7 @@ import io
 from types import SimpleNamespace
 
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from django.test import Client
 
 from accounts.auth.access import create_personal_token
 from accounts.oauth.views import OUT_OF_BAND
@@ -25,7 +26,9 @@ def worst(length):
 
 def person(start, **fields):
     name = start.ljust(30, "w")
-    return make_user(name, display_name=worst(50), bio=worst(500), **fields)
+    return make_user(
+        name, display_name=worst(50), bio=worst(500), profile_fields=[[worst(255)] * 2], **fields
+    )
 
 
 def set_the_scene(size=1):
@@ -55,6 +58,7 @@ def set_the_scene(size=1):
         )
         as_friend.post(f"statuses/{post}/favourite"), as_friend.post(f"statuses/{post}/reblog")
         api.post(f"statuses/{as_friend.publish(worst(500))}/favourite")
+        api.act("note", friend, comment=worst(300)), follow(me, person(f"i{n}", locked=True))
         api.post(f"lists/{list_id}/accounts", account_ids=[friend.id])
         report = as_friend.post("reports", account_id=me.id, status_ids=[post], comment=worst(999))
         create_personal_token(account_id=me.id, name=worst(60), scopes="read")
@@ -92,6 +96,14 @@ def set_the_scene(size=1):
     return SimpleNamespace(me=me, address=lambda path: path.format(**values))
 
 
+def sign_in(user):
+    """By password, which some settings ask to have been recent."""
+    client = Client()
+    client.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    return client
+
+
 MEMBER_PAGES = [
     "/",
     "/mutuals",
@@ -104,6 +116,7 @@ MEMBER_PAGES = [
     "/lists/{list}/members",
     "/people/{id}/lists",
     "/notifications",
+    "/notifications/mentions",
     "/explore",
     "/welcome",
     "/search?q=b0www",
@@ -112,13 +125,16 @@ MEMBER_PAGES = [
     "/compose",
     "/@{me}",
     "/@{friend}",
+    "/@{friend}/replies",
+    "/@{me}/media",
+    "/@{friend}/connection",
+    "/@{far}/connection",
     "/@{far}",
     "/@{gone}",
     "/@{me}/{post}",
     "/posts/{post}/edit",
     "/posts/{post}/likes",
     "/posts/{post}/reposts",
-    "/posts/{post}/replies",
     "/@{me}/followers",
     "/@{me}/following",
     "/@{friend}/followers",
@@ -128,7 +144,8 @@ MEMBER_PAGES = [
     "/@{friend}/followers_you_know",
     "/@{friend}/new_to_you",
     "/@{friend}/all_following",
-    "/people/{id}/row",
+    "/people/{id}/note",
+    "/people/suggested",
     "/people/{id}/report",
     "/posts/{post}/report",
     "/requests",

@@ -65,15 +65,13 @@ def test_a_button_that_cannot_reach_the_site_says_so(visit, bob):
     expect(page.get_by_role("alert")).to_contain_text("did not go through")
 
 
-def test_a_post_that_is_too_large_to_send_says_so(visit, tmp_path):
+def test_an_image_that_is_too_large_to_send_says_so(visit, tmp_path):
     page = visit(make_user("ann"))
     page.goto("/")
     with (tmp_path / "huge.jpg").open("wb") as file:
         file.truncate(200 * 2**20)
-    page.get_by_text("Images and content warning").click()
-    page.get_by_label("Image 1").set_input_files(tmp_path / "huge.jpg")
 
-    press(page, "Post")
+    page.get_by_label("Add photos").set_input_files(tmp_path / "huge.jpg")
 
     expect(page.get_by_role("alert")).to_contain_text("it is too large")
 
@@ -92,10 +90,6 @@ def test_requests_mutes_blocks_tidying_and_leaving(visit, javascript):
         for name in ("ann", "bo")
     )
 
-    def choose(option):
-        ann.get_by_label("Options for this account").click()
-        press(ann, option)
-
     ann.goto("/settings/privacy")
     ann.get_by_label("Approve new followers").check()
     press(ann, "Save")
@@ -105,17 +99,21 @@ def test_requests_mutes_blocks_tidying_and_leaving(visit, javascript):
     ann.goto("/")
     ann.get_by_role("link", name="1 account asks to follow you.").click()
     press(ann, "Approve")
-    expect(ann.get_by_text("Nobody is waiting")).to_be_visible()
+    expect(ann.get_by_text("Approved" if javascript else "Nobody is waiting")).to_be_visible()
 
     ann.goto("/@bo")
-    choose("Mute for a week")
-    expect(ann.locator(".profile .badge")).to_contain_text(["Follows you", "Muted for 6"])
+    ann.get_by_label("Options for this account").click()
+    ann.get_by_label("How long to mute").select_option(label="For an hour")
+    press(ann, "Mute")
+    expect(ann.locator(".profile .badge")).to_contain_text(["Follows you", "Muted for 1\xa0hour"])
     ann.get_by_label("Options for this account").click()
     confirm(ann, "Block")
     expect(ann.locator("#following-count")).to_have_text("0")
     ann.goto("/blocks")
     press(ann, "Unblock")
-    expect(ann.get_by_text("You block nobody")).to_be_visible()
+    expect(
+        ann.get_by_text("Block" if javascript else "You block nobody.", exact=True)
+    ).to_be_visible()
 
     for name in ("cara", "carl", "dee"):
         follow(User.objects.get(username="ann"), make_user(name))
@@ -125,7 +123,7 @@ def test_requests_mutes_blocks_tidying_and_leaving(visit, javascript):
     expect(ann.locator("#list-size")).to_have_text("2 accounts")
     for label in ["Select all on this page"] if javascript else ["Select cara", "Select carl"]:
         ann.get_by_label(label).check()
-    press(ann, "Unfollow selected")
+    confirm(ann, "Unfollow selected", "Unfollow")
     expect(ann.locator("#following-count")).to_have_text("1")
 
     ann.goto("/settings/delete")
@@ -143,11 +141,12 @@ def test_images_replies_likes_reposts_edits_lists_and_notifications(visit, javas
     )
     ann.goto("/")
     ann.get_by_label("New post").fill("A flag #flags")
-    ann.get_by_text("Images and content warning").click()
-    ann.get_by_label("Image 1").set_input_files(
+    ann.get_by_label("Add photos").set_input_files(
         {"name": "a.jpg", "mimeType": "image/jpeg", "buffer": picture()}
     )
-    ann.get_by_label("Alt text 1").fill("Red on blue")
+    if not javascript:
+        press(ann, "Describe the photos first")
+    ann.get_by_label("Description").fill("Red on blue")
     press(ann, "Post")
     expect(ann.get_by_alt_text("Red on blue")).to_be_visible()
 
@@ -155,19 +154,19 @@ def test_images_replies_likes_reposts_edits_lists_and_notifications(visit, javas
     for name in ("Like", "Repost"):
         press(bo, name)
         expect(bo.get_by_role("button", name=f"{name} 1")).to_have_attribute("aria-pressed", "true")
-    bo.get_by_role("link", name="Reply").click()
+    bo.get_by_role("link", name="Reply", exact=True).click()
     bo.get_by_label("Your reply").fill("@ann Fine")
     press(bo, "Send reply")
     expect(bo.locator("article .text")).to_have_text(["A flag #flags", "@ann Fine"])
 
     ann.reload()
     ann.get_by_role("link", name="Notifications 3").click()
-    expect(ann.locator(".notification > p")).to_contain_text(["replied", "reposted", "liked"])
-    expect(ann.locator("#bell .count")).to_have_count(0)
+    expect(ann.locator(".told")).to_contain_text(["replied", "reposted", "liked"])
+    expect(ann.locator("#bell .count")).to_be_hidden()
     ann.goto("/@ann")
     ann.get_by_label("Options for this post").click()
     ann.get_by_role("link", name="Edit post").click()
-    ann.get_by_label("Alt text", exact=True).fill("A corner")
+    ann.get_by_label("Description").fill("A corner")
     press(ann, "Save")
     expect(ann.get_by_alt_text("A corner")).to_be_visible()
 

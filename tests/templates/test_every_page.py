@@ -8,10 +8,9 @@ from django.contrib import admin as django_admin
 from django.test import Client
 from django.urls import resolve, reverse
 
-from tests.support.browser import PASSWORD
 from tests.support.costs import at_sizes, measured
 from tests.support.routes import routes
-from tests.templates.scene import MARKUP, MEMBER_PAGES, VISITOR_PAGES, set_the_scene
+from tests.templates.scene import MARKUP, MEMBER_PAGES, VISITOR_PAGES, set_the_scene, sign_in
 
 SMALL_PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 # Fragments for scripts, files, and addresses that only lead on.
@@ -19,6 +18,10 @@ NO_PAGES = ("api/", "^", "admin/", "accounts/", "oauth/", ".well-known/", "nodei
 NO_PAGES += (
     "search/mentions",
     "new_posts",
+    "seen",
+    "compose/images",
+    "favicon.ico",
+    "robots.txt",
     "manifest.json",
     "healthz",
     "readyz",
@@ -42,14 +45,6 @@ SMALL_TARGETS = """() => [...document.querySelectorAll(
 }).map((each) => each.outerHTML.slice(0, 80))"""
 
 MOST_QUERIES = 16
-
-
-def sign_in(user):
-    """By password, which some settings ask to have been recent."""
-    client = Client()
-    client.post("/accounts/login/", {"login": user.username, "password": PASSWORD})
-    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
-    return client
 
 
 def test_no_page_is_missing_from_the_tables():

@@ -1,38 +1,59 @@
 import re
-import secrets
+from html import unescape
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from oauth2_provider.models import AccessToken
 
-from feeds.models import Post
+from accounts.models import User
+from feeds.models import Image, Post
 from feeds.posts.services.publishing import publish
-from follows.models import Follow
-from tests.support.images import picture
-from tests.support.people import Api, follow, make_user, make_users, signed_in, suspend
+from feeds.posts.view_counts import flush_views
+from follows.models import Follow, FollowList
+from socialgraph.moderation.models import Report
+from tests.support.browser import PASSWORD
+from tests.support.images import picture, upload
+from tests.support.people import (
+    Api,
+    change,
+    follow,
+    ids,
+    make_user,
+    make_users,
+    signed_in,
+    suspend,
+    view_without_script,
+)
+from tests.support.races import at_once
+from tests.templates.scene import sign_in
+
+PARTS = {"X-Parts": "1"}
 
 
 def test_a_profile_shows_counts_status_and_common_follows(alice, bob, carol):
     for two in [(alice, carol), (bob, carol), (bob, alice)]:
         follow(*two)
 
-    page = signed_in(alice).get("/@BOB").text
+    page, card = (signed_in(alice).get(f"/@BOB{path}").text for path in ("", "/connection"))
 
     assert "Follows you" in page
-    assert "You both follow 1 account: <bdi>carol</bdi>" in page
-    assert '<strong id="following-count">2</strong>' in page
+    assert re.search('<strong id="following-count"[^>]*>2</strong>', page)
+    assert "You both follow 1 account: <bdi>carol</bdi>" in card
 
 
 def test_a_profile_that_hides_its_lists_shows_nothing_from_them(alice, bob, carol):
     for two in [(alice, carol), (bob, carol), (carol, bob)]:
         follow(*two)
     client = signed_in(alice)
-    assert "carol" in client.get("/@bob").text
+    assert "carol" in client.get("/@bob/connection").text
 
     signed_in(bob).post("/settings/privacy", {"hides_lists": "on", "default_visibility": "public"})
 
     for path in (
         "",
+        "/connection",
         "/followers",
         "/following",
         "/mutuals",
@@ -58,9 +79,9 @@ def test_a_suspended_profile_shows_only_its_name_and_what_one_can_undo(alice):
 
 
 def test_a_button_pressed_after_signing_out_loads_the_whole_sign_in_page(bob, client):
-    response = client.post(f"/people/{bob.id}/follow", headers={"HX-Request": "true"})
+    response = client.post(f"/people/{bob.id}/follow", headers=PARTS)
 
-    assert response.headers["HX-Redirect"] == "/accounts/login/?next=/"
+    assert response.headers["X-Location"] == "/accounts/login/?next=/"
 
 
 def test_a_list_pages_to_its_end(alice, client):
@@ -70,7 +91,7 @@ def test_a_list_pages_to_its_end(alice, client):
 
     first = client.get("/@alice/followers")
     [query] = re.findall(r'rel="next" href="([^"]+)"', first.text)
-    second = client.get(f"/@alice/followers{query}")
+    second = client.get(query)
 
     shown = [row.account.id for page in (first, second) for row in page.context["page"]]
     assert shown == [fan.id for fan in reversed(fans)]
@@ -80,67 +101,170 @@ def test_a_list_pages_to_its_end(alice, client):
 def test_someone_who_follows_nobody_is_shown_who_posted(alice, bob):
     publish(author_id=bob.id, text="Hello")
 
-    assert "@bob" in signed_in(alice).get("/").text
+    assert "@bob" in signed_in(alice).get("/people/suggested").text
+
+
+def described(id, text):
+    return {
+        "media_ids[]": id,
+        "media_attributes[][id]": id,
+        "media_attributes[][description]": text,
+    }
 
 
 def test_a_refused_post_keeps_its_text_and_its_images(alice):
     client, image = signed_in(alice), SimpleUploadedFile("a.jpg", picture())
+    typed = {"status": "x" * 501, "spoiler_text": "A warning", "visibility": "mutuals"}
 
-    response = client.post(
-        "/compose", {"status": "x" * 501, "image0": image, "description0": "Flag"}
-    )
+    page = client.post("/compose", typed | {"images": image}).text
 
-    assert "500 characters at most, and this has 501" in response.text
-    assert "x" * 501 in response.text
+    assert "500 characters at most, and this has 510" in page
+    assert all(text in page for text in ("x" * 501, "A warning", '"mutuals" selected'))
     assert not Post.objects.exists()
-    [kept] = re.findall(r'name="media_ids\[]" value="(\d+)"', response.text)
+    [kept] = re.findall(r'name="media_ids\[]" value="(\d+)"', page)
     for _ in range(2):
-        assert client.post("/compose", {"status": "x", "media_ids[]": kept, "key": "k"}).url == "/"
-    assert Post.objects.get().image_ids == [int(kept)]
+        sent = {"status": "x", "key": "k", **described(kept, "Flag")}
+        assert client.post("/compose", sent).url == "/"
+    assert (Post.objects.get().image_ids, Image.objects.get().description) == ([int(kept)], "Flag")
+
+
+def test_a_refused_edit_keeps_what_was_typed_in_peoples_words(alice):
+    image = upload(Api(alice), description="Old").json()["id"]
+    post = Api(alice).publish(media_ids=[image])
+
+    sent = {"status": "New text", **described(image, "d" * 1_501)}
+    page = signed_in(alice).post(f"/posts/{post}/edit", sent).text
+
+    assert "Description: Use 1500 characters at most." in page
+    assert ("New text" in page, "d" * 1_501 in page) == (True, True)
+
+
+def test_with_no_script_a_changed_form_that_has_made_a_post_offers_to_replace_it(alice):
+    client = signed_in(alice)
+    client.post("/compose", {"status": "At five", "key": "k"})
+
+    page = client.post("/compose", {"status": "At six", "key": "k"}).text
+
+    assert Post.objects.get().text == "At five"
+    assert "At six</textarea>" in page
+    assert f'action="/posts/{Post.objects.get().pk}/edit"' in page
 
 
 def test_one_bad_image_is_named_and_the_others_are_kept(alice):
     contents = [picture(), b"words", picture()]
-    files = {f"image{n}": SimpleUploadedFile(f"{n}.jpg", each) for n, each in enumerate(contents)}
+    files = [SimpleUploadedFile(f"{n}.jpg", each) for n, each in enumerate(contents)]
 
-    texts = {"status": "Hello", "description0": "A flag", "description1": "A cat"}
-
-    page = signed_in(alice).post("/compose", texts | files).text
+    page = signed_in(alice).post("/compose", {"status": "Hello", "images": files}).text
 
     assert ("1.jpg: That file is not" in page, page.count('name="media_ids[]"')) == (True, 2)
-    assert re.findall(r'name="description\d" value="(.*?)"', page) == ["A cat", ""]
 
 
-def test_home_keeps_my_place_and_leads_back_to_it(alice, bob):
+def test_with_no_script_home_keeps_my_place_and_leads_back_to_it(alice, bob):
     follow(alice, bob)
     client, api = signed_in(alice), Api(alice)
 
     def write(number):
-        return [publish(author_id=bob.id, text="Hello") for _ in range(number)][-1]
+        return [publish(author_id=bob.id, text="Hello") for _ in range(number)]
 
-    def place():
+    def marker():
         return int(api.get("markers", timeline="home")["home"]["last_read_id"])
 
-    first = write(1)
+    [first] = write(1)
     client.get("/")
-    second = write(2)
-    assert (place(), "You stopped here" in client.get("/").text, place()) == (first, True, second)
+    assert api.get("markers", timeline="home") == {}
+    view_without_script(client, "/")
+    [second] = write(1)
+    assert marker() == first
+    assert ("You stopped here" in view_without_script(client, "/").text, marker()) == (True, second)
 
-    newest = write(45)
-    assert (f'href="?min_id={second}#' in client.get("/").text, place()) == (True, second)
-    client.get(f"/?min_id={second}")
-    assert place() == Post.objects.filter(pk__gt=second).order_by("pk")[19].pk
-    client.post(f"/posts/{newest}/mark_read")
-    assert "Resume" not in client.get("/").text
+    unseen = write(45)
+    assert f'href="?max_id={second + 1}">Resume' in view_without_script(client, "/").text
+    assert marker() == second
+    view_without_script(client, f"/?min_id={second}")
+    assert marker() == unseen[0]
+    client.post(f"/skip_to/{unseen[-1]}")
+    assert ("Resume" in client.get("/").text, marker()) == (False, unseen[-1])
 
-    a_full_page = write(20)
-    assert ("Resume" in client.get("/").text, place()) == (False, a_full_page)
+
+def test_another_site_cannot_say_what_was_seen_and_a_hidden_post_gets_no_view(alice, bob):
+    hidden, client = publish(author_id=bob.id, text="Ours", visibility="private"), signed_in(alice)
+
+    foreign = client.get("/seen?home=5", headers={"Sec-Fetch-Site": "cross-site"})
+    own = client.get(f"/seen?posts={hidden}")
+
+    flush_views()
+    assert (foreign.status_code, own.status_code, Post.objects.get().view_count) == (403, 200, 0)
+    assert Api(alice).get("markers", timeline="home") == {}
+    assert client.get("/seen?home=x").status_code == 400
+
+
+def test_a_press_is_answered_by_its_parts_alone(alice, bob):
+    post, client = publish(author_id=bob.id, text="Hello"), signed_in(alice)
+
+    liked = client.post(f"/posts/{post}/like", headers=PARTS).text
+    followed = client.post(f"/people/{bob.id}/follow", headers=PARTS).text
+
+    assert re.findall('data-part="(.*?)"', liked) == [f"reactions-{post}"]
+    assert f'data-part="followers-{bob.id}">1<' in followed
+    assert f'data-part="following-{alice.id}">1<' in followed
+    assert "<main" not in liked + followed
+
+
+def test_search_pages_past_its_first_results(client):
+    users = [make_user(f"smith{number}") for number in range(45)]
+
+    first = client.get("/search?q=smith")
+    [address] = re.findall(r'rel="next" href="([^"]+)"', first.text)
+    second = client.get(unescape(address))
+
+    found = [each.account.id for page in (first, second) for each in page.context["people"]]
+    assert (sorted(found), 'rel="next"' in second.text) == (ids(users), False)
+
+
+def test_static_files_are_kept_for_good_only_under_this_releases_fingerprint(client):
+    [address] = re.findall(r'"(/static/[0-9a-f]+/site/js/parts.js)"', client.get("/about").text)
+    others = [re.sub("/[0-9a-f]{12}/", each, address) for each in ("/000000000000/", "/")]
+
+    answers = [client.get(each) for each in (address, *others)]
+
+    kept = [(each.status_code, "immutable" in each.get("Cache-Control", "")) for each in answers]
+    assert kept == [(200, True), (200, False), (200, False)]
+    assert client.get("/favicon.ico", follow=True)["Content-Type"] == "image/png"
+    assert "Disallow: /api/" in client.get("/robots.txt").text
+
+
+def test_a_form_that_is_sent_twice_makes_one_token_list_report_or_account(alice, bob):
+    change(alice, password=make_password(PASSWORD))
+    client = sign_in(alice)
+    token = {"key": "k" * 32, "name": "Mine", "scopes": "read"}
+    newcomer = {"username": "ann", "email": "ann@example.com"}
+    newcomer |= {"password1": PASSWORD, "password2": PASSWORD}
+
+    secrets = {client.post("/settings/access/new", token).context["secret"] for _ in range(2)}
+    for _ in range(2):
+        client.post("/lists", {"title": "Friends"})
+        client.post(f"/people/{bob.id}/report", {"category": "spam"})
+    welcomes = at_once(*[lambda: Client().post("/accounts/signup/", newcomer).url] * 2)
+
+    assert (len(secrets), welcomes) == (1, ["/welcome"] * 2)
+    assert [each.objects.count() for each in (AccessToken, FollowList, Report, User)] == [
+        1,
+        1,
+        1,
+        3,
+    ]
+    stranger = Client().post("/accounts/signup/", newcomer | {"password1": "a guess"})
+    assert "username" in stranger.context["form"].errors
+
+    client.post(f"/settings/access/{AccessToken.objects.get().pk}/revoke", {"confirmed": ""})
+    assert "already made a token" in client.post("/settings/access/new", token).text
+    assert not AccessToken.objects.exists()
 
 
 def test_nobody_else_can_delete_a_post(alice, bob):
     post = publish(author_id=alice.id, text="Mine")
 
-    response = signed_in(bob).post(f"/posts/{post}/delete", follow=True)
+    response = signed_in(bob).post(f"/posts/{post}/delete", {"confirmed": ""}, follow=True)
 
     assert "You have no such post." in response.text
     assert Post.objects.count() == 1
@@ -199,17 +323,3 @@ def test_a_shared_link_previews_only_what_is_open(alice, client):
     described = [re.findall(r'og:description" content="([^"]*)', page) for page in pages]
     assert described == [["The text"], ["A warning"], []]
     assert 'og:url" content="http://testserver/@alice"' in client.get("/@alice").text
-
-
-def test_homes_first_load_is_small(alice, client):
-    for author in make_users(20):
-        follow(alice, author)
-        publish(author_id=author.id, text=secrets.token_urlsafe(370))
-    client.force_login(alice)
-    html = client.get("/").text
-    files = {"/", *re.findall(r'(?:href|src)="(/static/[^"#]+\.(?:css|js|svg))', html)}
-
-    sent = [client.get(path, headers={"Accept-Encoding": "gzip"}).getvalue() for path in files]
-
-    assert len(files) > 5
-    assert sum(map(len, sent)) < 150_000

@@ -10,7 +10,7 @@ from feeds.posts.services.publishing import publish
 from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from socialgraph.portability.post_loader import store_posts
 from tests.support import stores
-from tests.support.browser import PASSWORD, PHONE, press
+from tests.support.browser import PASSWORD, PHONE, forget_last_press, press, scroll_to
 from tests.support.images import picture
 from tests.support.people import Api, follow, make_moderator, make_user
 
@@ -82,7 +82,9 @@ def test_from_signing_up_to_blocking(visit, mailbox, way):
     hand, field = way(page), page.get_by_label
 
     def use(role, name, within=page):
-        hand.use(within.get_by_role(role, name=name, exact=True).first)
+        control = within.get_by_role(role, name=name, exact=True).first
+        forget_last_press(control)
+        hand.use(control)
 
     def post(text):
         hand.write(field("New post"), text)
@@ -107,9 +109,10 @@ def test_from_signing_up_to_blocking(visit, mailbox, way):
     stores.run_jobs()
     page.goto(mailbox.link_for("ann@example.com"))
     use("button", "Confirm")
-    hand.use(page.get_by_text("Images and content warning"))
-    hand.attach(field("Image 1"), FLAG)
-    hand.write(field("Alt text 1"), "Red on blue")
+    hand.attach(field("Add photos"), FLAG)
+    if way is NoScript:
+        use("button", "Describe the photos first")
+    hand.write(field("Description"), "Red on blue")
     post("My flag")
     expect(page.get_by_alt_text("Red on blue")).to_be_visible()
 
@@ -234,11 +237,7 @@ def test_a_feed_grows_on_scroll_and_back_returns_to_the_same_place(visit, alice,
     store_posts(Post(author=bob, text=f"Number {n}.") for n in range(70))
     page = visit(alice)
     page.goto("/")
-    target = page.locator("article", has_text="Number 15.")
-    while not target.count():
-        page.keyboard.press("End")
-        page.wait_for_timeout(50)
-    target.evaluate("row => row.scrollIntoView({block: 'center'})")
+    target = scroll_to(page, "Number 15.")
     press(target, "Like")
     expect(target.get_by_role("button", name="Like 1")).to_be_visible()
     top = target.bounding_box()["y"]
@@ -302,9 +301,8 @@ def test_the_composer_counts_completes_previews_and_keeps_its_draft(visit, alice
     expect(visibility).to_have_value("mutuals")
     expect(page.locator(".counter")).to_have_text("470")
 
-    page.get_by_text("Images and content warning").click()
-    page.get_by_label("Image 1").set_input_files(FLAG)
-    expect(page.locator(".upload img")).to_have_js_property("naturalWidth", 40)
+    page.get_by_label("Add photos").set_input_files(FLAG)
+    expect(page.locator(".preview img")).to_have_js_property("naturalWidth", 40)
     page.context.set_offline(True)
     press(page, "Post")
     expect(page.get_by_role("alert")).to_contain_text("did not go through")

@@ -35,6 +35,10 @@ class LoadedPost(msgspec.Struct, frozen=True):
         return self.relationship.account
 
     @property
+    def address(self) -> str:
+        return f"/@{self.relationship.account.username}/{self.row.id}"
+
+    @property
     def original_or_self(self) -> "LoadedPost":
         return self.original or self
 

@@ -6,7 +6,7 @@ parent's author blocks leaves the thread, and is the top of one of its own.
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from django.db.models import Exists, OuterRef
 
@@ -27,6 +27,7 @@ HAS_LEFT_THREAD = Exists(
 IS_IN_THREAD_SQL = """NOT EXISTS (
     SELECT FROM block WHERE account_id = parent_author_id AND target_id = author_id OFFSET 0
 )"""
+_IS_AFTER = "id > CASE WHEN below.id = %(id)s THEN %(after)s::bigint ELSE 0 END"
 # Each row is an id, its parent's, and whether it is deleted. PostgreSQL works a recursive query out
 # only as far as its LIMIT asks. `above` begins with a seed and with the post itself.
 _THREAD = f"""
@@ -45,11 +46,12 @@ _THREAD = f"""
         SELECT %(id)s::bigint, NULL::bigint, false
         UNION ALL SELECT reply.* FROM below, LATERAL ((
             SELECT id, parent_id, false FROM post
-            WHERE parent_id = ANY(ARRAY[below.id]) AND {IS_IN_THREAD_SQL}
-            ORDER BY parent_id, id LIMIT %(below)s
+            WHERE parent_id = ANY(ARRAY[below.id]) AND {IS_IN_THREAD_SQL} AND {_IS_AFTER}
+            ORDER BY parent_id, id LIMIT %(each)s
         ) UNION ALL (
-            SELECT id, parent_id, true FROM deleted_reply WHERE parent_id = ANY(ARRAY[below.id])
-            ORDER BY parent_id, id LIMIT %(below)s
+            SELECT id, parent_id, true FROM deleted_reply
+            WHERE parent_id = ANY(ARRAY[below.id]) AND {_IS_AFTER}
+            ORDER BY parent_id, id LIMIT %(each)s
         )) AS reply
     )
     (SELECT * FROM above OFFSET 2 LIMIT %(above)s)
@@ -57,12 +59,30 @@ _THREAD = f"""
 """
 
 
-class Thread(NamedTuple):
-    """`None` stands in the place of a deleted post."""
+class ThreadRows(NamedTuple):
+    """The shape of a thread, before any post is loaded."""
 
-    ancestors: list[LoadedPost | None]
-    descendants: list[LoadedPost | None]
-    is_cut_short: bool
+    parents: dict[int, int]
+    """Each post's parent, by id."""
+    deleted: set[int]
+
+    @classmethod
+    def around(cls, post_id: int, *, above: int, below: int, each: int, after: int = 0) -> Self:
+        """So many posts above this one and, breadth first, below it, with `each` to one parent.
+
+        Of its direct replies, only those above the id `after` count.
+        """
+        limits = {"above": above, "below": below, "each": each, "after": after}
+        rows = sql.prepared(_THREAD, {"id": post_id, **limits})
+        parents = {id: parent_id for id, parent_id, _is_deleted in rows}
+        return cls(parents, {id for id, _parent_id, is_deleted in rows if is_deleted})
+
+
+class Thread(NamedTuple):
+    """A thread as the API gives it, which passes over deleted posts."""
+
+    ancestors: list[LoadedPost]
+    descendants: list[LoadedPost]
     stand_ins: dict[int, LoadedPost]
     """For each descendant whose parent is deleted, the nearest post above it that is not."""
 
@@ -70,21 +90,18 @@ class Thread(NamedTuple):
 def thread(viewer_id: int | None, post: LoadedPost) -> Thread:
     """Ancestors from the root down, and descendants depth first, the author's own replies first."""
     post = post.original_or_self
-    rows = sql.rows(_THREAD, {"id": post.id, "above": MAX_ANCESTORS, "below": MAX_DESCENDANTS})
-    parents = {id: parent_id for id, parent_id, _is_deleted in rows}
-    deleted = {id for id, _parent_id, is_deleted in rows if is_deleted}
+    most = MAX_DESCENDANTS
+    parents, deleted = ThreadRows.around(post.id, above=MAX_ANCESTORS, below=most, each=most)
     seen = read_posts(viewer_id, parents.keys() - deleted)
     replies = defaultdict(list)
     for id in sorted(parents, key=lambda id: (not _is_own_reply(seen.get(id)), id)):
         replies[parents[id]].append(id)
     above, below = sorted(id for id in parents if id < post.id), list(_below(replies, post.id))
-    shown = seen.keys() | deleted & {*above, *_ancestors_of(seen, parents)}
     living = {**seen, post.id: post}
     nearest = {id: _above(parents, id, deleted) for id in below if parents[id] in deleted}
     return Thread(
-        ancestors=[seen.get(id) for id in above if id in shown],
-        descendants=[seen.get(id) for id in below if id in shown],
-        is_cut_short=len(below) == MAX_DESCENDANTS,
+        ancestors=[seen[id] for id in above if id in seen],
+        descendants=[seen[id] for id in below if id in seen],
         stand_ins={id: living[each] for id, each in nearest.items() if each in living},
     )
 
@@ -120,11 +137,3 @@ def _below(replies: dict[int, list[int]], root_id: int) -> Iterator[int]:
     while waiting:
         yield (id := waiting.pop())
         waiting += replies[id][::-1]
-
-
-def _ancestors_of(posts: Mapping[int, LoadedPost], parents: Mapping[int, int]) -> set[int]:
-    found: set[int] = set()
-    for id in posts:
-        while (id := parents.get(id, 0)) and id not in found:
-            found.add(id)
-    return found

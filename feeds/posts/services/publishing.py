@@ -116,7 +116,10 @@ def edit(
         if post is None or post.author_id != author_id or post.original_id:
             raise NotFound(_("You have no such post."))
         if narrower(post.visibility, visibility) != post.visibility:
-            raise Refused(_("visibility: an edit cannot change it. Delete the post instead."))
+            raise Refused(
+                _("An edit cannot change who can read a post. Delete it instead."),
+                parameter="visibility",
+            )
         before = {name: getattr(post, name) for name in CONTENT_FIELDS}
         _fill(post, content)
         images = Image.objects.filter(post_id=post_id)

@@ -1,85 +1,145 @@
-"""The forms that write a post. A refusal gives the form back with all that was typed."""
+"""The form that writes or edits a post. A refusal gives it back with all that was typed.
+
+With a script, each image is stored as soon as it is chosen. Without, they come with the form.
+"""
 
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
+from msgspec.structs import replace
 
+from accounts.models import User
 from core.errors import Refused
-from core.web.pages import signed_in_id, to_sign_in, validated, way_back
+from core.web.actions import Outcome, Parts, answer, to_sign_in, wants_parts
+from core.web.pages import signed_in_id, validated
 from feeds.media import services as media
 from feeds.media.images import CachedImage
-from feeds.media.parameters import ImageDetails
-from feeds.models import MAX_IMAGES
-from feeds.posts.parameters import MAX_KEY_LENGTH, Attached, NewStatus, StatusChanges
+from feeds.models import MAX_IMAGES, Image
+from feeds.posts.parameters import Attached, Described, NewStatus, StatusContent
+from feeds.posts.selectors.reading import read_post, read_posts
 from feeds.posts.selectors.visibility import no_such_post, visible_post
-from feeds.posts.services import publishing
+from feeds.posts.services import corrections, publishing
+from feeds.posts.views.drafts import Draft
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 @never_cache
 def compose(request: HttpRequest) -> HttpResponse:
-    if (author_id := request.user.pk) is None:
-        return to_sign_in(request, way_back(request))
-    kept: list[CachedImage] = []
-    error = ""
-    if request.method == "POST":
-        key = request.POST.get("key", "")[:MAX_KEY_LENGTH]
-        try:
-            fields = _with_images(request, author_id, NewStatus, kept)
-            fields.pop("audience", None)  # The form's `visibility` is a person's own choice.
-            publishing.publish(author_id=author_id, request_key=key, **fields)
-            return redirect(way_back(request))
-        except Refused as refusal:
-            error = str(refusal)
-    context = {"draft": request.POST, "back": way_back(request), "kept": kept, "error": error}
-    return render(request, "feeds/posts/compose.html", context)
+    if not isinstance(user := request.user, User):
+        return to_sign_in(request, "" if request.method == "POST" else request.path)
+    if request.method != "POST":
+        return _show(request, Draft.new(user, reverse("home")))
+    draft = Draft.sent(request, user)
+    try:
+        _take_images(request, request.POST, draft)
+        if "attach" not in request.POST:
+            return _publish(request, user, draft)
+    except Refused as refusal:
+        draft.error = str(refusal)
+    return _show(request, draft)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
+@never_cache
+def edit(request: HttpRequest, post_id: int) -> HttpResponse:
+    if not isinstance(user := request.user, User):
+        return to_sign_in(request, request.path)
+    if request.method != "POST":
+        post = visible_post(user.pk, post_id)
+        if post.author.id != user.pk or post.original:
+            raise no_such_post()
+        return _show(request, Draft.edit(post))
+    draft = Draft.sent(request, user)
+    draft.post_id = post_id
+    try:
+        _take_images(request, request.POST, draft)
+        if "attach" not in request.POST:
+            changes = _content(StatusContent, request, draft)
+            publishing.edit(author_id=user.pk, post_id=post_id, **changes)
+            return answer(request, visible_post(user.pk, post_id).address)
+    except Refused as refusal:
+        draft.error = str(refusal)
+    return _show(request, draft)
+
+
+@form_page
 @never_cache
 @login_required
-def edit(request: HttpRequest, post_id: int) -> HttpResponse:
-    author_id = signed_in_id(request)
-    post = visible_post(author_id, post_id)
-    if post.author.id != author_id or post.original:
-        raise no_such_post()
-    draft, error = {"status": post.row.text, "spoiler_text": post.row.warning}, ""
-    kept = list(post.row.images)
-    if request.method == "POST":
+def images(request: HttpRequest) -> HttpResponse:
+    """For `composer.js`: the previews of new uploads, or of a stored draft's images."""
+    draft = Draft(back="", visibility="")
+    try:
+        _take_images(request, request.POST if request.method == "POST" else request.GET, draft)
+    except Refused as refusal:
+        draft.error = str(refusal)
+    return render(request, "feeds/posts/previews.html", {"draft": draft})
+
+
+def _publish(request: HttpRequest, user: User, draft: Draft) -> HttpResponse:
+    fields = _content(NewStatus, request, draft)
+    fields.pop("audience", None)  # The form's `visibility` is a person's own choice.
+    # With no script to renew the key, Back may bring an old form for what is meant as a new post.
+    if not wants_parts(request) and (first := corrections.outdated(user.pk, draft.key, fields)):
+        draft.post_id, draft.visibility = first.pk, first.visibility
+        raise Refused(_("Your first version is already posted. Save, to replace it with this one."))
+    id, was_corrected = corrections.publish_or_correct(
+        author_id=user.pk, request_key=draft.key, **fields
+    )
+    if was_corrected:
+        messages.success(request, _("Your first version had arrived. This one has replaced it."))
+    return answer(request, _outcome(request, user, draft, id))
+
+
+def _outcome(request: HttpRequest, user: User, draft: Draft, post_id: int) -> Outcome:
+    post = read_post(user.pk, post_id)
+    if not (wants_parts(request) and "stays" in request.POST):
+        return post.address if draft.parent_id else draft.back
+    parent = read_posts(user.pk, [post.row.parent_id or 0]).get(post.row.parent_id or 0)
+    fresh = Draft.reply(user, parent) if parent else Draft.new(user, draft.back)
+    return Parts("feeds/posts/posted.html", {"post": post, "parent": parent, "draft": fresh})
+
+
+def _content(parameters: type[Attached], request: HttpRequest, draft: Draft) -> dict[str, Any]:
+    """The form's fields, as a service takes them. Raises `Refused`."""
+    described = validated(Described, request.POST)["image_details"]
+    ids = [image.id for image in draft.images]
+    return validated(parameters, request.POST) | {"image_ids": ids, "image_details": described}
+
+
+def _take_images(request: HttpRequest, form: QueryDict, draft: Draft) -> None:
+    """Give the draft the images that the form keeps, and its files. Raises `Refused`."""
+    owner_id, files = signed_in_id(request), request.FILES.getlist("images")
+    kept = validated(Attached, form).get("image_ids", [])
+    stored = Image.objects.filter(owner_id=owner_id).in_bulk(kept)
+    ids, texts = (form.getlist(f"media_attributes[][{name}]") for name in ("id", "description"))
+    typed = dict(zip(ids, texts, strict=False))
+    draft.images = found = [
+        replace(CachedImage.of(stored[id]), description=typed.get(str(id), stored[id].description))
+        for id in kept
+        if id in stored
+    ]
+    faults = [_("An image of this draft has expired. Add it again.")] * (len(found) < len(kept))
+    for file in files:
         try:
-            changes = _with_images(request, author_id, StatusChanges, kept)
-            publishing.edit(author_id=author_id, post_id=post_id, **changes)
-            return redirect("post", post.author.username, post_id)
+            if len(found) == MAX_IMAGES:
+                raise Refused(_("A post can have %(limit)d images at most."), limit=MAX_IMAGES)
+            found.append(media.upload(owner_id=owner_id, file=file))
         except Refused as refusal:
-            draft, error = {name: request.POST.get(name, "") for name in draft}, str(refusal)
-    context = {"post": post, "draft": draft, "kept": kept, "error": error}
-    return render(request, "feeds/posts/edit.html", context)
-
-
-def _with_images(
-    request: HttpRequest, owner_id: int, parameters: type[Attached], kept: list[CachedImage]
-) -> dict[str, Any]:
-    """The form's fields, after storing its files. Raises `Refused`.
-
-    `kept` ends as the images that the form should show again: a browser empties its file fields.
-    """
-    ticked = validated(Attached, request.POST).get("image_ids", [])
-    kept += map(CachedImage.of, media.unused(owner_id).filter(pk__in=ticked))
-    kept[:] = [each for id in ticked for each in kept if each.id == id]
-    faults = []
-    for slot in range(MAX_IMAGES):
-        if (file := request.FILES.get(f"image{slot}")) and file.file:
-            try:
-                fields = validated(
-                    ImageDetails, {"description": request.POST.get(f"description{slot}")}
-                )
-                kept.append(media.upload(owner_id=owner_id, file=file.file, **fields))
-            except Refused as refusal:
-                faults.append(f"{file.name}: {refusal}")
+            faults.append(f"{file.name}: {refusal}")
     if faults:
         raise Refused(" ".join(faults))
-    return validated(parameters, request.POST) | {"image_ids": [image.id for image in kept]}
+
+
+def _show(request: HttpRequest, draft: Draft) -> HttpResponse:
+    if wants_parts(request):
+        return answer(request, Parts("feeds/posts/refusal.html", {"draft": draft}))
+    return render(request, "feeds/posts/compose.html", {"draft": draft})

@@ -1,19 +1,22 @@
 from collections.abc import Callable
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from accounts.profiles.selectors import account_by_id
 from core.db.paging import Page
 from core.errors import NotFound
-from core.web.pages import action, page_cursor, public_page
-from feeds.posts.selectors import threads
-from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.selectors.reading import read_post
+from core.web.actions import Outcome, Parts, action, ask_first, wants_parts, way_back
+from core.web.pages import page_cursor, public_page
+from feeds.posts.selectors import branches
+from feeds.posts.selectors.reading import read_post, read_posts
+from feeds.posts.selectors.visibility import visible_posts
 from feeds.posts.services import bookmarks, deletion, likes, publishing
-from feeds.posts.view_counts import record_page_views
+from feeds.posts.views.drafts import Draft
 from follows.relations.selectors import Relationship
 
 # What each button on a post does, given the viewer's id and the post's.
@@ -29,27 +32,13 @@ BUTTONS: dict[str, Callable[[int, int], object]] = {
 
 @public_page
 def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse:
-    post = read_post(request.user.pk, post_id).original_or_self
+    post, user = read_post(request.user.pk, post_id).original_or_self, request.user
     if (username, post_id) != (post.author.username, post.id):
-        return redirect("post", post.author.username, post.id)
-    thread = threads.thread(request.user.pk, post)
-    record_page_views(request, filter(None, [*thread.ancestors, post, *thread.descendants]))
-    context = {"post": post, "thread": thread, "draft": _reply_draft(request, post)}
+        return redirect(post.address)
+    thread = branches.thread_page(user.pk, post, after=page_cursor(request).min_id or 0)
+    draft = Draft.reply(user, post) if isinstance(user, User) else None
+    context = {"post": post, "thread": thread, "draft": draft}
     return render(request, "feeds/posts/thread.html", context)
-
-
-def _reply_draft(request: HttpRequest, post: LoadedPost) -> dict[str, object]:
-    """A reply starts no wider than its parent, and under the same warning."""
-    if not isinstance(request.user, User):
-        return {}
-    row, author, viewer_id = post.row, post.author, request.user.pk
-    visibility = publishing.narrower(row.visibility, request.user.default_visibility)
-    return {
-        "status": "" if author.id == viewer_id else f"@{author.username} ",
-        "spoiler_text": row.warning,
-        "visibility": visibility,
-        "in_reply_to_id": row.id,
-    }
 
 
 @public_page
@@ -62,12 +51,26 @@ def people(
 
 
 @action
-def delete(request: HttpRequest, user_id: int, post_id: int) -> None:
-    if not deletion.delete_posts(author_id=user_id, post_ids=[post_id]):
-        raise NotFound(_("You have no such post."))
-    messages.success(request, _("Your post is deleted."))
+def press(request: HttpRequest, user_id: int, post_id: int, button: str) -> Parts:
+    BUTTONS[button](user_id, post_id)
+    post = read_post(user_id, post_id).original_or_self
+    own = account_by_id(user_id) if "repost" in button else None  # A repost counts as a post.
+    return Parts("feeds/posts/parts.html", {"post": post, "deleted_id": None, "own": own})
 
 
 @action
-def press(request: HttpRequest, user_id: int, post_id: int, button: str) -> None:
-    BUTTONS[button](user_id, post_id)
+def delete(request: HttpRequest, user_id: int, post_id: int) -> Outcome:
+    post = visible_posts(user_id, [post_id]).get(post_id)
+    if post and post.author.id != user_id:
+        raise NotFound(_("You have no such post."))
+    if post:
+        opening = Truncator(post.row.warning or post.row.text or _("An image")).chars(80)
+        ask_first(
+            request, _("Delete “%(post)s” for good?") % {"post": opening}, yes=_("Delete post")
+        )
+        deletion.delete_posts(author_id=user_id, post_ids=[post_id])
+    own, parent_id = account_by_id(user_id), (post and post.row.parent_id) or 0
+    if not wants_parts(request) and way_back(request).partition("?")[0].endswith(f"/{post_id}"):
+        return reverse("profile", args=[own.username])
+    parent = read_posts(user_id, [parent_id]).get(parent_id)
+    return Parts("feeds/posts/parts.html", {"post": parent, "deleted_id": post_id, "own": own})

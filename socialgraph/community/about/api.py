@@ -21,13 +21,14 @@ from socialgraph import __version__
 from socialgraph.community.about.selectors import Site, this_site
 from socialgraph.community.models import SiteProfile
 
-VERSION = f"4.2.0 (compatible; socialgraph {__version__})"
+VERSION = f"4.3.0 (compatible; socialgraph {__version__})"
+API_VERSION = 2
 LANGUAGES = [code[:2] for code, _name in settings.LANGUAGES]
 # Active accounts are counted among this many of the latest daily tallies.
 TALLIES_READ = 20_000
 POSTERS_KEPT_SECONDS = 60 * 60
 CONFIGURATION = {
-    "accounts": {"max_featured_tags": 0},
+    "accounts": {"max_featured_tags": 0, "max_pinned_statuses": 0},
     "statuses": {
         "max_characters": MAX_POST_LENGTH,
         "max_media_attachments": MAX_IMAGES,
@@ -123,6 +124,7 @@ class InstanceV2Entity(Described, kw_only=True):
     thumbnail: Json
     registrations: Json
     contact: Json
+    api_versions: dict[str, int]
     source_url: str = ""
 
 
@@ -147,6 +149,7 @@ class InstanceV2(ApiView):
                 "url": f"{self.origin}/accounts/signup/",
             },
             contact={"email": site.contact_email, "account": None},
+            api_versions={"mastodon": API_VERSION},
         )
 
 

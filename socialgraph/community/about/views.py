@@ -1,9 +1,14 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.functional import SimpleLazyObject
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from socialgraph.community.about.selectors import stored_profile, this_site
+
+KEPT_SECONDS = 24 * 60 * 60
+# What is costly, endless or of use to nobody who searches.
+NOT_FOR_CRAWLERS = ["/api/", "/admin/", "/accounts/", "/oauth/", "/search", "/seen", "/*?"]
 
 
 def site_context(request: HttpRequest) -> dict[str, object]:
@@ -30,3 +35,17 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": [{"src": site.icon_address, "sizes": "512x512"}],
     }
     return JsonResponse(fields, content_type="application/manifest+json")
+
+
+@require_safe
+@cache_control(max_age=KEPT_SECONDS)
+def favicon(request: HttpRequest) -> HttpResponse:
+    """Browsers ask for it where a page names no icon, as an image or the API's answer does not."""
+    return redirect(this_site().icon_address)
+
+
+@require_safe
+@cache_control(max_age=KEPT_SECONDS)
+def robots(request: HttpRequest) -> HttpResponse:
+    lines = ["User-agent: *", *(f"Disallow: {path}" for path in NOT_FOR_CRAWLERS)]
+    return HttpResponse("\n".join(lines) + "\n", "text/plain")

@@ -13,7 +13,8 @@ from accounts.auth.addresses import confirmed
 from accounts.models import User
 from core import mail, outbox
 from feeds.models import Marker, Notification
-from feeds.notifications.selectors import NotificationFilter, undigested
+from feeds.notifications.rows import NotificationFilter
+from feeds.notifications.selectors import undigested
 from feeds.timelines.markers.services import save_marker
 from socialgraph.community.about.selectors import this_site
 

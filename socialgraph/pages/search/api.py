@@ -13,13 +13,12 @@ from feeds.posts.entities import StatusEntity
 from follows.relations.api import AccountListView
 from follows.relations.entities import ListedAccountEntity
 from socialgraph.pages.search import selectors
-from socialgraph.pages.search.parameters import Query
+from socialgraph.pages.search.parameters import PagedQuery
 from socialgraph.pages.search.people import MAX_RESULTS, find_people
 
 
-class PeopleQuery(Query):
+class PeopleQuery(PagedQuery):
     limit = serializers.IntegerField(min_value=1, required=False)
-    offset = serializers.IntegerField(min_value=0, default=0, help_text="Results end at 200.")
     following = Flag(default=False, help_text="Only those whom I follow.")
 
 

@@ -1,8 +1,12 @@
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
 from core.parameters import Parameters, Text
 
 # Long enough for the address of a post.
 MAX_LENGTH = 500
 
 
-class Query(Parameters):
-    q = Text(MAX_LENGTH, required=True, allow_blank=True)
+class PagedQuery(Parameters):
+    q = Text(MAX_LENGTH, required=True, allow_blank=True, label=_("Search"))
+    offset = serializers.IntegerField(min_value=0, default=0, help_text="Results end at 200.")

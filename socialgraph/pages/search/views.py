@@ -4,8 +4,8 @@ from django.shortcuts import render
 from core.errors import Refused
 from core.web.pages import member_page, public_page, validated
 from socialgraph.pages.search import selectors
-from socialgraph.pages.search.parameters import Query
-from socialgraph.pages.search.people import find_people
+from socialgraph.pages.search.parameters import PagedQuery
+from socialgraph.pages.search.people import MAX_RESULTS, find_people
 
 PEOPLE, HASHTAGS, MENTIONS = 40, 10, 5
 
@@ -14,13 +14,19 @@ PEOPLE, HASHTAGS, MENTIONS = 40, 10, 5
 def search(request: HttpRequest) -> HttpResponse:
     viewer_id, host = request.user.pk, request.get_host()
     try:
-        text = validated(Query, {"q": request.GET.get("q", "")})["q"]
+        given = validated(PagedQuery, {"q": "", **request.GET.dict()})
     except Refused as refusal:
         return render(request, "pages/search.html", {"error": str(refusal)}, status=400)
+    text, start = given["q"], min(given["offset"], MAX_RESULTS)
+    people = find_people(
+        viewer_id, selectors.local_name(text, host), limit=PEOPLE + 1, offset=start
+    )
     context = {
-        "q": text,
-        "people": find_people(viewer_id, selectors.local_name(text, host), limit=PEOPLE),
-        "hashtags": selectors.find_hashtags(text, HASHTAGS),
+        "error": "",
+        "people": people[:PEOPLE],
+        "next_offset": start + PEOPLE if people[PEOPLE:] else None,
+        "is_cut_short": start + len(people) == MAX_RESULTS,
+        "hashtags": [] if start else selectors.find_hashtags(text, HASHTAGS),
         "posts": selectors.posts_at(viewer_id, text, host),
     }
     return render(request, "pages/search.html", context)

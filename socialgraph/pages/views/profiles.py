@@ -12,29 +12,43 @@ from accounts.profiles.selectors import account_by_name
 from core.db.paging import Cursor, Page
 from core.errors import Refused
 from core.web.pages import member_page, page_cursor, public_page, signed_in_id, validated
-from feeds.posts.view_counts import record_page_views
-from feeds.timelines.selectors import profile_feed
+from feeds.timelines.selectors import FeedFilter, profile_feed
 from follows.discovery.paths import path_between
 from follows.index import selectors as lists
 from follows.index.parameters import ListQueryParameters
 from follows.index.queries import ListQuery
+from follows.relations.parameters import MAX_SELECTED
 from follows.relations.selectors import Relationship, relationship
-from follows.relations.services import MAX_AT_ONCE
 
-LIST_PAGE = 40
+LIST_PAGE, OWN_LIST_PAGE = 40, 100
 FACES = Cursor(limit=3)
+TABS = {
+    "posts": FeedFilter(exclude_replies=True),
+    "replies": FeedFilter(only_replies=True),
+    "media": FeedFilter(only_media=True),
+}
 
 Selector = Callable[..., Page[Relationship]]
 
 
 @public_page
-def profile(request: HttpRequest, username: str) -> HttpResponse:
+def profile(request: HttpRequest, username: str, tab: str = "posts") -> HttpResponse:
     account = account_by_name(username, with_suspended=True)
-    page = profile_feed(request.user.pk, account, cursor := page_cursor(request))
-    record_page_views(request, page)
-    shows_path = request.user.pk not in (None, account.id) and cursor == Cursor()
-    path = path_between(signed_in_id(request), account.id) if shows_path else None
-    return _render(request, "pages/profiles/posts.html", account, page=page, path=path)
+    page = profile_feed(request.user.pk, account, page_cursor(request), TABS[tab])
+    return _render(request, "pages/profiles/posts.html", account, page=page, tab=tab)
+
+
+@member_page
+def connection(request: HttpRequest, username: str) -> HttpResponse:
+    """What joins the viewer to an account. It grows with their follows, so it loads apart."""
+    viewer_id, account = signed_in_id(request), account_by_name(username)
+    context = {
+        "relationship": relationship(viewer_id, account),
+        "common": lists.common_following(viewer_id, account, FACES),
+        "known": lists.followers_you_know(viewer_id, account, FACES),
+        "path": path_between(viewer_id, account.id),
+    }
+    return render(request, "pages/profiles/connection.html", context)
 
 
 @public_page
@@ -52,13 +66,14 @@ def people(
 
 
 def _own_people(request: HttpRequest, account: Account, select: Selector) -> HttpResponse:
-    cursor = page_cursor(request, limit=MAX_AT_ONCE)
+    cursor, page, error = page_cursor(request, limit=OWN_LIST_PAGE), Page[Relationship]([]), ""
     try:
         query = ListQuery(**validated(ListQueryParameters, request.GET))
-        found: dict[str, Any] = {"page": select(account.id, account, cursor, query)}
+        page = select(account.id, account, cursor, query)
     except Refused as refusal:
-        found = {"error": str(refusal)}
-    return _render(request, "pages/profiles/own_people.html", account, **found)
+        error = str(refusal)
+    context = {"page": page, "error": error, "max_selected": MAX_SELECTED}
+    return _render(request, "pages/profiles/own_people.html", account, **context)
 
 
 @member_page
@@ -69,16 +84,8 @@ def own_list(request: HttpRequest, *, select: Selector) -> HttpResponse:
 
 
 def _render(request: HttpRequest, template: str, account: Account, **context: Any) -> HttpResponse:
-    viewer_id = request.user.pk
-    owner = relationship(viewer_id, account)
-    context |= {
-        "account": account,
-        "relationship": owner,
-        "shows_lists": lists.may_see_lists(viewer_id, owner),
-    }
-    if viewer_id not in (None, account.id):
-        context["common"] = lists.common_following(viewer_id, account, FACES)
-        context["known"] = lists.followers_you_know(viewer_id, account, FACES)
-    return render(
-        request, "pages/profiles/suspended.html" if account.suspended else template, context
-    )
+    owner = relationship(request.user.pk, account)
+    shows_lists = lists.may_see_lists(request.user.pk, owner)
+    context |= {"account": account, "relationship": owner, "shows_lists": shows_lists}
+    template = "pages/profiles/suspended.html" if account.suspended else template
+    return render(request, template, context)

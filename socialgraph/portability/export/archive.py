@@ -15,12 +15,21 @@ from core.images import public_images
 from feeds.media.images import CachedImage
 from feeds.models import OPEN, Bookmark, Image, Like, Post
 from follows.lists.selectors import lists_of
-from follows.models import Block, Dismissal, DormantFollow, Follow, FollowRequest, ListMember, Mute
+from follows.models import (
+    Block,
+    Dismissal,
+    DormantFollow,
+    Follow,
+    FollowRequest,
+    ListMember,
+    Mute,
+    Note,
+)
 from socialgraph.portability.export.tables import named
 
 PROFILE = """
-    id username display_name bio email date_joined locked hides_lists discoverable
-    hears_only_followed wants_digest language time_zone default_visibility
+    id username display_name bio profile_fields email date_joined locked hides_lists
+    discoverable hears_only_followed wants_digest language time_zone default_visibility
 """
 POST = "id created_at edited_at text warning sensitive language visibility parent_id original_id"
 FOLLOW = "created_at shows_reposts notifies daily_cap"
@@ -41,6 +50,7 @@ def archive(user: User, origin: str) -> Iterator[str]:
         "requests_received": _people(FollowRequest, "follower_id", "created_at", followee_id=me),
         "blocks": _people(Block, "target_id", "created_at", account_id=me),
         "mutes": _people(Mute, "target_id", MUTE, account_id=me),
+        "notes": _people(Note, "target_id", "text", account_id=me),
         "dismissed_suggestions": _people(Dismissal, "target_id", "", account_id=me),
         "lists": _lists(me),
         "posts": _posts(me, origin),

@@ -4,13 +4,15 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from rest_framework import serializers
 
 from core.errors import Refused
 from core.parameters import Flag, Ids, Parameters
-from core.web.pages import action, attachment, member_page, signed_in_id, validated
+from core.web.actions import action, ask_first
+from core.web.pages import attachment, member_page, signed_in_id, validated
 from socialgraph.portability.export.tables import as_csv
 from socialgraph.portability.models import Import
 from socialgraph.portability.people import selectors, services
@@ -93,10 +95,20 @@ def skipped(request: HttpRequest, import_id: int) -> StreamingHttpResponse:
 
 
 @action
-def start(request: HttpRequest, user_id: int, import_id: int) -> None:
+def start(request: HttpRequest, user_id: int, import_id: int) -> str:
     services.start(account_id=user_id, import_id=import_id, **validated(Choices, request.POST))
+    return reverse("import", args=[import_id])
 
 
 @action
-def discard(request: HttpRequest, user_id: int, import_id: int) -> None:
+def discard(request: HttpRequest, user_id: int, import_id: int) -> str:
+    job = selectors.own_import(user_id, import_id)
+    name = {"name": job.file_name or _("Pasted names")}
+    if job.started_at:
+        ask_first(
+            request, _("Stop importing “%(name)s”? What is done stays.") % name, yes=_("Stop here")
+        )
+    else:
+        ask_first(request, _("Discard “%(name)s”?") % name, yes=_("Discard"))
     services.discard(account_id=user_id, import_id=import_id)
+    return reverse("imports")

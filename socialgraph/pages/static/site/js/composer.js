@@ -1,146 +1,162 @@
-// The composer's counter, image previews and mention completion, and the keeping of its draft.
+// The composer's counter and images, and the keeping of its draft.
 
 import { characters } from "./lengths.js";
+import { apply, csrfToken, forEvery, say, sayWhyNot, send } from "./parts.js";
 
-const DRAFT_FIELDS = ["status", "spoiler_text", "visibility"];
+const TEXTS = ["status", "spoiler_text", "visibility"];
+const IMAGE_ID = "media_ids[]";
 
-const composer = () => document.querySelector(".composer");
-const draftKey = (form) => `draft-${form.dataset.draft}`;
+const composerOf = ({ target }) => target.closest?.(".composer");
+const previewsOf = (form) => form.querySelector(".previews");
 
 // As `clean` counts on the server, which also gives the pattern of a link.
 function count(form) {
-  const counter = form.querySelector(".counter");
-  const { limit, maxCodePoints, link, linkLength } = counter.dataset;
+  const { limit, maxCodePoints, link, linkLength } = form.dataset;
   const text = form.elements.status.value.trimEnd().replace(/^\s*\n/, "");
   const warning = form.elements.spoiler_text.value.trim().replace(/\s+/g, " ");
   const saving = (sum, [found]) => sum + Math.max(characters(found) - linkLength, 0);
   const length = (part) => characters(part) - [...part.matchAll(new RegExp(link, "gv"))].reduce(saving, 0);
   const codePoints = [...text, ...warning].length;
   const left = limit - (codePoints > maxCodePoints ? codePoints : length(text) + length(warning));
+  const counter = form.querySelector(".counter");
   counter.textContent = left;
   counter.classList.toggle("over", left < 0);
 }
 
-// A draft keeps its visibility: one meant for mutuals must not come back as public.
+// The draft. It keeps its visibility: one meant for mutuals must not come back as public. Once sent
+// it keeps its key too, so that sending it again corrects the post that may have arrived.
+
+const draftName = (form) => `draft-${form.dataset.draft}`;
+const dropDraft = (form) => sessionStorage.removeItem(draftName(form));
+const wasSent = new WeakSet();
+// The images that are on their way, for which sending waits.
+let uploads = Promise.resolve();
+
 function saveDraft(form) {
-  const draft = Object.fromEntries(DRAFT_FIELDS.map((name) => [name, form.elements[name].value]));
-  sessionStorage.setItem(draftKey(form), JSON.stringify(draft));
+  const names = [...TEXTS, ...(wasSent.has(form) ? ["key"] : [])];
+  const texts = Object.fromEntries(names.map((name) => [name, form.elements[name].value]));
+  const images = [...new FormData(form)].filter(([name]) => name.startsWith("media_"));
+  sessionStorage.setItem(draftName(form), JSON.stringify({ texts, images }));
 }
 
-function open(form) {
-  if (!form) return;
-  const draft = JSON.parse(sessionStorage.getItem(draftKey(form)));
-  if (draft && !form.querySelector(".error")) {
-    for (const name of DRAFT_FIELDS) form.elements[name].value = draft[name];
-    if (draft.spoiler_text) form.querySelector("details").open = true;
+function restoreDraft(form) {
+  const draft = JSON.parse(sessionStorage.getItem(draftName(form)));
+  if (!draft?.texts || form.querySelector(".error")) return;
+  for (const [name, value] of Object.entries(draft.texts)) form.elements[name].value = value;
+  if (draft.texts.spoiler_text) form.querySelector("details").open = true;
+  if (draft.texts.key) wasSent.add(form);
+  form.querySelector("[data-unanswered]").hidden = !draft.texts.key;
+  previewsOf(form).replaceChildren();
+  const address = `${form.dataset.images}?${new URLSearchParams(draft.images)}`;
+  if (draft.images.length) addPreviews(form, draft.images.filter(([name]) => name === IMAGE_ID), () => send(address));
+}
+
+forEvery(".composer", (form) => {
+  restoreDraft(form);
+  count(form);
+  const box = form.elements.status;
+  box.setSelectionRange(box.value.length, box.value.length);
+  if (location.hash === "#reply" && document.activeElement === document.body) box.focus();
+});
+
+document.addEventListener("input", (event) => {
+  const form = composerOf(event);
+  if (!form || event.target.type === "file") return;
+  // Whoever empties the box starts another post.
+  if (!form.elements.status.value && !previewsOf(form).children.length && wasSent.delete(form)) {
+    form.elements.key.value = crypto.getRandomValues(new BigUint64Array(2)).join("");
+    form.querySelector("[data-unanswered]").hidden = true;
   }
   count(form);
-}
-
-// Another button's fresh <main> must not cost the images that were chosen.
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const form = composer();
-  if (!form || detail.target.id !== "main" || !detail.shouldSwap) return;
-  const isSent = form.contains(detail.requestConfig.elt);
-  const { pathname } = new URL(detail.xhr.responseURL);
-  const isRefused = pathname === new URL(form.action).pathname;
-  if (isSent && !isRefused) sessionStorage.removeItem(draftKey(form));
-  document.addEventListener("htmx:afterSettle", () => {
-    if (isSent || composer()?.dataset.draft !== form.dataset.draft) return open(composer());
-    composer().replaceWith(form);
-    htmx.process(form);
-  }, { once: true });
+  uploads.then(() => form.isConnected && saveDraft(form));
 });
 
-// Image previews
+document.addEventListener("submit", (event) => {
+  const form = composerOf(event);
+  if (!form) return;
+  if (form.querySelector(".uploading")) {
+    event.preventDefault();
+    if (!form.ariaBusy) uploads.then((allArrived) => ((form.ariaBusy = null), allArrived && form.requestSubmit()));
+    form.ariaBusy = "true";
+    return;
+  }
+  wasSent.add(form);
+  saveDraft(form);
+}, true);
 
-function preview(field) {
-  const slot = field.closest(".upload");
-  const [file] = field.files;
-  URL.revokeObjectURL(slot.querySelector("img")?.src);
-  slot.querySelector("img")?.remove();
-  slot.classList.toggle("filled", Boolean(file));
-  if (!file) return;
-  const image = Object.assign(new Image(), { src: URL.createObjectURL(file), alt: "" });
-  image.onerror = () => image.remove(); // Most browsers cannot show HEIC, which the site can read.
-  slot.prepend(image);
-}
-
-document.addEventListener("change", ({ target }) => target.matches(".upload [type=file]") && preview(target));
-document.addEventListener("click", ({ target }) => {
-  if (!target.matches("[data-removes]")) return;
-  const [file, description] = target.parentElement.querySelectorAll("input");
-  file.value = description.value = "";
-  description.setCustomValidity("");
-  preview(file);
-  file.focus();
+document.addEventListener("answered", (event) => {
+  const form = composerOf(event);
+  const isRefused = event.detail.elements.some((element) => element.matches(".refusal"));
+  if (!form || event.detail.leadsTo?.startsWith("/accounts/")) return;
+  if (!isRefused) dropDraft(form);
+  else if (form.querySelector("[data-unanswered]").hidden && wasSent.delete(form)) saveDraft(form);
 });
-
-// Mention completion
-
-const options = () => document.getElementById("mentions");
-const typedMention = (box) => box.value.slice(0, box.selectionStart).match(/(?<![\p{LC}\w/=@＠])[@＠]([^\s@＠]{1,30})$/u)?.[1];
-let typing;
-
-async function offerMentions(box) {
-  const start = typedMention(box);
-  const response = start && (await fetch(`${box.form.dataset.mentions}?${new URLSearchParams({ q: start })}`, { redirect: "error" }));
-  const html = response?.ok ? await response.text() : "";
-  if (start !== typedMention(box)) return;
-  options().innerHTML = html;
-  options().hidden = !options().children.length;
-  select(box, options().firstElementChild);
-}
-
-function select(box, chosen) {
-  for (const option of options().children) option.ariaSelected = option === chosen;
-  if (chosen) box.setAttribute("aria-activedescendant", chosen.id);
-  else box.removeAttribute("aria-activedescendant");
-}
-
-function closeMentions(box) {
-  options().hidden = true;
-  select(box, null);
-}
-
-function complete(box, option) {
-  const start = typedMention(box);
-  if (start) box.setRangeText(`${option.dataset.name} `, box.selectionStart - start.length, box.selectionStart, "end");
-  closeMentions(box);
-  box.focus();
-  box.dispatchEvent(new Event("input", { bubbles: true }));
-}
-
-document.addEventListener("input", ({ target }) => {
-  if (!target.form?.matches(".composer")) return;
-  count(target.form);
-  saveDraft(target.form);
-  if (target.name !== "status") return;
-  clearTimeout(typing);
-  if (typedMention(target)) typing = setTimeout(() => offerMentions(target).catch(() => {}), 150);
-  else closeMentions(target);
-});
+document.addEventListener("unanswered", (event) => composerOf(event)?.querySelector("[data-unanswered]").removeAttribute("hidden"));
 
 document.addEventListener("keydown", (event) => {
-  const box = event.target;
-  if (!box.matches(".composer textarea") || event.isComposing) return;
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) return box.form.requestSubmit();
-  if (options().hidden) return;
-  const current = options().querySelector("[aria-selected=true]");
-  const act = {
-    ArrowDown: () => select(box, current.nextElementSibling ?? options().firstElementChild),
-    ArrowUp: () => select(box, current.previousElementSibling ?? options().lastElementChild),
-    Enter: () => complete(box, current),
-    Tab: () => complete(box, current),
-    Escape: () => closeMentions(box),
-  }[event.key];
-  if (act) event.preventDefault();
-  act?.();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) composerOf(event)?.requestSubmit();
 });
 
-document.addEventListener("click", ({ target }) => {
-  const option = target.closest("#mentions li");
-  if (option) complete(composer().elements.status, option);
+// Images. Each is stored as soon as it is chosen, pasted or dropped, so that a draft can keep it.
+
+function addFiles(form, files) {
+  const room = form.dataset.maxImages - previewsOf(form).children.length;
+  if (files.length > room) say(form.dataset.tooMany, { isError: true });
+  for (const file of [...files].slice(0, room)) {
+    const body = new FormData();
+    body.append("csrfmiddlewaretoken", csrfToken());
+    body.append("images", file);
+    addPreviews(form, [file], () => send(form.dataset.images, { method: "POST", body }));
+  }
+}
+
+// A place is held for each of `expected` until `request` has given their previews.
+function addPreviews(form, expected, request) {
+  const places = expected.map(() => Object.assign(document.createElement("li"), { className: "preview uploading" }));
+  places.forEach((place) => place.append(document.createElement("progress")));
+  const isFirst = !form.querySelector(".uploading");
+  previewsOf(form).append(...places);
+  uploads = uploads.then(async (earlierArrived) => {
+    const elements = (await request().catch(sayWhyNot))?.elements ?? [];
+    const previews = elements.filter((element) => element.matches(".preview"));
+    const arrived = previews.length === places.length;
+    places[0].before(...previews);
+    places.forEach((place) => place.remove());
+    if (isFirst || !arrived) apply(elements);
+    if (elements.length) saveDraft(form);
+    return arrived && (isFirst || earlierArrived);
+  });
+}
+
+document.addEventListener("change", (event) => {
+  if (!composerOf(event) || event.target.type !== "file") return;
+  addFiles(event.target.form, event.target.files);
+  event.target.value = "";
 });
 
-open(composer());
+for (const name of ["paste", "drop"]) {
+  document.addEventListener(name, (event) => {
+    const [form, { files, types }] = [composerOf(event), event.clipboardData ?? event.dataTransfer];
+    form?.classList.remove("dropping");
+    // A spreadsheet's cells come as text and as a picture, and the text is what is meant.
+    if (!form || !files.length || (name === "paste" && types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    addFiles(form, files);
+  });
+}
+document.addEventListener("dragover", (event) => {
+  if (!composerOf(event) || !event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  composerOf(event).classList.add("dropping");
+});
+document.addEventListener("dragleave", (event) => composerOf(event)?.classList.remove("dropping"));
+
+document.addEventListener("click", (event) => {
+  const form = composerOf(event);
+  if (event.target.closest("[data-discards]")) dropDraft(form);
+  // The next image's button moves under the second click of a double click.
+  if (!event.target.closest("[data-removes]") || event.detail > 1) return;
+  event.target.closest(".preview").remove();
+  form.elements.status.focus({ preventScroll: true });
+  saveDraft(form);
+});

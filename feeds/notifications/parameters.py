@@ -1,0 +1,65 @@
+from typing import Any
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from core.parameters import Distinct, Id, PageParameters, Parameters
+from feeds.notifications.groups import GROUPED
+from feeds.notifications.rows import Kind, NotificationFilter
+
+MOST_COUNTED = 1_000
+# Mastodon has no such kind, so an app gets it only by asking.
+USUAL_KINDS = [kind for kind in Kind.values if kind != Kind.APPROVED]
+
+
+def _kinds(**options: Any) -> Distinct:
+    return Distinct(child=serializers.CharField(max_length=50), max_length=30, **options)
+
+
+class Filters(Parameters):
+    types = _kinds(default=list, help_text="`follow_approved` comes only if it is named here.")
+    exclude_types = _kinds(default=list)
+    account_id = Id(default=None)
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        kinds = set(Kind.values).intersection(given["types"] or USUAL_KINDS)
+        which = NotificationFilter(kinds - set(given["exclude_types"]), given["account_id"])
+        return given | {"which": which}
+
+
+class NotificationPage(PageParameters, Filters):
+    pass
+
+
+class Counting(Filters):
+    limit = serializers.IntegerField(min_value=1, default=100, help_text="1,000 at most.")
+
+    def validate_limit(self, limit: int) -> int:
+        return min(limit, MOST_COUNTED)
+
+
+class Grouping(Parameters):
+    grouped_types = _kinds(default=GROUPED)
+
+
+class GroupPage(NotificationPage, Grouping):
+    pass
+
+
+class GroupCounting(Counting, Grouping):
+    pass
+
+
+def _policy(*choices: str) -> serializers.ChoiceField:
+    refusal = _("This site takes only %(choices)s here.") % {"choices": ", ".join(choices)}
+    return serializers.ChoiceField(
+        choices, required=False, error_messages={"invalid_choice": refusal}
+    )
+
+
+class Policy(Parameters):
+    for_not_following = _policy("accept", "drop")
+    for_not_followers = _policy("accept")
+    for_new_accounts = _policy("accept")
+    for_private_mentions = _policy("accept")
+    for_limited_accounts = _policy("accept")

@@ -1,0 +1,93 @@
+"""A thread as its page shows it: a few posts above, and about 40 replies in their branches."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.reading import read_posts
+from feeds.posts.selectors.threads import ThreadRows
+
+ANCESTORS, REPLIES = 20, 40
+# A page's last branch has this many replies even so, and a link leads to the rest of any.
+SHORTEST_BRANCH = 10
+ROWS_READ = 400
+DEEPEST = 4
+
+
+class Reply(NamedTuple):
+    id: int
+    post: LoadedPost | None
+    """`None` stands in the place of a deleted one."""
+    depth: int
+    has_more: bool
+    """Whether it has replies that only its own page shows."""
+
+
+class ThreadPage(NamedTuple):
+    ancestors: list[LoadedPost | None]
+    has_earlier: bool
+    replies: list[Reply]
+    next_id: int | None
+    """The `after` of the next page."""
+
+
+def thread_page(viewer_id: int | None, post: LoadedPost, after: int = 0) -> ThreadPage:
+    """The post's direct replies above the id `after`, oldest first, each with what is below it.
+
+    Among those on one page, the author's own come first.
+    """
+    rows = ThreadRows.around(
+        post.id, above=ANCESTORS + 1, below=ROWS_READ, each=REPLIES + 1, after=after
+    )
+    above = sorted(id for id in rows.parents if id < post.id)
+    children = defaultdict(list)
+    for id in sorted(rows.parents):
+        children[rows.parents[id]].append(id)
+
+    branches: dict[int, dict[int, int]] = {}
+    for top in children[post.id]:
+        if (room := REPLIES - sum(map(len, branches.values()))) <= 0:
+            break
+        branches[top] = dict(islice(_branch(children, top), max(room, SHORTEST_BRANCH)))
+    chosen = {id for branch in branches.values() for id in branch}
+    seen = read_posts(viewer_id, {*chosen, *above[-ANCESTORS:]} - rows.deleted)
+    shown = seen.keys() | rows.deleted & {*above, *_ancestors_of(seen, rows.parents)}
+
+    def is_by_another(id: int) -> bool:
+        return id not in seen or seen[id].author.id != post.author.id
+
+    def has_more(id: int) -> bool:
+        living = chosen.intersection(children[id]) - rows.deleted
+        is_cut = not chosen.issuperset(children[id])
+        return id in seen and (is_cut or seen[id].row.reply_count > len(living))
+
+    replies = [
+        Reply(id, seen.get(id), depth, has_more(id))
+        for top in sorted(branches, key=is_by_another)
+        for id, depth in branches[top].items()
+        if id in shown
+    ]
+    next_id = max(branches) if len(branches) < len(children[post.id]) else None
+    ancestors = [seen.get(id) for id in above[-ANCESTORS:] if id in shown]
+    return ThreadPage(ancestors, len(above) > ANCESTORS, replies, next_id)
+
+
+def _branch(children: Mapping[int, list[int]], top: int) -> Iterator[tuple[int, int]]:
+    """Each id and its depth, depth first. A conversation that does not fork keeps its depth."""
+    waiting = [(top, 0)]
+    while waiting:
+        yield (reply := waiting.pop())
+        id, depth = reply
+        below = children.get(id, [])
+        step = len(below) > 1 or depth == 0
+        waiting += [(each, min(depth + step, DEEPEST)) for each in reversed(below)]
+
+
+def _ancestors_of(posts: Mapping[int, LoadedPost], parents: Mapping[int, int]) -> set[int]:
+    found: set[int] = set()
+    for id in posts:
+        while (id := parents.get(id, 0)) and id not in found:
+            found.add(id)
+    return found

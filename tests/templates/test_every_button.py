@@ -1,0 +1,175 @@
+"""Each button of each page, pressed twice, and then once more in a tab that has gone stale."""
+
+import re
+import time
+from urllib.parse import urlsplit
+
+import pytest
+from django.urls import resolve
+
+from accounts.models import User
+from core.db import sql
+from tests.support import stores
+from tests.support.browser import PASSWORD, double_click
+from tests.templates.scene import MEMBER_PAGES, VISITOR_PAGES, set_the_scene, sign_in
+
+# What people do, by table, less what changes by itself.
+FACTS = """
+    follow follow_request block mute note dismissal post post_like bookmark follow_list list_member
+    account oauth2_provider_accesstoken oauth2_provider_grant report account_emailaddress import
+"""
+NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
+# Each tab has a form of its own for these, so the stale one makes another, as it should.
+MAKERS = {"compose", "new_token", "imports", "oauth/authorize"}
+# Each of a page's distinct buttons, which is where it leads and what it says.
+BUTTONS = """() => [...document.querySelectorAll("button, input")].flatMap((each, place) => {
+    const isSent = each.form?.method === "post" && each.type === "submit";
+    if (!isSent || each.closest(".inline-card, .no-script")) return [];
+    each.dataset.place = place;
+    const address = each.getAttribute("formaction") ?? each.form.getAttribute("action") ?? "";
+    const row = each.closest(".post, .person, .notification, .profile");
+    const shown = row?.querySelector(row.matches(".post") ? ".when" : "a[href^='/@']")?.pathname;
+    return {place, address: new URL(address, location).href, name: each.name, shown};
+})"""
+PREPARE = """(button, typed) => {
+    for (let box = button; (box = box.parentElement.closest("details")); ) box.open = true;
+    for (const field of button.form.id === "press" ? [] : button.form.elements) {
+        if (field.name === "id[]" || field.matches("[type=radio]:required")) field.checked = true;
+        else if (field.type === "password") field.value = typed.password;
+        else if (field.name in typed && !field.value.includes("W")) field.value = typed[field.name];
+    }
+    button.scrollIntoView({block: "center"});
+}"""
+TYPED = dict.fromkeys(["status", "title", "comment", "name", "names", "username"], "typed")
+TYPED |= {"password": PASSWORD, "email": "typed@example.com", "login": "a".ljust(30, "w")}
+
+
+def facts():
+    rows = (
+        f"SELECT '{table}', to_jsonb(t) - %(noise)s::text[] FROM {table} t"
+        for table in FACTS.split()
+    )
+    return set(sql.rows(" UNION ALL ".join(rows), {"noise": NOISE.split()}))
+
+
+class SavedSite:
+    """Puts every table back as it was, far sooner than the scene could be set again."""
+
+    def __init__(self):
+        self.columns = dict(
+            sql.rows(
+                "SELECT table_name::text, string_agg(quote_ident(column_name), ',') "
+                "FROM information_schema.columns WHERE table_schema = 'public' "
+                "AND is_generated = 'NEVER' AND table_name !~ '^(auth_perm|django_(con|mig))' "
+                "GROUP BY 1"
+            )
+        )
+        for table, columns in self.columns.items():
+            sql.execute(f"DROP TABLE IF EXISTS pg_temp.saved_{table}")
+            sql.execute(f"CREATE TEMP TABLE saved_{table} AS SELECT {columns} FROM {table}")
+
+    def restore(self):
+        steps = [
+            f"DELETE FROM {table}; INSERT INTO {table} ({columns}) SELECT * FROM saved_{table}"
+            for table, columns in self.columns.items()
+        ]
+        sql.execute(";".join(["SET LOCAL session_replication_role = replica", *steps]))
+        stores.flush()
+
+
+class Tab:
+    def __init__(self, page):
+        self.page, self.sent, self.answered = page, [], []
+        page.on("request", lambda request: self._note(self.sent, request, request))
+        page.on("response", lambda response: self._note(self.answered, response.request, response))
+
+    def _note(self, into, request, what):
+        if request.method == "POST" and not request.url.endswith("/seen"):
+            into.append(what)
+
+    def open(self, address):
+        self.page.goto(address)
+        self.page.wait_for_function(
+            "!document.querySelector('.side [data-load]:empty:not([hidden])')"
+        )
+        return self.page.evaluate(BUTTONS)
+
+    def press_twice(self, place):
+        """Gives how far the page scrolled, if it is still the same page."""
+        button = self.page.locator(f"[data-place='{place}']")
+        button.evaluate(PREPARE, TYPED)
+        self.page.evaluate("window.before = scrollY")
+        self._double_click(button)
+        if (question := self.page.get_by_role("alertdialog")).count():
+            self.page.wait_for_timeout(300)
+            self._double_click(question.locator("[name=confirmed]"))
+        return self.page.evaluate("'before' in window ? scrollY - before : 0")
+
+    def _double_click(self, button):
+        self.sent.clear(), self.answered.clear()
+        double_click(self.page, button)
+        deadline = time.monotonic() + 20
+        while len(self.answered) < len(self.sent) and time.monotonic() < deadline:
+            self.page.wait_for_timeout(20)
+        self.page.wait_for_function("!document.querySelector('[aria-busy]')")
+        assert [each.status for each in self.answered if each.status >= 500] == []
+        assert len(self.sent) <= 1, [each.url for each in self.sent]
+
+
+def route_of(address):
+    found = resolve(urlsplit(address).path)
+    return found.url_name or found.route
+
+
+def id_of(shown):
+    name, _, rest = shown.removeprefix("/@").partition("/")
+    return rest if rest.isdecimal() else str(User.objects.get(username=name).pk)
+
+
+@pytest.mark.long(60)
+@pytest.mark.parametrize("part", range(2))
+def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
+    scene, pressed, effective = set_the_scene(), set(), set()
+    cookie = {"name": "sessionid", "value": sign_in(scene.me).cookies["sessionid"].value}
+    saved, page = SavedSite(), visit(viewport={"width": 1280, "height": 500})
+    live, stale = Tab(page), Tab(page.context.new_page())
+    visits = [*((path, True) for path in MEMBER_PAGES), *((path, False) for path in VISITOR_PAGES)]
+
+    def start(path, is_member):
+        saved.restore()
+        page.context.clear_cookies()
+        if is_member:
+            page.context.add_cookies([{**cookie, "domain": "127.0.0.1", "path": "/"}])
+        stale.open(scene.address(path))
+        return live.open(scene.address(path))
+
+    for path, is_member in visits[part::2]:
+        buttons = {(route_of(b["address"]), b["name"]): b for b in reversed(start(path, is_member))}
+        for (route, _name), button in buttons.items():
+            # The bar is the same on every page.
+            if route == "account_logout" and route in pressed and path != "/accounts/logout/":
+                continue
+            if not all(
+                t.page.locator(f"[data-place='{button['place']}']").count() for t in (live, stale)
+            ):
+                start(path, is_member)
+            where, before = (path, route), facts()
+            shown = button["shown"] and id_of(button["shown"])
+
+            assert live.press_twice(button["place"]) == 0, where
+            effect = before ^ (after := facts())
+            assert stale.press_twice(button["place"]) == 0, where
+
+            again = after ^ facts()
+            assert len(again) == (len(effect) if route in MAKERS else 0), (where, again)
+            if shown and route not in ("delete_post", "suspend"):  # These take more with them.
+                assert [row for row in effect if not re.search(rf"\b{shown}\b", row[1])] == [], (
+                    where
+                )
+            pressed.add(route)
+            effective.update([route] if effect else [])
+            if route not in ("like", "unlike", "bookmark", "unbookmark", "dismiss"):
+                live.page.goto("about:blank")
+
+    print(sorted(effective), sorted(pressed - effective))
+    assert effective >= {"follow", "unfollow", "like", "repost", "bookmark", "compose", "block"}
