@@ -28,7 +28,9 @@ def new_key() -> str:
 
 
 class TokenForm(forms.Form):
-    key = forms.CharField(min_length=32, max_length=32, widget=forms.HiddenInput, initial=new_key)
+    key = forms.CharField(
+        min_length=32, max_length=32, required=False, widget=forms.HiddenInput, initial=new_key
+    )
     name = LineField(
         label=_("What it is for"),
         max_length=MAX_APP_NAME_LENGTH,
@@ -56,10 +58,13 @@ def apps_and_tokens(request: HttpRequest) -> HttpResponse:
 def new_token(request: HttpRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
-        key, used = form.cleaned_data["key"], request.session.get(USED_KEYS, [])
+        key, used = form.cleaned_data.pop("key") or new_key(), request.session.get(USED_KEYS, [])
         try:
             secret = access.create_personal_token(
-                account_id=signed_in_id(request), is_repeat=key in used, **form.cleaned_data
+                account_id=signed_in_id(request),
+                key=key,
+                is_repeat=key in used,
+                **form.cleaned_data,
             )
             request.session[USED_KEYS] = [*used[-KEYS_KEPT:], key]
         except Refused as refusal:

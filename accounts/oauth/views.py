@@ -40,3 +40,8 @@ class Consent(AuthorizationView):  # type: ignore[misc]  # It ships no types.
             return render(self.request, "accounts/oauth/code.html", {"answer": answer})
         response: HttpResponse = OAuth2ResponseRedirect(address, [parts.scheme])
         return response
+
+    def render_to_response(self, context: dict[str, Any], **options: Any) -> HttpResponse:
+        context.pop("url", None)  # An error's, which is never shown, would hide the templates' own.
+        response: HttpResponse = super().render_to_response(context, **options)
+        return response

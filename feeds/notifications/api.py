@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
@@ -18,7 +16,7 @@ from feeds.notifications.entities import (
     PolicySummaryEntity,
 )
 from feeds.notifications.groups import Members, groups, key_of, named_by
-from feeds.notifications.rows import Group
+from feeds.notifications.rows import Group, NotificationFilter
 from feeds.notifications.selectors import LoadedNotification
 
 
@@ -62,12 +60,13 @@ class Clear(ApiView):
 
 class GroupView(ApiView):
     def members(self, group_key: str, cursor: Cursor) -> Page[LoadedNotification]:
-        """Raises `NotFound` for a key that is none, or a lone notification that is gone."""
-        if isinstance(which := named_by(group_key), Group):
-            return selectors.notifications(
-                self.user_id, cursor, replace(selectors.ALL, group=which)
-            )
-        return Page([selectors.one_notification(self.user_id, which)])
+        """One page of a group's notifications. Raises `NotFound` if it has none."""
+        if not isinstance(which := named_by(group_key), Group):
+            return Page([selectors.one_notification(self.user_id, which)])
+        page = selectors.notifications(self.user_id, cursor, NotificationFilter(group=which))
+        if not page.items and cursor == Cursor(cursor.limit):
+            raise selectors.no_such_notification()
+        return page
 
     def results(self, by_key: dict[str, Members]) -> GroupedNotificationsEntity:
         keys = {which: key for key in by_key if isinstance(which := named_by(key), Group)}
@@ -90,9 +89,7 @@ class GroupDetail(GroupView):
     @operation("read:notifications")
     def get(self, request: Request, group_key: str) -> GroupedNotificationsEntity:
         """One group of my notifications."""
-        if not (members := self.members(group_key, Cursor(SAMPLE_ACCOUNTS)).items):
-            raise selectors.no_such_notification()
-        return self.results({group_key: members})
+        return self.results({group_key: self.members(group_key, Cursor(SAMPLE_ACCOUNTS)).items})
 
 
 class GroupAccounts(GroupView):

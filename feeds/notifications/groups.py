@@ -12,7 +12,9 @@ from feeds.notifications.selectors import (
     ALL,
     LoadedNotification,
     no_such_notification,
-    notifications,
+    rows_of,
+    shown,
+    up_to_committed,
 )
 
 GROUPED = (Kind.LIKE, Kind.REPOST, Kind.FOLLOW)
@@ -47,17 +49,17 @@ def groups(
     grouped: Collection[str] = GROUPED,
 ) -> Page[Members]:
     """One page of them, whose cursors are notifications' ids. Each notification is on one page."""
+    window = replace(up_to_committed(recipient_id, cursor).window, size=MOST_ON_A_PAGE)
+    rows = rows_of(recipient_id).within(window, which)
+    stopped_at = rows[-1].id if len(rows) == window.size else None
     found: dict[str, Members] = {}
-    stopped_at = last_id = None
-    for each in _in_order(recipient_id, cursor, which):
-        if isinstance(each, int):
-            stopped_at = each
-        elif (key := key_of(each.row, grouped)) in found or len(found) < cursor.limit:
-            found.setdefault(key, []).append(each)
-            last_id = each.id
-        else:
+    last_id = None
+    for each in _loaded(recipient_id, rows, which, _enough(rows, cursor.limit, grouped)):
+        if (key := key_of(each.row, grouped)) not in found and len(found) == cursor.limit:
             stopped_at = last_id
             break
+        found.setdefault(key, []).append(each)
+        last_id = each.id
     items = [sorted(members, key=lambda each: -each.id) for members in found.values()]
     items.sort(key=lambda members: -members[0].id)
     top = items[0][0].id if items else None
@@ -65,20 +67,19 @@ def groups(
     return cursor.page(items, top=top, bottom=bottom, stopped_at=stopped_at)
 
 
-def _in_order(
-    recipient_id: int, cursor: Cursor, which: NotificationFilter
-) -> Iterator[LoadedNotification | int]:
-    """Notifications from the cursor on and then, unless the list ends, the id to go on from."""
-    is_upwards, left = cursor.min_id is not None, MOST_ON_A_PAGE
-    cursor = replace(cursor, limit=cursor.limit + 1)
-    while True:
-        page = notifications(recipient_id, cursor, which)
-        yield from page.items[::-1] if is_upwards else page.items
-        is_full, left = len(page.items) == cursor.limit, left - len(page.items)
-        if not (edge := page.previous_id if is_upwards else page.next_id):
-            return
-        if not (is_full and left > 0):
-            yield edge
-            return
-        bound = {"min_id" if is_upwards else "max_id": edge}
-        cursor = replace(cursor, limit=min(2 * cursor.limit, left), **bound)
+def _enough(rows: list[Row], limit: int, grouped: Collection[str]) -> int:
+    """How many of the rows fill a page and show that there is more, if the rules keep them all."""
+    keys = set()
+    for count, row in enumerate(rows, 1):
+        keys.add(key_of(row, grouped))
+        if len(keys) > limit:
+            return count
+    return len(rows)
+
+
+def _loaded(
+    recipient_id: int, rows: list[Row], which: NotificationFilter, enough: int
+) -> Iterator[LoadedNotification]:
+    """The rest are loaded only if they are asked for."""
+    for some in (rows[:enough], rows[enough:]):
+        yield from shown(recipient_id, some, which).values()

@@ -1,6 +1,6 @@
 """Blocks, mutes and visibility apply here, at each reading."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from core.db.paging import Cursor, Page, Pager
 from core.errors import NotFound
 from feeds.models import Marker
 from feeds.notifications.rows import Kind, NotificationFilter, Row, Rows, last_committed_id
-from feeds.posts.selectors.loading import LoadedPost, Posts
+from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import read_posts
 from follows.relations.selectors import Relationship, relationships_by_id
 
@@ -34,7 +34,7 @@ def notifications(
     recipient_id: int, cursor: Cursor, which: NotificationFilter = ALL
 ) -> Page[LoadedNotification]:
     """One page of them. A poll from the highest id on it misses none."""
-    return _page(rows_of(recipient_id), _up_to_committed(recipient_id, cursor), which)
+    return _page(rows_of(recipient_id), up_to_committed(recipient_id, cursor), which)
 
 
 def undigested(
@@ -42,7 +42,7 @@ def undigested(
 ) -> Page[LoadedNotification]:
     """Those that are unread, and were in no earlier digest."""
     with transaction.atomic():
-        cursor = _up_to_committed(recipient_id, Cursor(limit))
+        cursor = up_to_committed(recipient_id, Cursor(limit))
         transaction.set_rollback(True)  # Or its lock would last for the whole batch of digests.
     return _page(rows_of(recipient_id, [Timeline.NOTIFICATIONS, Timeline.DIGEST]), cursor, which)
 
@@ -72,31 +72,31 @@ def rows_of(recipient_id: int, above: Collection[str] = ()) -> Rows:
     return Rows(recipient_id, only_from_followed, [Timeline.CLEARED, *above])
 
 
-def _up_to_committed(recipient_id: int, cursor: Cursor) -> Cursor:
+def up_to_committed(recipient_id: int, cursor: Cursor) -> Cursor:
     return replace(cursor, max_id=min(cursor.window.below, last_committed_id(recipient_id) + 1))
 
 
 def _page(source: Rows, cursor: Cursor, which: NotificationFilter) -> Page[LoadedNotification]:
-    pager, viewer_id = Pager[LoadedNotification](cursor), source.recipient_id
+    pager = Pager[LoadedNotification](cursor)
     while window := pager.window:
         rows = source.within(window, which)
-        posts = read_posts(viewer_id, {row.post_id for row in rows if row.post_id})
-        actors = relationships_by_id(viewer_id, {row.actor_id for row in rows})
-        pager.add({row.id: row.id for row in rows}, _shown(rows, posts, actors, which))
+        pager.add({row.id: row.id for row in rows}, shown(source.recipient_id, rows, which))
     return pager.page
 
 
-def _shown(
-    rows: list[Row], posts: Posts, actors: Mapping[int, Relationship], which: NotificationFilter
+def shown(
+    recipient_id: int, rows: list[Row], which: NotificationFilter
 ) -> dict[int, LoadedNotification]:
-    """The rules of notifications, beyond those of their posts."""
+    """Load these rows, and keep those that pass the rules of notifications and of their posts."""
+    posts = read_posts(recipient_id, {row.post_id for row in rows if row.post_id})
+    actors = relationships_by_id(recipient_id, {row.actor_id for row in rows})
     return {
         row.id: LoadedNotification(row, actor, post)
         for row in rows
         if (actor := actors.get(row.actor_id))
         and not (actor.is_blocked or actor.mine.mutes_notifications)
         and ((post := posts.get(row.post_id)) or not row.post_id)
-        and (row.kind != Kind.MENTION or (post and post.row.addresses(post.viewer_id)))
+        and (row.kind != Kind.MENTION or (post and post.row.addresses(recipient_id)))
         and (
             row.kind != Kind.REQUEST
             or actor.theirs.requests

@@ -70,7 +70,7 @@ def test_a_bad_picture_changes_nothing(ann, client, settings):
 
     page = client.post("/settings/profile", {"display_name": "Changed", **files}).text
 
-    assert "header: That file is not" in page
+    assert re.search('id="id_new_header_error"><li>That file is not', page)
     assert Api().get(f"accounts/{ann.id}")["display_name"] == ""
     assert set(settings.MEDIA_ROOT.rglob("*.jpeg")) == before
 
@@ -129,11 +129,12 @@ def test_a_personal_token_is_shown_once_keeps_to_its_scope_and_is_revoked(ann, c
     page = client.get("/settings/access").text
     [revoke] = re.findall(r'action="(/settings/access/\d+/revoke)', page)
     assert ("Mine" in page, secret in page) == (True, False)
-    signed_in(bob).post(revoke)
+    signed_in(bob).post(revoke, {"confirmed": ""})
     assert script.get("/api/v1/timelines/home").status_code == 200
     assert script.post("/api/v1/statuses?status=a").status_code == 403
 
-    client.post(revoke)
+    assert "Revoke “Mine”?" in client.post(revoke).text
+    client.post(revoke, {"confirmed": ""})
 
     assert script.get("/api/v1/timelines/home").status_code == 401
 

@@ -49,7 +49,7 @@ def test_a_full_disk_is_named_keeps_what_was_typed_and_is_left_clean(small_disk,
     pictures = {"new_avatar": file(picture()), "new_header": file(noise())}
 
     answer = upload(api, noise())
-    composer = browser.post("/compose", {"status": "Long in the typing", "image0": file(noise())})
+    composer = browser.post("/compose", {"status": "Long in the typing", "images": file(noise())})
     profile = browser.post("/settings/profile", {"bio": "Long in the typing", **pictures})
 
     assert answer.status_code == 503
@@ -84,7 +84,7 @@ def test_a_stalled_s3_is_not_waited_for_by_every_request(s3, use_new_bucket, ali
     with s3.stalled():
         uploaded = upload(api)
         fetches = [browser.get(kept["url"]) for _ in range(8)]
-        composer = browser.post("/compose", {"status": "Typed out", "image0": file(picture())})
+        composer = browser.post("/compose", {"status": "Typed out", "images": file(picture())})
         deleted = api.request("delete", f"statuses/{post_id}?delete_media=true")
 
     assert (uploaded.status_code, deleted.status_code) == (503, 200)

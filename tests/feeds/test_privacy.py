@@ -75,7 +75,15 @@ SHOWING = {
         shows("get", "/@host/{repost}", only=REPOSTABLE),
     ],
     f"{POST}/edit": [shows("get", "/posts/{post}/edit", set())],
-    f"{POST}/replies": [shows("get", "/posts/{question}/replies")],
+    f"{POST}/delete": [shows("post", "/posts/{post}/delete", set())],
+    "compose/images": [shows("get", "/compose/images?media_ids[]={image_id}", set())],
+    "notifications/mentions": [shows("get", "/notifications/mentions", MENTIONED)],
+    "@<str:username>/media": [shows("get", "/@author/media")],
+    "@<str:username>/replies": [shows("get", "/@author/replies")],
+    "api/v2/notifications": [shows("get", "v2/notifications", MENTIONED)],
+    "api/v2/notifications/<str:group_key>": [
+        shows("get", "v2/notifications/ungrouped-{notification}", MENTIONED)
+    ],
     f"{POST}/likes": [shows("get", "/posts/{post}/likes", by="status")],
     f"{POST}/reposts": [shows("get", "/posts/{post}/reposts", by="status")],
     "^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$": [
@@ -136,7 +144,7 @@ OTHERS_BY_PREFIX = ("admin/", "accounts/")
 LISTS = "followers following mutuals common_following followers_you_know new_to_you all_following"
 WITHOUT_POSTS = {
     "api/v1/accounts/<id:account_id>/": f"""
-        follow unfollow remove_from_followers block unblock mute unmute lists path {LISTS}
+        follow unfollow remove_from_followers block unblock mute unmute lists path note {LISTS}
     """,
     "api/v1/accounts/": """
         <id:account_id> lookup delete verify_credentials update_credentials
@@ -145,6 +153,9 @@ WITHOUT_POSTS = {
     "api/v1/admin/accounts/<id:account_id>/": "action unsuspend",
     "api/v1/follow_requests/": "sent <id:account_id>/authorize <id:account_id>/reject",
     "api/v1/notifications/": "unread_count clear <id:notification_id>/dismiss",
+    "api/v2/notifications/": """
+        unread_count clear policy <str:group_key>/accounts <str:group_key>/dismiss
+    """,
     "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
     "api/v1/": """
         follow_requests blocks mutes markers media lists instance audience insights
@@ -154,22 +165,23 @@ WITHOUT_POSTS = {
     "api/": "v2/media v2/instance v2/suggestions schema/ docs/",
     "people/<id:account_id>/": """
         follow unfollow remove approve reject block unblock mute unmute suspend restore lists
-        dismiss row report
+        dismiss undismiss change_follow note report
     """,
-    "people/": "unfollow remove",
+    "people/": "unfollow remove suggested",
     "oauth/": "authorize token revoke",
     ".well-known/": "nodeinfo oauth-authorization-server",
     "nodeinfo/": "2.0",
     "settings/": "privacy preferences export import access access/new access/<id:token_id>/revoke",
     "settings/import/<id:import_id>/": "start discard skipped.csv",
-    "@<str:username>/": LISTS,
-    f"{POST}/": "delete like unlike repost undo_repost mark_read bookmark unbookmark",
-    "lists/<id:list_id>/": "members change delete add remove",
+    "@<str:username>/": f"connection {LISTS}",
+    f"{POST}/": "like unlike repost undo_repost bookmark unbookmark",
+    "lists/<id:list_id>/": "members delete add/<id:account_id> remove/<id:account_id>",
+    "notifications/<id:up_to>/": "read clear",
     "": """
-        compose lists lists/new requests requests/sent blocks mutes settings/profile
-        settings/delete notifications/clear explore insights healthz readyz metrics
+        compose lists requests requests/sent blocks mutes settings/profile
+        settings/delete seen skip_to/<id:post_id> explore insights healthz readyz metrics
         settings settings/import/<id:import_id> search/mentions new_posts about manifest.json
-        welcome welcome/waiting invite/<str:code> unsubscribe/<str:signed_id>
+        favicon.ico robots.txt welcome welcome/waiting invite/<str:code> unsubscribe/<str:signed_id>
         ^media/pictures/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$
         ^(?:api/(?!docs$|schema$)|\\.well-known/|nodeinfo/)
     """,

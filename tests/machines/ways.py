@@ -169,6 +169,8 @@ class ByAdmin(ByOrm):
     def _post(self, model, page, data, *arguments):
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}"
         data = {key: value for key, value in data.items() if value is not False}
+        for key in data.keys() & {"follower", "followee", "account", "target"}:
+            data[key] = User.objects.filter(pk=data[key]).first() or "nobody"
         assert self.browser.post(reverse(name, args=arguments), data).status_code in (200, 302)
 
     def _put(self, model, ends, **fields):

@@ -79,7 +79,7 @@ def signed_in(user):
 def view_without_script(client, path):
     """Open a page as a browser with no script does, which fetches the image that reports on it."""
     page = client.get(path, follow=True)
-    for address in re.findall(r'<noscript><img [^>]*src="([^"]+)', page.text):
+    for address in re.findall(r'<img [^>]*src="(/seen[^"]+)', page.text):
         assert client.get(unescape(address)).status_code == 200
     return page
 

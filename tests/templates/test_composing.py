@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from feeds.models import Image, Post
 from feeds.posts.services.publishing import publish
+from tests.support import stores
 from tests.support.browser import PHONE, press
 from tests.support.images import picture, upload
 from tests.support.people import Api, follow, make_users
@@ -65,13 +66,13 @@ def test_the_viewer_goes_by_keys_and_swipes_and_an_image_is_blurred_while_it_loa
     api = Api(alice)
     api.publish(media_ids=[upload(api, description=name).json()["id"] for name in ("One", "Two")])
     page, held = visit(alice, **PHONE), []
-    page.route("**/media/preview/*", held.append)
+    page.route("**/media/preview/*", lambda route: held.append(route), times=2)
     page.goto("/", wait_until="domcontentloaded")
     image, caption = page.get_by_alt_text("One"), page.locator("#viewer figcaption")
 
     expect(image).to_have_css("background-image", re.compile("data:image/png"))
     size = image.bounding_box()
-    page.unroute_all()
+    stores.eventually(lambda: page.title() and len(held) == 2)
     for route in held:
         route.continue_()
     expect(image).to_have_js_property("naturalWidth", 40)

@@ -16,7 +16,8 @@ from tests.templates.scene import MEMBER_PAGES, VISITOR_PAGES, set_the_scene, si
 # What people do, by table, less what changes by itself.
 FACTS = """
     follow follow_request block mute note dismissal post post_like bookmark follow_list list_member
-    account oauth2_provider_accesstoken oauth2_provider_grant report account_emailaddress import
+    account oauth2_provider_accesstoken oauth2_provider_grant report account_emailaddress
+    people_import
 """
 NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
 # Each tab has a form of its own for these, so the stale one makes another, as it should.
@@ -29,7 +30,8 @@ BUTTONS = """() => [...document.querySelectorAll("button, input")].flatMap((each
     const address = each.getAttribute("formaction") ?? each.form.getAttribute("action") ?? "";
     const row = each.closest(".post, .person, .notification, .profile");
     const shown = row?.querySelector(row.matches(".post") ? ".when" : "a[href^='/@']")?.pathname;
-    return {place, address: new URL(address, location).href, name: each.name, shown};
+    const isInFrame = !each.closest("main");
+    return {place, address: new URL(address, location).href, name: each.name, shown, isInFrame};
 })"""
 PREPARE = """(button, typed) => {
     for (let box = button; (box = box.parentElement.closest("details")); ) box.open = true;
@@ -89,9 +91,7 @@ class Tab:
 
     def open(self, address):
         self.page.goto(address)
-        self.page.wait_for_function(
-            "!document.querySelector('.side [data-load]:empty:not([hidden])')"
-        )
+        self.page.wait_for_selector(".side [data-load]:empty:not([hidden])", state="detached")
         return self.page.evaluate(BUTTONS)
 
     def press_twice(self, place):
@@ -111,7 +111,7 @@ class Tab:
         deadline = time.monotonic() + 20
         while len(self.answered) < len(self.sent) and time.monotonic() < deadline:
             self.page.wait_for_timeout(20)
-        self.page.wait_for_function("!document.querySelector('[aria-busy]')")
+        self.page.wait_for_selector("[aria-busy]", state="detached")
         assert [each.status for each in self.answered if each.status >= 500] == []
         assert len(self.sent) <= 1, [each.url for each in self.sent]
 
@@ -144,10 +144,11 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
         return live.open(scene.address(path))
 
     for path, is_member in visits[part::2]:
-        buttons = {(route_of(b["address"]), b["name"]): b for b in reversed(start(path, is_member))}
+        buttons = {}
+        for each in start(path, is_member):
+            buttons.setdefault((route_of(each["address"]), each["name"]), each)
         for (route, _name), button in buttons.items():
-            # The bar is the same on every page.
-            if route == "account_logout" and route in pressed and path != "/accounts/logout/":
+            if button["isInFrame"] and route in pressed:  # The frame is the same on every page.
                 continue
             if not all(
                 t.page.locator(f"[data-place='{button['place']}']").count() for t in (live, stale)

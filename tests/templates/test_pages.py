@@ -26,7 +26,7 @@ from tests.support.people import (
     suspend,
     view_without_script,
 )
-from tests.support.races import at_once
+from tests.support.races import in_parallel
 from tests.templates.scene import sign_in
 
 PARTS = {"X-Parts": "1"}
@@ -244,7 +244,7 @@ def test_a_form_that_is_sent_twice_makes_one_token_list_report_or_account(alice,
     for _ in range(2):
         client.post("/lists", {"title": "Friends"})
         client.post(f"/people/{bob.id}/report", {"category": "spam"})
-    welcomes = at_once(*[lambda: Client().post("/accounts/signup/", newcomer).url] * 2)
+    welcomes = in_parallel([lambda: Client().post("/accounts/signup/", newcomer).url] * 2)
 
     assert (len(secrets), welcomes) == (1, ["/welcome"] * 2)
     assert [each.objects.count() for each in (AccessToken, FollowList, Report, User)] == [

@@ -262,13 +262,13 @@ def test_a_row_on_a_further_page_changes_in_place_with_the_counts(visit, alice):
     page = visit(alice)
     page.goto("/@alice/followers")
     page.keyboard.press("End")
-    row = page.locator(".person", has_text="@fan0 ")
+    row = page.locator("main .person", has_text="@fan0 ")
 
     press(row, "Follow")
 
     expect(row.locator(".badge")).to_have_text("Mutual")
     expect(page.locator("#following-count")).to_have_text("1")
-    expect(page.locator(".person")).to_have_count(110)
+    expect(page.locator("main .person")).to_have_count(110)
 
 
 def test_home_announces_new_posts(visit, alice, bob):

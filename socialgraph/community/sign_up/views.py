@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -51,7 +52,9 @@ class SignUp(SignupView):  # type: ignore[misc]  # allauth ships no types.
     def form_invalid(self, form: Any) -> HttpResponse:
         response: HttpResponse
         if user := self._just_made():
-            response = perform_login(self.request, user, redirect_url=self.get_success_url())
+            response = perform_login(
+                self.request, user, redirect_url=self.get_success_url() or reverse("first_steps")
+            )
         else:
             response = super().form_invalid(form)
         return response

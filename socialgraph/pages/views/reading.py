@@ -48,5 +48,5 @@ def seen(request: HttpRequest) -> HttpResponse:
     if wants_parts(request):
         return HttpResponse(status=204)
     response = HttpResponse(IMAGE, "image/svg+xml")
-    patch_cache_control(response, private=True, max_age=IMAGE_KEPT_SECONDS)
+    patch_cache_control(response, private=True, max_age=IMAGE_KEPT_SECONDS if given["posts"] else 0)
     return response

@@ -10,7 +10,7 @@ from feeds.posts import view_counts
 from follows.models import Follow
 from tests.support import stores
 from tests.support.costs import measured
-from tests.support.people import Api, follow, make_users, signed_in, unfollow
+from tests.support.people import Api, follow, make_users, signed_in, unfollow, view_without_script
 from tests.support.races import in_parallel
 
 
@@ -26,10 +26,10 @@ def test_every_way_of_reading_counts_but_not_the_authors_own(alice, bob, carol):
     Api(alice).get("timelines/home")
     Api(bob).get("timelines/home")
     Api(bob).get(f"statuses/{post}")
-    signed_in(bob).get("/")
-    signed_in(carol).get("/@carol")
-    Client().get("/public")
-    Client().get(f"/@alice/{post}")
+    view_without_script(signed_in(bob), "/")
+    view_without_script(signed_in(carol), "/@carol")
+    view_without_script(Client(), "/public")
+    view_without_script(Client(), f"/@alice/{post}")
     view_counts.flush_views()
 
     insights = Api(alice).get("insights")

@@ -104,7 +104,7 @@ def test_images_go_at_once_with_delete_media_or_from_a_page(alice):
     first, second = (post_with_image(Api(alice))["id"] for _ in range(2))
 
     Api(alice).request("delete", f"statuses/{first}?delete_media=true")
-    signed_in(alice).post(f"/posts/{second}/delete")
+    signed_in(alice).post(f"/posts/{second}/delete", {"confirmed": ""})
 
     assert not Image.objects.exists()
 

@@ -75,7 +75,7 @@ def test_a_first_line_keeps_its_indent(alice, admin):
     assert api.get(f"statuses/{post}")["content"] == "<p>\u3000春</p>"
     browser.post(f"/posts/{post}/edit", {"status": "\r\n\tc"})
     assert source(post) == "\tc"
-    assert ">\tc</textarea>" in browser.get(f"/posts/{post}/edit").text
+    assert ">\n\tc</textarea>" in browser.get(f"/posts/{post}/edit").text
     admin.post(f"/admin/feeds/post/{post}/change/", {"text": "  c"})
     assert source(post) == "  c"
     browser.post("/compose", {"status": "   d"})
@@ -98,7 +98,7 @@ def test_the_composer_counts_as_the_server_does_and_shows_an_indent(visit, alice
     api.publish("   Indented")
     page.goto("/")
     assert page.locator("article .text").inner_text().startswith("   Indented")
-    page.get_by_text("Images and content warning").click()
+    page.get_by_text("Content warning").click()
     warning = " e\u0301  https://example.org/a/long/way/round "
     page.get_by_label("Content warning", exact=True).fill(warning)
 

@@ -98,13 +98,13 @@ def test_a_search_over_its_budget_says_that_it_gave_up(path, monkeypatch):
     monkeypatch.setattr(paths, "BUDGET", 4)
 
     assert path(the.me, the.goal) == "gave_up"
-    assert "too many follows" in signed_in(the.me).get("/@goal").text
+    assert "too many follows" in signed_in(the.me).get("/@goal/connection").text
 
 
 def test_the_profile_draws_the_path():
     client = signed_in(people("me via goal", "stranger").me)
 
-    drawn = client.get("/@goal").text.partition('class="path"')[2].partition("</ol>")[0]
+    drawn = client.get("/@goal/connection").text.partition('class="path"')[2].partition("</ol>")[0]
 
     assert drawn.index("/@me") < drawn.index("/@via") < drawn.index("/@goal")
-    assert "No chain of six" in client.get("/@stranger").text
+    assert "No chain of six" in client.get("/@stranger/connection").text

@@ -186,11 +186,11 @@ def test_explore_gives_followers_a_row_of_their_own_and_dismisses():
     page = client.get("/explore").text
     assert page.index("They follow you") < page.index("@fan") < page.index("you may know")
     assert "Followed by <bdi>via</bdi>" in page
-    assert "@friend" in client.get("/").text
+    assert "@friend" in client.get("/people/suggested").text
 
     client.post(f"/people/{the.friend.id}/dismiss")
 
-    assert "@friend" not in client.get("/explore").text + client.get("/").text
+    assert "@friend" not in client.get("/explore").text + client.get("/people/suggested").text
 
 
 def test_a_follower_whom_my_follows_follow_is_not_crowded_out_by_strangers():
@@ -199,7 +199,7 @@ def test_a_follower_whom_my_follows_follow_is_not_crowded_out_by_strangers():
     client = signed_in(the.me)
 
     assert next(iter(offered(Api(the.me).get(SUGGESTIONS)))) == "close"
-    assert "@close" in client.get("/").text
+    assert "@close" in client.get("/people/suggested").text
     assert "@close" in client.get("/explore").text
 
 

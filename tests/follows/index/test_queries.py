@@ -102,7 +102,7 @@ def test_a_search_is_plain_text(alice):
         ({"q": "a"}, "So many followers"),
         ({"order": "last_post"}, "So many followers"),
         ({"status": "follower"}, "So many followers"),
-        ({"status": "following"}, "either mutual or follower"),
+        ({"status": "following"}, "status: This list can be narrowed to mutual or follower"),
         ({"order": "best"}, "order"),
         ({"q": "a" * 101}, "q"),
     ],

@@ -127,7 +127,7 @@ CONFIGURATION = {
     "polls": of(int, "max_options max_characters_per_option min_expiration max_expiration"),
 }
 DESCRIBED = of(str, "title description") | {
-    "version": re.compile(r"4\.2\.0 \(compatible; socialgraph .*\)"),
+    "version": re.compile(r"4\.3\.0 \(compatible; socialgraph .*\)"),
     "languages": [str],
     "configuration": CONFIGURATION,
     "rules": [of(str, "id text")],
@@ -261,8 +261,7 @@ def test_what_the_site_lacks_reads_as_empty_and_cannot_be_written(alice):
 
     assert [Api().get(path) for path in opened] + [api.get(path) for path in own] == [[]] * 10
     assert [
-        api.refusal("get", path)[0]
-        for path in ("push/subscription", "/api/v2/notifications/policy")
+        api.refusal("get", path)[0] for path in ("push/subscription", "notifications/requests/1")
     ] == [404] * 2
     assert api.refusal("post", "/api/v2/filters") == (422, "This site does not support filters.")
 

@@ -199,7 +199,9 @@ def test_a_revoked_token_stops_at_once(alice, client, by):
             {},
         ]
     elif by == "owner":
-        signed_in(alice).post(f"/settings/access/{AccessToken.objects.get().pk}/revoke")
+        signed_in(alice).post(
+            f"/settings/access/{AccessToken.objects.get().pk}/revoke", {"confirmed": ""}
+        )
     else:
         suspend(alice)
 

@@ -29,7 +29,9 @@ NEEDS = {
     "read:accounts read:follows": """
         *GET:accounts/:id/followers *GET:accounts/:id/following *GET:accounts/:id/mutuals
     """,
-    "write:accounts": "PATCH:accounts/update_credentials POST:accounts/delete",
+    "write:accounts": """
+        PATCH:accounts/update_credentials POST:accounts/delete POST:accounts/:id/note
+    """,
     "read:follows": """
         GET:accounts/relationships GET:accounts/familiar_followers GET:follow_requests
         GET:follow_requests/sent GET:accounts/:id/common_following GET:accounts/:id/new_to_you
@@ -65,8 +67,15 @@ NEEDS = {
     "read:bookmarks": "GET:bookmarks",
     "write:bookmarks": "POST:statuses/:id/bookmark POST:statuses/:id/unbookmark",
     "write:media": "POST:media POST:v2/media GET:media/:id PUT:media/:id",
-    "read:notifications": "GET:notifications GET:notifications/:id GET:notifications/unread_count",
-    "write:notifications": "POST:notifications/clear POST:notifications/:id/dismiss",
+    "read:notifications": """
+        GET:notifications GET:notifications/:id GET:notifications/unread_count GET:v2/notifications
+        GET:v2/notifications/:id GET:v2/notifications/:id/accounts GET:v2/notifications/policy
+        GET:v2/notifications/unread_count
+    """,
+    "write:notifications": """
+        POST:notifications/clear POST:notifications/:id/dismiss POST:v2/notifications/clear
+        POST:v2/notifications/:id/dismiss PUT:v2/notifications/policy PATCH:v2/notifications/policy
+    """,
     "read:search": "*GET:v2/search",
     "write:reports": "POST:reports",
     "admin:write:accounts": "POST:admin/accounts/:id/action POST:admin/accounts/:id/unsuspend",
@@ -153,6 +162,7 @@ def test_anothers_object_is_not_found_and_stays_as_it_is(alice, bob):
         "post_id": owner.publish(visibility="mutuals"),
         "image_id": upload(owner).json()["id"],
         "notification_id": Notification.objects.get().pk,
+        "group_key": owner.get("notifications")[0]["group_key"],
     }
     before = [owner.get(path) for path in ("lists", "timelines/home", "notifications")]
     body = {"title": "Theirs", "status": "Theirs", "account_ids": [bob.id], "type": "suspend"}

@@ -56,14 +56,14 @@ def test_a_report_that_makes_no_sense_is_refused(alice, bob, monkeypatch):
 
 def test_reported_posts_are_deleted_and_it_is_logged(alice, bob):
     bad, good = (Api(bob).publish() for _ in range(2))
-    report = Api(alice).post("reports", account_id=bob.id, status_ids=[bad])["id"]
+    Api(alice).post("reports", account_id=bob.id, status_ids=[bad])
 
     act(signed_in(make_moderator()), "delete_posts", Report.objects.get())
 
     assert Api().walk(f"accounts/{bob.id}/statuses") == [good]
     assert logged() == [
-        (f"#{bad}", "Deleted after a report."),
-        (f"#{report}", "Closed: its posts were deleted."),
+        ("@bob: Hello", "Deleted after a report."),
+        ("Report: @alice → @bob", "Closed: its posts were deleted."),
     ]
     stores.assert_reconciled()
 
@@ -83,7 +83,7 @@ def test_what_is_posted_after_being_cleared_and_restored_stays(bob, monkeypatch)
 def test_a_suspension_from_a_page_or_the_api_is_logged_too(bob):
     moderator = make_moderator()
 
-    signed_in(moderator).post(f"/people/{bob.id}/suspend")
+    signed_in(moderator).post(f"/people/{bob.id}/suspend", {"confirmed": ""})
     Api(moderator, scopes="admin:write").post(f"admin/accounts/{bob.id}/unsuspend")
 
     assert logged() == [("bob", "Suspended."), ("bob", "Restored.")]
@@ -181,7 +181,7 @@ def test_suspending_from_a_profile_closes_reports_and_the_log_cannot_be_erased(a
     moderator = make_moderator()
     Api(alice).post("reports", account_id=bob.id)
 
-    signed_in(moderator).post(f"/people/{bob.id}/suspend")
+    signed_in(moderator).post(f"/people/{bob.id}/suspend", {"confirmed": ""})
 
     assert Report.objects.get().closed_at
     assert (

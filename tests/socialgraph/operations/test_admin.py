@@ -1,4 +1,5 @@
 import io
+import re
 from uuid import uuid4
 
 import pytest
@@ -53,6 +54,7 @@ def populate(number):
         follow(one, make_user(locked=True))
         block(two, make_user())
         mute(two, one)
+        api.act("note", two, comment="A note")
         api.post("reports", account_id=two.id)
         upload_people(account_id=one.id, file=io.BytesIO(b"a"), file_name="", host="")
         Invitation.objects.create()
@@ -115,7 +117,8 @@ def test_follows_are_written_through_the_services(admin, alice, bob, carol):
 
     for followee in (bob, carol):
         admin.post(
-            url(Follow, "add"), {"follower": alice.id, "followee": followee.id, "daily_cap": 0}
+            url(Follow, "add"),
+            {"follower": alice.username, "followee": followee.username, "daily_cap": 0},
         )
     assert (api.status(bob), api.counts(alice)) == ("following", (0, 2))
 
@@ -132,8 +135,10 @@ def test_follows_are_written_through_the_services(admin, alice, bob, carol):
 def test_a_bad_follow_is_refused_with_its_cause(admin, alice, bob):
     follow(alice, bob)
 
-    itself = admin.post(url(Follow, "add"), {"follower": alice.id, "followee": alice.id})
-    again = admin.post(url(Follow, "add"), {"follower": alice.id, "followee": bob.id})
+    itself = admin.post(
+        url(Follow, "add"), {"follower": alice.username, "followee": alice.username}
+    )
+    again = admin.post(url(Follow, "add"), {"follower": alice.username, "followee": bob.username})
 
     assert "cannot follow itself" in itself.text
     assert "already exists" in again.text
@@ -144,7 +149,7 @@ def test_posts_are_written_through_the_services(admin, alice, bob):
     api = Api(alice)
     api.get("timelines/home")
 
-    admin.post(url(Post, "add"), {"author": bob.id, "text": "Hello", "visibility": "public"})
+    admin.post(url(Post, "add"), {"author": bob.username, "text": "Hello", "visibility": "public"})
     [post] = api.walk("timelines/home")
     admin.post(url(Post, "change", post), {"text": "Changed"})
     assert api.get(f"statuses/{post}")["content"] == "<p>Changed</p>"
@@ -195,9 +200,23 @@ def test_requests_are_approved(admin, alice, locked):
 
 def test_a_follow_across_a_block_is_refused_with_its_cause(admin, alice, bob):
     block(bob, alice)
-    data = {"follower": alice.id, "followee": bob.id, "daily_cap": 0}
+    data = {"follower": "@ALICE", "followee": "bob", "daily_cap": 7, "notifies": "on"}
 
-    assert "blocks you" in admin.post(url(Follow, "add"), data, follow=True).text
+    page = admin.post(url(Follow, "add"), data).text
+
+    assert "blocks you" in page
+    assert all(kept in page for kept in ('value="@ALICE"', 'value="7"', '"id_notifies" checked'))
+    assert "No account is called 7." in admin.post(url(Follow, "add"), {"follower": 7}).text
+
+
+def test_a_refused_action_keeps_its_ticks_and_rows_go_by_name(admin, alice, bob):
+    follow(alice, bob)
+    root = User.objects.get(username="root")
+
+    page = act(admin, User, "suspend", alice.id, root.id).text
+
+    assert set(re.findall(r'value="(\d+)"[^>]* checked>', page)) == {str(alice.id), str(root.id)}
+    assert "@alice → @bob" in admin.get(url(Follow, "change", Follow.objects.get().pk)).text
 
 
 def test_a_bio_keeps_its_lines(admin, alice):

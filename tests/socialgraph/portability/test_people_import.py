@@ -291,10 +291,10 @@ def test_overwriting_removes_what_the_preview_said():
 def test_a_stopped_import_goes_no_further_and_nobody_else_can_touch_it(alice, bob, carol):
     job = start(alice, preview(alice, "bob\ncarol"))
     jobs.run_next(jobs.waiting())
-    signed_in(bob).post(f"/settings/import/{job.pk}/discard")
+    signed_in(bob).post(f"/settings/import/{job.pk}/discard", {"confirmed": ""})
     assert signed_in(bob).get(f"/settings/import/{job.pk}").status_code == 404
 
-    signed_in(alice).post(f"/settings/import/{job.pk}/discard")
+    signed_in(alice).post(f"/settings/import/{job.pk}/discard", {"confirmed": ""})
     stores.run_jobs()
 
     assert relationships(alice) == {"bob follows"}
