@@ -1,11 +1,21 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
+from django.db.models import Sum
+from django.utils import timezone
 
 from accounts.models import ServiceAccount, ServiceKey, User, UserStat
-from feeds.models import Post
+from accounts.profiles.selectors import account_by_id
+from core.db.paging import Cursor
+from feeds.insights.selectors import insights_of
+from feeds.models import DailyFigures, Image, Notification, Post
+from feeds.notifications.selectors import unread
+from feeds.timelines.selectors import home_feed
 from follows.models import Follow
+from socialgraph.operations.dashboard.selectors import dashboard
+from socialgraph.operations.seeding import demo, history, script
 from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from tests.support import stores
 from tests.support.people import Api, follow, make_user, signed_in
@@ -86,15 +96,98 @@ def test_seed_refuses_what_cannot_be_made(arguments, cause):
         stores.manage("seed", *arguments)
 
 
-def test_the_demo_is_added_once_and_its_sign_ins_work(client):
+@pytest.mark.long(20)
+def test_the_demo_is_added_once_and_is_a_lived_in_site(client):
     report = stores.manage("prepare_site", "--demo")
     accounts = User.objects.count()
 
     assert stores.manage("prepare_site", "--demo") == report
     assert User.objects.count() == accounts
     (admin, password), (member, _) = re.findall(r"Sign in as (\w+) with password (\w+)", report)
+    ada, ben = (User.objects.get(username=name) for name in (admin, member))
+    assert_history_is_in_time_order()
+    assert_pictures_are_there_and_described()
+    assert_home_and_notifications_are_lively(ada)
+    assert_insights_agree_with_the_rows(ada)
+    assert_insights_agree_with_the_rows(ben)
     client.post("/accounts/login/", {"login": admin, "password": password})
     assert client.get("/admin/").status_code == 200
+    for chart in (dashboard().new_accounts, dashboard().new_posts):
+        assert len(set(chart.values.values())) > 3
     assert len(client.get("/").context["page"].items) == 20
     assert client.get(f"/@{member}").context["relationship"].status == "follower"
     assert "differences found: 0" in stores.manage("reconcile", "--check")
+
+
+def assert_history_is_in_time_order():
+    for model in (Post, Follow, Notification):
+        times = list(model.objects.order_by("pk").values_list("created_at", flat=True))
+        assert times == sorted(times)
+        assert times[-1] - times[0] > timedelta(weeks=5)
+        assert timedelta() < timezone.now() - times[-1] < timedelta(minutes=30)
+    posts, joined = Post.objects.in_bulk(), dict(User.objects.values_list("pk", "date_joined"))
+    depths = {None: -1}
+    for id, post in sorted(posts.items()):
+        depths[id] = depths[post.parent_id] + 1
+        assert post.created_at > joined[post.author_id]
+        if earlier_id := post.parent_id or post.original_id:
+            assert post.created_at > posts[earlier_id].created_at
+    assert max(depths.values()) >= 4
+    for follow_row in Follow.objects.all():
+        assert follow_row.created_at >= max(joined[id] for id in follow_row.key)
+    for mention in Notification.objects.filter(kind=Notification.Kind.MENTION):
+        assert mention.created_at == posts[mention.post_id].created_at
+
+
+def assert_pictures_are_there_and_described():
+    assert {len(ids) for ids in Post.objects.values_list("image_ids", flat=True)} == {0, 1, 2, 4}
+    assert all(image.post_id and image.description for image in Image.objects.all())
+    assert not Post.objects.filter(author__avatar="").exists()
+    assert User.objects.exclude(header="").exclude(profile_fields=[]).count() == 2
+
+
+def assert_home_and_notifications_are_lively(user):
+    top = home_feed(user.pk, Cursor(5)).items
+    assert top[0].original.row.images
+    assert any(post.row.parent_id for post in top)
+    news = unread(user.pk, 50)
+    assert {each.row.kind for each in news} == {"favourite", "follow", "mention"}
+    assert len(news) <= 12
+
+
+def assert_insights_agree_with_the_rows(user):
+    insights = insights_of(account_by_id(user.pk))
+    follows = Follow.objects.filter(followee=user)
+    for day in insights.days:
+        assert day.followers == follows.filter(created_at__date__lte=day.day).count()
+    assert insights.followers_gained > 10
+    assert len({day.views for day in insights.days}) > 10
+    assert insights.viewers_this_week > 10
+    by_day = DailyFigures.objects.filter(account=user).aggregate(views=Sum("views"))
+    assert by_day == Post.objects.filter(author=user).aggregate(views=Sum("view_count"))
+
+
+def test_a_demo_that_fails_leaves_no_account_and_no_file(monkeypatch, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    cast = script.read_cast()
+    # Few images, since each takes a process to convert.
+    cast.people = {"ada": cast.people["ada"], "ben": cast.people["ben"]}
+    post = script.ScriptedPost(age="1h", by="ada", pictures={"books": "Books"})
+    monkeypatch.setattr(demo, "read_cast", lambda: cast)
+    monkeypatch.setattr(demo, "read_posts", lambda: [post])
+
+    def fail(**arguments):
+        assert files(tmp_path)
+        raise OSError("broken")
+
+    monkeypatch.setattr(history, "publish", fail)
+
+    with pytest.raises(OSError, match="broken"):
+        demo.create()
+
+    assert not User.objects.exists()
+    assert not files(tmp_path)
+
+
+def files(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]

@@ -1,0 +1,85 @@
+"""Plays the demo's weeks through the services, oldest event first, so that ids rise with time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from feeds.models import Notification
+from feeds.notifications.services import Kind, mark_read, notify
+from feeds.posts.services.likes import like
+from feeds.posts.services.publishing import publish, repost
+from follows.models import Follow
+from socialgraph.operations.seeding.script import ADMIN, MEMBER, ScriptedPost
+from socialgraph.operations.seeding.uploads import Uploads
+
+UNREAD_TIME = timedelta(minutes=90)
+LIKING_TIME = timedelta(days=2)
+# Unless the script gives a number.
+MOST_LIKES, MOST_LIKES_OF_REPLY = 8, 3
+
+
+class Event(NamedTuple):
+    at: datetime
+    happen: Callable[[], object]
+
+
+@dataclass
+class History:
+    account_ids: dict[str, int]
+    uploads: Uploads
+    now: datetime
+    random: Random
+    _post_ids: dict[str, int] = field(default_factory=dict)
+
+    def play(self, posts: list[ScriptedPost]) -> None:
+        events = list(self._new_followers())
+        for place, post in enumerate(posts):
+            key, at = post.key or str(place), self.now - post.elapsed
+            events.append(Event(at, partial(self._publish, key, post, at)))
+            if not post.repost:
+                events += self._likes(key, post, at)
+        for event in sorted(events, key=lambda event: event.at):
+            event.happen()
+            # The services date a notification by the clock.
+            Notification.objects.filter(created_at__gt=event.at).update(created_at=event.at)
+        older = Notification.objects.filter(created_at__lt=self.now - UNREAD_TIME)
+        for recipient_id, id in dict(older.order_by("pk").values_list("recipient", "pk")).items():
+            mark_read(recipient_id=recipient_id, up_to=id)
+
+    def _new_followers(self) -> Iterator[Event]:
+        """A bulk load notifies nobody, so this tells the two who can sign in."""
+        told_ids = [self.account_ids[ADMIN], self.account_ids[MEMBER]]
+        for follow in Follow.objects.filter(followee_id__in=told_ids):
+            yield Event(follow.created_at, partial(notify, Kind.FOLLOW, [follow.key]))
+
+    def _likes(self, key: str, post: ScriptedPost, at: datetime) -> Iterator[Event]:
+        """From those who followed the author by then, and so could see any post."""
+        follows = Follow.objects.filter(followee_id=self.account_ids[post.by], created_at__lt=at)
+        fan_ids = sorted(follows.values_list("follower_id", flat=True))
+        most = MOST_LIKES_OF_REPLY if post.to else MOST_LIKES
+        wanted = self.random.randint(0, most) if post.likes is None else post.likes
+        for fan_id in self.random.sample(fan_ids, min(wanted, len(fan_ids))):
+            delay = min(post.elapsed, LIKING_TIME) * self.random.uniform(0.1, 0.95) ** 2
+            yield Event(at + delay, partial(self._like, key, fan_id))
+
+    def _like(self, key: str, account_id: int) -> None:
+        like(account_id=account_id, post_id=self._post_ids[key])
+
+    def _publish(self, key: str, post: ScriptedPost, at: datetime) -> None:
+        author_id = self.account_ids[post.by]
+        if post.repost:
+            repost(author_id=author_id, post_id=self._post_ids[post.repost], created_at=at)
+            return
+        self._post_ids[key] = publish(
+            author_id=author_id,
+            parent_id=self._post_ids[post.to] if post.to else None,
+            visibility=post.visibility,
+            language=post.language,
+            warning=post.warning,
+            text=post.text,
+            image_ids=[self.uploads.add_picture(author_id, *two) for two in post.pictures.items()],
+            created_at=at,
+        )
