@@ -90,10 +90,12 @@ def _cases(port: int, cast: Cast) -> dict[str, Callable[[], object]]:
     load_edges(NamedEdge("cast_many", user.username) for user in names)
     many = Reader(port, User.objects.get(username="cast_many"))
     readers, profile = [Reader(port, user) for user in users], f"/@{author.username}"
+    # A follow outdates its writer's inbox, which would leave the API's home always cold.
+    writers = [Reader(port, user) for user in User.objects.filter(pk__in=cast.readers[-READERS:])]
     other = User.objects.create_user("cast_other").pk
 
-    def in_turn(act: Callable[[Reader], None]) -> Callable[[], None]:
-        turns: Iterator[Reader] = cycle(readers)
+    def in_turn(act: Callable[[Reader], None], who: list[Reader] = readers) -> Callable[[], None]:
+        turns: Iterator[Reader] = cycle(who)
         return lambda: act(next(turns))
 
     def both(start: str, verb: str) -> list[str]:
@@ -109,10 +111,10 @@ def _cases(port: int, cast: Cast) -> dict[str, Callable[[], object]]:
         "40 followers": in_turn(lambda each: each.open(f"{profile}/followers")),
         "a thread of 20": in_turn(lambda each: each.open(f"{profile}/{root}")),
         "notifications": in_turn(lambda each: each.open("/notifications")),
-        "API: like and unlike": in_turn(lambda each: each.call("POST", *api_likes)),
-        "like and unlike": in_turn(lambda each: each.press(*likes)),
-        "API: follow and unfollow": in_turn(lambda each: each.call("POST", *api_follows)),
-        "follow and unfollow": in_turn(lambda each: each.press(*follows)),
+        "API: like and unlike": in_turn(lambda each: each.call("POST", *api_likes), writers),
+        "like and unlike": in_turn(lambda each: each.press(*likes), writers),
+        "API: follow and unfollow": in_turn(lambda each: each.call("POST", *api_follows), writers),
+        "follow and unfollow": in_turn(lambda each: each.press(*follows), writers),
     }
 
 

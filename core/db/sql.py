@@ -7,16 +7,18 @@ On a table whose rows each belong to an account, a statement may hold `OWNED(col
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Model
 from psycopg.pq import Format
 
 from core.db import shards
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
+M = TypeVar("M", bound=Model)
 
 
 def rows(
@@ -46,6 +48,13 @@ def prepared(
         cursor.format = Format.BINARY
         database.make_cursor(cursor).execute(shards.routed(statement, owner_ids), parameters)
         return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def instances(model: type[M], condition: str, parameters: Parameters) -> list[M]:
+    """As `prepared`, for a model's rows that meet a condition."""
+    names = [field.attname for field in model._meta.concrete_fields]
+    statement = f"SELECT {', '.join(names)} FROM {model._meta.db_table} WHERE {condition}"
+    return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in prepared(statement, parameters)]
 
 
 def write_owned(

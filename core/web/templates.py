@@ -1,6 +1,6 @@
 """Jinja2, which renders every page of the site, and what all templates may call.
 
-Only the admin and allauth use Django's own engine, with which a post takes ten times as long.
+Only the admin and allauth use Django's own engine, which is too slow for a list of posts.
 """
 
 from datetime import date, datetime, timedelta
@@ -21,6 +21,7 @@ from markupsafe import Markup
 
 from core.text.lengths import MaxCharacters
 from core.web.actions import wants_parts
+from core.web.translating import Environment
 
 # What `url` puts in the place of each argument. It passes for an id, and for a name.
 _STAND_IN = 918_273_645_000
@@ -28,11 +29,8 @@ _STAND_IN = 918_273_645_000
 
 def environment(**options: Any) -> jinja2.Environment:
     options |= {"autoescape": jinja2.select_autoescape(), "undefined": jinja2.StrictUndefined}
-    made = jinja2.Environment(trim_blocks=True, lstrip_blocks=True, **options)
+    made = Environment(trim_blocks=True, lstrip_blocks=True, **options)
     made.globals |= {
-        "_": gettext,
-        "ngettext": ngettext,
-        "pgettext": translation.pgettext,
         "language": translation.get_language,
         "url": url,
         "static": cache(static),
@@ -52,23 +50,8 @@ def environment(**options: Any) -> jinja2.Environment:
     return made
 
 
-def gettext(message: str, **values: object) -> Markup:
-    """The translation, which may hold markup, with these values in it as text."""
-    translated = _translated(translation.get_language(), message)
-    return translated % values if values else translated
-
-
-def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Markup:
-    return Markup(translation.ngettext(singular, plural, count)) % values
-
-
-@cache
-def _translated(language: str, message: str) -> Markup:
-    return Markup(translation.gettext(message))
-
-
 def url(name: str, *arguments: int | str) -> str:
-    """As `reverse`, which would take half of a page's time."""
+    """As `reverse`, with which a profile takes a tenth longer."""
     quoted = [each if isinstance(each, int) else quote(each, safe="") for each in arguments]
     return _pattern(name, len(arguments)).format(*quoted)
 

@@ -41,7 +41,7 @@ class UnreadCount(ApiView):
     def get(self, request: Request) -> CountEntity:
         """How many are newer than my `notifications` marker, up to `limit`."""
         limit, which = self.params["limit"], self.params["which"]
-        return CountEntity(len(selectors.unread(self.user_id, limit, which)))
+        return CountEntity(len(selectors.unread(self.user_id, Cursor(limit), which)))
 
 
 class Dismiss(ApiView):
@@ -118,8 +118,10 @@ class UnreadGroupCount(ApiView):
     @operation("read:notifications", takes=parameters.GroupCounting)
     def get(self, request: Request) -> CountEntity:
         """How many groups my latest 1,000 unread notifications make, up to `limit`."""
-        unread = selectors.unread(self.user_id, parameters.MOST_COUNTED, self.params["which"])
-        keys = {key_of(each.row, self.params["grouped_types"]) for each in unread}
+        unread = selectors.unread(
+            self.user_id, Cursor(parameters.MOST_COUNTED), self.params["which"]
+        )
+        keys = {key_of(row, self.params["grouped_types"]) for row in unread}
         return CountEntity(min(len(keys), self.params["limit"]))
 
 

@@ -1,6 +1,6 @@
 """Blocks, mutes and visibility apply here, at each reading."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,12 +12,13 @@ from core.db.paging import Cursor, Page, Pager
 from core.errors import NotFound
 from feeds.models import Marker
 from feeds.notifications.rows import Kind, NotificationFilter, Row, Rows, last_committed_id
-from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.selectors.reading import read_posts
+from feeds.posts.selectors.loading import LoadedPost, Posts
+from feeds.posts.selectors.reading import read_posts, visible_posts
 from follows.relations.selectors import Relationship, relationships_by_id
 
 Timeline = Marker.Timeline
 ALL = NotificationFilter()
+ReadPosts = Callable[[int, Collection[int]], Posts]
 
 
 class LoadedNotification(NamedTuple):
@@ -47,11 +48,10 @@ def undigested(
     return _page(rows_of(recipient_id, [Timeline.NOTIFICATIONS, Timeline.DIGEST]), cursor, which)
 
 
-def unread(
-    recipient_id: int, limit: int, which: NotificationFilter = ALL
-) -> list[LoadedNotification]:
-    """Those that stand above the marker, up to `limit`."""
-    return _page(rows_of(recipient_id, [Timeline.NOTIFICATIONS]), Cursor(limit), which).items
+def unread(recipient_id: int, cursor: Cursor, which: NotificationFilter = ALL) -> list[Row]:
+    """One page of those that stand above the marker, to be counted."""
+    source = rows_of(recipient_id, [Timeline.NOTIFICATIONS])
+    return [each.row for each in _page(source, cursor, which, visible_posts)]
 
 
 def one_notification(recipient_id: int, notification_id: int) -> LoadedNotification:
@@ -76,19 +76,21 @@ def up_to_committed(recipient_id: int, cursor: Cursor) -> Cursor:
     return replace(cursor, max_id=min(cursor.window.below, last_committed_id(recipient_id) + 1))
 
 
-def _page(source: Rows, cursor: Cursor, which: NotificationFilter) -> Page[LoadedNotification]:
+def _page(
+    source: Rows, cursor: Cursor, which: NotificationFilter, read: ReadPosts = read_posts
+) -> Page[LoadedNotification]:
     pager = Pager[LoadedNotification](cursor)
     while window := pager.window:
         rows = source.within(window, which)
-        pager.add({row.id: row.id for row in rows}, shown(source.recipient_id, rows, which))
+        pager.add({row.id: row.id for row in rows}, shown(source.recipient_id, rows, which, read))
     return pager.page
 
 
 def shown(
-    recipient_id: int, rows: list[Row], which: NotificationFilter
+    recipient_id: int, rows: list[Row], which: NotificationFilter, read: ReadPosts = read_posts
 ) -> dict[int, LoadedNotification]:
     """Load these rows, and keep those that pass the rules of notifications and of their posts."""
-    posts = read_posts(recipient_id, {row.post_id for row in rows if row.post_id})
+    posts = read(recipient_id, {row.post_id for row in rows if row.post_id})
     actors = relationships_by_id(recipient_id, {row.actor_id for row in rows})
     return {
         row.id: LoadedNotification(row, actor, post)

@@ -23,8 +23,7 @@ def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
     """A context processor. The count is read only by a page that shows it."""
 
     def label() -> str:
-        count = len(selectors.unread(signed_in_id(request), SHOWN_IN_BAR + 1))
-        return f"{SHOWN_IN_BAR}+" if count > SHOWN_IN_BAR else str(count or "")
+        return _label(len(selectors.unread(signed_in_id(request), Cursor(SHOWN_IN_BAR + 1))))
 
     return {"unread_notifications": label}
 
@@ -39,13 +38,15 @@ def notifications(request: HttpRequest) -> HttpResponse:
     read_id = last_read_id(account_id, Marker.Timeline.NOTIFICATIONS)
     page, is_first = groups(account_id, cursor, EVERYTHING), cursor == Cursor()
     top = (page.previous_id if is_first else id_in_query(request, "top")) or 0
-    has_more = top > read_id and _has_unread_below(account_id, page, read_id)
+    here = sum(each.id > read_id and not each.row.outcome for members in page for each in members)
+    below = _unread_below(account_id, page, read_id, max(SHOWN_IN_BAR + 1 - here, 1))
+    has_more = top > read_id and below > 0
     reads = top if top > read_id and not has_more else 0
     context = {"page": page, "read_id": read_id, "top": top, "has_more": has_more, "reads": reads}
-    if is_first and not has_more:
+    if is_first:
         if reads:
             services.mark_read(recipient_id=account_id, up_to=reads)
-        context |= {"reads": 0, "unread_notifications": str}
+        context |= {"reads": 0, "bell_label": _label(here + below if has_more else 0)}
     return render(request, "feeds/notifications/list.html", context)
 
 
@@ -75,8 +76,11 @@ def clear(request: HttpRequest, user_id: int, up_to: int) -> str:
     return reverse("notifications")
 
 
-def _has_unread_below(account_id: int, page: Page[Members], read_id: int) -> bool:
+def _unread_below(account_id: int, page: Page[Members], read_id: int, limit: int) -> int:
     if page.next_id is None or page.next_id <= read_id:
-        return False
-    below = Cursor(1, max_id=page.next_id, since_id=read_id)
-    return selectors.notifications(account_id, below).next_id is not None
+        return 0
+    return len(selectors.unread(account_id, Cursor(limit, max_id=page.next_id)))
+
+
+def _label(count: int) -> str:
+    return f"{SHOWN_IN_BAR}+" if count > SHOWN_IN_BAR else str(count or "")

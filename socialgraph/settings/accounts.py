@@ -5,7 +5,8 @@ from django.conf import global_settings
 from socialgraph.settings.product import SOCIALGRAPH_PROXIES, SOCIALGRAPH_RATE_LIMITS
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["accounts.auth.sessions.Backend"]
+SESSION_ENGINE = "accounts.auth.sessions"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -21,7 +21,11 @@ from tests.support.receivers import Receiver
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*.tar.xz"))
 # What a migration changes on purpose, by table and column. Every other stored value must stay.
-MIGRATED = {"post": ["place_in_day"], "django_content_type": ["app_label"]}
+MIGRATED = {
+    "post": ["place_in_day"],
+    "django_content_type": ["app_label"],
+    "django_session": ["session_data"],
+}
 RENAMED = {"outbox": {"cursor": "progress"}, "post_tally": {"entries": "posts"}}
 # Whatever the fixture holds, the old home also gets a grant on each model that has since changed
 # its app, and a waiting job of each kind that has since been renamed, or merged into another.

@@ -94,7 +94,7 @@ def scroll_to(page, text, block="center"):
     """Scroll down until the post with this text has loaded, and put it on screen."""
     row = page.locator("article", has_text=text)
     while not row.count():
-        page.locator("#page-end").scroll_into_view_if_needed()
+        page.evaluate("scrollTo(0, document.body.scrollHeight)")
         page.wait_for_timeout(50)
     row.evaluate("(row, block) => row.scrollIntoView({block})", block)
     return row

@@ -33,8 +33,9 @@ BUTTONS = """() => [...document.querySelectorAll("button, input")].flatMap((each
     const isInFrame = !each.closest("main");
     return {place, address: new URL(address, location).href, name: each.name, shown, isInFrame};
 })"""
-PREPARE = """(button, typed) => {
+PREPARE = """async (button, typed) => {
     for (let box = button; (box = box.parentElement.closest("details")); ) box.open = true;
+    await new Promise((done) => setTimeout(done));  // A menu finds its room once it is open.
     for (const field of button.form.id === "press" ? [] : button.form.elements) {
         if (field.name === "id[]" || field.matches("[type=radio]:required")) field.checked = true;
         else if (field.type === "password") field.value = typed.password;

@@ -51,7 +51,7 @@ document.addEventListener("keydown", (event) => event.key === "Escape" && closeM
 
 // One that would end below the screen, or behind the phone's tab bar, opens upwards or scrolls.
 document.addEventListener("toggle", ({ target: menu }) => {
-  if (!menu.matches(".menu[open]:not(.places *)")) return;
+  if (!menu.matches(".menu[open]")) return;
   const [button, list] = menu.children;
   const places = document.querySelector(".places");
   const floor = places && getComputedStyle(places).position === "fixed" ? places.getBoundingClientRect().top : innerHeight;

@@ -1,6 +1,7 @@
 // Requests from a page, and how their answers get onto it. `core/web/actions.py` is the other half.
 
 const NOTICE_MS = 6000;
+const ROWS = ".item, .notice";
 const CONTROLS = "button, a, summary, input:not([type=hidden]), select, textarea";
 
 const notices = document.getElementById("notices");
@@ -45,9 +46,11 @@ export function apply(elements) {
 
 function replace(old, fresh) {
   const focused = old.contains(document.activeElement) ? controlsOf(old).indexOf(document.activeElement) : null;
-  // A row keeps its height, so that nothing below it moves.
-  if (old.matches(".item, .notice")) fresh.style.minHeight = `${old.offsetHeight}px`;
+  const height = old.closest(ROWS)?.offsetHeight;
   old.replaceWith(fresh);
+  // A row keeps its height, so that nothing below it moves.
+  const row = fresh.closest(ROWS);
+  if (row?.offsetHeight < height) row.style.minHeight = `${height}px`;
   announce(fresh);
   if (focused === null) return;
   const controls = controlsOf(fresh);

@@ -1,0 +1,26 @@
+"""The two queries that every page starts with. Through the ORM, they are a sixth of its time."""
+
+from allauth.account.auth_backends import AuthenticationBackend
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from accounts.models import User
+from core.db import sql
+
+
+class SessionStore(db.SessionStore):
+    def _get_session_from_db(self) -> Session | None:
+        is_live = "session_key = %s AND expire_date > %s"
+        for session in sql.instances(Session, is_live, [self.session_key, timezone.now()]):
+            return session
+        self._session_key = None
+        return None
+
+
+class Backend(AuthenticationBackend):  # type: ignore[misc]  # allauth ships no types.
+    """Each session stores this class's path, so moving it needs a data migration."""
+
+    def get_user(self, user_id: int) -> User | None:
+        found = sql.instances(User, "id = %s", [user_id])
+        return next(filter(self.user_can_authenticate, found), None)
