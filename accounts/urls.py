@@ -31,6 +31,7 @@ urlpatterns = [
     path(".well-known/oauth-authorization-server", oauth_api.Metadata.as_view()),
     path("api/v1/apps", oauth_api.Apps.as_view()),
     path("api/v1/apps/verify_credentials", oauth_api.VerifyApp.as_view()),
+    path("api/v1/accounts", api.Accounts.as_view()),
     path("api/v1/accounts/lookup", api.Lookup.as_view()),
     path("api/v1/accounts/delete", lifecycle_api.DeleteAccount.as_view()),
     path("api/v1/accounts/<id:account_id>", api.AccountDetail.as_view()),

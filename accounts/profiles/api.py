@@ -1,10 +1,29 @@
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
-from accounts.profiles.selectors import account_by_id, account_by_name
+from accounts.profiles.selectors import account_by_id, account_by_name, accounts_by_id
 from core.api.views import ApiView, operation
-from core.parameters import Parameters
+from core.errors import Refused
+from core.parameters import Ids, Parameters
+
+
+class SomeAccounts(Parameters):
+    id = Ids(max_length=40, default=list, help_text="Also spelled `id[]`.")
+
+
+class Accounts(ApiView):
+    @operation(anonymous=True, takes=SomeAccounts)
+    def get(self, request: Request) -> list[AccountEntity]:
+        """Those of these accounts that exist."""
+        found = accounts_by_id(self.params["id"], with_suspended=True)
+        return [AccountEntity.of(account, self.origin) for account in found.values()]
+
+    @operation(needs_account=False)
+    def post(self, request: Request) -> None:
+        """Always refused: people sign up on the site's own page."""
+        raise Refused(_("This site does not support signing up through the API."))
 
 
 class AccountDetail(ApiView):

@@ -13,7 +13,8 @@ from core.errors import NotFound
 from feeds.models import Marker
 from feeds.notifications.rows import Kind, NotificationFilter, Row, Rows, last_committed_id
 from feeds.posts.selectors.loading import LoadedPost, Posts
-from feeds.posts.selectors.reading import read_posts, visible_posts
+from feeds.posts.selectors.reading import read_posts
+from feeds.posts.selectors.visibility import visible_posts
 from follows.relations.selectors import Relationship, relationships_by_id
 
 Timeline = Marker.Timeline

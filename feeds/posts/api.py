@@ -9,9 +9,16 @@ from core.errors import NotFound, Refused
 from core.parameters import PageParameters
 from feeds.media.entities import MediaAttachmentEntity
 from feeds.posts.entities import ContextEntity, StatusEditEntity, StatusEntity, StatusSourceEntity
-from feeds.posts.parameters import MAX_KEY_LENGTH, Deletion, NewRepost, NewStatus, StatusChanges
+from feeds.posts.parameters import (
+    MAX_KEY_LENGTH,
+    Deletion,
+    NewRepost,
+    NewStatus,
+    StatusChanges,
+    StatusIds,
+)
 from feeds.posts.selectors import threads
-from feeds.posts.selectors.reading import read_post
+from feeds.posts.selectors.reading import read_post, read_posts
 from feeds.posts.selectors.visibility import (
     no_such_post,
     original_id,
@@ -51,6 +58,13 @@ class StatusView(ApiView):
 
 
 class Statuses(StatusView):
+    @operation("read:statuses", anonymous=True, takes=StatusIds)
+    def get(self, request: Request) -> list[StatusEntity]:
+        """Those of these posts that I may see."""
+        posts = read_posts(self.viewer_id, self.params["id"]).values()
+        record_views(self.viewer_id, posts)
+        return [StatusEntity.of(post, self.origin) for post in posts]
+
     @operation("write:statuses", takes=NewStatus)
     def post(self, request: Request) -> StatusEntity:
         """Publish a post. For an hour, a repeat with the same `Idempotency-Key` gives the first."""

@@ -81,3 +81,7 @@ class NewRepost(Parameters):
 
 class Deletion(Parameters):
     delete_media = Flag(default=False, help_text="Else I can use its images again for a day.")
+
+
+class StatusIds(Parameters):
+    id = Ids(max_length=20, default=list, help_text="Also spelled `id[]`.")

@@ -73,9 +73,12 @@ FEATURES = {
     "push notifications": ("", "", "v1/push/subscription"),
     "scheduled posts": ("", "v1/scheduled_statuses", "v1/scheduled_statuses/<path:rest>"),
     "removing a picture through the API": ("", "", "v1/profile/avatar v1/profile/header"),
-    "signing up through the API, or reading accounts by `id[]`": ("", "", "v1/accounts"),
     "translation": ("", "", f"{STATUS}/translate"),
-    "trends": ("v1/trends v1/trends/tags v1/trends/statuses v1/trends/links", "", ""),
+    "trends": (
+        "v1/trends v1/trends/tags v1/trends/statuses v1/trends/links",
+        "",
+        "v1/timelines/link",
+    ),
 }
 
 urlpatterns: list[URLPattern] = [

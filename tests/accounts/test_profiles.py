@@ -85,3 +85,11 @@ def test_a_note_goes_with_either_account(alice, bob, leaver):
 
     assert not Note.objects.exists()
     stores.assert_reconciled()
+
+
+def test_accounts_are_read_by_their_ids_and_none_is_made_that_way(alice, bob):
+    found = Api().get(f"accounts?id[]={bob.id}&id[]=999999&id[]={alice.id}")
+
+    assert [each["username"] for each in found] == ["bob", "alice"]
+    refusal = (422, "This site does not support signing up through the API.")
+    assert Api(alice).refusal("post", "accounts", username="new") == refusal

@@ -117,7 +117,9 @@ SHOWING = {
         shows(method, "media/{image_id}", set()) for method in ("get", "put")
     ],
     "api/v1/statuses": [
-        shows("post", "statuses?status=a&in_reply_to_id={post}", SIGNED_IN, by="status")
+        shows("post", "statuses?status=a&in_reply_to_id={post}", SIGNED_IN, by="status"),
+        shows("get", "statuses?id[]={post}"),
+        shows("get", "statuses?id[]={repost}", only=REPOSTABLE),
     ],
     STATUS: [
         shows("get", "statuses/{post}"),
@@ -158,7 +160,7 @@ WITHOUT_POSTS = {
     """,
     "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
     "api/v1/": """
-        follow_requests blocks mutes markers media lists instance audience insights
+        accounts follow_requests blocks mutes markers media lists instance audience insights
         suggestions suggestions/<id:account_id> preferences instance/rules apps
         apps/verify_credentials service/follows service/accounts/<str:external_id>
     """,

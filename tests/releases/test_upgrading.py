@@ -150,9 +150,10 @@ def test_a_releases_home_and_its_backup_read_back_the_same(fixture, tmp_path, ma
 
 
 def without_jobs_marks(entity):
-    """A waiting job gives its notification an id and a time only when it runs."""
+    """Jobs give a waiting notification its id and its time, and an old image its blurhash."""
     if entity.get("type") == "status":
         del entity["id"], entity["created_at"]
+    entity.pop("blurhash", None)
     return entity
 
 
@@ -181,7 +182,10 @@ def check_site(site, stored, facts, mailbox):
         assert "password/reset/key" in mailbox.link_for("mod@example.com")
 
         ann = Visitor(site, facts["readers"][0]["headers"])
-        newest = ann.api("GET", "timelines/home")[0]["id"]
+        home = ann.api("GET", "timelines/home")
+        blurhashes = [image["blurhash"] for post in home for image in post["media_attachments"]]
+        assert set(map(len, blurhashes)) == {36}
+        newest = home[0]["id"]
         written = ann.api("POST", "statuses", status="After the upgrade")
         assert ann.api("GET", f"timelines/home?min_id={newest}") == [written]
         assert "differences found: 0" in site.run("manage", "reconcile", "--check", "-v0")

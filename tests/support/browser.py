@@ -90,11 +90,17 @@ def double_click(page, button):
     tools.detach()
 
 
+LOAD_MORE = """() => new Promise((done) => {
+    document.addEventListener("added", done, {once: true});
+    scrollTo(0, document.body.scrollHeight);
+    setTimeout(done, 2000);
+})"""
+
+
 def scroll_to(page, text, block="center"):
     """Scroll down until the post with this text has loaded, and put it on screen."""
     row = page.locator("article", has_text=text)
     while not row.count():
-        page.evaluate("scrollTo(0, document.body.scrollHeight)")
-        page.wait_for_timeout(50)
+        page.evaluate(LOAD_MORE)
     row.evaluate("(row, block) => row.scrollIntoView({block})", block)
     return row

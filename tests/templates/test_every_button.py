@@ -38,6 +38,7 @@ PREPARE = """async (button, typed) => {
     await new Promise((done) => setTimeout(done));  // A menu finds its room once it is open.
     for (const field of button.form.id === "press" ? [] : button.form.elements) {
         if (field.name === "id[]" || field.matches("[type=radio]:required")) field.checked = true;
+        else if (/password[12]/.test(field.name)) field.value = `${typed.password} anew`;
         else if (field.type === "password") field.value = typed.password;
         else if (field.name in typed && !field.value.includes("W")) field.value = typed[field.name];
     }

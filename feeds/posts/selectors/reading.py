@@ -28,12 +28,7 @@ def read_page(
 
 def read_posts(viewer_id: int | None, post_ids: Collection[int], *rules: Rule) -> Posts:
     """The same stages, where the candidates are known: a thread, notifications or a search."""
-    return present(viewer_id, visible_posts(viewer_id, post_ids, *rules))
-
-
-def visible_posts(viewer_id: int | None, post_ids: Collection[int], *rules: Rule) -> Posts:
-    """As `read_posts`, less the last stage: for posts that are counted, and not shown."""
-    return apply_rules(load_posts(viewer_id, post_ids), rules)
+    return present(viewer_id, apply_rules(load_posts(viewer_id, post_ids), rules))
 
 
 def read_post(viewer_id: int | None, post_id: int) -> LoadedPost:

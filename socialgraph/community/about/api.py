@@ -122,6 +122,7 @@ class InstanceV2Entity(Described, kw_only=True):
     domain: str
     usage: Annotated[Json, Meta(description="Active means having posted.")]
     thumbnail: Json
+    icon: list[Json]
     registrations: Json
     contact: Json
     api_versions: dict[str, int]
@@ -141,6 +142,7 @@ class InstanceV2(ApiView):
             domain=request.get_host(),
             usage={"users": {"active_month": _posters(30)}},
             thumbnail={"url": self.origin + site.icon_address},
+            icon=[{"src": self.origin + site.icon_address, "size": "512x512"}],
             configuration=CONFIGURATION | absent,
             registrations={
                 "enabled": _takes_sign_ups(site),

@@ -18,6 +18,7 @@ from tests.support.routes import routes
 NEEDS = {
     None: """
         *GET:accounts/:id *GET:accounts/lookup *GET:instance *GET:v2/instance
+        *GET:accounts *POST:accounts
         *GET:instance/rules *POST:apps GET:apps/verify_credentials *POST:/oauth/token
         *POST:/oauth/revoke *GET:/.well-known/oauth-authorization-server
         *GET:/.well-known/nodeinfo *GET:/nodeinfo/2.0
@@ -55,7 +56,7 @@ NEEDS = {
     "read:statuses": """
         GET:timelines/home GET:timelines/mutuals *GET:timelines/public *GET:timelines/tag/:id
         *GET:accounts/:id/statuses GET:markers *GET:statuses/:id GET:statuses/:id/source
-        *GET:statuses/:id/history *GET:statuses/:id/context *GET:statuses/:id/replies
+        *GET:statuses *GET:statuses/:id/history *GET:statuses/:id/context *GET:statuses/:id/replies
     """,
     "read:statuses read:accounts": "*GET:statuses/:id/reblogged_by *GET:statuses/:id/favourited_by",
     "write:statuses": """

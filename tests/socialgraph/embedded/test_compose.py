@@ -94,7 +94,7 @@ def test_a_start_backs_up_only_before_it_migrates_and_a_backup_can_be_had(tmp_pa
     assert (tmp_path / "site.tar").exists()
     assert run(*prepare["command"]) == []
     with psycopg.connect(database, password=PASSWORD, autocommit=True) as connection:
-        connection.execute("DROP TABLE django_session")
-        connection.execute("DELETE FROM django_migrations WHERE app = 'sessions'")
+        connection.execute("DROP TABLE mfa_authenticator")
+        connection.execute("DELETE FROM django_migrations WHERE app = 'mfa'")
         assert len(run(*prepare["command"])) == 1
-        assert connection.execute("SELECT FROM django_session").rowcount == 0
+        assert connection.execute("SELECT FROM mfa_authenticator").rowcount == 0

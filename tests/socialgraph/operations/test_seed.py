@@ -150,8 +150,8 @@ def assert_home_and_notifications_are_lively(user):
     top = home_feed(user.pk, Cursor(5)).items
     assert top[0].original.row.images
     assert any(post.row.parent_id for post in top)
-    news = unread(user.pk, 50)
-    assert {each.row.kind for each in news} == {"favourite", "follow", "mention"}
+    news = unread(user.pk, Cursor(50))
+    assert {each.kind for each in news} == {"favourite", "follow", "mention"}
     assert len(news) <= 12
 
 
