@@ -1,6 +1,7 @@
 import os
 import shutil
 import time
+from functools import cache
 
 import pytest
 from django.db import connection
@@ -76,18 +77,30 @@ def confirm(page, name, yes=None):
     press(page.get_by_role("alertdialog"), yes or name)
 
 
+# A test presses one spot again sooner than a person would, and means no double click by it.
+SPOT = """async (button) => {
+    sessionStorage.removeItem("press");
+    button.scrollIntoViewIfNeeded();
+    const box = button.getBoundingClientRect();
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    if (!button.contains(document.elementFromPoint(x, y))) throw Error("It is out of reach.");
+    return {x, y};
+}"""
+
+
+@cache
+def _tools(page):
+    return page.context.new_cdp_session(page)
+
+
 def double_click(page, button):
     """Two clicks in one spot, 250 ms apart by their own clock however busy the machine is."""
-    button.hover()
-    forget_last_press(button)
-    box, tools, at = button.bounding_box(), page.context.new_cdp_session(page), time.time()
-    spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+    spot, tools, at = button.evaluate(SPOT), _tools(page), time.time()
     for moment in (at, at + 0.25):
-        page.wait_for_timeout(max(moment - time.time(), 0) * 1000)
+        time.sleep(max(moment - time.time(), 0))
         for kind in ("mousePressed", "mouseReleased"):
-            event = {"type": kind, "clickCount": 1, "timestamp": moment, **spot}
+            event = {"type": kind, "button": "left", "clickCount": 1, "timestamp": moment, **spot}
             tools.send("Input.dispatchMouseEvent", event)
-    tools.detach()
 
 
 LOAD_MORE = """() => new Promise((done) => {

@@ -1,5 +1,6 @@
 """Each button of each page, pressed twice, and then once more in a tab that has gone stale."""
 
+import inspect
 import re
 import time
 from urllib.parse import urlsplit
@@ -20,8 +21,13 @@ FACTS = """
     people_import
 """
 NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
+HALF = MEMBER_PAGES.index("/@{me}/followers")
 # Each tab has a form of its own for these, so the stale one makes another, as it should.
 MAKERS = {"compose", "new_token", "imports", "oauth/authorize"}
+# These change none of the facts, or are sent with nothing chosen or changed.
+IDLE = (
+    r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
+)
 # Each of a page's distinct buttons, which is where it leads and what it says.
 BUTTONS = """() => [...document.querySelectorAll("button, input")].flatMap((each, place) => {
     const isSent = each.form?.method === "post" && each.type === "submit";
@@ -40,11 +46,22 @@ PREPARE = """async (button, typed) => {
         if (field.name === "id[]" || field.matches("[type=radio]:required")) field.checked = true;
         else if (/password[12]/.test(field.name)) field.value = `${typed.password} anew`;
         else if (field.type === "password") field.value = typed.password;
-        else if (field.name in typed && !field.value.includes("W")) field.value = typed[field.name];
+        else if (field.name in typed) field.value = typed[field.name];
+        else if (field.name === "username") field.value ||= "typed";
     }
     button.scrollIntoView({block: "center"});
+    window.before = scrollY;
 }"""
-TYPED = dict.fromkeys(["status", "title", "comment", "name", "names", "username"], "typed")
+# Loading the page again for each button would take most of this test's time.
+KEEP = """() => {
+    for (const card of document.querySelectorAll("[data-load]")) delete card.dataset.load;
+    const kept = [...document.querySelectorAll("main, .side")].map((e) => [e, e.cloneNode(true)]);
+    window.putBack = () => kept.every(([box, copy]) => {
+        box.replaceChildren(...copy.cloneNode(true).childNodes);
+        return box.dispatchEvent(new Event("added", {bubbles: true}));
+    });
+}"""
+TYPED = dict.fromkeys(["status", "title", "comment", "name", "names", "bio"], "typed")
 TYPED |= {"password": PASSWORD, "email": "typed@example.com", "login": "a".ljust(30, "w")}
 
 
@@ -83,7 +100,7 @@ class SavedSite:
 
 class Tab:
     def __init__(self, page):
-        self.page, self.sent, self.answered = page, [], []
+        self.page, self.address, self.sent, self.answered = page, None, [], []
         page.on("request", lambda request: self._note(self.sent, request, request))
         page.on("response", lambda response: self._note(self.answered, response.request, response))
 
@@ -94,13 +111,19 @@ class Tab:
     def open(self, address):
         self.page.goto(address)
         self.page.wait_for_selector(".side [data-load]:empty:not([hidden])", state="detached")
-        return self.page.evaluate(BUTTONS)
+        buttons = self.page.evaluate(BUTTONS)
+        self.page.evaluate(KEEP)
+        self.address = address
+        return buttons
+
+    def show_as_at_first(self, address):
+        if address != self.address or not self.page.evaluate("window.putBack?.()"):
+            self.open(address)
 
     def press_twice(self, place):
         """Gives how far the page scrolled, if it is still the same page."""
         button = self.page.locator(f"[data-place='{place}']")
         button.evaluate(PREPARE, TYPED)
-        self.page.evaluate("window.before = scrollY")
         self._double_click(button)
         if (question := self.page.get_by_role("alertdialog")).count():
             self.page.wait_for_timeout(300)
@@ -118,6 +141,12 @@ class Tab:
         assert len(self.sent) <= 1, [each.url for each in self.sent]
 
 
+def view_of(address):
+    return (
+        inspect.unwrap(resolve(urlsplit(address).path).func) if "/nowhere" not in address else None
+    )
+
+
 def route_of(address):
     found = resolve(urlsplit(address).path)
     return found.url_name or found.route
@@ -128,34 +157,34 @@ def id_of(shown):
     return rest if rest.isdecimal() else str(User.objects.get(username=name).pk)
 
 
-@pytest.mark.long(60)
+@pytest.mark.long(120)
 @pytest.mark.parametrize("part", range(2))
 def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
-    scene, pressed, effective = set_the_scene(), set(), set()
+    scene, done = set_the_scene(), set()
     cookie = {"name": "sessionid", "value": sign_in(scene.me).cookies["sessionid"].value}
     saved, page = SavedSite(), visit(viewport={"width": 1280, "height": 500})
     live, stale = Tab(page), Tab(page.context.new_page())
     visits = [*((path, True) for path in MEMBER_PAGES), *((path, False) for path in VISITOR_PAGES)]
 
-    def start(path, is_member):
+    def start(is_member):
         saved.restore()
-        page.context.clear_cookies()
+        page.context.clear_cookies(name="sessionid")
         if is_member:
             page.context.add_cookies([{**cookie, "domain": "127.0.0.1", "path": "/"}])
-        stale.open(scene.address(path))
-        return live.open(scene.address(path))
 
-    for path, is_member in visits[part::2]:
-        buttons = {}
-        for each in start(path, is_member):
+    for path, is_member in (visits[:HALF], visits[HALF:])[part]:
+        start(is_member)
+        address, buttons, stale.address = scene.address(path), {}, None
+        for each in live.open(address):
             buttons.setdefault((route_of(each["address"]), each["name"]), each)
-        for (route, _name), button in buttons.items():
-            if button["isInFrame"] and route in pressed:  # The frame is the same on every page.
+        for (route, name), button in buttons.items():
+            # The frame is the same on every page, and so is a profile's top on each of its lists.
+            on = None if button["isInFrame"] else view_of(address)
+            if (key := (on, button["address"], name)) in done:
                 continue
-            if not all(
-                t.page.locator(f"[data-place='{button['place']}']").count() for t in (live, stale)
-            ):
-                start(path, is_member)
+            done.add(key)
+            start(is_member)
+            live.show_as_at_first(address), stale.show_as_at_first(address)
             where, before = (path, route), facts()
             shown = button["shown"] and id_of(button["shown"])
 
@@ -166,13 +195,8 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
             again = after ^ facts()
             assert len(again) == (len(effect) if route in MAKERS else 0), (where, again)
             if shown and route not in ("delete_post", "suspend"):  # These take more with them.
-                assert [row for row in effect if not re.search(rf"\b{shown}\b", row[1])] == [], (
-                    where
-                )
-            pressed.add(route)
-            effective.update([route] if effect else [])
-            if route not in ("like", "unlike", "bookmark", "unbookmark", "dismiss"):
-                live.page.goto("about:blank")
+                assert all(re.search(rf"\b{shown}\b", row) for _, row in effect), (where, effect)
+            if is_member and not effect:
+                assert re.fullmatch(IDLE, route), where
 
-    print(sorted(effective), sorted(pressed - effective))
-    assert effective >= {"follow", "unfollow", "like", "repost", "bookmark", "compose", "block"}
+    assert len(done) > 60

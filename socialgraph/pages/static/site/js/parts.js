@@ -1,7 +1,6 @@
 // Requests from a page, and how their answers get onto it. `core/web/actions.py` is the other half.
 
 const NOTICE_MS = 6000;
-const ROWS = ".item, .notice";
 const CONTROLS = "button, a, summary, input:not([type=hidden]), select, textarea";
 
 const notices = document.getElementById("notices");
@@ -46,11 +45,10 @@ export function apply(elements) {
 
 function replace(old, fresh) {
   const focused = old.contains(document.activeElement) ? controlsOf(old).indexOf(document.activeElement) : null;
-  const height = old.closest(ROWS)?.offsetHeight;
+  // A row keeps its height, so that nothing below it moves. A post's buttons never change theirs.
+  const row = old.matches(".reactions") ? null : old.closest(".item, .notice");
+  if (row) (row === old ? fresh : row).style.minHeight = `${row.offsetHeight}px`;
   old.replaceWith(fresh);
-  // A row keeps its height, so that nothing below it moves.
-  const row = fresh.closest(ROWS);
-  if (row?.offsetHeight < height) row.style.minHeight = `${height}px`;
   announce(fresh);
   if (focused === null) return;
   const controls = controlsOf(fresh);
