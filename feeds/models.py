@@ -10,7 +10,6 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, Visibility, account_reference, owning_account
@@ -134,8 +133,8 @@ class Post(ServiceModel, Numbered):
         ]
 
     def __str__(self) -> str:
-        opening = Truncator(self.warning or self.text).chars(40)
-        return f"{account_name(self, 'author')}: {opening}" if opening else super().__str__()
+        """The admin's log keeps this after the post is gone, so it holds none of its text."""
+        return _("A post by %(name)s") % {"name": account_name(self, "author")}
 
     def get_absolute_url(self) -> str:
         return reverse("post", args=[self.author.username, self.pk])

@@ -54,6 +54,7 @@ post_pages = [
     path("edit", composer.edit, name="edit_post"),
     path("delete", posts.delete, name="delete_post"),
     *(path(name, posts.press, {"button": name}, name=name) for name in posts.BUTTONS),
+    path("replies", posts.replies, name="replies_to"),
     path("likes", posts.people, {"select": threads.likers}, name="likers"),
     path("reposts", posts.people, {"select": threads.reposters}, name="reposters"),
 ]

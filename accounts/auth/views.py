@@ -12,14 +12,14 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from accounts.auth import access
-from accounts.auth.tokens import USER_SCOPES
+from accounts.auth.tokens import USER_SCOPES, checksum_of
 from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH
 from core.errors import Refused
 from core.text.forms import LineField
 from core.web.actions import Parts, action, ask_first
 from core.web.pages import member_page, signed_in_id
 
-# In the session: the forms that have made a token.
+# In the session: the keys of the forms that have made a token, hashed, since one gives its token.
 USED_KEYS, KEYS_KEPT = "token_forms", 20
 
 
@@ -59,14 +59,15 @@ def new_token(request: HttpRequest) -> HttpResponse:
     form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
         key, used = form.cleaned_data.pop("key") or new_key(), request.session.get(USED_KEYS, [])
+        checksum = checksum_of(key.encode())
         try:
             secret = access.create_personal_token(
                 account_id=signed_in_id(request),
                 key=key,
-                is_repeat=key in used,
+                is_repeat=checksum in used,
                 **form.cleaned_data,
             )
-            request.session[USED_KEYS] = [*used[-KEYS_KEPT:], key]
+            request.session[USED_KEYS] = [*used[-KEYS_KEPT:], checksum]
         except Refused as refusal:
             form = TokenForm({**request.POST.dict(), "key": new_key()})
             form.add_error(None, str(refusal))

@@ -1,5 +1,7 @@
 """A session names its authentication backend, and is signed out if that is not in the settings."""
 
+from typing import Any
+
 from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations
@@ -8,7 +10,7 @@ from django.utils import timezone
 from core.batches import batched
 
 
-def rename_backend(apps, schema_editor):
+def rename_backend(apps: Any, schema_editor: Any) -> None:
     rows, store = apps.get_model("sessions", "Session").objects, SessionStore()
     for sessions in batched(rows.filter(expire_date__gt=timezone.now()).iterator(), 1_000):
         for session in sessions:

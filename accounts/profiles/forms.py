@@ -47,7 +47,11 @@ class ProfileForm(SettingsForm):
         for place, texts in enumerate(stored[:MAX_PROFILE_FIELDS], 1):
             for (name, label), text in zip(FIELD_HALVES.items(), texts, strict=True):
                 self.fields[f"{name}{place}"] = LineField(
-                    label=label % place, max_length=MAX_FIELD_LENGTH, required=False, initial=text
+                    label=label % place,
+                    max_length=MAX_FIELD_LENGTH,
+                    required=False,
+                    initial=text,
+                    widget=forms.TextInput({"class": "half"}),
                 )
 
     @property

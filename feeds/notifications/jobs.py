@@ -8,10 +8,8 @@ from core import outbox
 from core.db.paging import Window
 from core.models import Queue
 from feeds.models import Notification, Post
-from feeds.notifications.services import Kind, notify
+from feeds.notifications.services import BATCH, Kind, notify
 from follows.models import Follow
-
-BATCH = 1_000
 
 
 def addressee_ids(post: Post) -> set[int]:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
@@ -51,7 +52,7 @@ class GroupCounting(Counting, Grouping):
 
 
 def _policy(*choices: str) -> serializers.ChoiceField:
-    refusal = _("This site takes only %(choices)s here.") % {"choices": ", ".join(choices)}
+    refusal = format_lazy(_("This site takes only {choices} here."), choices=", ".join(choices))
     return serializers.ChoiceField(
         choices, required=False, error_messages={"invalid_choice": refusal}
     )

@@ -2,7 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, time, timedelta
+from typing import Any
 
+from django.db.models import QuerySet
+
+from core import outbox
 from core.db import locks, sql
 from core.db.paging import MAX_ID
 from feeds.models import Marker, Notification
@@ -15,6 +19,7 @@ Outcome = Notification.Outcome
 
 # A follow or request that comes again after this long is news again.
 QUIET_TIME = timedelta(days=1)
+BATCH = 1_000
 
 # Within that time, and for good if it concerns a post, the same event keeps its row and its id: so
 # it stays read. Each row takes its id under a shared lock, which `last_committed_id` waits for.
@@ -67,15 +72,31 @@ def note_answers(keys: Collection[tuple[int, int]], outcome: str) -> None:
 
 def dismiss(*, recipient_id: int, which: int | Group) -> None:
     """Remove one notification, given its id, or a group. Raises `NotFound`."""
-    own = Notification.objects.filter(recipient_id=recipient_id)
     if isinstance(which, Group):
-        start = datetime.combine(which.day, time.min, UTC)
-        day = (start, datetime.combine(which.day, time.max, UTC))
-        wanted = own.filter(kind=which.kind, post_id=which.post_id, created_at__range=day)
-    else:
-        wanted = own.filter(pk=which)
-    if not wanted.update(is_dismissed=True):
+        end = min(datetime.combine(which.day, time.max, UTC), datetime.now(UTC)).isoformat()
+        group = which._asdict() | {"day": which.day.isoformat()}
+        if not _members(recipient_id, end, **group).exists():
+            raise no_such_notification()
+        with outbox.atomic(recipient_id):
+            outbox.enqueue(dismiss_group, account_id=recipient_id, end=end, **group)
+    elif not Notification.objects.filter(recipient_id=recipient_id, pk=which).update(
+        is_dismissed=True
+    ):
         raise no_such_notification()
+
+
+@outbox.handler("feeds.dismiss_group", inline_batches=2)
+def dismiss_group(progress: str | None, *, account_id: int, end: str, **group: Any) -> str | None:
+    """Latest first. `progress` is the time that it has come down to."""
+    members = _members(account_id, progress or end, **group).filter(is_dismissed=False)
+    batch = dict(members.order_by("-created_at").values_list("pk", "created_at")[:BATCH])
+    Notification.objects.filter(pk__in=batch).update(is_dismissed=True)
+    return min(batch.values()).isoformat() if len(batch) == BATCH else None
+
+
+def _members(recipient_id: int, end: str, *, day: str, **group: Any) -> QuerySet[Notification]:
+    span = (f"{day}T00:00Z", end)
+    return Notification.objects.filter(recipient_id=recipient_id, created_at__range=span, **group)
 
 
 def mark_read(*, recipient_id: int, up_to: int) -> None:

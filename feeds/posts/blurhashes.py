@@ -1,10 +1,9 @@
 """Gives the images that an earlier release stored their blurhashes. A migration queues the job."""
 
-from contextlib import suppress
-
 from django.core.files.storage import default_storage
 
 from core import outbox
+from core.errors import Refused, TooMany
 from core.images.processing import process
 from feeds.media.images import storage_name
 from feeds.models import Image
@@ -17,9 +16,14 @@ def add_blurhashes(progress: int | None) -> int | None:
     if (image := Image.objects.filter(pk__gt=progress or 0, blurhash="").first()) is None:
         return None
     name, stored = storage_name("preview", image.name), Image.objects.filter(pk=image.pk)
-    with suppress(FileNotFoundError), default_storage.open(name) as file:
-        blurhash = process(file).blurhash
-        with outbox.atomic(outbox.SITE):
-            stored.update(blurhash=blurhash)
-            POSTS.forget(row.post_id for row in stored if row.post_id)
+    try:
+        with default_storage.open(name) as file:
+            blurhash = process(file).blurhash
+    except TooMany:
+        raise
+    except (FileNotFoundError, Refused):  # It goes without, and holds up no other.
+        return image.pk
+    with outbox.atomic(outbox.SITE):
+        stored.update(blurhash=blurhash)
+        POSTS.forget(row.post_id for row in stored if row.post_id)
     return image.pk

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 import regex
-from django.utils.text import normalize_newlines
+from django.utils.text import Truncator, normalize_newlines
 from django.utils.translation import gettext as _
 
 from accounts.profiles.cache import Account
@@ -54,3 +54,8 @@ def as_html(text: str, mentions: Mapping[str, Account], origin: str) -> str:
 def _length(text: str) -> int:
     saved = sum(max(characters(link) - LINK_LENGTH, 0) for link in tokens.values("link", text))
     return characters(text) - saved
+
+
+def opening(text: str) -> str:
+    """Enough of a post for its author to know it by."""
+    return Truncator(text or _("An image")).chars(80)

@@ -4,13 +4,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from core.db.models import Numbered
+from core.db.models import account_name
 from core.text.fields import MultilineField
 
 MAX_COMMENT_LENGTH = 1_000
 
 
-class Report(Numbered):
+class Report(models.Model):
     """A complaint. It keeps its posts' text, so that an edit or a deletion hides nothing."""
 
     class Category(models.TextChoices):
@@ -38,3 +38,7 @@ class Report(Numbered):
         indexes = [
             models.Index(fields=["id"], condition=models.Q(closed_at=None), name="report_open")
         ]
+
+    def __str__(self) -> str:
+        """The admin's log keeps this, for staff who may not know who reported."""
+        return _("A report on %(name)s") % {"name": account_name(self, "target")}

@@ -1,9 +1,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.forms import AdminPasswordChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -37,9 +38,20 @@ class PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # Generi
         return user
 
 
+class ChangeForm(UserChangeForm):  # type: ignore[type-arg]  # Generic only in the stubs.
+    no_profile_fields = forms.BooleanField(label=_("Remove these fields"), required=False)
+
+    def save(self, commit: bool = True) -> User:
+        if self.cleaned_data["no_profile_fields"]:
+            self.instance.profile_fields = []
+        user: User = super().save(commit)
+        return user
+
+
 @admin.register(User)
 class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User]):
     ACCOUNT_COLUMN = "pk"
+    form = ChangeForm
     change_password_form = PasswordForm
     list_display = ["username", "display_name", "email", "state", "is_staff", "date_joined"]
     list_filter = ["state", "date_joined", "is_staff", "must_confirm_email"]
@@ -47,13 +59,11 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
     actions = ["suspend", "restore", "clear_spam"]
     search_fields = ["username"]
     search_help_text = _("A username or email address. A * at either end stands for anything.")
-    readonly_fields = ["state", "last_login", "date_joined", "counts"]
+    readonly_fields = ["state", "last_login", "date_joined", "counts", "named_values"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "state", "counts"]}),
-        (
-            _("Profile"),
-            {"fields": ["display_name", "bio", "locked", "hides_lists", "discoverable"]},
-        ),
+        (_("Profile"), {"fields": ["display_name", "bio", "named_values", "no_profile_fields"]}),
+        (_("Privacy"), {"fields": ["locked", "hides_lists", "discoverable"]}),
         (_("Limits"), {"fields": ["must_confirm_email", "new_until"]}),
         (_("Permissions"), {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
         (_("Dates"), {"fields": ["last_login", "date_joined"]}),
@@ -98,6 +108,10 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
     @admin.display(description=_("counts"))
     def counts(self, user: User) -> str:
         return render_to_string("admin/counts.html", {"rows": compare_counts(user.pk)})
+
+    @admin.display(description=_("fields"))
+    def named_values(self, user: User) -> str:
+        return "\n".join(map(": ".join, user.profile_fields)) or "-"
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.repair))

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
+from django.http import QueryDict
 from django.test import Client
 
 from feeds.models import Image, Notification
@@ -76,7 +77,7 @@ SHOWING = {
     ],
     f"{POST}/edit": [shows("get", "/posts/{post}/edit", set())],
     f"{POST}/delete": [shows("post", "/posts/{post}/delete", set())],
-    "compose/images": [shows("get", "/compose/images?media_ids[]={image_id}", set())],
+    "compose/images": [shows("post", "/compose/images?media_ids[]={image_id}", set())],
     "notifications/mentions": [shows("get", "/notifications/mentions", MENTIONED)],
     "@<str:username>/media": [shows("get", "/@author/media")],
     "@<str:username>/replies": [shows("get", "/@author/replies")],
@@ -84,6 +85,7 @@ SHOWING = {
     "api/v2/notifications/<str:group_key>": [
         shows("get", "v2/notifications/ungrouped-{notification}", MENTIONED)
     ],
+    f"{POST}/replies": [shows("get", "/posts/{question}/replies")],
     f"{POST}/likes": [shows("get", "/posts/{post}/likes", by="status")],
     f"{POST}/reposts": [shows("get", "/posts/{post}/reposts", by="status")],
     "^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$": [
@@ -258,7 +260,10 @@ def is_shown(call, api, browser, ids):
         response = browser.get(path, follow=True) if path[0] == "/" else api.client.get(route)
     else:
         with transaction.atomic():
-            response = browser.post(path) if path[0] == "/" else api.request(call.method, path)
+            form = QueryDict(path.partition("?")[2])
+            response = (
+                browser.post(path, form) if path[0] == "/" else api.request(call.method, path)
+            )
             transaction.set_rollback(True)
     assert response.status_code < 500
     if call.by == "text":

@@ -133,6 +133,7 @@ MEMBER_PAGES = [
     "/@{gone}",
     "/@{me}/{post}",
     "/posts/{post}/edit",
+    "/posts/{post}/replies",
     "/posts/{post}/likes",
     "/posts/{post}/reposts",
     "/@{me}/followers",

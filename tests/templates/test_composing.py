@@ -126,6 +126,5 @@ def test_homes_first_load_is_light_and_does_not_shift(visit, alice):
 
         sizes = page.evaluate("performance.getEntries().map((each) => each.transferSize ?? 0)")
         shift = page.evaluate(LAYOUT_SHIFT)
-        print(sum(sizes), "bytes, and a shift of", shift)
         assert 20_000 < sum(sizes) < 150_000
         assert shift < 0.05

@@ -10,15 +10,17 @@ from django.urls import resolve
 
 from accounts.models import User
 from core.db import sql
+from feeds.posts.services.publishing import publish
 from tests.support import stores
 from tests.support.browser import PASSWORD, double_click
+from tests.support.people import Api, follow
 from tests.templates.scene import MEMBER_PAGES, VISITOR_PAGES, set_the_scene, sign_in
 
 # What people do, by table, less what changes by itself.
 FACTS = """
     follow follow_request block mute note dismissal post post_like bookmark follow_list list_member
     account oauth2_provider_accesstoken oauth2_provider_grant report account_emailaddress
-    people_import
+    people_import notification
 """
 NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
 HALF = MEMBER_PAGES.index("/@{me}/followers")
@@ -121,14 +123,18 @@ class Tab:
             self.open(address)
 
     def press_twice(self, place):
-        """Gives how far the page scrolled, if it is still the same page."""
+        """Gives how far the page scrolled. It is the same page, unless the answer led on."""
         button = self.page.locator(f"[data-place='{place}']")
         button.evaluate(PREPARE, TYPED)
+        is_in_place = button.evaluate("button => 'inPlace' in button.form.dataset")
         self._double_click(button)
         if (question := self.page.get_by_role("alertdialog")).count():
             self.page.wait_for_timeout(300)
             self._double_click(question.locator("[name=confirmed]"))
-        return self.page.evaluate("'before' in window ? scrollY - before : 0")
+        if self.page.evaluate("'before' in window"):
+            return self.page.evaluate("scrollY - before")
+        assert not is_in_place or "x-location" in self.answered[0].headers
+        return 0
 
     def _double_click(self, button):
         self.sent.clear(), self.answered.clear()
@@ -200,3 +206,20 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
                 assert re.fullmatch(IDLE, route), where
 
     assert len(done) > 60
+
+
+def test_skipping_and_marking_as_read_stop_at_what_their_page_showed(visit, alice, bob):
+    """These buttons need a reader who is behind, which the scene's is not."""
+    follow(alice, bob)
+    ids = [publish(author_id=bob.id, text="@alice Hello") for _ in range(45)]
+    api = Api(alice)
+    api.post("markers", home={"last_read_id": ids[0]})
+    tab = Tab(visit(alice, viewport={"width": 1280, "height": 500}))
+
+    for address, route in [("/", "skip_to"), ("/notifications", "read_notifications")]:
+        [button] = [each for each in tab.open(address) if route_of(each["address"]) == route]
+        ids.append(publish(author_id=bob.id, text="@alice Later"))
+        assert tab.press_twice(button["place"]) == 0
+
+    assert api.get("markers", timeline="home")["home"]["last_read_id"] == str(ids[-3])
+    assert api.get("notifications/unread_count") == {"count": 1}

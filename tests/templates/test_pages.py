@@ -139,15 +139,35 @@ def test_a_refused_edit_keeps_what_was_typed_in_peoples_words(alice):
     assert ("New text" in page, "d" * 1_501 in page) == (True, True)
 
 
-def test_with_no_script_a_changed_form_that_has_made_a_post_offers_to_replace_it(alice):
-    client = signed_in(alice)
+@pytest.mark.parametrize(
+    ("choice", "posts"),
+    [
+        ("add", [("At five", "public"), ("At six", "mutuals")]),
+        ("replace", [("At six", "mutuals")]),
+    ],
+)
+def test_a_changed_form_that_has_made_a_post_asks_what_is_meant(alice, choice, posts):
+    client, changed = signed_in(alice), {"status": "At six", "visibility": "mutuals", "key": "k"}
     client.post("/compose", {"status": "At five", "key": "k"})
 
-    page = client.post("/compose", {"status": "At six", "key": "k"}).text
+    page = client.post("/compose", changed).text
 
     assert Post.objects.get().text == "At five"
-    assert "At six</textarea>" in page
-    assert f'action="/posts/{Post.objects.get().pk}/edit"' in page
+    for kept in ("already posted: “At five”", "At six</textarea>", '"mutuals" selected'):
+        assert kept in page
+    for _ in range(2):
+        assert client.post("/compose", changed | {"choice": choice}).url == "/"
+    assert list(Post.objects.order_by("pk").values_list("text", "visibility")) == posts
+
+
+def test_a_link_to_the_sites_own_address_marks_nothing_as_read(alice, bob):
+    post = Api(bob).publish("@alice")
+    client, address = signed_in(alice), f"/seen?notifications={post}"
+
+    assert client.get(address, headers={"Accept": "text/html,*/*"}).status_code == 403
+    assert Api(alice).get("notifications/unread_count") == {"count": 1}
+    client.get(address, headers={"Accept": "image/*"})
+    assert Api(alice).get("notifications/unread_count") == {"count": 0}
 
 
 def test_one_bad_image_is_named_and_the_others_are_kept(alice):
@@ -246,6 +266,7 @@ def test_a_form_that_is_sent_twice_makes_one_token_list_report_or_account(alice,
         client.post(f"/people/{bob.id}/report", {"category": "spam"})
     welcomes = in_parallel([lambda: Client().post("/accounts/signup/", newcomer).url] * 2)
 
+    assert token["key"] not in str(client.session.items())
     assert (len(secrets), welcomes) == (1, ["/welcome"] * 2)
     assert [each.objects.count() for each in (AccessToken, FollowList, Report, User)] == [
         1,

@@ -142,7 +142,9 @@ def test_after_a_lost_answer_a_correction_or_a_reload_leaves_one_post(visit, ali
     post_and_lose_the_answer("See you at five")
     box.fill("See you at six")
     press(page, "Post")
-    expect(page.get_by_text("This one has replaced it")).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("already posted: “See you at five”")
+    press(page, "Replace it with this")
+    expect(page.locator("article .text")).to_have_text(["See you at six"])
     assert stored() == [("See you at six", "public")]
 
     post_and_lose_the_answer("Second")
@@ -155,6 +157,7 @@ def test_after_a_lost_answer_a_correction_or_a_reload_leaves_one_post(visit, ali
     post_and_lose_the_answer("Third")
     page.get_by_label("Who can see it").select_option("mutuals")
     press(page, "Post")
+    press(page, "Replace it with this")
     expect(box).to_have_value("")
     assert stored()[1:] == [("Second", "public"), ("Third", "mutuals")]
 
@@ -226,6 +229,36 @@ def test_a_second_device_resumes_at_the_post_that_was_last_on_screen(visit, alic
     phone.get_by_role("link", name="Show newer").click()
     expect(phone.get_by_text("Number 42.")).to_be_attached()
     expect(phone.get_by_text("Number 22.")).to_be_in_viewport()
+
+
+def test_ones_own_new_post_is_not_taken_for_the_reading_place(visit, alice, bob):
+    follow(alice, bob)
+    store_posts(Post(author=bob, text=f"Number {n}.") for n in range(20))
+    page = visit(alice)
+    page.goto("/")
+    unseen = publish(author_id=bob.id, text="Unseen")
+    page.get_by_label("New post").fill("Mine")
+    press(page, "Post")
+    expect(page.locator("article .text").first).to_have_text("Mine")
+
+    with page.expect_response(lambda r: "place=" in (r.request.post_data or "")):
+        page.mouse.wheel(0, 30)
+        page.wait_for_timeout(1_500)
+
+    assert int(Api(alice).get("markers", timeline="home")["home"]["last_read_id"]) < unseen
+
+
+def test_someone_in_the_side_card_is_also_in_a_lists_next_page(visit, alice, bob):
+    first = make_user("first")
+    follow(alice, bob), follow(bob, first), follow(first, alice)
+    load_edges(NamedEdge(f"fan{n}", "alice") for n in range(60))
+    page = visit(alice, viewport={"width": 1440, "height": 600})
+    page.goto("/@alice/followers")
+    expect(page.locator(".side .person", has_text="@first")).to_be_visible()
+
+    page.keyboard.press("End")
+
+    expect(page.locator("main .rows > .person")).to_have_count(61)
 
 
 def test_notifications_past_the_first_page_stay_unread_until_they_are_seen(visit, alice, bob):

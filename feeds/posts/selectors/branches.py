@@ -19,10 +19,11 @@ DEEPEST = 4
 class Reply(NamedTuple):
     id: int
     post: LoadedPost | None
-    """`None` stands in the place of a deleted one."""
+    """`None` if it is deleted or out of sight."""
+    is_deleted: bool
     depth: int
     has_more: bool
-    """Whether it has replies that only its own page shows."""
+    """Whether it has replies that this page leaves out."""
 
 
 class ThreadPage(NamedTuple):
@@ -33,43 +34,49 @@ class ThreadPage(NamedTuple):
     """The `after` of the next page."""
 
 
-def thread_page(viewer_id: int | None, post: LoadedPost, after: int = 0) -> ThreadPage:
+def thread_page(
+    viewer_id: int | None, post_id: int, *, author_id: int | None = None, after: int = 0
+) -> ThreadPage:
     """The post's direct replies above the id `after`, oldest first, each with what is below it.
 
     Among those on one page, the author's own come first.
     """
     rows = ThreadRows.around(
-        post.id, above=ANCESTORS + 1, below=ROWS_READ, each=REPLIES + 1, after=after
+        post_id, above=ANCESTORS + 1, below=ROWS_READ, each=REPLIES + 1, after=after
     )
-    above = sorted(id for id in rows.parents if id < post.id)
+    above = sorted(id for id in rows.parents if id < post_id)
     children = defaultdict(list)
     for id in sorted(rows.parents):
         children[rows.parents[id]].append(id)
 
     branches: dict[int, dict[int, int]] = {}
-    for top in children[post.id]:
+    for top in children[post_id]:
         if (room := REPLIES - sum(map(len, branches.values()))) <= 0:
             break
         branches[top] = dict(islice(_branch(children, top), max(room, SHORTEST_BRANCH)))
     chosen = {id for branch in branches.values() for id in branch}
     seen = read_posts(viewer_id, {*chosen, *above[-ANCESTORS:]} - rows.deleted)
-    shown = seen.keys() | rows.deleted & {*above, *_ancestors_of(seen, rows.parents)}
+    answered = _ancestors_of(seen, rows.parents)
+    shown = seen.keys() | rows.deleted & {*above, *answered}
 
     def is_by_another(id: int) -> bool:
-        return id not in seen or seen[id].author.id != post.author.id
+        return id not in seen or seen[id].author.id != author_id
 
     def has_more(id: int) -> bool:
         living = chosen.intersection(children[id]) - rows.deleted
         is_cut = not chosen.issuperset(children[id])
-        return id in seen and (is_cut or seen[id].row.reply_count > len(living))
+        if id in seen:
+            return is_cut or seen[id].row.reply_count > len(living)
+        # Only where the page already tells of it, or the link would give a hidden post away.
+        return is_cut and (id in answered or (id in rows.deleted and rows.parents[id] in seen))
 
     replies = [
-        Reply(id, seen.get(id), depth, has_more(id))
+        Reply(id, seen.get(id), id in rows.deleted, depth, has_more(id))
         for top in sorted(branches, key=is_by_another)
         for id, depth in branches[top].items()
-        if id in shown
+        if id in shown or has_more(id)
     ]
-    next_id = max(branches) if len(branches) < len(children[post.id]) else None
+    next_id = max(branches) if len(branches) < len(children[post_id]) else None
     ancestors = [seen.get(id) for id in above[-ANCESTORS:] if id in shown]
     return ThreadPage(ancestors, len(above) > ANCESTORS, replies, next_id)
 

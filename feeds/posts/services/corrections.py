@@ -4,28 +4,45 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts.states import lock_own_account
+from core.errors import Refused
 from feeds.media import services as media
 from feeds.models import Post
 from feeds.posts import text
 from feeds.posts.services import deletion, publishing
+
+REPLACE, ADD = "replace", "add"
+
+
+class AlreadyPosted(Refused):
+    """The form has made a post that says something else. Only its author knows which is meant."""
 
 
 def publish_or_correct(
     *,
     author_id: int,
     request_key: str,
+    choice: str,
     image_details: Mapping[int, media.Details],
     **fields: Any,
 ) -> tuple[int, bool]:
-    """Publish a post or, if this key has made one, make that what is now asked for.
+    """Publish a post once. If the key has made another, `choice` is to `REPLACE` that or `ADD` one.
 
     Returns its id, and whether it replaced another version. Raises `Refused`.
     """
     with transaction.atomic():
         lock_own_account(author_id)
         first = _first(author_id, request_key)
+        if first and choice != REPLACE and _differs(first, fields):
+            if choice != ADD:
+                raise AlreadyPosted(
+                    _("An earlier version is already posted: “%(post)s”"),
+                    post=text.opening(first.warning or first.text),
+                )
+            request_key = repr([request_key, sorted(fields.items())])
+            first = _first(author_id, request_key)
         if first and first.visibility == fields.get("visibility", first.visibility):
             content = {name: fields[name] for name in publishing.CONTENT_FIELDS if name in fields}
             return first.pk, publishing.edit(
@@ -38,13 +55,10 @@ def publish_or_correct(
         return id, first is not None
 
 
-def outdated(author_id: int, request_key: str, fields: Mapping[str, Any]) -> Post | None:
-    """The post that this key has made, if it says something else. Raises `Refused`."""
-    if (first := _first(author_id, request_key)) is None:
-        return None
+def _differs(post: Post, fields: Mapping[str, Any]) -> bool:
     typed = text.clean(fields.get("text", ""), fields.get("warning", ""), has_images=True)
-    is_same = (*typed, fields["image_ids"]) == (first.text, first.warning, first.image_ids)
-    return None if is_same else first
+    asked = (*typed, fields["image_ids"], fields.get("visibility", post.visibility))
+    return asked != (post.text, post.warning, post.image_ids, post.visibility)
 
 
 def _first(author_id: int, request_key: str) -> Post | None:

@@ -7,12 +7,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 from msgspec.structs import replace
 
 from accounts.models import User
@@ -40,11 +40,12 @@ def compose(request: HttpRequest) -> HttpResponse:
         return _show(request, Draft.new(user, reverse("home")))
     draft = Draft.sent(request, user)
     try:
-        _take_images(request, request.POST, draft)
+        _take_images(request, draft)
         if "attach" not in request.POST:
             return _publish(request, user, draft)
     except Refused as refusal:
         draft.error = str(refusal)
+        draft.is_posted = isinstance(refusal, corrections.AlreadyPosted)
     return _show(request, draft)
 
 
@@ -61,7 +62,7 @@ def edit(request: HttpRequest, post_id: int) -> HttpResponse:
     draft = Draft.sent(request, user)
     draft.post_id = post_id
     try:
-        _take_images(request, request.POST, draft)
+        _take_images(request, draft)
         if "attach" not in request.POST:
             changes = _content(StatusContent, request, draft)
             publishing.edit(author_id=user.pk, post_id=post_id, **changes)
@@ -71,14 +72,13 @@ def edit(request: HttpRequest, post_id: int) -> HttpResponse:
     return _show(request, draft)
 
 
-@form_page
-@never_cache
+@require_POST
 @login_required
 def images(request: HttpRequest) -> HttpResponse:
-    """For `composer.js`: the previews of new uploads, or of a stored draft's images."""
+    """For `composer.js`: the previews of new uploads."""
     draft = Draft(back="", visibility="")
     try:
-        _take_images(request, request.POST if request.method == "POST" else request.GET, draft)
+        _take_images(request, draft)
     except Refused as refusal:
         draft.error = str(refusal)
     return render(request, "feeds/posts/previews.html", {"draft": draft})
@@ -87,15 +87,11 @@ def images(request: HttpRequest) -> HttpResponse:
 def _publish(request: HttpRequest, user: User, draft: Draft) -> HttpResponse:
     fields = _content(NewStatus, request, draft)
     fields.pop("audience", None)  # The form's `visibility` is a person's own choice.
-    # With no script to renew the key, Back may bring an old form for what is meant as a new post.
-    if not wants_parts(request) and (first := corrections.outdated(user.pk, draft.key, fields)):
-        draft.post_id, draft.visibility = first.pk, first.visibility
-        raise Refused(_("Your first version is already posted. Save, to replace it with this one."))
     id, was_corrected = corrections.publish_or_correct(
-        author_id=user.pk, request_key=draft.key, **fields
+        author_id=user.pk, request_key=draft.key, choice=request.POST.get("choice", ""), **fields
     )
     if was_corrected:
-        messages.success(request, _("Your first version had arrived. This one has replaced it."))
+        messages.success(request, _("This version has replaced the earlier one."))
     return answer(request, _outcome(request, user, draft, id))
 
 
@@ -115,9 +111,9 @@ def _content(parameters: type[Attached], request: HttpRequest, draft: Draft) -> 
     return validated(parameters, request.POST) | {"image_ids": ids, "image_details": described}
 
 
-def _take_images(request: HttpRequest, form: QueryDict, draft: Draft) -> None:
+def _take_images(request: HttpRequest, draft: Draft) -> None:
     """Give the draft the images that the form keeps, and its files. Raises `Refused`."""
-    owner_id, files = signed_in_id(request), request.FILES.getlist("images")
+    owner_id, form, files = signed_in_id(request), request.POST, request.FILES.getlist("images")
     kept = validated(Attached, form).get("image_ids", [])
     stored = Image.objects.filter(owner_id=owner_id).in_bulk(kept)
     ids, texts = (form.getlist(f"media_attributes[][{name}]") for name in ("id", "description"))

@@ -32,6 +32,8 @@ class Draft:
     key: str = field(default_factory=lambda: uuid4().hex)
     """However often a form is sent, it makes one post."""
     error: str = ""
+    is_posted: bool = False
+    """Whether its key has made a post that says something else."""
 
     # For `composer.js`, which counts as the server does.
     LIMITS = {

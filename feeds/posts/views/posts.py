@@ -3,7 +3,6 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -12,9 +11,10 @@ from core.db.paging import Page
 from core.errors import NotFound
 from core.web.actions import Outcome, Parts, action, ask_first, wants_parts, way_back
 from core.web.pages import page_cursor, public_page
+from feeds.posts import text
 from feeds.posts.selectors import branches
 from feeds.posts.selectors.reading import read_post, read_posts
-from feeds.posts.selectors.visibility import visible_posts
+from feeds.posts.selectors.visibility import no_such_post, visible_posts
 from feeds.posts.services import bookmarks, deletion, likes, publishing
 from feeds.posts.views.drafts import Draft
 from follows.relations.selectors import Relationship
@@ -35,10 +35,20 @@ def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse
     post, user = read_post(request.user.pk, post_id).original_or_self, request.user
     if (username, post_id) != (post.author.username, post.id):
         return redirect(post.address)
-    thread = branches.thread_page(user.pk, post, after=page_cursor(request).min_id or 0)
+    after = page_cursor(request).min_id or 0
+    thread = branches.thread_page(user.pk, post.id, author_id=post.author.id, after=after)
     draft = Draft.reply(user, post) if isinstance(user, User) else None
     context = {"post": post, "thread": thread, "draft": draft}
     return render(request, "feeds/posts/thread.html", context)
+
+
+@public_page
+def replies(request: HttpRequest, post_id: int) -> HttpResponse:
+    """What is below a post that is deleted or out of sight, and so has no page of its own."""
+    thread = branches.thread_page(request.user.pk, post_id, after=page_cursor(request).min_id or 0)
+    if not any(reply.post for reply in thread.replies):
+        raise no_such_post()
+    return render(request, "feeds/posts/branch.html", {"thread": thread})
 
 
 @public_page
@@ -64,7 +74,7 @@ def delete(request: HttpRequest, user_id: int, post_id: int) -> Outcome:
     if post and post.author.id != user_id:
         raise NotFound(_("You have no such post."))
     if post:
-        opening = Truncator(post.row.warning or post.row.text or _("An image")).chars(80)
+        opening = text.opening(post.row.warning or post.row.text)
         ask_first(
             request, _("Delete “%(post)s” for good?") % {"post": opening}, yes=_("Delete post")
         )

@@ -1,4 +1,4 @@
-"""What a reader has had on screen. Opening a page changes nothing, so Back counts nothing twice."""
+"""What a reader has had on screen. The page reports it, so that Back counts nothing twice."""
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
@@ -29,7 +29,9 @@ class Seen(Parameters):
 @require_http_methods(["GET", "POST"])
 def seen(request: HttpRequest) -> HttpResponse:
     """`reading.js` posts here. With no script, a page has this as an image, fetched once."""
-    if request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
+    # A link in a post could lead here, and must mark nothing as read.
+    is_link = request.headers.get("Accept", "").startswith("text/html")
+    if is_link or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
         return HttpResponse(status=403)
     try:
         given = validated(Seen, request.POST if request.method == "POST" else request.GET)

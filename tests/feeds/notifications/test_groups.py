@@ -6,9 +6,10 @@ from django.db.models import F
 from django.utils.html import strip_tags
 
 from feeds.models import Notification
-from feeds.notifications import groups
+from feeds.notifications import groups, services
 from feeds.posts.services.likes import like
 from follows.relations.services import approve, reject
+from tests.support import stores
 from tests.support.costs import assert_same, at_sizes, measured
 from tests.support.people import (
     Api,
@@ -85,6 +86,20 @@ def test_a_group_is_read_listed_and_dismissed_by_its_key_without_the_hidden(alic
     assert Api(bob).request("get", address).status_code == 404
     api.post(f"{address}/dismiss")
     assert api.get(GROUPS)["notification_groups"] == [yesterday]
+
+
+def test_a_large_group_is_dismissed_in_batches_and_a_later_like_stays(alice, bob, monkeypatch):
+    monkeypatch.setattr(services, "BATCH", 2)
+    api = Api(alice)
+    liked_by(make_users(7), post := api.publish())
+    [group] = api.get(GROUPS)["notification_groups"]
+
+    api.post(f"{GROUPS}/{group['group_key']}/dismiss")
+    assert len(api.get("notifications")) == 3
+    liked_by([bob], post)
+    stores.run_jobs()
+
+    assert [each["account"]["username"] for each in api.get("notifications")] == ["bob"]
 
 
 @pytest.mark.parametrize("key", ["x", "mention-1-20260101", "favourite-1-20261399", "ungrouped-1"])

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from feeds.models import Post
 from feeds.posts.services.deletion import delete_posts
 from feeds.posts.services.publishing import publish
@@ -68,6 +70,26 @@ def test_every_reply_is_reached_once_by_pages_and_by_links_into_long_branches(al
     deepest = client.get(f"/@alice/{parent}")
     assert len(deepest.context["thread"].ancestors) == 20
     assert "Show earlier posts" in deepest.text
+
+
+@pytest.mark.parametrize("is_deleted", [True, False])
+def test_a_long_branch_is_reached_below_a_deleted_or_hidden_reply(alice, bob, client, is_deleted):
+    root = reply(alice, None)
+    gap = reply(bob, root, "Secret", visibility="public" if is_deleted else "private")
+    below = {reply(bob, gap, visibility="public") for _ in range(45)}
+    unanswered = reply(bob, root, "Secret", visibility="private")
+    if is_deleted:
+        delete_posts(author_id=bob.id, post_ids=[gap])
+
+    waiting, shown = [f"/@alice/{root}"], set()
+    while waiting:
+        page = client.get(waiting.pop())
+        assert "Secret" not in page.text
+        shown |= {each.id for each in page.context["thread"].replies if each.post}
+        waiting += re.findall(r'(?:rel="next"|more-replies[^"]*") href="([^"]+)', page.text)
+
+    assert shown == below
+    assert client.get(f"/posts/{unanswered}/replies").status_code == 404
 
 
 def test_a_threads_page_costs_the_same_for_any_number_of_replies():

@@ -3,6 +3,7 @@ from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.models import User
+from accounts.profiles.services import update_profile
 from core.db import sql
 from feeds.models import Post
 from socialgraph.community.models import SiteProfile
@@ -62,8 +63,8 @@ def test_reported_posts_are_deleted_and_it_is_logged(alice, bob):
 
     assert Api().walk(f"accounts/{bob.id}/statuses") == [good]
     assert logged() == [
-        ("@bob: Hello", "Deleted after a report."),
-        ("Report: @alice → @bob", "Closed: its posts were deleted."),
+        ("A post by @bob", "Deleted after a report."),
+        ("A report on @bob", "Closed: its posts were deleted."),
     ]
     stores.assert_reconciled()
 
@@ -100,6 +101,16 @@ def test_a_moderator_cannot_touch_staff_or_rise(bob):
     assert client.post(f"/admin/accounts/user/{moderator.pk}/change/", rise).status_code == 403
     closed = ("feeds/post", "core/outbox", "site/siteprofile", "auth/group")
     assert {client.get(f"/admin/{path}/", follow=True).status_code for path in closed} == {403}
+
+
+def test_an_accounts_profile_fields_are_shown_and_can_be_removed(admin, alice):
+    update_profile(account_id=alice.id, profile_fields=[["Buy", "<it>"]])
+    page = f"/admin/accounts/user/{alice.id}/change/"
+    assert "Buy: &lt;it&gt;" in admin.get(page).text
+
+    admin.post(page, {"username": "alice", "no_profile_fields": "on"})
+
+    assert Api().get(f"accounts/{alice.id}")["fields"] == []
 
 
 def test_an_accounts_page_shows_a_difference_and_repairs_it(admin, alice, bob):

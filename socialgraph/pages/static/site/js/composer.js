@@ -4,7 +4,6 @@ import { characters } from "./lengths.js";
 import { apply, csrfToken, forEvery, say, sayWhyNot, send } from "./parts.js";
 
 const TEXTS = ["status", "spoiler_text", "visibility"];
-const IMAGE_ID = "media_ids[]";
 
 const composerOf = ({ target }) => target.closest?.(".composer");
 const previewsOf = (form) => form.querySelector(".previews");
@@ -24,7 +23,7 @@ function count(form) {
 }
 
 // The draft. It keeps its visibility: one meant for mutuals must not come back as public. Once sent
-// it keeps its key too, so that sending it again corrects the post that may have arrived.
+// it keeps its key too, so that sending it again makes no second post.
 
 const draftName = (form) => `draft-${form.dataset.draft}`;
 const dropDraft = (form) => sessionStorage.removeItem(draftName(form));
@@ -35,20 +34,19 @@ let uploads = Promise.resolve();
 function saveDraft(form) {
   const names = [...TEXTS, ...(wasSent.has(form) ? ["key"] : [])];
   const texts = Object.fromEntries(names.map((name) => [name, form.elements[name].value]));
-  const images = [...new FormData(form)].filter(([name]) => name.startsWith("media_"));
-  sessionStorage.setItem(draftName(form), JSON.stringify({ texts, images }));
+  const previews = [...form.querySelectorAll(".preview:not(.uploading)")];
+  for (const box of form.querySelectorAll(".preview textarea")) box.defaultValue = box.value;
+  sessionStorage.setItem(draftName(form), JSON.stringify({ texts, previews: previews.map((each) => each.outerHTML).join("") }));
 }
 
 function restoreDraft(form) {
   const draft = JSON.parse(sessionStorage.getItem(draftName(form)));
-  if (!draft?.texts || form.querySelector(".error")) return;
+  if (!draft?.texts || form.querySelector(".refusal > *")) return;
   for (const [name, value] of Object.entries(draft.texts)) form.elements[name].value = value;
   if (draft.texts.spoiler_text) form.querySelector("details").open = true;
   if (draft.texts.key) wasSent.add(form);
   form.querySelector("[data-unanswered]").hidden = !draft.texts.key;
-  previewsOf(form).replaceChildren();
-  const address = `${form.dataset.images}?${new URLSearchParams(draft.images)}`;
-  if (draft.images.length) addPreviews(form, draft.images.filter(([name]) => name === IMAGE_ID), () => send(address));
+  previewsOf(form).innerHTML = draft.previews;
 }
 
 forEvery(".composer", (form) => {
@@ -102,26 +100,23 @@ document.addEventListener("keydown", (event) => {
 function addFiles(form, files) {
   const room = form.dataset.maxImages - previewsOf(form).children.length;
   if (files.length > room) say(form.dataset.tooMany, { isError: true });
-  for (const file of [...files].slice(0, room)) {
-    const body = new FormData();
-    body.append("csrfmiddlewaretoken", csrfToken());
-    body.append("images", file);
-    addPreviews(form, [file], () => send(form.dataset.images, { method: "POST", body }));
-  }
+  for (const file of [...files].slice(0, room)) upload(form, file);
 }
 
-// A place is held for each of `expected` until `request` has given their previews.
-function addPreviews(form, expected, request) {
-  const places = expected.map(() => Object.assign(document.createElement("li"), { className: "preview uploading" }));
-  places.forEach((place) => place.append(document.createElement("progress")));
+// A place is held for the image until its preview has come.
+function upload(form, file) {
+  const body = new FormData();
+  body.append("csrfmiddlewaretoken", csrfToken());
+  body.append("images", file);
+  const place = Object.assign(document.createElement("li"), { className: "preview uploading" });
+  place.append(document.createElement("progress"));
   const isFirst = !form.querySelector(".uploading");
-  previewsOf(form).append(...places);
+  previewsOf(form).append(place);
   uploads = uploads.then(async (earlierArrived) => {
-    const elements = (await request().catch(sayWhyNot))?.elements ?? [];
+    const elements = (await send(form.dataset.images, { method: "POST", body }).catch(sayWhyNot))?.elements ?? [];
     const previews = elements.filter((element) => element.matches(".preview"));
-    const arrived = previews.length === places.length;
-    places[0].before(...previews);
-    places.forEach((place) => place.remove());
+    const arrived = previews.length > 0;
+    place.replaceWith(...previews);
     if (isFirst || !arrived) apply(elements);
     if (elements.length) saveDraft(form);
     return arrived && (isFirst || earlierArrived);

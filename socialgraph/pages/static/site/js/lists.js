@@ -79,7 +79,7 @@ document.addEventListener("added", ({ target }) => {
 // Back loads the page afresh, so that no badge is stale, and then finds the same row and ticks again.
 
 function notePlace() {
-  const rows = [...document.querySelectorAll("main :is(.post, .person, .notification)[id]:not(.suggestions *)")];
+  const rows = [...document.querySelectorAll("main :is(.post, .person, .notification)[id]")];
   const row = scrollY > 0 && rows.find((each) => each.getBoundingClientRect().bottom > 0);
   const ticked = ticks().filter((tick) => tick.checked).map((tick) => tick.value);
   history.scrollRestoration = row ? "manual" : "auto";

@@ -56,7 +56,7 @@ forEvery("[data-post], [data-reads]", (row) => onScreen.observe(row));
 const idOf = (row) => Number(row.id.replace("post-", ""));
 
 function notePlace() {
-  const rows = [...home.querySelectorAll(":scope > .post")];
+  const rows = [...home.querySelectorAll(":scope > .post:not(.fresh)")];
   const top = rows.find((row) => row.getBoundingClientRect().bottom > EDGE_PX);
   if (!top) return;
   const place = idOf(top);
