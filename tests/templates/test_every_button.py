@@ -65,6 +65,7 @@ KEEP = """() => {
 }"""
 TYPED = dict.fromkeys(["status", "title", "comment", "name", "names", "bio"], "typed")
 TYPED |= {"password": PASSWORD, "email": "typed@example.com", "login": "a".ljust(30, "w")}
+TYPED["daily_cap"] = "3"
 
 
 def facts():

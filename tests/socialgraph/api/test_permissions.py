@@ -18,7 +18,7 @@ from tests.support.routes import routes
 NEEDS = {
     None: """
         *GET:accounts/:id *GET:accounts/lookup *GET:instance *GET:v2/instance
-        *GET:accounts *POST:accounts
+        *GET:accounts POST:accounts
         *GET:instance/rules *POST:apps GET:apps/verify_credentials *POST:/oauth/token
         *POST:/oauth/revoke *GET:/.well-known/oauth-authorization-server
         *GET:/.well-known/nodeinfo *GET:/nodeinfo/2.0
