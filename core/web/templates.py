@@ -17,6 +17,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import formats, timezone, translation
 from django.utils.timesince import timeuntil
+from django.utils.translation import pgettext
 from markupsafe import Markup
 
 from core.text.lengths import MaxCharacters
@@ -80,8 +81,8 @@ def age(moment: datetime) -> str:
     elapsed = timezone.now() - moment
     if elapsed < timedelta(weeks=1):
         return _short_age(translation.get_language(), elapsed // timedelta(minutes=1))
-    shape = "MONTH_DAY_FORMAT" if elapsed < timedelta(days=300) else "DATE_FORMAT"
-    return _written(translation.get_language(), timezone.localdate(moment), shape)
+    is_recent = elapsed < timedelta(days=300)
+    return _short_date(translation.get_language(), timezone.localdate(moment), is_recent)
 
 
 def time_left(end: datetime) -> str:
@@ -106,5 +107,6 @@ def _short_age(language: str, minutes: int) -> str:
 
 
 @lru_cache(2_000)
-def _written(language: str, day: date, shape: str) -> str:
+def _short_date(language: str, day: date, is_recent: bool) -> str:
+    shape = pgettext("date format", "M j") if is_recent else pgettext("date format", "M j, Y")
     return formats.date_format(day, shape)

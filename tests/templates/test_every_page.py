@@ -79,6 +79,7 @@ def test_each_page_takes_the_same_few_queries_at_two_sizes_and_keeps_text_as_tex
                     path, 200
                 ), path
                 assert MARKUP[2:] not in response.text, path
+                assert "&lt;/" not in response.text, path  # Markup of our own, shown as text.
                 assert response.headers["Content-Security-Policy"].startswith("default-src 'self';")
         return taken
 
