@@ -32,31 +32,30 @@ def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
 def notifications(request: HttpRequest) -> HttpResponse:
     """The marker moves only when the reader has come down to it, so nothing unseen is read.
 
-    If the first page reaches it, that is now. A later page tells `reading.js` how far.
+    The page that reaches it tells `reading.js` how far it may then move.
     """
     account_id, cursor = signed_in_id(request), page_cursor(request)
     read_id = last_read_id(account_id, Marker.Timeline.NOTIFICATIONS)
     page, is_first = groups(account_id, cursor, EVERYTHING), cursor == Cursor()
     top = (page.previous_id if is_first else id_in_query(request, "top")) or 0
-    here = sum(each.id > read_id and not each.row.outcome for members in page for each in members)
-    below = _unread_below(account_id, page, read_id, max(SHOWN_IN_BAR + 1 - here, 1))
-    has_more = top > read_id and below > 0
+    has_more = top > read_id and _has_unread_below(account_id, page, read_id)
     reads = top if top > read_id and not has_more else 0
     context = {"page": page, "read_id": read_id, "top": top, "has_more": has_more, "reads": reads}
-    if is_first:
-        if reads:
-            services.mark_read(recipient_id=account_id, up_to=reads)
-        context |= {"reads": 0, "bell_label": _label(here + below if has_more else 0)}
+    here = sum(each.id > read_id and not each.row.outcome for members in page for each in members)
+    if is_first and (here > SHOWN_IN_BAR or not has_more):  # Then the bell need not count.
+        context["bell_label"] = _label(here)
     return render(request, "feeds/notifications/list.html", context)
 
 
 @member_page
 def mentions(request: HttpRequest) -> HttpResponse:
-    """It marks nothing as read, since it leaves the other kinds unseen."""
+    """It marks them as read only if no other is unread, since it would leave that unseen."""
     account_id = signed_in_id(request)
     page = groups(account_id, page_cursor(request), MENTIONS)
     read_id = last_read_id(account_id, Marker.Timeline.NOTIFICATIONS)
-    context = {"page": page, "read_id": read_id, "top": None, "has_more": False, "reads": 0}
+    unread = {row.id for row in selectors.unread(account_id, Cursor(len(page.items) + 1))}
+    reads = max(unread, default=0) if unread <= {members[0].id for members in page} else 0
+    context = {"page": page, "read_id": read_id, "top": None, "has_more": False, "reads": reads}
     return render(request, "feeds/notifications/list.html", context)
 
 
@@ -76,10 +75,10 @@ def clear(request: HttpRequest, user_id: int, up_to: int) -> str:
     return reverse("notifications")
 
 
-def _unread_below(account_id: int, page: Page[Members], read_id: int, limit: int) -> int:
+def _has_unread_below(account_id: int, page: Page[Members], read_id: int) -> bool:
     if page.next_id is None or page.next_id <= read_id:
-        return 0
-    return len(selectors.unread(account_id, Cursor(limit, max_id=page.next_id)))
+        return False
+    return bool(selectors.unread(account_id, Cursor(1, max_id=page.next_id)))
 
 
 def _label(count: int) -> str:

@@ -129,8 +129,12 @@ class ReportAdmin(AccountActions, ReadOnlyRowsAdmin[Report]):
 
 @admin.register(LogEntry)
 class LogEntryAdmin(ReadOnlyRowsAdmin[LogEntry]):
-    list_display = ["action_time", "user", "content_type", "object_repr", "what"]
+    list_display = ["action_time", "user", "content_type", "subject", "what"]
     list_select_related = ["content_type"]
+
+    @admin.display(description=_("subject"))
+    def subject(self, entry: LogEntry) -> str:
+        return entry.object_repr
 
     @admin.display(description=_("action"))
     def what(self, entry: LogEntry) -> str:

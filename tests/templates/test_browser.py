@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
+from tests.support import stores
 from tests.support.browser import PASSWORD, confirm, press
 from tests.support.images import picture
 from tests.support.people import follow, make_user
@@ -162,7 +163,7 @@ def test_images_replies_likes_reposts_edits_lists_and_notifications(visit, javas
     ann.reload()
     ann.get_by_role("link", name="Notifications 3").click()
     expect(ann.locator(".told")).to_contain_text(["replied", "reposted", "liked"])
-    expect(ann.locator("#bell .count")).to_be_hidden()
+    stores.eventually(lambda: ann.reload() and ann.locator("#bell .count").is_hidden())
     ann.goto("/@ann")
     ann.get_by_label("Options for this post").click()
     ann.get_by_role("link", name="Edit post").click()

@@ -55,6 +55,8 @@ def test_images_are_pasted_dropped_described_kept_in_a_draft_and_edited(visit, a
 
     page.get_by_label("Options for this post").click()
     page.get_by_role("link", name="Edit post").click()
+    press(page, "Remove this image"), press(page, "Undo")
+    expect(descriptions.first).to_have_value("First")
     press(page, "Remove this image")
     descriptions.fill("The one left")
     press(page, "Save")

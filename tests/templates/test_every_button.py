@@ -25,7 +25,7 @@ FACTS = """
 NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
 HALF = MEMBER_PAGES.index("/@{me}/followers")
 # Each tab has a form of its own for these, so the stale one makes another, as it should.
-MAKERS = {"compose", "new_token", "imports", "oauth/authorize"}
+MAKERS = {"new_token", "imports", "oauth/authorize"}
 # These change none of the facts, or are sent with nothing chosen or changed.
 IDLE = (
     r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
@@ -203,7 +203,7 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
             assert len(again) == (len(effect) if route in MAKERS else 0), (where, again)
             if shown and route not in ("delete_post", "suspend"):  # These take more with them.
                 assert all(re.search(rf"\b{shown}\b", row) for _, row in effect), (where, effect)
-            if is_member and not effect:
+            if is_member and not effect and (route, name) != ("oauth/authorize", ""):  # Deny
                 assert re.fullmatch(IDLE, route), where
 
     assert len(done) > 60

@@ -160,6 +160,27 @@ def test_a_changed_form_that_has_made_a_post_asks_what_is_meant(alice, choice, p
     assert list(Post.objects.order_by("pk").values_list("text", "visibility")) == posts
 
 
+def test_the_same_words_again_under_a_new_key_make_no_second_post(alice):
+    client = signed_in(alice)
+
+    for key, text in [("a", "Yes"), ("b", "Yes"), ("c", "No"), ("d", "Yes")]:
+        client.post("/compose", {"status": text, "key": key})
+
+    assert list(Post.objects.order_by("pk").values_list("text", flat=True)) == ["Yes", "No", "Yes"]
+
+
+def test_an_edit_from_a_stale_tab_is_saved_only_once_the_later_one_was_shown(alice):
+    client, address = signed_in(alice), f"/posts/{Api(alice).publish()}/edit"
+    for _ in range(2):
+        assert client.post(address, {"status": "Later", "version": ""}).status_code == 302
+
+    page = client.post(address, {"status": "Stale", "version": ""})
+
+    assert ("and says “Later”" in page.text, Post.objects.get().text) == (True, "Later")
+    client.post(address, {"status": "Stale", "version": page.context["draft"].version})
+    assert Post.objects.get().text == "Stale"
+
+
 def test_a_link_to_the_sites_own_address_marks_nothing_as_read(alice, bob):
     post = Api(bob).publish("@alice")
     client, address = signed_in(alice), f"/seen?notifications={post}"

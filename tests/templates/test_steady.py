@@ -161,6 +161,56 @@ def test_after_a_lost_answer_a_correction_or_a_reload_leaves_one_post(visit, ali
     expect(box).to_have_value("")
     assert stored()[1:] == [("Second", "public"), ("Third", "mutuals")]
 
+    post_and_lose_the_answer("Fourth")
+    box.fill("Fifth"), press(page, "Post")
+    expect(page.get_by_role("alert")).to_contain_text("“Fourth”")
+    page.route("**/compose", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "Post this as well")
+    box.fill("Fifth, mended"), press(page, "Post")
+    press(page, "Replace it with this")
+    expect(box).to_have_value("")
+    assert [text for text, _ in stored()[3:]] == ["Fourth", "Fifth, mended"]
+
+
+def test_the_box_takes_no_typing_while_its_post_is_on_the_way(visit, alice):
+    page, held = visit(alice), []
+    page.goto("/")
+    page.route("**/compose", lambda route: held.append(route), times=1)
+    page.get_by_label("New post").fill("Hello")
+
+    press(page, "Post")
+
+    expect(page.get_by_label("New post")).not_to_be_editable()
+    stores.eventually(lambda: page.title() and held)
+    held[0].abort()
+    expect(page.get_by_label("New post")).to_be_editable()
+
+
+def test_a_block_covers_the_profiles_posts_and_its_end_offers_them(visit, alice, bob):
+    publish(author_id=bob.id, text="Hello")
+    page = visit(alice)
+    page.goto("/@bob")
+
+    page.get_by_label("Options for this account").click()
+    confirm(page, "Block")
+    expect(page.get_by_text("A block hides these posts.")).to_be_visible()
+    expect(page.locator("article")).to_be_hidden()
+    press(page, "Unblock")
+    page.get_by_role("link", name="Show the posts").click()
+
+    expect(page.locator("article")).to_be_visible()
+
+
+def test_with_no_script_a_like_leads_back_to_its_row(visit, alice, bob):
+    store_posts(Post(author=bob, text=f"Number {n}.") for n in range(20))
+    page = visit(alice, java_script_enabled=False)
+    page.goto("/public")
+    row = page.locator("article", has_text="Number 5.")
+
+    row.get_by_role("button", name="Like").click()
+
+    expect(row.get_by_role("button", name="Like 1")).to_be_in_viewport()
+
 
 @pytest.mark.parametrize("javascript", [True, False])
 def test_back_counts_no_post_again(visit, alice, bob, javascript):
@@ -261,16 +311,17 @@ def test_someone_in_the_side_card_is_also_in_a_lists_next_page(visit, alice, bob
     expect(page.locator("main .rows > .person")).to_have_count(61)
 
 
-def test_notifications_past_the_first_page_stay_unread_until_they_are_seen(visit, alice, bob):
-    for number in range(45):
+@pytest.mark.parametrize("count", [15, 45])
+def test_notifications_stay_unread_until_they_are_seen(visit, alice, bob, count):
+    for number in range(count):
         publish(author_id=bob.id, text=f"@alice Number {number}.")
     page, api = visit(alice), Api(alice)
 
     page.goto("/notifications", wait_until="networkidle")
-    assert api.get("notifications/unread_count") == {"count": 45}
-    scroll_to(page, "Number 20.")
+    assert api.get("notifications/unread_count") == {"count": count}
+    scroll_to(page, "Number 10.")
     page.wait_for_timeout(1_500)
-    assert api.get("notifications/unread_count") == {"count": 45}
+    assert api.get("notifications/unread_count") == {"count": count}
     scroll_to(page, "Number 0.")
 
     expect(page.locator("#bell .count")).to_be_hidden()

@@ -1,12 +1,15 @@
-"""A form whose answer was lost is sent again, and may have been corrected in between."""
+"""A form may be sent again, corrected or not, or sent when its post has changed elsewhere."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.states import lock_own_account
+from core.db.paging import Window
 from core.errors import Refused
 from feeds.media import services as media
 from feeds.models import Post
@@ -20,6 +23,17 @@ class AlreadyPosted(Refused):
     """The form has made a post that says something else. Only its author knows which is meant."""
 
 
+class EditedMeanwhile(Refused):
+    """The post is no longer the version that the form began with."""
+
+    def __init__(self, post: Post) -> None:
+        message = _(
+            "This post was edited meanwhile, and says “%(post)s”. Save again to replace that."
+        )
+        super().__init__(message, post=text.opening(post.warning or post.text))
+        self.version = version(post.edited_at)
+
+
 def publish_or_correct(
     *,
     author_id: int,
@@ -27,40 +41,56 @@ def publish_or_correct(
     choice: str,
     image_details: Mapping[int, media.Details],
     **fields: Any,
-) -> tuple[int, bool]:
+) -> tuple[int, str]:
     """Publish a post once. If the key has made another, `choice` is to `REPLACE` that or `ADD` one.
 
-    Returns its id, and whether it replaced another version. Raises `Refused`.
+    Returns its id, and what to tell its author if it was there before. Raises `Refused`.
     """
     with transaction.atomic():
         lock_own_account(author_id)
-        first = _first(author_id, request_key)
+        first = Post.objects.filter(pk=publishing.retried(author_id, request_key) or 0).first()
+        note = _("This version has replaced the earlier one.") if first else ""
         if first and choice != REPLACE and _differs(first, fields):
             if choice != ADD:
-                raise AlreadyPosted(
-                    _("An earlier version is already posted: “%(post)s”"),
-                    post=text.opening(first.warning or first.text),
-                )
-            request_key = repr([request_key, sorted(fields.items())])
-            first = _first(author_id, request_key)
+                message = _("An earlier version is already posted: “%(post)s”")
+                raise AlreadyPosted(message, post=text.opening(first.warning or first.text))
+            first, request_key, note = None, "", ""
+        first = first or _latest_if_same(author_id, fields)
         if first and first.visibility == fields.get("visibility", first.visibility):
             content = {name: fields[name] for name in publishing.CONTENT_FIELDS if name in fields}
-            return first.pk, publishing.edit(
+            is_changed = publishing.edit(
                 author_id=author_id, post_id=first.pk, image_details=image_details, **content
             )
+            return first.pk, note if is_changed else _("You have already posted this.")
         if first:  # An edit cannot change who reads it.
             deletion.delete_posts(author_id=author_id, post_ids=[first.pk], keep_images=True)
         media.describe(media.unused(author_id), image_details)
-        id = publishing.publish(author_id=author_id, request_key=request_key, **fields)
-        return id, first is not None
+        return publishing.publish(author_id=author_id, request_key=request_key, **fields), note
+
+
+def edit_version(*, author_id: int, post_id: int, began_with: str, **changes: Any) -> None:
+    """Edit a post, unless that would undo a later edit than `began_with`. Raises `Refused`."""
+    post = Post.objects.filter(pk=post_id, author_id=author_id).first()
+    if post and version(post.edited_at) != began_with and _differs(post, changes):
+        raise EditedMeanwhile(post)
+    publishing.edit(author_id=author_id, post_id=post_id, **changes)
+
+
+def version(edited_at: datetime | None) -> str:
+    return str(edited_at.timestamp()) if edited_at else ""
+
+
+def _latest_if_same(author_id: int, fields: Mapping[str, Any]) -> Post | None:
+    """Back can put a sent text into a form with a new key."""
+    latest = Window(1).of_rows(Post.objects.all(), "id", author_id=author_id)
+    recent = Post.objects.filter(created_at__gt=timezone.now() - publishing.RETRY_WINDOW)
+    if (post := recent.filter(pk__in=latest).first()) is None:
+        return None
+    is_in_place = (post.parent_id, post.original_id) == (fields.get("parent_id"), None)
+    return post if is_in_place and not _differs(post, fields) else None
 
 
 def _differs(post: Post, fields: Mapping[str, Any]) -> bool:
     typed = text.clean(fields.get("text", ""), fields.get("warning", ""), has_images=True)
     asked = (*typed, fields["image_ids"], fields.get("visibility", post.visibility))
     return asked != (post.text, post.warning, post.image_ids, post.visibility)
-
-
-def _first(author_id: int, request_key: str) -> Post | None:
-    id = publishing.retried(author_id, request_key)
-    return Post.objects.filter(pk=id).first() if id else None

@@ -25,7 +25,7 @@ from feeds.models import MAX_IMAGES, Image
 from feeds.posts.parameters import Attached, Described, NewStatus, StatusContent
 from feeds.posts.selectors.reading import read_post, read_posts
 from feeds.posts.selectors.visibility import no_such_post, visible_post
-from feeds.posts.services import corrections, publishing
+from feeds.posts.services import corrections
 from feeds.posts.views.drafts import Draft
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
@@ -65,8 +65,12 @@ def edit(request: HttpRequest, post_id: int) -> HttpResponse:
         _take_images(request, draft)
         if "attach" not in request.POST:
             changes = _content(StatusContent, request, draft)
-            publishing.edit(author_id=user.pk, post_id=post_id, **changes)
+            corrections.edit_version(
+                author_id=user.pk, post_id=post_id, began_with=draft.version, **changes
+            )
             return answer(request, visible_post(user.pk, post_id).address)
+    except corrections.EditedMeanwhile as refusal:
+        draft.error, draft.version = str(refusal), refusal.version
     except Refused as refusal:
         draft.error = str(refusal)
     return _show(request, draft)
@@ -87,11 +91,11 @@ def images(request: HttpRequest) -> HttpResponse:
 def _publish(request: HttpRequest, user: User, draft: Draft) -> HttpResponse:
     fields = _content(NewStatus, request, draft)
     fields.pop("audience", None)  # The form's `visibility` is a person's own choice.
-    id, was_corrected = corrections.publish_or_correct(
+    id, note = corrections.publish_or_correct(
         author_id=user.pk, request_key=draft.key, choice=request.POST.get("choice", ""), **fields
     )
-    if was_corrected:
-        messages.success(request, _("This version has replaced the earlier one."))
+    if note:
+        messages.success(request, note)
     return answer(request, _outcome(request, user, draft, id))
 
 

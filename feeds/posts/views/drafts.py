@@ -14,6 +14,7 @@ from feeds.media.images import CachedImage
 from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH
 from feeds.posts.parameters import MAX_KEY_LENGTH
 from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.services.corrections import version
 from feeds.posts.services.publishing import narrower
 from feeds.posts.text import LINK_LENGTH, MAX_CODE_POINTS
 
@@ -29,6 +30,8 @@ class Draft:
     parent_id: str = ""
     post_id: int | None = None
     """The post that it edits."""
+    version: str = ""
+    """The version of that post which it began with."""
     key: str = field(default_factory=lambda: uuid4().hex)
     """However often a form is sent, it makes one post."""
     error: str = ""
@@ -64,7 +67,8 @@ class Draft:
     @classmethod
     def edit(cls, post: LoadedPost) -> Self:
         row = post.row
-        return cls(post.address, row.visibility, row.text, row.warning, row.images, post_id=row.id)
+        content = (row.visibility, row.text, row.warning, row.images)
+        return cls(post.address, *content, post_id=row.id, version=version(row.edited_at))
 
     @classmethod
     def sent(cls, request: HttpRequest, user: User) -> Self:
@@ -76,5 +80,6 @@ class Draft:
             form.get("status", ""),
             form.get("spoiler_text", ""),
             parent_id=form.get("in_reply_to_id", ""),
+            version=form.get("version", "")[:MAX_KEY_LENGTH],
             key=form.get("key", "")[:MAX_KEY_LENGTH] or uuid4().hex,
         )

@@ -19,6 +19,7 @@ from tests.support.people import (
     links,
     make_user,
     make_users,
+    read_whole,
     signed_in,
     suspend,
     unfollow,
@@ -33,9 +34,7 @@ def liked_by(users, post):
 
 
 def sentences(user, path="/notifications"):
-    told = re.findall(
-        r'(?s)<p class="[^"]*told">(.*?)(?:<span|</p>)', signed_in(user).get(path).text
-    )
+    told = re.findall(r'(?s)<p class="[^"]*told">(.*?)(?:<span|</p>)', read_whole(user, path))
     return [" ".join(strip_tags(each).split()) for each in told]
 
 
@@ -100,6 +99,13 @@ def test_a_large_group_is_dismissed_in_batches_and_a_later_like_stays(alice, bob
     stores.run_jobs()
 
     assert [each["account"]["username"] for each in api.get("notifications")] == ["bob"]
+
+
+def test_the_mentions_tab_marks_them_read_if_nothing_else_is_unread(alice, bob):
+    Api(bob).publish("@alice")
+
+    assert sentences(alice, "/notifications/mentions") == ["bob mentioned you"]
+    assert Api(alice).get("notifications/unread_count") == {"count": 0}
 
 
 @pytest.mark.parametrize("key", ["x", "mention-1-20260101", "favourite-1-20261399", "ungrouped-1"])

@@ -10,7 +10,7 @@ from core.outbox import jobs
 from socialgraph.community.digest import jobs as digest
 from socialgraph.community.models import SiteProfile
 from tests.support import stores
-from tests.support.people import Api, change, follow, make_user, mute, signed_in
+from tests.support.people import Api, change, follow, make_user, mute, read_whole
 
 
 def reachable(name, *, verified=True, **fields):
@@ -102,7 +102,7 @@ def test_a_digest_needs_consent_a_confirmed_address_and_something_unread(mailbox
         reader,
     ):
         follow(bob, user)
-    signed_in(reader).get("/notifications")
+    read_whole(reader, "/notifications")
 
     send_digests()
 

@@ -20,7 +20,7 @@ async function submitInPlace(form, submitter) {
   try {
     const answer = await send(address, { method: "POST", body: new URLSearchParams(fields) });
     form.dispatchEvent(new CustomEvent("answered", { bubbles: true, detail: answer }));
-    if (answer.leadsTo) go(answer.leadsTo);
+    if (answer.leadsTo) go(answer.leadsTo, form);
     else {
       form.closest("dialog")?.close();
       apply(answer.elements);
@@ -34,8 +34,10 @@ async function submitInPlace(form, submitter) {
   }
 }
 
-function go(address) {
+// Back does not return to a form that gives way, since it is done with.
+function go(address, form) {
   if (new URL(address, location).href === location.href.split("#")[0]) location.reload();
+  else if ("givesWay" in form.dataset) location.replace(address);
   else location.assign(address);
 }
 

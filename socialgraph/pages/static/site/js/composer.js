@@ -3,10 +3,13 @@
 import { characters } from "./lengths.js";
 import { apply, csrfToken, forEvery, say, sayWhyNot, send } from "./parts.js";
 
-const TEXTS = ["status", "spoiler_text", "visibility"];
+const TEXTS = ["status", "spoiler_text", "visibility", "version"];
 
 const composerOf = ({ target }) => target.closest?.(".composer");
 const previewsOf = (form) => form.querySelector(".previews");
+const clearRefusal = (form) => form.querySelector(".refusal").replaceChildren();
+// What is typed while a post is on its way would be lost with the form.
+const lock = (form, isLocked) => form.querySelectorAll("textarea, [name=spoiler_text]").forEach((box) => (box.readOnly = isLocked));
 
 // As `clean` counts on the server, which also gives the pattern of a link.
 function count(form) {
@@ -50,6 +53,7 @@ function restoreDraft(form) {
 }
 
 forEvery(".composer", (form) => {
+  form.autocomplete = "off"; // Or Back would bring a text that has been posted.
   restoreDraft(form);
   count(form);
   const box = form.elements.status;
@@ -60,11 +64,7 @@ forEvery(".composer", (form) => {
 document.addEventListener("input", (event) => {
   const form = composerOf(event);
   if (!form || event.target.type === "file") return;
-  // Whoever empties the box starts another post.
-  if (!form.elements.status.value && !previewsOf(form).children.length && wasSent.delete(form)) {
-    form.elements.key.value = crypto.getRandomValues(new BigUint64Array(2)).join("");
-    form.querySelector("[data-unanswered]").hidden = true;
-  }
+  clearRefusal(form);
   count(form);
   uploads.then(() => form.isConnected && saveDraft(form));
 });
@@ -78,18 +78,28 @@ document.addEventListener("submit", (event) => {
     form.ariaBusy = "true";
     return;
   }
+  if (event.submitter?.value === "add") form.elements.key.value = crypto.getRandomValues(new BigUint64Array(2)).join("");
+  lock(form, true);
   wasSent.add(form);
   saveDraft(form);
 }, true);
 
 document.addEventListener("answered", (event) => {
   const form = composerOf(event);
-  const isRefused = event.detail.elements.some((element) => element.matches(".refusal"));
-  if (!form || event.detail.leadsTo?.startsWith("/accounts/")) return;
+  if (!form) return;
+  const { elements, leadsTo } = event.detail;
+  const isRefused = leadsTo?.startsWith("/accounts/") || elements.some((element) => element.matches(".refusal"));
+  lock(form, false);
   if (!isRefused) dropDraft(form);
   else if (form.querySelector("[data-unanswered]").hidden && wasSent.delete(form)) saveDraft(form);
 });
-document.addEventListener("unanswered", (event) => composerOf(event)?.querySelector("[data-unanswered]").removeAttribute("hidden"));
+document.addEventListener("unanswered", (event) => {
+  const form = composerOf(event);
+  if (!form) return;
+  lock(form, false);
+  clearRefusal(form);
+  form.querySelector("[data-unanswered]").hidden = false;
+});
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) composerOf(event)?.requestSubmit();
@@ -151,7 +161,18 @@ document.addEventListener("click", (event) => {
   if (event.target.closest("[data-discards]")) dropDraft(form);
   // The next image's button moves under the second click of a double click.
   if (!event.target.closest("[data-removes]") || event.detail > 1) return;
-  event.target.closest(".preview").remove();
+  removePreview(form, event.target.closest(".preview"));
+});
+
+function removePreview(form, preview) {
+  const place = [...previewsOf(form).children].indexOf(preview);
+  preview.remove();
   form.elements.status.focus({ preventScroll: true });
   saveDraft(form);
-});
+  const undo = Object.assign(document.createElement("button"), { className: "quiet", textContent: form.dataset.undo });
+  undo.addEventListener("click", () => {
+    previewsOf(form).insertBefore(preview, previewsOf(form).children[place] ?? null);
+    saveDraft(form);
+  });
+  say(form.dataset.removed).append(" ", undo);
+}

@@ -1,6 +1,6 @@
 // Long lists: more on scroll, cards that load later, ticks, "N new posts", and Back to the same place.
 
-import { announce, apply, fetchPage, forEvery, say, send } from "./parts.js";
+import { announce, apply, fetchPage, forEvery, say, send, topmost } from "./parts.js";
 
 const POLL_MS = 30_000;
 const RENEW_MS = 2000;
@@ -80,7 +80,7 @@ document.addEventListener("added", ({ target }) => {
 
 function notePlace() {
   const rows = [...document.querySelectorAll("main :is(.post, .person, .notification)[id]")];
-  const row = scrollY > 0 && rows.find((each) => each.getBoundingClientRect().bottom > 0);
+  const row = scrollY > 0 && topmost(rows);
   const ticked = ticks().filter((tick) => tick.checked).map((tick) => tick.value);
   history.scrollRestoration = row ? "manual" : "auto";
   history.replaceState({ id: row?.id, top: row && row.getBoundingClientRect().top, loaded, ticked }, "");

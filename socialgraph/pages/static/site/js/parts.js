@@ -1,5 +1,7 @@
 // Requests from a page, and how their answers get onto it. `core/web/actions.py` is the other half.
 
+// A row that shows less than this at the top of the screen has been scrolled past.
+const EDGE_PX = 80;
 const NOTICE_MS = 6000;
 const CONTROLS = "button, a, summary, input:not([type=hidden]), select, textarea";
 
@@ -30,6 +32,8 @@ export function forEvery(selector, prepare) {
   document.addEventListener("added", ({ target }) => visit(target));
   visit(document.body);
 }
+
+export const topmost = (rows) => rows.find((row) => row.getBoundingClientRect().bottom > EDGE_PX);
 
 export const announce = (element) => element.dispatchEvent(new Event("added", { bubbles: true }));
 
@@ -85,7 +89,9 @@ function fade(notice) {
 
 export function say(text, { isError = false } = {}) {
   const role = isError ? "alert" : null;
-  notify(Object.assign(document.createElement("p"), { className: isError ? "notice error" : "notice", role, textContent: text }));
+  const notice = Object.assign(document.createElement("p"), { className: isError ? "notice error" : "notice", role, textContent: text });
+  notify(notice);
+  return notice;
 }
 
 export function sayWhyNot(error) {

@@ -1,12 +1,10 @@
 // Tells the site what was on screen: for views, for the place in home, and for the bell.
 
-import { apply, csrfToken, forEvery, send } from "./parts.js";
+import { apply, csrfToken, forEvery, send, topmost } from "./parts.js";
 
 const REPORT_MS = 1200;
 const MOST_AT_ONCE = 100;
 const REMEMBERED = 2000;
-// A post that shows less than this at the top of the screen has been scrolled past.
-const EDGE_PX = 80;
 
 const home = document.querySelector("[data-marker]");
 // Kept for the tab, so that Back and a reload count no post again.
@@ -57,7 +55,7 @@ const idOf = (row) => Number(row.id.replace("post-", ""));
 
 function notePlace() {
   const rows = [...home.querySelectorAll(":scope > .post:not(.fresh)")];
-  const top = rows.find((row) => row.getBoundingClientRect().bottom > EDGE_PX);
+  const top = topmost(rows);
   if (!top) return;
   const place = idOf(top);
   const reachesMarker = idOf(rows.at(-1)) <= marker || !document.querySelector("main [rel=next]");
