@@ -10,7 +10,7 @@ from pathlib import Path
 from socialgraph.embedded.processes import exit_on_signals, running
 
 # The whole suite is split between this many processes. Some test is always waiting for a server.
-WORKERS = min((os.cpu_count() or 1) + 1, 4)
+WORKERS = min((os.cpu_count() or 1) + 2, 4)
 # Django makes a database of its own on the server that DATABASE_URL names, so that is passed on,
 # with the setting that goes with it. Redis has no such fence, and the tests flush it. Without
 # bytecode, each run and each process that a test starts would compile the project again.
