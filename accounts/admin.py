@@ -2,9 +2,9 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin_base import ReadOnlyRowsAdmin
+from accounts.admin_base import AccountRowsAdmin, ReadOnlyRowsAdmin
 from accounts.counts.selectors import read_counts
-from accounts.models import AppDetails, FollowerBucket, UserStat
+from accounts.models import AppDetails, FollowerBucket, FormerName, UserStat
 from core.web.admin import ReadOnlyAdmin
 
 
@@ -19,6 +19,12 @@ class UserStatAdmin(ReadOnlyRowsAdmin[UserStat]):
         return read_counts([id])[id].followers if stat.is_hot else stat.follower_count
 
 
+admin.site.register(
+    FormerName,
+    AccountRowsAdmin,
+    list_display=["name", "account", "given_up_at"],
+    withheld=("add", "change"),
+)
 admin.site.register(FollowerBucket, ReadOnlyRowsAdmin, list_display=["user", "slot", "followers"])
 
 

@@ -86,7 +86,9 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         _("Others see how many accounts you follow and are followed by, but not who."),
     )
     discoverable = _flag(
-        _("suggest me to others"), _("Either way, people can find you by name."), default=True
+        _("suggest me to others"),
+        _("In suggestions, starter packs and the list of members. Search finds you either way."),
+        default=True,
     )
     hears_only_followed = _flag(
         _("notify me only of people I follow"), _("Follow requests still wait on their own page.")
@@ -94,6 +96,9 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
     wants_digest = _flag(
         _("send me a daily digest"),
         _("One email, on days with unread requests, mentions or new followers."),
+    )
+    wants_announcements = _flag(
+        _("send me announcements"), _("Those that the site's staff send by email."), default=True
     )
     language = models.CharField(_("language"), max_length=10, blank=True, default="", db_default="")
     time_zone = models.CharField(_("time zone"), max_length=50, default="UTC", db_default="UTC")
@@ -149,6 +154,7 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
                 condition=models.Q(hides_lists=True) | ~models.Q(state="present"),
                 name="account_hidden",
             ),
+            models.Index(fields=["id"], condition=models.Q(is_staff=True), name="account_staff"),
             GinIndex(OpClass(SEARCH_TEXT, name="gin_trgm_ops"), name="account_search"),
         ]
 
@@ -163,6 +169,20 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
     @property
     def is_active(self) -> bool:  # type: ignore[override]  # Django only reads it.
         return self.state == self.State.PRESENT
+
+
+class FormerName(Numbered):
+    account = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("account"))
+    name = models.CharField(_("username"), max_length=names.MAX_LENGTH, unique=True)
+    given_up_at = models.DateTimeField(_("given up"), default=timezone.now)
+
+    class Meta:
+        db_table = "former_name"
+        verbose_name = _("former username")
+        verbose_name_plural = _("former usernames")
+
+
+LATEST_POSTERS = (models.F("last_post_at").desc(nulls_last=True), models.F("user").desc())
 
 
 class UserStat(Numbered):
@@ -196,6 +216,7 @@ class UserStat(Numbered):
         indexes = [
             models.Index(fields=["user"], condition=models.Q(is_hot=True), name="stat_hot"),
             models.Index(fields=["fame"], name="stat_fame"),
+            models.Index(*LATEST_POSTERS, name="stat_last_post"),
         ]
 
 

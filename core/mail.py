@@ -21,23 +21,28 @@ logger = logging.getLogger(__name__)
 _BAD_ADDRESS = re.compile(rb"5\.1\.(1|2|3|6|10)\b")
 
 # Printing needs no worker.
-_IS_PRINTED = settings.EMAIL_BACKEND.endswith("console.EmailBackend")
+IS_PRINTED = settings.EMAIL_BACKEND.endswith("console.EmailBackend")
 
 
 def send_later(*, to: str, subject: str, body: str, headers: dict[str, str] | None = None) -> None:
     with outbox.atomic(outbox.SITE):
-        one_line = " ".join(subject.split())
-        outbox.enqueue(send, to=[to], subject=one_line, body=body, headers=headers)
+        outbox.enqueue(send, to=[to], subject=subject, body=body, headers=headers)
 
 
-@outbox.handler("core.send_mail", Queue.MAIL, inline_batches=int(_IS_PRINTED))
+@outbox.handler("core.send_mail", Queue.MAIL, inline_batches=int(IS_PRINTED))
 def send(progress: None, **message: Any) -> None:
-    """Drops the mail if its address is bad. After any other failure the outbox tries again."""
+    send_now(**message)
+
+
+def send_now(*, subject: str, **message: Any) -> bool:
+    """For a job on the mail queue. Says no if the address is bad, and raises on any other fault."""
     try:
-        EmailMessage(**message).send()
+        EmailMessage(" ".join(subject.split()), **message).send()
     except SMTPRecipientsRefused as error:
         if not all(
             code >= 500 and _BAD_ADDRESS.match(text) for code, text in error.recipients.values()
         ):
             raise
         logger.warning("The mail server refused an address for good: %.200s", error)
+        return False
+    return True

@@ -18,7 +18,8 @@ from core.text.fields import LineField
 from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
 from core.text.tokens import MAX_TAG_LENGTH
 
-MAX_POST_LENGTH = 500
+# The least and the most that a site may set as a post's length.
+USUAL_POST_LENGTH, MAX_POST_LENGTH = 500, 5_000
 MAX_IMAGES = 4
 MAX_DESCRIPTION_LENGTH = 1_500
 MAX_REF_LENGTH = 255
@@ -268,6 +269,17 @@ class Notification(Numbered):
         LIKE = "favourite", _("like")
         POST = "status", _("new post")
         APPROVED = "follow_approved", _("approved request")
+        # From the site. Their actor is their recipient, so that they name no moderator.
+        DECISION = "decision", _("decision about the account")
+        HANDLED = "report_handled", _("handled report")
+        REPORT = "report", _("new report")
+        APPEAL = "appeal", _("new appeal")
+        APPLICANT = "applicant", _("new applicant")
+
+    # Mastodon's apps would not know them.
+    OUR_OWN_KINDS = frozenset(
+        {Kind.APPROVED, Kind.DECISION, Kind.HANDLED, Kind.REPORT, Kind.APPEAL, Kind.APPLICANT}
+    )
 
     class Outcome(models.TextChoices):
         APPROVED = "approved", _("Approved")

@@ -10,6 +10,7 @@ from accounts.counts.selectors import hot_account_ids
 from accounts.counts.services import Change
 from accounts.signals import account_state_changed
 from core import outbox
+from core.db.paging import walk
 from feeds import signals
 from feeds.insights.audience import request_sketches
 from feeds.models import OPEN, Post
@@ -25,6 +26,7 @@ from feeds.timelines.home.jobs import fan_out
 # the counts before it notifies.
 from follows import receivers as _follows_first  # noqa: F401
 from follows import signals as follow_signals
+from follows.models import Follow
 from follows.signals import FollowKey, FollowRow
 
 
@@ -53,6 +55,20 @@ def notify_subscribers(*, post_id: int, author_id: int, **kwargs: object) -> Non
     """Tell those who asked to hear of each post, now that other posts do not wait for this one."""
     if notification_jobs.subscribers(author_id, limit=1):
         outbox.enqueue(notification_jobs.tell_subscribers, post_id=post_id)
+
+
+@receiver(signals.posts_backdated)
+def count_and_outdate_inboxes(*, posts: Sequence[Post], **kwargs: object) -> None:
+    """An inbox that is built anew has them in their places. A hot author's go to none."""
+    author_id, latest = posts[0].author_id, max(post.created_at for post in posts)
+    counts.add_to_targets(posts, 1)
+    account_counts.add([Change(author_id, posts=len(posts), posted_at=latest)])
+    hot_posts.RECENT.forget([author_id])
+    pull_list.forget()
+    outbox.invalidate([Inbox(author_id).key])
+    if author_id not in hot_account_ids():
+        for follows in walk(Follow.objects.all(), followee_id=author_id):
+            outbox.invalidate(Inbox(row.follower_id).key for row in follows)
 
 
 @receiver(signals.posts_deleted)

@@ -19,3 +19,6 @@ liked = Signal()
 
 # account_id, post_id
 unliked = Signal()
+
+# posts: one author's new rows, which stand below the newest and are not pushed.
+posts_backdated = Signal()

@@ -31,7 +31,7 @@ relationships_changed = Signal()
 followed = Signal()
 # follows: the rows that left `follow`, and so no longer count. A suspension sends this too.
 unfollowed = Signal()
-# follows: the rows that were deleted, from `follow` or from `dormant_follow`.
+# follows: the rows that were deleted, from any of the three tables.
 follows_ended_for_good = Signal()
 # follows: the new requests. quiet: as above.
 requested = Signal()

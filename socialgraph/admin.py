@@ -1,10 +1,16 @@
 """Each part has its own admin pages. Django finds them here."""
 
 import socialgraph.community.about.admin
-import socialgraph.community.sign_up.admin
+import socialgraph.community.announcements.admin
+import socialgraph.community.invitations.admin
+import socialgraph.community.packs.admin
+import socialgraph.community.providers.admin
 import socialgraph.integrations.service.admin
 import socialgraph.integrations.webhooks.admin
-import socialgraph.moderation.admin
+import socialgraph.moderation.admin.decisions
+import socialgraph.moderation.admin.log
+import socialgraph.moderation.admin.posts
+import socialgraph.moderation.admin.reports
 import socialgraph.operations.account_admin
 import socialgraph.operations.reconcile.admin
 import socialgraph.portability.admin  # noqa: F401

@@ -13,9 +13,16 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         import socialgraph.celery
         import socialgraph.community.about.receivers
+        import socialgraph.community.announcements.services
         import socialgraph.community.digest.jobs
+        import socialgraph.community.following
+        import socialgraph.community.invitations.services
         import socialgraph.integrations.webhooks.receivers
+        import socialgraph.moderation.receivers
         import socialgraph.operations.reconcile.services
+        import socialgraph.portability.archives.jobs
+        import socialgraph.portability.expiry
+        import socialgraph.portability.export.jobs
         import socialgraph.portability.people.jobs  # noqa: F401
         from socialgraph.moderation.group import create_group
 

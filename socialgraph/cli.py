@@ -61,6 +61,10 @@ def _parser() -> argparse.ArgumentParser:
     takes("--email", required=True, help="the admin's address, which gets a test e-mail")
     takes("--email-url", required=True, help="such as smtp+tls://user:password@host:587")
     takes("--from", dest="sender", default="", help="the site's own address; default: --email")
+    takes("--name", default="", help="what the site is called; default: its host")
+    takes("--access", choices=["public", "members"], default="public", help="who may read it")
+    modes = ["invitation", "approval", "open", "closed"]
+    takes("--sign-up", choices=modes, default=modes[0], help="who may join; default: %(default)s")
 
     takes = command("serve", production.serve, "run a real site on loopback, behind your proxy")
     takes("--port", type=port, default=DEFAULT_PORT, help="default: %(default)s")

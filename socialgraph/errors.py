@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from core.images import backends
 from core.web.middleware import is_api
+from core.web.pages import for_readers
 from socialgraph.front.limits import refusal
 
 RETRY_SECONDS = 5
@@ -45,6 +46,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return response
 
 
+@for_readers
 @csrf_exempt
 def no_such_route(request: HttpRequest) -> HttpResponse:
     message = _("There is no such route or record. An id is a whole number of up to 18 digits.")

@@ -7,6 +7,7 @@ from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NoReturn
+from urllib.parse import urlsplit
 
 from socialgraph.embedded import StartError, backups, images, services
 from socialgraph.embedded.home import AlreadyRunning, Home
@@ -16,7 +17,7 @@ from socialgraph.embedded.supervisor import claim_port, environment_for, manage,
 REMEMBERED = re.compile("SOCIALGRAPH_(?!HOME)")
 
 
-def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> None:
+def setup(*, url: str, admin: str, email: str, email_url: str, sender: str, **site: str) -> None:
     """The settings are stored only once the test e-mail has gone and the admin is made."""
     home = Home.from_environment()
     given = {k: v for k, v in os.environ.items() if REMEMBERED.match(k)}
@@ -30,7 +31,9 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str) -> N
     }
     with services.started(home) as servers:
         environment = environment_for(home, servers.urls) | settings
-        report = manage(environment, "set_up_site", f"--admin={admin}", f"--email={email}")
+        site["name"] = site["name"] or str(urlsplit(url).hostname)[:40]
+        chosen = (f"{name}={value}" for name, value in site.items())
+        report = manage(environment, "set_up_site", f"--admin={admin}", f"--email={email}", *chosen)
         home.update_env(settings)
     print(f"{report}The settings are in {home.path / 'env'}. {_next_step(home)}")
 

@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 import feeds.urls
 import follows.urls
 from socialgraph import errors
+from socialgraph.community.providers.views import leave_for_provider
 from socialgraph.community.sign_up.views import SignUp
 
 # Through the site's own sign-in, which limits attempts.
@@ -15,7 +16,9 @@ urlpatterns = [
     path("api/v1/", include([*follows.urls.api_routes, *feeds.urls.api_routes])),
     path("", include(follows.urls)),
     path("", include(feeds.urls)),
-    path("accounts/signup/", SignUp.as_view()),  # Ahead of allauth's own.
+    # These two are ahead of allauth's own.
+    path("accounts/signup/", SignUp.as_view()),
+    path("accounts/oidc/<provider_id>/login/", leave_for_provider),
     path("", include("accounts.urls")),
     path("", include("socialgraph.pages.urls")),
     path("", include("socialgraph.community.urls")),

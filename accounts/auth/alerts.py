@@ -13,6 +13,7 @@ from accounts.models import User
 from core import mail
 
 PASSWORD = gettext_noop("The password of @%(name)s was changed")
+USERNAME = gettext_noop("Your username was changed to @%(name)s")
 MAIN_ADDRESS = gettext_noop("The email address of @%(name)s was changed to %(address)s")
 ADDRESS_ADDED = gettext_noop("The email address %(address)s was added to @%(name)s")
 ADDRESS_REMOVED = gettext_noop("The email address %(address)s was removed from @%(name)s")

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
@@ -11,20 +12,35 @@ from accounts.auth.tokens import find_token
 from core.api.tokens import Token
 from core.errors import Forbidden
 
+_FOUND = "socialgraph.token"
+
+
+def token_of(request: HttpRequest) -> Token | None:
+    """The request's token, if it has one that is good. It is looked up once."""
+    if _FOUND not in request.META:
+        secret, actor = _secret(request), request.META.get("HTTP_X_ACT_AS")
+        if secret is None:
+            return None
+        is_key = secret.startswith(keys.PREFIX.encode())
+        request.META[_FOUND] = (
+            keys.find_key(secret, acting_as=actor) if is_key else find_token(secret)
+        )
+    token: Token | None = request.META[_FOUND]
+    return token
+
+
+def _secret(request: HttpRequest) -> bytes | None:
+    scheme, _space, given = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return given.strip().encode(errors="replace") if scheme.lower() == "bearer" else None
+
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Token, Token] | None:
-        scheme, _space, given = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (secret := _secret(request)) is None:
             return None
-        secret, actor = given.strip().encode(errors="replace"), request.META.get("HTTP_X_ACT_AS")
-        if secret.startswith(keys.PREFIX.encode()):
-            token = keys.find_key(secret, acting_as=actor)
-        elif actor is not None:
+        if "HTTP_X_ACT_AS" in request.META and not secret.startswith(keys.PREFIX.encode()):
             raise Forbidden(_("X-Act-As needs a service key."))
-        else:
-            token = find_token(secret)
-        if token:
+        if token := token_of(request):
             return token, token
         raise AuthenticationFailed(_("The access token is unknown, expired or revoked."))
 

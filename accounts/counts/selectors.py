@@ -3,6 +3,7 @@ from datetime import datetime
 
 import msgspec
 
+from accounts.models import LATEST_POSTERS, UserStat
 from core.db import sql
 
 
@@ -48,3 +49,10 @@ def hot_account_ids() -> list[int]:
 def most_followed_ids(limit: int) -> list[int]:
     """Most followed first, less those with neither a follower nor a post."""
     return [id for (id,) in sql.rows(_MOST_FOLLOWED, [limit])]
+
+
+def latest_poster_ids(limit: int) -> list[int]:
+    """Accounts by their last post. Those that have none follow, newest first."""
+    return list(
+        UserStat.objects.order_by(*LATEST_POSTERS).values_list("user_id", flat=True)[:limit]
+    )

@@ -1,7 +1,6 @@
 """Who may delete an account by themselves."""
 
 from allauth.core import ratelimit
-from django.contrib.admin.models import LogEntry
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -12,8 +11,6 @@ from core.errors import Forbidden, TooMany
 def require_owner(request: HttpRequest, *, account_id: int, confirmation: str) -> None:
     """`confirmation` is the password or, for an account that has none, the username."""
     user = User.objects.get(pk=account_id)
-    if LogEntry.objects.filter(user=user).exists():  # Its entries would go with it.
-        raise Forbidden(_("The moderation log names your account, so an admin must delete it."))
     if not ratelimit.consume(request, action="reauthenticate", user=user):
         raise TooMany(_("Too many tries. Wait a minute."))
     if not user.has_usable_password():

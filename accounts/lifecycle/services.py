@@ -5,6 +5,7 @@ Each service says whether it changed anything.
 
 from collections.abc import Collection
 
+from accounts.auth.superusers import require_one_left, superusers
 from accounts.lifecycle.jobs import remove_row
 from accounts.models import User
 from accounts.profiles.cache import ACCOUNTS
@@ -33,6 +34,7 @@ def change_state(
     """Give accounts a state, all or nothing, and return the ids of those that changed.
 
     With `applicants`, only those that await approval change. Without, they can only be deleted.
+    Raises `Refused` if no superuser would be left.
     """
     with outbox.atomic(min(account_ids, default=outbox.SITE)):
         locks.acquire(exclusive=account_ids)
@@ -42,6 +44,7 @@ def change_state(
         elif state != State.DELETED:
             users = users.exclude(state=State.PENDING)
         changed = list(users.values_list("pk", flat=True))
+        loses_superuser = superusers().filter(pk__in=changed).exists()
         users.update(state=state)
         ACCOUNTS.forget(changed)
         for id in changed:
@@ -50,4 +53,6 @@ def change_state(
             if state == State.DELETED:
                 account_deleted.send(User, account_id=id)
                 outbox.enqueue(remove_row, account_id=id)
+        if loses_superuser:
+            require_one_left()
         return changed

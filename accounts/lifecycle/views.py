@@ -17,10 +17,10 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             require_owner(request, account_id=account_id, **validated(Confirmation, request.POST))
+            services.delete_account(account_id=account_id)
         except Refused as refusal:
             error = str(refusal)
         else:
-            services.delete_account(account_id=account_id)
             auth.logout(request)
             messages.success(request, _("Your account is deleted."))
             return redirect("home")

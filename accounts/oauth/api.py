@@ -91,6 +91,8 @@ def _is_redirect_uri(uri: str) -> bool:
 
 
 class Apps(ApiView):
+    is_open_to_visitors = True
+
     @operation(anonymous=True, takes=Registration, own_limit=REGISTRATIONS)
     def post(self, request: Request) -> RegisteredEntity:
         """Register an app. Its secret is stored hashed, and cannot be had again."""
@@ -110,6 +112,8 @@ class Apps(ApiView):
 
 
 class VerifyApp(ApiView):
+    is_open_to_visitors = True
+
     @operation(needs_account=False)
     def get(self, request: Request) -> ApplicationEntity:
         """The app that this token was given to."""
@@ -164,6 +168,8 @@ class ClientView(ApiView):
 
 
 class IssueToken(ClientView):
+    is_open_to_visitors = True
+
     @operation(anonymous=True, takes=TokenRequest, gives=TokenEntity)
     def post(self, request: Request) -> Response:
         """Trade an authorization code for a user's token, or an app's secret for its own."""
@@ -171,6 +177,8 @@ class IssueToken(ClientView):
 
 
 class RevokeToken(ClientView):
+    is_open_to_visitors = True
+
     @operation(anonymous=True, takes=RevocationRequest, gives=EmptyEntity)
     def post(self, request: Request) -> Response:
         """Revoke one of the app's tokens. It stops working at once."""
@@ -201,6 +209,8 @@ class MetadataEntity(Entity):
 
 
 class Metadata(ApiView):
+    is_open_to_visitors = True
+
     @operation(anonymous=True)
     def get(self, request: Request) -> MetadataEntity:
         """The OAuth server's metadata, as in RFC 8414."""

@@ -9,6 +9,7 @@ from accounts import names
 from accounts.models import Visibility
 from accounts.profiles.cache import Account
 from core.api.entities import Day, Entity, Json, Timestamp, Url
+from core.api.origins import Origin
 from core.text import markup
 from core.text.times import timestamp
 from core.web.static import lasting_address
@@ -50,11 +51,11 @@ class AccountEntity(Entity, kw_only=True):
     roles: Sequence[Json] = ()
 
     @classmethod
-    def of(cls, account: Account, origin: str, **more: Any) -> Self:
+    def of(cls, account: Account, origin: Origin, **more: Any) -> Self:
         """`more` has the further fields of a subclass."""
         url = f"{origin}/@{account.username}"
-        avatar = origin + (account.avatar_address or AVATAR)
-        header = origin + (account.header_address or HEADER)
+        avatar = origin.image(account.avatar_address) if account.avatar else origin + AVATAR
+        header = origin.image(account.header_address) if account.header else origin + HEADER
         counts = account.counts
         return cls(
             id=str(account.id),

@@ -6,6 +6,7 @@ from django import forms
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
+from accounts import names
 from accounts.models import MAX_FIELD_LENGTH, MAX_PROFILE_FIELDS, User
 from accounts.profiles.parameters import stored_fields
 from accounts.profiles.services import PROFILE_IMAGES
@@ -17,8 +18,8 @@ FIELD_HALVES = {"field_name": _("Label %d"), "field_value": _("Content %d")}
 
 @cache
 def time_zones() -> list[tuple[str, str]]:
-    names = sorted(name for name in available_timezones() if "/" in name and name[:4] != "Etc/")
-    return [(name, name.replace("_", " ")) for name in ["UTC", *names]]
+    zones = sorted(name for name in available_timezones() if "/" in name and name[:4] != "Etc/")
+    return [(name, name.replace("_", " ")) for name in ["UTC", *zones]]
 
 
 class SettingsForm(forms.ModelForm[User]):
@@ -58,7 +59,7 @@ class ProfileForm(SettingsForm):
     def changes(self) -> dict[str, Any]:
         changes = super().changes
         halves = [[f"{name}{n + 1}" for name in FIELD_HALVES] for n in range(MAX_PROFILE_FIELDS)]
-        if [changes.pop(name) for names in halves for name in names if name in changes]:
+        if [changes.pop(name) for pair in halves for name in pair if name in changes]:
             given = [(self.cleaned_data[name], self.cleaned_data[value]) for name, value in halves]
             changes["profile_fields"] = stored_fields(given)
         for kind in PROFILE_IMAGES:
@@ -91,4 +92,13 @@ class PreferencesForm(SettingsForm):
 
     class Meta:
         model = User
-        fields = ["language", "time_zone", "wants_digest"]
+        fields = ["language", "time_zone", "wants_digest", "wants_announcements"]
+
+
+class RenameForm(forms.Form):
+    username = forms.CharField(
+        label=_("Username"),
+        validators=names.VALIDATORS,
+        help_text=names.RULE,
+        widget=forms.TextInput({"autocapitalize": "none", "maxlength": names.MAX_LENGTH}),
+    )

@@ -7,6 +7,7 @@ from accounts import names
 from accounts.counts.selectors import Counts
 from accounts.models import User
 from accounts.profiles.cache import ACCOUNTS, IDS_BY_NAME, Account
+from accounts.profiles.former_names import former_owner_id
 from accounts.states import no_such_account
 from core.cache.values import Fetched
 
@@ -31,8 +32,10 @@ def account_by_id(account_id: int, *, with_suspended: bool = False) -> Account:
 
 
 def account_by_name(name: str, *, with_suspended: bool = False) -> Account:
-    """The account of that name, in any letter case. Raises `NotFound`."""
-    if names.is_valid(name) and (account_id := IDS_BY_NAME.get(name.lower())):
+    """The account that has that name, in any letter case, or last had it. Raises `NotFound`."""
+    if names.is_valid(name) and (
+        account_id := IDS_BY_NAME.get(name.lower()) or former_owner_id(name)
+    ):
         return account_by_id(account_id, with_suspended=with_suspended)
     raise no_such_account()
 

@@ -1,3 +1,4 @@
+from allauth.account.decorators import reauthentication_required
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -6,9 +7,10 @@ from django.utils.translation import get_language_from_request, gettext, overrid
 from django.views.decorators.cache import never_cache
 
 from accounts.models import User
-from accounts.profiles.forms import SettingsForm
-from accounts.profiles.services import update_profile
+from accounts.profiles import services
+from accounts.profiles.forms import RenameForm, SettingsForm
 from core.errors import Refused
+from core.web.pages import signed_in_id
 
 
 @never_cache
@@ -21,7 +23,7 @@ def edit_settings(
     form = form_class(data, files, instance=user)
     if form.is_valid():
         try:
-            update_profile(account_id=user.pk, **form.changes)
+            services.update_profile(account_id=user.pk, **form.changes)
         except Refused as refusal:
             form.add_error(f"new_{refusal.parameter}" if refusal.parameter else None, str(refusal))
         else:
@@ -29,3 +31,20 @@ def edit_settings(
                 messages.success(request, gettext("Saved."))
             return redirect(request.path)
     return render(request, "accounts/profiles/edit.html", {"form": form, "title": title})
+
+
+@never_cache
+@login_required
+@reauthentication_required  # type: ignore[untyped-decorator]  # allauth ships no types.
+def rename(request: HttpRequest) -> HttpResponse:
+    data = request.POST if request.method == "POST" else None
+    form = RenameForm(data, initial={"username": request.user.get_username()})
+    if form.is_valid():
+        try:
+            services.rename(account_id=signed_in_id(request), **form.cleaned_data)
+        except Refused as refusal:
+            form.add_error("username", str(refusal))
+        else:
+            messages.success(request, gettext("Saved."))
+            return redirect("profile", form.cleaned_data["username"])
+    return render(request, "accounts/profiles/rename.html", {"form": form})

@@ -16,6 +16,7 @@ from rest_framework.views import APIView
 
 from core.api.entities import EmptyEntity, Entity
 from core.api.errors import UserRequired
+from core.api.origins import Origin
 from core.api.renderers import JsonRenderer
 from core.api.requests import gather
 from core.api.tokens import Token
@@ -79,10 +80,18 @@ class ApiView(APIView):
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
 
     default_limit = 40
+    is_open_to_visitors = False
+    """Whether a members-only site answers it without an account."""
     viewer_id: int | None
     """The token's account. `None` only in an anonymous operation."""
     params: dict[str, Any]
     """What the operation's `takes` validated."""
+
+    @classmethod
+    def as_view(cls, **options: Any) -> Any:
+        view: Any = super().as_view(**options)
+        view.login_required = not cls.is_open_to_visitors
+        return view
 
     def check_permissions(self, request: Request) -> None:
         declared = self._operation
@@ -129,8 +138,13 @@ class ApiView(APIView):
         return super().finalize_response(request, response, *args, **kwargs)
 
     @cached_property
-    def origin(self) -> str:
-        return f"{self.request.scheme}://{self.request.get_host()}"
+    def origin(self) -> Origin:
+        origin, token = (
+            Origin(f"{self.request.scheme}://{self.request.get_host()}"),
+            self.request.auth,
+        )
+        origin.caller_id = token.account_id if isinstance(token, Token) else None
+        return origin
 
     @property
     def token(self) -> Token:
@@ -155,7 +169,7 @@ class ApiView(APIView):
         limit = min(self.params.get("limit", self.default_limit), 2 * self.default_limit)
         return Cursor(limit, **{name: self.params.get(name) for name in CURSOR_NAMES})
 
-    def paged(self, page: Page[T], entity: Callable[[T, str], E]) -> list[E]:
+    def paged(self, page: Page[T], entity: Callable[[T, Origin], E]) -> list[E]:
         """A page's items as entities."""
         self.link_pages(page)
         return [entity(item, self.origin) for item in page]

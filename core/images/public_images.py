@@ -1,20 +1,21 @@
-"""Images that anyone may see: avatars, headers and the logo. A name never changes its content."""
+"""Images for any reader: avatars, headers and the logo. A name never changes its content."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import IO
 from uuid import uuid4
 
-from django.core.files.storage import default_storage
-from django.http import FileResponse, Http404, HttpRequest
-from django.views.decorators.cache import cache_control
+from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_safe
 
 from core.errors import Refused
 from core.images import storage
 from core.images.processing import Processed, process
+from core.images.responses import file_response
+from core.policy import site_policy
 
 SIZES = {"avatar": (400, 400), "header": (1500, 500), "logo": (512, 512)}
+KEPT_SECONDS = 365 * 24 * 60 * 60
 
 
 @contextmanager
@@ -25,14 +26,14 @@ def stored(files: Mapping[str, IO[bytes] | None]) -> Iterator[dict[str, str]]:
         if file is not None:
             made = _cropped(kind, file)
             names[kind] = f"{uuid4().hex}.{made.extension}"
-            contents[_storage_name(names[kind])] = made.full
+            contents[storage_name(names[kind])] = made.full
     with storage.saving(contents):
         yield names
 
 
 def discard(names: Iterable[str]) -> None:
     """Delete these images, inside a write. The files go once it has committed."""
-    storage.discard(map(_storage_name, filter(None, names)))
+    storage.discard(map(storage_name, filter(None, names)))
 
 
 def address(name: str) -> str:
@@ -40,12 +41,11 @@ def address(name: str) -> str:
 
 
 @require_safe
-@cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
-def public_image(request: HttpRequest, name: str) -> FileResponse:
-    try:
-        return FileResponse(default_storage.open(_storage_name(name)))
-    except FileNotFoundError:
-        raise Http404 from None
+def public_image(request: HttpRequest, name: str) -> HttpResponseBase:
+    response = file_response(request, storage_name(name))
+    if not site_policy().is_for_members:
+        response["Cache-Control"] = f"public, max-age={KEPT_SECONDS}, immutable"
+    return response
 
 
 def _cropped(kind: str, file: IO[bytes]) -> Processed:
@@ -55,5 +55,5 @@ def _cropped(kind: str, file: IO[bytes]) -> Processed:
         raise type(refusal)(refusal, parameter=kind) from None
 
 
-def _storage_name(name: str) -> str:
+def storage_name(name: str) -> str:
     return f"pictures/{name[:2]}/{name}"

@@ -1,6 +1,6 @@
 """A file is stored before its row commits, and deleted after its row has gone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 
@@ -22,17 +22,24 @@ def saving(contents: Mapping[str, bytes]) -> Iterator[None]:
 
     Raises `Unavailable`.
     """
-    try:
+    with undoing(contents):
         for name, content in contents.items():
             default_storage.save(name, ContentFile(content))
         yield
+
+
+@contextmanager
+def undoing(names: Collection[str]) -> Iterator[None]:
+    """If the block fails, delete the files that have these names by then."""
+    try:
+        yield
     except BaseException:
         try:
-            for name in contents:
+            for name in names:
                 default_storage.delete(name)
         except Unavailable:
             with outbox.atomic(outbox.SITE):
-                discard(contents)
+                discard(names)
         raise
 
 

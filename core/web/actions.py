@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
 
 from core.errors import Refused
+from core.web.pages import for_readers
 
 
 class Parts(NamedTuple):
@@ -39,6 +40,7 @@ def action(view: Callable[..., Outcome]) -> Callable[..., HttpResponse]:
     Its messages, and its refusal, are shown as notices.
     """
 
+    @for_readers
     @require_POST
     @wraps(view)
     def act(request: HttpRequest, **arguments: Any) -> HttpResponse:

@@ -83,9 +83,15 @@ def plain_page(template: str) -> Callable[..., HttpResponseBase]:
     return never_cache(TemplateView.as_view(template_name=template))
 
 
+def for_readers(view: PageView) -> PageView:
+    """Declare that a members-only site closes this view to visitors, as it would anyway."""
+    vars(view)["login_required"] = True
+    return view
+
+
 def public_page(view: PageView) -> PageView:
-    """For a page that anyone may read. It is never cached, since it may differ by viewer."""
-    return require_safe(never_cache(view))
+    """For a page that anyone who may read the site may read. It differs by viewer."""
+    return for_readers(require_safe(never_cache(view)))
 
 
 def member_page(view: PageView) -> PageView:

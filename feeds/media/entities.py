@@ -5,6 +5,7 @@ from typing import Annotated, Self
 from msgspec import Meta
 
 from core.api.entities import Entity, Json, Url
+from core.api.origins import Origin
 from feeds.media.images import CachedImage
 
 
@@ -19,15 +20,14 @@ class MediaAttachmentEntity(Entity, kw_only=True):
     remote_url: Url | None = None
 
     @classmethod
-    def of(cls, image: CachedImage, origin: str, holder_id: int | None) -> Self:
+    def of(cls, image: CachedImage, origin: Origin, holder_id: int | None) -> Self:
         """An attachment whose addresses carry a pass for `holder_id`, if there is one."""
-        query = image.pass_for(holder_id)
         focus = {"focus": dict(zip("xy", image.focus, strict=True))} if image.focus else {}
         original, small = _size_json(image.width, image.height), _size_json(*image.preview_size)
         return cls(
             id=str(image.id),
-            url=origin + image.address + query,
-            preview_url=origin + image.preview_address + query,
+            url=origin.image(image.address, holder_id),
+            preview_url=origin.image(image.preview_address, holder_id),
             description=image.description or None,
             meta={"original": original, "small": small, **focus},
             blurhash=image.blurhash or None,

@@ -3,7 +3,6 @@
 from typing import Literal, Self
 
 import msgspec
-from django.core import signing
 
 from core.images.limits import preview_size
 from feeds.models import Image
@@ -47,22 +46,6 @@ class CachedImage(msgspec.Struct, frozen=True):
     def preview_address(self) -> str:
         return f"/media/preview/{self.name}"
 
-    def pass_for(self, viewer_id: int | None) -> str:
-        """The query that stands in for a session, since an app fetches images with no token."""
-        return "" if viewer_id is None else f"?pass={_signer(self.name).sign(str(viewer_id))}"
-
-
-def pass_holder_id(name: str, given: str) -> int | None:
-    """Whom this pass for this image was given to."""
-    try:
-        return int(_signer(name).unsign(given))
-    except signing.BadSignature:
-        return None
-
 
 def storage_name(size: str, name: str) -> str:
     return f"{size}/{name[:2]}/{name}"
-
-
-def _signer(name: str) -> signing.Signer:
-    return signing.Signer(salt=f"feeds.media:{name}", sep=".")

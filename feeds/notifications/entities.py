@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from accounts.profiles.entities import AccountEntity
 from core.api.entities import Entity, Timestamp
+from core.api.origins import Origin
 from core.text.times import timestamp
 from feeds.notifications.groups import Members, key_of
 from feeds.notifications.rows import Kind
@@ -25,7 +26,7 @@ class NotificationEntity(Entity):
     status: StatusEntity | UnsetType = UNSET
 
     @classmethod
-    def of(cls, notification: LoadedNotification, origin: str) -> Self:
+    def of(cls, notification: LoadedNotification, origin: Origin) -> Self:
         row, actor, post = notification
         return cls(
             str(row.id),
@@ -71,7 +72,7 @@ class GroupedNotificationsEntity(Entity):
 
     @classmethod
     def of(
-        cls, groups: Mapping[str, Members], totals: Mapping[str, tuple[int, int]], origin: str
+        cls, groups: Mapping[str, Members], totals: Mapping[str, tuple[int, int]], origin: Origin
     ) -> Self:
         """Both are by key. `totals` has the size and the highest id of each that is a group."""
         sample = [each for members in groups.values() for each in members[:SAMPLE_ACCOUNTS]]

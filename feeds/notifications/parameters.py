@@ -5,12 +5,12 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from core.parameters import Distinct, Id, PageParameters, Parameters
+from feeds.models import Notification
 from feeds.notifications.groups import GROUPED
 from feeds.notifications.rows import Kind, NotificationFilter
 
 MOST_COUNTED = 1_000
-# Mastodon has no such kind, so an app gets it only by asking.
-USUAL_KINDS = [kind for kind in Kind.values if kind != Kind.APPROVED]
+USUAL_KINDS = [kind for kind in Kind.values if kind not in Notification.OUR_OWN_KINDS]
 
 
 def _kinds(**options: Any) -> Distinct:
@@ -18,7 +18,7 @@ def _kinds(**options: Any) -> Distinct:
 
 
 class Filters(Parameters):
-    types = _kinds(default=list, help_text="`follow_approved` comes only if it is named here.")
+    types = _kinds(default=list, help_text="A kind that Mastodon lacks comes only if it is named.")
     exclude_types = _kinds(default=list)
     account_id = Id(default=None)
 

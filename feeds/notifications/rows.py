@@ -35,7 +35,9 @@ _LIVE = """
         AND hides_notifications AND (expires_at <= %(now)s) IS NOT TRUE OFFSET 0
     )
 """
-_FROM_FOLLOWED = "AND actor_id IN (SELECT followee_id FROM follow WHERE follower_id = %(me)s)"
+_FROM_FOLLOWED = """
+    AND actor_id IN (SELECT followee_id FROM follow WHERE follower_id = %(me)s UNION SELECT %(me)s)
+"""
 # ANY with ORDER BY holds the planner to an index by recipient: see `Window.select`.
 _WINDOW = """
     SELECT id, kind, actor_id, post_id, created_at, outcome FROM notification
@@ -110,7 +112,7 @@ class Rows:
             narrowed, values = _IN_GROUP, values | which.group._asdict()
         elif which.actor_id is not None:
             narrowed = "AND actor_id = %(actor_id)s"
-        elif set(Kind.values) - {Kind.APPROVED} - set(which.kinds):
+        elif set(Kind.values) - Notification.OUR_OWN_KINDS - set(which.kinds):
             narrowed, parts = "AND kind = %(kind)s", [[kind] for kind in which.kinds]
         order = "ASC" if window.ascending else "DESC"
         statement = _WINDOW.format(live=self._live, narrowed=narrowed, order=order)

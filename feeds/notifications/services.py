@@ -32,10 +32,8 @@ _RECORD = f"""
     ON CONFLICT (actor_id, recipient_id, kind, post_id) DO UPDATE SET {{change}}
 """
 _AGAIN = "is_undone = false WHERE old.is_undone"
-_ANEW = """
-    id = excluded.id, created_at = now(), is_dismissed = false, outcome = ''
-    WHERE old.created_at < now() - %(quiet)s
-"""
+_ALWAYS = "id = excluded.id, created_at = now(), is_dismissed = false, outcome = ''"
+_ANEW = f"{_ALWAYS} WHERE old.created_at < now() - %(quiet)s"
 _ANSWER = f"""
     UPDATE notification SET outcome = %s
     FROM unnest(%s::bigint[], %s::bigint[]) AS request (asker_id, asked_id)
@@ -57,6 +55,13 @@ def notify(kind: Kind, pairs: Iterable[tuple[int, int]], post_id: int = 0) -> No
         values = {"actors": actors, "recipients": recipients, "quiet": QUIET_TIME}
         statement = _RECORD.format(change=_AGAIN if post_id else _ANEW)
         sql.prepared(statement, {"kind": kind.value, "post_id": post_id, **values})
+
+
+def notify_from_site(kind: Kind, recipient_ids: Iterable[int]) -> None:
+    """It takes the place of their last one of its kind, and leads to a page that has them all."""
+    if ids := sorted(set(recipient_ids)):
+        values = {"actors": sql.id_array(ids), "recipients": sql.id_array(ids), "post_id": 0}
+        sql.prepared(_RECORD.format(change=_ALWAYS), {"kind": kind.value, **values})
 
 
 def mark_undone(kind: Kind, acts: Collection[tuple[int, int]]) -> None:

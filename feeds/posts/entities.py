@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from accounts.profiles.entities import AccountEntity, mastodon_visibility
 from core.api.entities import Entity, Json, Timestamp, Url
+from core.api.origins import Origin
 from core.text.markup import tag_address
 from core.text.times import timestamp
 from core.text.tokens import hashtags
@@ -57,7 +58,7 @@ class StatusEntity(Entity, kw_only=True):
     filtered: Sequence[Json] = ()
 
     @classmethod
-    def of(cls, post: LoadedPost, origin: str) -> Self:
+    def of(cls, post: LoadedPost, origin: Origin) -> Self:
         row, account = post.row, AccountEntity.of(post.author, origin)
         url = f"{account.url}/{row.id}"
         holder_id = None if row.is_open else post.viewer_id

@@ -27,7 +27,7 @@ class StatusContent(Attached):
         required=False,
         allow_blank=True,
         trim_whitespace=False,
-        help_text="Up to 500 characters, with the warning. A link counts as 23 at most.",
+        help_text="With the warning, as long as `instance` allows. A link counts as 23 at most.",
     )
     spoiler_text = serializers.CharField(
         source="warning", required=False, allow_blank=True, help_text="A content warning."

@@ -8,20 +8,23 @@ from django.utils.translation import gettext as _
 
 from accounts.profiles.cache import Account
 from core.errors import Refused
+from core.policy import site_policy
 from core.text import markup, tokens
 from core.text.lengths import CODE_POINTS_PER_CHARACTER, characters
-from feeds.models import MAX_POST_LENGTH
+from feeds.models import USUAL_POST_LENGTH
 
 # As in Mastodon, whose apps count the same way.
 LINK_LENGTH = 23
-MAX_CODE_POINTS = MAX_POST_LENGTH * CODE_POINTS_PER_CHARACTER
 MAX_MENTIONS = 30
 
 _OPENING_BLANK_LINES = regex.compile(r"\A\s*\n")
 
 
-def clean(text: str, warning: str, *, has_images: bool) -> tuple[str, str]:
-    """The text and warning as they are stored: trimmed, but for an indent. Raises `Refused`."""
+def clean(text: str, warning: str, *, has_images: bool, limit: int = 0) -> tuple[str, str]:
+    """The text and warning as they are stored: trimmed, but for an indent. Raises `Refused`.
+
+    Its length is held to `limit`, or else to the site's.
+    """
     text = _OPENING_BLANK_LINES.sub("", normalize_newlines(text).rstrip())
     warning = " ".join(warning.split())
     both = text + warning
@@ -29,10 +32,11 @@ def clean(text: str, warning: str, *, has_images: bool) -> tuple[str, str]:
         raise Refused(_("A post cannot be blank."))
     if "\0" in both:
         raise Refused(_("A post cannot hold a null character."))
-    length = len(both) if len(both) > MAX_CODE_POINTS else _length(text) + _length(warning)
-    if length > MAX_POST_LENGTH:
+    limit = limit or (site_policy().post_length if both[USUAL_POST_LENGTH:] else USUAL_POST_LENGTH)
+    is_huge = len(both) > limit * CODE_POINTS_PER_CHARACTER
+    if (length := len(both) if is_huge else _length(text) + _length(warning)) > limit:
         message = _("A post can have %(limit)d characters at most, and this has %(length)d.")
-        raise Refused(message, limit=MAX_POST_LENGTH, length=length)
+        raise Refused(message, limit=limit, length=length)
     if len(mentioned_names(text)) > MAX_MENTIONS:
         raise Refused(_("A post can mention %(limit)d accounts at most."), limit=MAX_MENTIONS)
     return text, warning

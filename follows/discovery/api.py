@@ -6,6 +6,7 @@ from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
 from core.api.entities import Entity
+from core.api.origins import Origin
 from core.api.views import ApiView, operation
 from core.parameters import Parameters
 from follows.discovery import services
@@ -28,7 +29,7 @@ class SuggestionEntity(Entity):
     reason: ReasonEntity
 
     @classmethod
-    def of(cls, suggestion: Suggestion, origin: str) -> Self:
+    def of(cls, suggestion: Suggestion, origin: Origin) -> Self:
         source, reason = suggestion.source, suggestion.reason
         return cls(
             AccountEntity.of(suggestion.relationship.account, origin),

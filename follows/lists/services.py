@@ -50,10 +50,13 @@ def delete_list(*, owner_id: int, list_id: int) -> None:
 
 
 def add_members(*, owner_id: int, list_id: int, account_ids: Collection[int]) -> None:
-    """Add accounts, all or nothing. Raises `NotFound` unless each is followed, or is the owner."""
+    """Add accounts, all or nothing. Each must be followed or asked, or be the owner.
+
+    One that is asked shows in the list's feed once it approves. Raises `NotFound`.
+    """
     with _held(owner_id, list_id, account_ids) as follow_list:
         for id, (mine, _theirs) in both_ways(owner_id, account_ids).items():
-            if not mine.follows:
+            if not (mine.follows or mine.requests):
                 name = account_by_id(id, with_suspended=True).full_name
                 raise NotFound(_("You do not follow %(name)s."), name=name)
         rows = [ListMember(follow_list=follow_list, account_id=id) for id in account_ids]

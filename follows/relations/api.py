@@ -2,6 +2,7 @@ from msgspec import UNSET
 from rest_framework.request import Request
 
 from accounts.profiles.selectors import account_by_id
+from core.api.origins import Origin
 from core.api.views import ApiView, operation
 from core.db.paging import Page
 from core.parameters import Flag, PageParameters
@@ -35,7 +36,7 @@ class AccountListView(ApiView):
     def listed(self, page: Page[selectors.Relationship]) -> list[ListedAccountEntity]:
         return self.paged(page, self.row_entity)
 
-    def row_entity(self, row: selectors.Relationship, origin: str) -> ListedAccountEntity:
+    def row_entity(self, row: selectors.Relationship, origin: Origin) -> ListedAccountEntity:
         """An account and, so that a list needs no second call, my status with it."""
         status = UNSET if self.viewer_id is None else row.status
         return ListedAccountEntity.of(row.account, origin, status=status)
@@ -181,7 +182,7 @@ class Mutes(AccountListView):
         """Whom I mute, latest first."""
         return self.paged(selectors.muted_accounts(self.user_id, self.cursor), self.row_entity)
 
-    def row_entity(self, row: selectors.Relationship, origin: str) -> MutedAccountEntity:
+    def row_entity(self, row: selectors.Relationship, origin: Origin) -> MutedAccountEntity:
         ends_at = row.mine.mute_expires_at
         return MutedAccountEntity.of(
             row.account, origin, status=row.status, mute_expires_at=ends_at and timestamp(ends_at)

@@ -66,7 +66,7 @@ def delete(model: type[AbstractFollow], keys: Collection[FollowKey]) -> list[Fol
         outbox.mark_repeat()
     if follows and model is Follow:
         signals.unfollowed.send(Follow, follows=follows)
-    if follows and model is not FollowRequest:
+    if follows:
         signals.follows_ended_for_good.send(model, follows=follows)
     return [row.key for row in follows]
 

@@ -44,9 +44,7 @@ class OpenAndEmpty(Absent):
 ACCOUNT, STATUS = "v1/accounts/<id:account_id>", "v1/statuses/<id:post_id>"
 # For each feature: lists that anyone may read, lists that need a token, and its other routes.
 FEATURES = {
-    "announcements": ("", "v1/announcements", "v1/announcements/<path:rest>"),
     "custom emojis": ("v1/custom_emojis", "", ""),
-    "a directory": ("v1/directory", "", ""),
     "direct messages": ("", "v1/conversations", "v1/conversations/<path:rest>"),
     "endorsements": (
         f"{ACCOUNT}/endorsements",
@@ -71,6 +69,7 @@ FEATURES = {
     "pinned posts": ("", "", f"{STATUS}/pin {STATUS}/unpin"),
     "polls": ("", "", "v1/polls/<path:rest>"),
     "push notifications": ("", "", "v1/push/subscription"),
+    "reacting to an announcement": ("", "", "v1/announcements/<id:id>/reactions/<path:rest>"),
     "scheduled posts": ("", "v1/scheduled_statuses", "v1/scheduled_statuses/<path:rest>"),
     "removing a picture through the API": ("", "", "v1/profile/avatar v1/profile/header"),
     "translation": ("", "", f"{STATUS}/translate"),

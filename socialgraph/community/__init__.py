@@ -1,1 +1,1 @@
-"""What the site says of itself, who may join, and the daily digest."""
+"""What the site says of itself, who may read and join it, and how newcomers find their feet."""

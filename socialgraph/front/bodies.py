@@ -12,7 +12,13 @@ from tempfile import SpooledTemporaryFile, gettempdir
 from typing import Any, Self
 
 from core.web.rates import client_address
-from socialgraph.front.limits import LARGEST_BODY, REFUSAL, is_multipart, largest_body
+from socialgraph.front.limits import (
+    LARGEST_ARCHIVE,
+    LARGEST_BODY,
+    REFUSAL,
+    is_multipart,
+    largest_body,
+)
 
 Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 
@@ -23,7 +29,7 @@ SILENCE_SECONDS = 60
 SLOWEST_BYTES_PER_SECOND = 2_000
 # Bodies leave this share of their disk free, or this much if that is less: PostgreSQL may be on it.
 RESERVE_SHARE, RESERVE_BYTES = 0.05, 256 * 1024 * 1024
-# What one address may have waiting in one process.
+# What one address may have waiting in one process, unless it is a single archive.
 ADDRESS_BYTES = 4 * LARGEST_BODY
 # A client that is cut off while it sends never reads why, so a refused body is read this long.
 LINGER_SECONDS = 1
@@ -44,6 +50,8 @@ class Body:
 
     def __init__(self, environ: dict[str, Any]) -> None:
         self._environ, self.address, self._size = environ, client_address(environ), 0
+        is_archive = largest_body(environ) == LARGEST_ARCHIVE
+        self._allowance = LARGEST_ARCHIVE if is_archive else ADDRESS_BYTES
         self._file = SpooledTemporaryFile(IN_MEMORY_BYTES)  # noqa: SIM115  The block closes it.
 
     def __enter__(self) -> Self:
@@ -95,7 +103,7 @@ class Body:
     def _add(self, chunk: bytes) -> None:
         self._size += len(chunk)
         _bytes_by_address[self.address] += len(chunk)
-        if _bytes_by_address[self.address] > ADDRESS_BYTES:
+        if _bytes_by_address[self.address] > self._allowance:
             raise _Refusal(HTTPStatus.TOO_MANY_REQUESTS)
         if self._size > IN_MEMORY_BYTES:
             disk = shutil.disk_usage(gettempdir())

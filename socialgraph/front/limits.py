@@ -16,6 +16,8 @@ from feeds.models import MAX_IMAGES
 
 # A post's images, and the rest of its form.
 LARGEST_BODY = MAX_IMAGES * MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+# An account's archive, at the one address that takes it.
+ARCHIVE_PATH, LARGEST_ARCHIVE = "/settings/archive", 2 * 1024**3
 # Where in a request's META the front puts the status with which its body is refused.
 REFUSAL = "socialgraph.refusal"
 _CAUSES = {
@@ -31,7 +33,9 @@ def is_multipart(environ: Mapping[str, Any]) -> bool:
 
 
 def largest_body(environ: Mapping[str, Any]) -> int:
-    return LARGEST_BODY if is_multipart(environ) else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    if not is_multipart(environ):
+        return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    return LARGEST_ARCHIVE if environ.get("PATH_INFO") == ARCHIVE_PATH else LARGEST_BODY
 
 
 def refuse_unread_body(get_response: View) -> View:

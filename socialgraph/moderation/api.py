@@ -1,16 +1,15 @@
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.models import User
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id
 from core.api.entities import Entity, Timestamp
 from core.api.views import ApiView, operation
-from core.parameters import Id, Parameters
+from core.parameters import Id, Parameters, Text
 from core.text.times import timestamp
-from socialgraph.moderation import reports
+from socialgraph.moderation import reports, services
+from socialgraph.moderation.models import MAX_COMMENT_LENGTH
 from socialgraph.moderation.parameters import Complaint
-from socialgraph.moderation.services import moderate
 
 
 class NewReport(Complaint):
@@ -35,7 +34,7 @@ class Reports(ApiView):
     def post(self, request: Request) -> ReportEntity:
         """Report an account, and up to 20 of its posts, to the moderators. 50 a day at most."""
         report = reports.report(reporter_id=self.user_id, **self.params)
-        target = account_by_id(report.target_id, with_suspended=True)
+        target = account_by_id(self.params["target_id"], with_suspended=True)
         return ReportEntity(
             id=str(report.pk),
             category=report.category,
@@ -48,18 +47,21 @@ class Reports(ApiView):
 
 
 class ModerationAction(Parameters):
-    type = serializers.ChoiceField(["suspend"])
+    type = serializers.ChoiceField(["none", "suspend"], help_text="`none` is a warning.")
+    text = Text(MAX_COMMENT_LENGTH, default="", help_text="The reason, which its owner is told.")
 
 
 class Suspend(ApiView):
     @operation("admin:write:accounts", takes=ModerationAction)
     def post(self, request: Request, account_id: int) -> None:
-        """Suspend an account. For staff."""
-        moderate(moderator_id=self.user_id, account_ids=[account_id], state=User.State.SUSPENDED)
+        """Warn or suspend an account. For staff."""
+        decide = services.warn if self.params["type"] == "none" else services.suspend
+        grounds = services.Grounds(reason=self.params["text"])
+        decide(moderator_id=self.user_id, account_ids=[account_id], grounds=grounds)
 
 
 class Restore(ApiView):
     @operation("admin:write:accounts")
     def post(self, request: Request, account_id: int) -> None:
         """Restore a suspended account, and its follows. For staff."""
-        moderate(moderator_id=self.user_id, account_ids=[account_id], state=User.State.PRESENT)
+        services.restore(moderator_id=self.user_id, account_ids=[account_id])

@@ -10,8 +10,10 @@ from django.utils.translation import gettext as _
 from accounts.profiles.selectors import account_by_id
 from core.db import locks
 from core.errors import NotFound, Refused, TooMany
+from feeds.notifications.services import Kind
 from feeds.posts.selectors.visibility import visible_posts
 from socialgraph.community.about.selectors import this_site
+from socialgraph.moderation import telling
 from socialgraph.moderation.models import Report
 
 DAILY_REPORTS = 50
@@ -55,5 +57,7 @@ def report(
         "post_ids": [post.id for post in posts],
         "post_texts": [f"{row.warning}\n{row.text}".strip() for row in shown],
     }
-    same = own.filter(closed_at=None, **fields).first() if once else None
-    return same or Report.objects.create(**fields)
+    if once and (same := own.filter(closed_at=None, **fields).first()):
+        return same
+    telling.tell_moderators(Kind.REPORT, about_id=target_id)
+    return Report.objects.create(**fields)

@@ -1,17 +1,18 @@
 from django.urls import include, path
 
-from accounts.lifecycle.services import State
-from socialgraph.moderation import api, views
+from socialgraph.moderation import api, standing, views
 
 on_account = [
     path("report", views.report, name="report_account"),
-    path("suspend", views.set_state, {"state": State.SUSPENDED}, name="suspend"),
-    path("restore", views.set_state, {"state": State.PRESENT}, name="restore"),
+    path("moderate", views.moderate, name="moderate"),
+    path("restore", views.restore, name="restore"),
 ]
 urlpatterns = [
     path("api/v1/reports", api.Reports.as_view()),
     path("api/v1/admin/accounts/<id:account_id>/action", api.Suspend.as_view()),
     path("api/v1/admin/accounts/<id:account_id>/unsuspend", api.Restore.as_view()),
     path("people/<id:account_id>/", include(on_account)),
+    path("moderation", standing.own, name="standing"),
+    path("moderation/<str:signed>", standing.while_suspended, name="standing"),
     path("posts/<id:post_id>/report", views.report, name="report_post"),
 ]

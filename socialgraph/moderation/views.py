@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -8,13 +9,13 @@ from django.views.decorators.cache import never_cache
 from accounts.models import User
 from accounts.profiles.selectors import account_by_id
 from core.errors import Refused
-from core.web.actions import action, ask_first, way_back
+from core.web.actions import action, way_back
 from core.web.pages import signed_in_id, validated
 from feeds.posts.selectors.visibility import visible_original
-from socialgraph.moderation import reports
+from socialgraph.moderation import reports, services
+from socialgraph.moderation.forms import GroundsForm
 from socialgraph.moderation.models import MAX_COMMENT_LENGTH, Report
 from socialgraph.moderation.parameters import Complaint
-from socialgraph.moderation.services import moderate
 
 
 @never_cache
@@ -44,12 +45,27 @@ def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None
     return render(request, "moderation/report.html", context)
 
 
+@never_cache
+@login_required
+def moderate(request: HttpRequest, account_id: int) -> HttpResponse:
+    """The form that warns or suspends an account."""
+    if not (isinstance(request.user, User) and request.user.may_moderate):
+        raise PermissionDenied
+    account = account_by_id(account_id, with_suspended=True)
+    form = GroundsForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        decide = services.suspend if "suspends" in request.POST else services.warn
+        try:
+            decide(moderator_id=request.user.pk, account_ids=[account_id], grounds=form.grounds)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("%(name)s is told.") % {"name": account.full_name})
+            return redirect("profile", account.username)
+    return render(request, "moderation/moderate.html", {"account": account, "form": form})
+
+
 @action
-def set_state(request: HttpRequest, user_id: int, account_id: int, state: User.State) -> str:
-    if state == User.State.SUSPENDED:
-        name = {"name": account_by_id(account_id, with_suspended=True).full_name}
-        ask_first(
-            request, _("Suspend %(name)s for the whole site?") % name, yes=_("Suspend account")
-        )
-    moderate(moderator_id=user_id, account_ids=[account_id], state=state)
+def restore(request: HttpRequest, user_id: int, account_id: int) -> str:
+    services.restore(moderator_id=user_id, account_ids=[account_id])
     return way_back(request)

@@ -22,7 +22,7 @@ from core.redis.client import Unavailable
 from core.web.admin import LargeTableAdmin
 from core.web.pages import signed_in_id
 from socialgraph.moderation import group
-from socialgraph.moderation.admin_actions import AccountActions
+from socialgraph.moderation.admin.actions import AccountActions
 from socialgraph.moderation.services import log
 from socialgraph.operations.reconcile.comparison import compare_counts
 from socialgraph.operations.reconcile.services import repair_account
@@ -56,7 +56,7 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
     list_display = ["username", "display_name", "email", "state", "is_staff", "date_joined"]
     list_filter = ["state", "date_joined", "is_staff", "must_confirm_email"]
     filter_horizontal = []  # A screen reader cannot use Django's two-pane chooser.
-    actions = ["suspend", "restore", "clear_spam"]
+    actions = ["warn", "suspend", "restore", "clear_spam"]
     search_fields = ["username"]
     search_help_text = _("A username or email address. A * at either end stands for anything.")
     readonly_fields = ["state", "last_login", "date_joined", "counts", "named_values"]

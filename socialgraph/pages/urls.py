@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_required
 from django.urls import URLPattern, include, path, re_path
 
 from core.images.public_images import public_image
-from core.web.pages import plain_page
+from core.web.pages import for_readers, plain_page
 from follows.index import selectors as lists
 from follows.relations import selectors as relations
 from socialgraph.pages.search import api as search_api
@@ -37,7 +37,7 @@ urlpatterns = [
     path("seen", reading.seen, name="seen"),
     path("skip_to/<id:post_id>", home.skip_to, name="skip_to"),
     path("settings", login_required(plain_page("pages/settings.html")), name="settings"),
-    re_path(r"^media/pictures/(?P<name>[0-9a-f]{32}\.(?:jpeg|png))$", public_image),
+    re_path(r"^media/pictures/(?P<name>[0-9a-f]{32}\.(?:jpeg|png))$", for_readers(public_image)),
     path("", home.home, name="home"),
     path("@<str:username>", profiles.profile, name="profile"),
     path("@<str:username>/", include(on_profile)),

@@ -79,3 +79,93 @@ class ImportRow(models.Model):
     @property
     def reason(self) -> str:
         return self.detail or self.get_outcome_display()
+
+
+class Roster(Numbered):
+    """People to invite, between their upload and its confirmation."""
+
+    owner = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("owner"))
+    rows = models.JSONField(editable=False)
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        db_table = "roster"
+        verbose_name = _("roster")
+        verbose_name_plural = _("rosters")
+
+
+class StoredArchive(Numbered):
+    """An account has one at a time. `parts` holds its file."""
+
+    account = models.OneToOneField(
+        User, models.CASCADE, related_name="+", verbose_name=_("account")
+    )
+    stored_as = models.CharField(max_length=32, default="", editable=False)
+    size = models.PositiveBigIntegerField(_("bytes"), default=0)
+    created_at = models.DateTimeField(_("created"), default=timezone.now, db_index=True)
+
+    class Meta:
+        abstract = True
+
+
+class Export(StoredArchive):
+    finished_at = models.DateTimeField(_("finished"), null=True)
+
+    class Meta:
+        db_table = "archive_export"
+        verbose_name = _("exported archive")
+        verbose_name_plural = _("exported archives")
+
+
+class ArchiveImport(StoredArchive):
+    class State(models.TextChoices):
+        CHECKING = "checking", _("Reading the archive")
+        REFUSED = "refused", _("The archive is refused")
+        READY = "ready", _("Ready to import")
+        RUNNING = "running", _("Importing")
+        STOPPED = "stopped", _("The import was stopped")
+        FINISHED = "finished", _("The import has finished")
+
+    file_name = models.CharField(_("file name"), max_length=100)
+    language = models.CharField(_("language"), max_length=10, default=get_language)
+    state = models.CharField(_("state"), max_length=10, choices=State, default=State.CHECKING)
+    refusal = models.TextField(_("detail"), blank=True)
+    takes_profile = models.BooleanField(default=False, editable=False)
+    trusts_names = models.BooleanField(default=False, editable=False)
+    # The next post gets a higher id, so that posts of one second keep their order.
+    last_post_id = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        db_table = "archive_import"
+        verbose_name = _("imported archive")
+        verbose_name_plural = _("imported archives")
+
+
+class ArchiveItem(Numbered):
+    """One entry of an archive, and what became of it. They are imported by `rank` and `at`."""
+
+    class Outcome(models.TextChoices):
+        WAITING = "", _("Waiting")
+        DONE = "done", _("Done")
+        UNCHANGED = "unchanged", _("Already so")
+        SKIPPED = "skipped", _("Left out")
+
+    upload = models.ForeignKey(ArchiveImport, models.CASCADE, db_index=False, related_name="items")
+    kind = models.CharField(max_length=30)
+    rank = models.PositiveSmallIntegerField()
+    at = models.DateTimeField()
+    entry = models.TextField()
+    source_id = models.TextField(default="")
+    images = models.PositiveSmallIntegerField(default=0)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+    detail = models.TextField(blank=True)
+    post_id = models.BigIntegerField(null=True)
+
+    class Meta:
+        db_table = "archive_item"
+        verbose_name = _("entry of an archive")
+        verbose_name_plural = _("entries of archives")
+        indexes = [
+            models.Index(fields=["upload", "outcome", "rank", "at", "id"], name="item_waiting"),
+            models.Index(fields=["upload", "source_id"], name="item_by_source"),
+        ]

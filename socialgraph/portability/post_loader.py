@@ -10,7 +10,7 @@ from core.batches import batched
 from core.db import locks, sql
 from feeds.models import Post
 from feeds.posts.cache import POSTS
-from feeds.posts.services import rows
+from feeds.posts.services import ids, rows
 from feeds.timelines.home import pull_list
 from feeds.timelines.home.hot_posts import RECENT
 from feeds.timelines.home.inboxes import Inbox
@@ -32,6 +32,8 @@ def store_posts(posts: Iterable[Post]) -> None:
 
 def _store(posts: Sequence[Post]) -> None:
     rows.tally(posts)
+    for post, id in zip(posts, ids.take([post.created_at for post in posts]), strict=True):
+        post.pk = id
     rows.copy(posts)
     outbox.invalidate_streamed(POSTS.key(post.pk) for post in posts)
     written = Counter(post.author_id for post in posts)

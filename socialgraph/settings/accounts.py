@@ -17,7 +17,7 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*", "password2*"]
 ACCOUNT_USERNAME_VALIDATORS = "accounts.names.VALIDATORS"
-ACCOUNT_ADAPTER = "socialgraph.community.sign_up.adapter.Adapter"
+ACCOUNT_ADAPTER = "socialgraph.moderation.adapter.Adapter"
 ACCOUNT_FORMS = {
     "signup": "socialgraph.community.sign_up.adapter.SignUpForm",
     "reset_password": "accounts.auth.forms.ResetForm",
@@ -35,9 +35,17 @@ ACCOUNT_EMAIL_CONFIRMATION_AUTHENTICATED_REDIRECT_URL = "home"
 ACCOUNT_MAX_EMAIL_ADDRESSES = 3
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 MFA_TOTP_TOLERANCE = 1
+# allauth fears that such an address locks its true owner out. Here it reserves nothing.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
 ACCOUNT_SESSION_REMEMBER = True
 # Links are counted by address, and several accounts may each need one for the same address.
 ACCOUNT_RATE_LIMITS = {"confirm_email": "5/15m/key"} if SOCIALGRAPH_RATE_LIMITS else False
+
+SOCIALACCOUNT_ADAPTER = "socialgraph.community.providers.adapter.Adapter"
+SOCIALACCOUNT_FORMS = {"signup": "socialgraph.community.providers.adapter.SignUpForm"}
+SOCIALACCOUNT_AUTO_SIGNUP = False  # A newcomer chooses their username.
+SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 3
 
 ALLAUTH_TRUSTED_PROXY_COUNT = SOCIALGRAPH_PROXIES
 PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS, "accounts.auth.hashers.RandomSecretHasher"]

@@ -24,5 +24,7 @@ SOCIALGRAPH_SCHEDULE = {
     ),
     "imports": ("socialgraph.portability.people.services.discard_old", crontab(minute=5)),
     "deliveries": ("socialgraph.integrations.webhooks.jobs.discard_old", crontab(minute=15)),
+    "moderation": ("socialgraph.moderation.jobs.discard_old", crontab(hour=4, minute=35)),
+    "archives": ("socialgraph.portability.expiry.discard_old", crontab(minute=45)),
     "images": ("feeds.media.services.start_discarding", crontab(minute=25)),
 }

@@ -70,7 +70,7 @@ def test_a_note_is_its_writers_alone_and_is_in_their_export(alice, bob, carol, a
     pages.append(admin.get(f"/admin/follows/note/{Note.objects.get().pk}/change/"))
     assert [(page.status_code, "the fair" in page.text) for page in pages] == [(200, False)] * 5
     exported = json.loads(client.get("/settings/export/everything.json").getvalue())
-    assert exported["notes"] == [{"username": "bob", "text": "Met at\nthe fair"}]
+    assert exported["notes"] == [{"username": "bob", "id": bob.id, "text": "Met at\nthe fair"}]
 
     refused = client.post(f"/people/{bob.id}/note", {"comment": "n" * 2_001}).text
     assert ("Note: Use 2000 characters" in refused, "n" * 2_001 in refused) == (True, True)

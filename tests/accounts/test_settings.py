@@ -82,7 +82,7 @@ def test_pages_come_in_ones_own_language_and_time_zone(ann, client):
 
     page = client.get("/").text
     assert ('lang="zh-hans"' in page, "首页" in page, "2020年1月2日" in page) == (True,) * 3
-    assert "Jan. 1, 2020" in Client().get("/@ann").text
+    assert "Jan 1, 2020" in Client().get("/@ann").text
     assert "登录" in Client(headers={"Accept-Language": "zh-CN"}).get("/").text
 
 

@@ -109,11 +109,10 @@ def test_the_sites_settings_an_invitation_and_a_reason_to_join(admin, client):
     limits = {"name": 40, "description": 500, "rules": 5_000}
     texts = {name: KISS * limit for name, limit in limits.items()}
     page = admin.get("/admin/site/siteprofile/").url
+    choices = {"sign_up": "approval", "access": "public", "post_length": 500}
 
-    refused = admin.post(
-        page, {"sign_up": "approval", **{name: "a" * (n + 1) for name, n in limits.items()}}
-    )
-    admin.post(page, {"sign_up": "approval", **texts})
+    refused = admin.post(page, {**choices, **{name: "a" * (n + 1) for name, n in limits.items()}})
+    admin.post(page, {**choices, **texts})
     admin.post("/admin/site/invitation/add/", {"note": KISS * 100, "uses_left": 1})
     passwords = dict.fromkeys(["password1", "password2"], "long enough 42")
     client.post(

@@ -168,9 +168,15 @@ WITHOUT_POSTS = {
     """,
     "api/": "v2/media v2/instance v2/suggestions schema/ docs/",
     "people/<id:account_id>/": """
-        follow unfollow remove approve reject block unblock mute unmute suspend restore lists
+        follow unfollow remove approve reject block unblock mute unmute moderate restore lists
         dismiss undismiss change_follow note report
     """,
+    "api/v1/announcements": "/<id:announcement_id>/dismiss",
+    "packs": "/new /<id:pack_id>",
+    "packs/<id:pack_id>/": "edit follow leave delete",
+    "invitations/": "roster roster/<id:roster_id>",
+    "invitations/<id:invitation_id>/": "send withdraw",
+    "settings/archive/<id:import_id>": "/start /discard /left_out.csv",
     "people/": "unfollow remove suggested",
     "oauth/": "authorize token revoke",
     ".well-known/": "nodeinfo oauth-authorization-server",
@@ -182,6 +188,10 @@ WITHOUT_POSTS = {
     "lists/<id:list_id>/": "members delete add/<id:account_id> remove/<id:account_id>",
     "notifications/<id:up_to>/": "read clear",
     "": """
+        api/v1/announcements api/v1/directory announcements
+        announcements/<id:announcement_id>/dismiss
+        members packs invitations moderation moderation/<str:signed> settings/username
+        settings/make_archive settings/archive settings/archive/<id:import_id>
         compose lists requests requests/sent blocks mutes settings/profile
         settings/delete seen skip_to/<id:post_id> explore insights healthz readyz metrics
         settings settings/import/<id:import_id> search/mentions new_posts about manifest.json

@@ -185,7 +185,11 @@ class ByAdmin(ByOrm):
 
     def _act(self, model, action, **which):
         for row in model.objects.filter(**which):
-            self._post(model, "changelist", {"action": action, "_selected_action": row.pk})
+            self._post(
+                model,
+                "changelist",
+                {"action": action, "_selected_action": row.pk, "confirmed": "", "reason": "Why"},
+            )
 
     def approve(self, a, b):
         self._act(FollowRequest, "approve_selected", follower=b, followee=a)

@@ -40,7 +40,7 @@ def visit(browser, site):
     """Opens a browser, perhaps signed in. A script's error or a breach of policy fails."""
     faults = []
 
-    def visit(user=None, **options):
+    def visit(user=None, also=site, **options):
         context = browser.new_context(base_url=site, **options)
         if user:
             cookie = signed_in(user).cookies["sessionid"]
@@ -52,7 +52,7 @@ def visit(browser, site):
             lambda line: "Content Security" in line.text and faults.append((page.url, line.text)),
         )
         page.on(
-            "request", lambda r: site in r.url or r.url.startswith("data:") or faults.append(r.url)
+            "request", lambda r: r.url.startswith((site, also, "data:")) or faults.append(r.url)
         )
         return page
 

@@ -151,11 +151,3 @@ class Api:
     def _json(response):
         assert response.status_code == 200, response.content
         return response.json()
-
-
-def read_whole(user, path):
-    """A page's text, got as by a browser with no script, which then says what it has shown."""
-    page = (client := signed_in(user)).get(path).text
-    for address in re.findall(r'src="(/seen[^"]+)', page):
-        client.get(unescape(address))
-    return page

@@ -4,18 +4,26 @@ import io
 from types import SimpleNamespace
 
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
+from allauth.socialaccount.models import SocialApp
 from django.test import Client
 
 from accounts.auth.access import create_personal_token
 from accounts.oauth.views import OUT_OF_BAND
 from feeds.posts.view_counts import flush_views
-from socialgraph.community.digest.jobs import signer
-from socialgraph.community.models import Invitation, SignUpRequest, SiteProfile
+from socialgraph.community.invitations.services import invite_by_mail, make_link
+from socialgraph.community.mailing import unsubscribe_link
+from socialgraph.community.models import Announcement, Invitation, SignUpRequest, SiteProfile
+from socialgraph.community.packs.services import save_pack
+from socialgraph.moderation import appeals, telling
+from socialgraph.moderation import services as moderation
+from socialgraph.moderation.models import Decision
+from socialgraph.portability.archives import services as archives
 from socialgraph.portability.people import services as imports
+from socialgraph.portability.roster import services as rosters
 from tests.support import stores
 from tests.support.browser import PASSWORD
 from tests.support.images import picture, upload
-from tests.support.people import Api, block, change, follow, make_user, mute, suspend
+from tests.support.people import Api, block, change, follow, make_user, mute, signed_in
 
 MARKUP = "\"'><img id=x>"
 
@@ -63,7 +71,41 @@ def set_the_scene(size=1):
         report = as_friend.post("reports", account_id=me.id, status_ids=[post], comment=worst(999))
         create_personal_token(account_id=me.id, name=worst(60), scopes="read")
         SignUpRequest.objects.create(account=make_user(state="pending"), reason=worst(500))
-    suspend(gone)
+        Announcement.objects.create(text=worst(300))
+        others = save_pack(
+            owner_id=friend.id,
+            pack_id=None,
+            title=worst(60),
+            description=worst(300),
+            members=[me.id, known.id],
+        )
+        own = save_pack(
+            owner_id=me.id,
+            pack_id=None,
+            title=f"{n}{worst(59)}",
+            description="",
+            members=[friend.id, far.id],
+        )
+        link = make_link(inviter=me, key=str(n), note=worst(100), pack=own)
+        invite_by_mail(inviter_id=me.id, people=[(worst(50), f"{'w' * 50}{n}@example.com")])
+        api.post("reports", account_id=friend.id)
+    grounds = moderation.Grounds([worst(200)], worst(999))
+    moderation.suspend(moderator_id=me.id, account_ids=[gone.id], grounds=grounds)
+    decision = Decision.objects.create(
+        account=me, kind="removal", post_texts=[worst(500)], reason=worst(99)
+    )
+    telling.tell_of_decisions([decision])
+    appealed = Decision.objects.create(account=friend, kind="warning", rules=[worst(200)])
+    appeals.appeal(account_id=friend.id, decision_id=appealed.pk, text=worst(999))
+    SocialApp.objects.create(provider="openid_connect", provider_id="ours", name=worst(40))
+    roster = rosters.upload(
+        owner_id=me.id,
+        file=io.BytesIO(f"{worst(50)[1:]},{'w' * 60}@example.org\n{worst(200)[1:]}".encode()),
+    )
+    everything = io.BytesIO(
+        b"".join(signed_in(me).get("/settings/export/everything.json").streaming_content)
+    )
+    archive = archives.upload(account_id=me.id, file=everything, file_name=worst(90))
     Invitation.objects.create(note=worst(100))
     Api().get(f"statuses/{post}")
     flush_views()
@@ -89,8 +131,15 @@ def set_the_scene(size=1):
         "finished": finished.pk,
         "report": report["id"],
         "key": EmailConfirmationHMAC(other).key,
-        "signed": signer().sign(str(me.id)),
+        "signed": unsubscribe_link("wants_digest", me.id).rpartition("/")[2],
         "markup": MARKUP,
+        "pack": own.pk,
+        "others": others.pk,
+        "code": link.code,
+        "roster": roster.pk,
+        "archive": archive.pk,
+        "suspension": telling.signed(gone.id),
+        "decision": appealed.pk,
         "client": app["client_id"],
     }
     return SimpleNamespace(me=me, address=lambda path: path.format(**values))
@@ -149,6 +198,24 @@ MEMBER_PAGES = [
     "/people/suggested",
     "/people/{id}/report",
     "/posts/{post}/report",
+    "/people/{id}/moderate",
+    "/members",
+    "/packs",
+    "/packs/new",
+    "/packs/{pack}",
+    "/packs/{others}",
+    "/packs/{pack}/edit",
+    "/announcements",
+    "/invitations",
+    "/invitations/roster",
+    "/invitations/roster/{roster}",
+    "/moderation",
+    "/settings/username",
+    "/settings/archive",
+    "/settings/archive/{archive}",
+    "/accounts/3rdparty/",
+    "/admin/site/decision/{decision}/change/",
+    "/admin/site/announcement/add/",
     "/requests",
     "/requests/sent",
     "/blocks",
@@ -192,6 +259,10 @@ VISITOR_PAGES = [
     "/accounts/confirm-email/{key}/",
     "/accounts/inactive/",
     "/welcome/waiting",
+    "/invite/{code}",
+    "/moderation/{suspension}",
+    "/members",
+    "/packs/{pack}",
     "/unsubscribe/{signed}",
     "/nowhere",
     "/public?max_id=x",

@@ -20,12 +20,13 @@ from tests.templates.scene import MEMBER_PAGES, VISITOR_PAGES, set_the_scene, si
 FACTS = """
     follow follow_request block mute note dismissal post post_like bookmark follow_list list_member
     account oauth2_provider_accesstoken oauth2_provider_grant report account_emailaddress
-    people_import notification
+    people_import notification invitation starter_pack pack_member announcement_dismissal decision
+    archive_export archive_import roster
 """
 NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
 HALF = MEMBER_PAGES.index("/@{me}/followers")
 # Each tab has a form of its own for these, so the stale one makes another, as it should.
-MAKERS = {"new_token", "imports", "oauth/authorize"}
+MAKERS = {"invitations", "roster", "new_token", "imports", "oauth/authorize"}
 # These change none of the facts, or are sent with nothing chosen or changed.
 IDLE = (
     r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
@@ -63,9 +64,11 @@ KEEP = """() => {
         return box.dispatchEvent(new Event("added", {bubbles: true}));
     });
 }"""
-TYPED = dict.fromkeys(["status", "title", "comment", "name", "names", "bio"], "typed")
+TYPED = dict.fromkeys(
+    ["status", "title", "comment", "name", "names", "bio", "reason", "text"], "typed"
+)
 TYPED |= {"password": PASSWORD, "email": "typed@example.com", "login": "a".ljust(30, "w")}
-TYPED["daily_cap"] = "3"
+TYPED |= {"daily_cap": "3", "members": "f".ljust(30, "w")}
 
 
 def facts():
@@ -201,7 +204,7 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
 
             again = after ^ facts()
             assert len(again) == (len(effect) if route in MAKERS else 0), (where, again)
-            if shown and route not in ("delete_post", "suspend"):  # These take more with them.
+            if shown and route != "delete_post":  # It takes more with it.
                 assert all(re.search(rf"\b{shown}\b", row) for _, row in effect), (where, effect)
             if is_member and not effect and (route, name) != ("oauth/authorize", ""):  # Deny
                 assert re.fullmatch(IDLE, route), where

@@ -185,6 +185,8 @@ def test_a_report_leads_to_a_suspension_and_a_restoring(visit, alice, bob):
     expect(moderator.get_by_text("Buy my pills")).to_be_visible()
     moderator.locator(".action-select").check()
     run_action(moderator, "Suspend the accounts")
+    moderator.get_by_label("Reason").fill("Spam")
+    press(moderator, "Suspend")
     expect(moderator.get_by_text("0 reports")).to_be_visible()
     reader.reload()
     expect(reader.get_by_text("This account is suspended.")).to_be_visible()
@@ -192,22 +194,11 @@ def test_a_report_leads_to_a_suspension_and_a_restoring(visit, alice, bob):
     moderator.get_by_role("link", name="Closed").click()
     moderator.locator(".action-select").check()
     run_action(moderator, "Restore the accounts")
+    press(moderator, "Restore")
     moderator.goto("/admin/admin/logentry/")
     expect(moderator.locator(".field-what")).to_contain_text(["Restored", "Closed", "Suspended"])
     reader.goto("/")
     expect(reader.locator("article .text")).to_have_text("Buy my pills")
-
-
-def test_a_report_is_handled_from_its_own_page(visit, alice, bob):
-    report = Api(alice).post("reports", account_id=bob.id, status_ids=[Api(bob).publish()])
-    page = visit(make_moderator())
-
-    page.goto(f"/admin/site/report/{report['id']}/change/")
-    press(page, "Delete the reported posts")
-    assert Post.objects.count() == 1
-    press(page, "Delete")
-
-    expect(page.get_by_text("Posts deleted: 1.")).to_be_visible()
 
 
 @pytest.mark.long(80)
@@ -221,9 +212,9 @@ def test_five_hundred_spam_accounts_are_cleared_in_one_action(visit, start_celer
     page.locator("#action-toggle").check()
     page.get_by_text("Select all 500 accounts").click()
     run_action(page, "Clear as spam: suspend, and delete all posts")
-    expect(page.get_by_text("Accounts that will lose all their posts: 500.")).to_be_visible()
+    expect(page.get_by_text("And 470 more.")).to_be_visible()
     assert len(Api().get("timelines/public")) == 20
-    press(page, "Delete")
+    press(page, "Suspend, and delete all their posts for good")
 
     expect(page.get_by_text("Accounts changed: 500.")).to_be_visible(timeout=30_000)
     assert Api(alice).get("timelines/public") == Api().lists(alice)[0] == []

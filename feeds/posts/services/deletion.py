@@ -1,6 +1,8 @@
 """A post goes at once. Its reposts and likes, of which there may be any number, go in batches."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from django.db.models import QuerySet
 
 from core import outbox
 from core.db import locks, sql
@@ -36,7 +38,8 @@ def delete_posts(
     with outbox.atomic(author_id):
         locks.acquire(shared=[author_id])
         own = Post.objects.filter(author_id=author_id, pk__in=post_ids)
-        return remove_posts(own, keep_images=keep_images)
+        gone = remove_posts(own, release=media.detach if keep_images else media.discard)
+        return [post.pk for post in gone]
 
 
 def undo_repost(*, author_id: int, post_id: int) -> bool:
@@ -45,8 +48,13 @@ def undo_repost(*, author_id: int, post_id: int) -> bool:
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 
-def remove_posts(wanted: Iterable[Post], *, keep_images: bool = False) -> list[int]:
-    """Delete posts and return their ids, inside a write that holds their authors' locks."""
+def remove_posts(
+    wanted: Iterable[Post], *, release: Callable[[QuerySet[Image]], object] | None = media.discard
+) -> list[Post]:
+    """Delete posts and return them, inside a write that holds their authors' locks.
+
+    With no `release`, their images stay, out of everyone's sight, for the caller to see to.
+    """
     # The locks say which rows are still there, so two racing deletes lower the counts once.
     if not (posts := lock_with_targets(wanted)):
         return []
@@ -56,11 +64,11 @@ def remove_posts(wanted: Iterable[Post], *, keep_images: bool = False) -> list[i
     POSTS.forget(ids)
     if originals := [id for id, post in posts.items() if not post.original_id]:
         Hashtag.objects.filter(post_id__in=originals).delete()
-        release = media.detach if keep_images else media.discard
-        release(Image.objects.filter(post_id__in=originals))
+        if release:
+            release(Image.objects.filter(post_id__in=originals))
         outbox.enqueue(delete_reactions, post_ids=originals)
     posts_deleted.send(Post, posts=list(posts.values()))
-    return ids
+    return list(posts.values())
 
 
 @outbox.handler("feeds.delete_reactions", inline_batches=6)

@@ -50,9 +50,7 @@ def insert(post: Post) -> None:
 
 
 def copy(posts: Sequence[Post]) -> None:
-    """As `insert`, for thousands."""
-    for post, id in zip(posts, ids.take([post.created_at for post in posts]), strict=True):
-        post.pk = id
+    """As `insert`, for thousands that have their ids."""
     sql.copy(f"post ({_COLUMNS})", map(_values, posts))
     index_hashtags(posts)
 

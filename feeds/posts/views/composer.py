@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from accounts.models import User
 from core.errors import Refused
 from core.web.actions import Outcome, Parts, answer, to_sign_in, wants_parts
-from core.web.pages import signed_in_id, validated
+from core.web.pages import for_readers, signed_in_id, validated
 from feeds.media import services as media
 from feeds.media.images import CachedImage
 from feeds.models import MAX_IMAGES, Image
@@ -31,6 +31,7 @@ from feeds.posts.views.drafts import Draft
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
+@for_readers
 @form_page
 @never_cache
 def compose(request: HttpRequest) -> HttpResponse:
@@ -49,6 +50,7 @@ def compose(request: HttpRequest) -> HttpResponse:
     return _show(request, draft)
 
 
+@for_readers
 @form_page
 @never_cache
 def edit(request: HttpRequest, post_id: int) -> HttpResponse:

@@ -8,15 +8,16 @@ from uuid import uuid4
 from django.http import HttpRequest
 
 from accounts.models import User
+from core.text.lengths import CODE_POINTS_PER_CHARACTER
 from core.text.links import LINK
 from core.web.actions import way_back
 from feeds.media.images import CachedImage
-from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, MAX_POST_LENGTH
+from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES
 from feeds.posts.parameters import MAX_KEY_LENGTH
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.services.corrections import version
 from feeds.posts.services.publishing import narrower
-from feeds.posts.text import LINK_LENGTH, MAX_CODE_POINTS
+from feeds.posts.text import LINK_LENGTH
 
 
 @dataclass
@@ -40,8 +41,7 @@ class Draft:
 
     # For `composer.js`, which counts as the server does.
     LIMITS = {
-        "limit": MAX_POST_LENGTH,
-        "max-code-points": MAX_CODE_POINTS,
+        "code-points-each": CODE_POINTS_PER_CHARACTER,
         "link": LINK,
         "link-length": LINK_LENGTH,
         "max-images": MAX_IMAGES,

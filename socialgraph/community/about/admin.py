@@ -10,25 +10,16 @@ from core import outbox
 from core.images import public_images
 from core.images.forms import ImageUpload
 from core.web.admin import LargeTableAdmin
+from socialgraph.community.about.forms import SettingsForm
 from socialgraph.community.models import SiteProfile
 
 
-class SiteProfileForm(forms.ModelForm[SiteProfile]):
+class SiteProfileForm(SettingsForm):
     new_logo = ImageUpload(label=_("Logo"), help_text=_("It is cropped to a square."))
     no_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
 
-    class Meta:
-        model = SiteProfile
-        fields = [
-            "name",
-            "description",
-            "new_logo",
-            "no_logo",
-            "sign_up",
-            "contact_email",
-            "rules",
-            "terms",
-        ]
+    class Meta(SettingsForm.Meta):
+        fields = [*SettingsForm.Meta.fields, "new_logo", "no_logo"]
 
 
 @admin.register(SiteProfile)

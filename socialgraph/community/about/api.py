@@ -15,7 +15,7 @@ from core.api.entities import Entity, Json, Url
 from core.api.views import ApiView, operation
 from core.images.limits import FORMATS, MAX_BYTES, MAX_PIXELS
 from core.web.admin import estimated_count
-from feeds.models import MAX_IMAGES, MAX_POST_LENGTH, Post, PostTally
+from feeds.models import MAX_IMAGES, Post, PostTally
 from feeds.posts.text import LINK_LENGTH
 from socialgraph import __version__
 from socialgraph.community.about.selectors import Site, this_site
@@ -29,11 +29,6 @@ TALLIES_READ = 20_000
 POSTERS_KEPT_SECONDS = 60 * 60
 CONFIGURATION = {
     "accounts": {"max_featured_tags": 0, "max_pinned_statuses": 0},
-    "statuses": {
-        "max_characters": MAX_POST_LENGTH,
-        "max_media_attachments": MAX_IMAGES,
-        "characters_reserved_per_url": LINK_LENGTH,
-    },
     "media_attachments": {
         "supported_mime_types": [f"image/{name.lower()}" for name in (*FORMATS, "HEIC")],
         "image_size_limit": MAX_BYTES,
@@ -46,11 +41,27 @@ CONFIGURATION = {
 }
 
 
+def _configuration(site: Site) -> Json:
+    posts = {
+        "max_characters": site.post_length,
+        "max_media_attachments": MAX_IMAGES,
+        "characters_reserved_per_url": LINK_LENGTH,
+    }
+    return {**CONFIGURATION, "statuses": posts}
+
+
+def _count(site: Site, model: type[User | Post]) -> int:
+    """Like `_posters`, it is 0 on a members-only site, which tells nobody its size."""
+    return 0 if site.is_for_members else estimated_count(model.objects.all())
+
+
 def _takes_sign_ups(site: Site) -> bool:
     return site.sign_up in (SiteProfile.SignUp.OPEN, SiteProfile.SignUp.APPROVAL)
 
 
-def _posters(days: int) -> int:
+def _posters(site: Site, days: int) -> int:
+    if site.is_for_members:
+        return 0
     recent = PostTally.objects.filter(day__gt=timezone.now().date() - timedelta(days=days))
     latest = recent.order_by("-day").values("pk")[:TALLIES_READ]
     authors = PostTally.objects.filter(pk__in=latest).values("author_id").distinct()
@@ -76,7 +87,11 @@ class Described(Entity, kw_only=True):
     languages: Sequence[str] = tuple(LANGUAGES)
 
 
-class Rules(ApiView):
+class AboutView(ApiView):
+    is_open_to_visitors = True
+
+
+class Rules(AboutView):
     @operation(anonymous=True)
     def get(self, request: Request) -> list[RuleEntity]:
         """The site's rules."""
@@ -92,21 +107,21 @@ class InstanceEntity(Described, kw_only=True):
     thumbnail: Url
     registrations: bool
     approval_required: bool
-    invites_enabled: bool = False
+    invites_enabled: bool
     contact_account: Json | None = None
 
 
-class Instance(ApiView):
+class Instance(AboutView):
     @operation(anonymous=True)
     def get(self, request: Request) -> InstanceEntity:
         """The site's version and limits."""
         site = this_site()
-        accounts, posts = estimated_count(User.objects.all()), estimated_count(Post.objects.all())
+        accounts, posts = _count(site, User), _count(site, Post)
         return InstanceEntity(
             title=site.name,
             description=site.description,
             rules=_rules(site),
-            configuration=CONFIGURATION,
+            configuration=_configuration(site),
             uri=request.get_host(),
             short_description=site.description,
             email=site.contact_email,
@@ -115,6 +130,7 @@ class Instance(ApiView):
             thumbnail=self.origin + site.icon_address,
             registrations=_takes_sign_ups(site),
             approval_required=site.sign_up == SiteProfile.SignUp.APPROVAL,
+            invites_enabled=site.members_invite,
         )
 
 
@@ -129,7 +145,7 @@ class InstanceV2Entity(Described, kw_only=True):
     source_url: str = ""
 
 
-class InstanceV2(ApiView):
+class InstanceV2(AboutView):
     @operation(anonymous=True)
     def get(self, request: Request) -> InstanceV2Entity:
         """The same, for newer clients."""
@@ -140,10 +156,10 @@ class InstanceV2(ApiView):
             description=site.description,
             rules=_rules(site),
             domain=request.get_host(),
-            usage={"users": {"active_month": _posters(30)}},
+            usage={"users": {"active_month": _posters(site, 30)}},
             thumbnail={"url": self.origin + site.icon_address},
             icon=[{"src": self.origin + site.icon_address, "size": "512x512"}],
-            configuration=CONFIGURATION | absent,
+            configuration=_configuration(site) | absent,
             registrations={
                 "enabled": _takes_sign_ups(site),
                 "approval_required": site.sign_up == SiteProfile.SignUp.APPROVAL,
@@ -155,7 +171,7 @@ class InstanceV2(ApiView):
         )
 
 
-class NodeInfoLinks(ApiView):
+class NodeInfoLinks(AboutView):
     @operation(anonymous=True)
     def get(self, request: Request) -> Json:
         """Where the NodeInfo document is."""
@@ -163,20 +179,20 @@ class NodeInfoLinks(ApiView):
         return {"links": [{"rel": schema, "href": f"{self.origin}/nodeinfo/2.0"}]}
 
 
-class NodeInfo(ApiView):
+class NodeInfo(AboutView):
     @operation(anonymous=True)
     def get(self, request: Request) -> Json:
         """The site in NodeInfo 2.0. It federates by no protocol."""
         site = this_site()
-        active = {"activeMonth": _posters(30), "activeHalfyear": _posters(180)}
+        active = {"activeMonth": _posters(site, 30), "activeHalfyear": _posters(site, 180)}
         return {
             "version": "2.0",
             "software": {"name": "socialgraph", "version": __version__},
             "protocols": [],
             "services": {"inbound": [], "outbound": []},
             "usage": {
-                "users": {"total": estimated_count(User.objects.all()), **active},
-                "localPosts": estimated_count(Post.objects.all()),
+                "users": {"total": _count(site, User), **active},
+                "localPosts": _count(site, Post),
             },
             "openRegistrations": _takes_sign_ups(site),
             "metadata": {"nodeName": site.name, "nodeDescription": site.description},

@@ -1,11 +1,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
+from allauth.socialaccount.models import SocialApp
 from django.templatetags.static import static
 
 from core.cache.values import CachedValues
 from core.images import public_images
-from socialgraph.community.models import SiteProfile
+from socialgraph.community.models import Announcement, SiteProfile
+
+
+@dataclass(frozen=True, slots=True)
+class Provider:
+    id: str
+    name: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +26,16 @@ class Site:
     rules: str
     contact_email: str
     sign_up: str
+    access: str
+    members_invite: bool
+    post_length: int
+    providers: list[Provider]
+    has_announcements: bool
+    """If not, home need not look for any."""
+
+    @property
+    def is_for_members(self) -> bool:
+        return self.access != SiteProfile.Access.PUBLIC
 
     @property
     def icon_address(self) -> str:
@@ -33,8 +51,12 @@ def stored_profile() -> SiteProfile:
 
 
 def _load(ids: Sequence[int]) -> dict[int, Site]:
-    row = stored_profile()
-    return {row.pk: Site(*(getattr(row, each.name) for each in fields(Site)))}
+    providers = SocialApp.objects.order_by("pk").values_list("provider_id", "name")
+    row: dict[str, Any] = vars(stored_profile()) | {
+        "providers": [Provider(*each) for each in providers],
+        "has_announcements": Announcement.objects.exists(),
+    }
+    return {SiteProfile.ID: Site(*(row[each.name] for each in fields(Site)))}
 
 
 SITES = CachedValues("site", id_type=int, shape=Site, load=_load)

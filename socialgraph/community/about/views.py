@@ -1,3 +1,4 @@
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.functional import SimpleLazyObject
@@ -16,11 +17,13 @@ def site_context(request: HttpRequest) -> dict[str, object]:
     return {"here": SimpleLazyObject(this_site)}
 
 
+@login_not_required
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
     return render(request, "community/about.html", {"terms": stored_profile().terms})
 
 
+@login_not_required
 @require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
     """What lets a phone put the site on its home screen."""
@@ -37,6 +40,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(fields, content_type="application/manifest+json")
 
 
+@login_not_required
 @require_safe
 @cache_control(max_age=KEPT_SECONDS)
 def favicon(request: HttpRequest) -> HttpResponse:
@@ -44,8 +48,10 @@ def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(this_site().icon_address)
 
 
+@login_not_required
 @require_safe
 @cache_control(max_age=KEPT_SECONDS)
 def robots(request: HttpRequest) -> HttpResponse:
-    lines = ["User-agent: *", *(f"Disallow: {path}" for path in NOT_FOR_CRAWLERS)]
+    closed = ["/"] if this_site().is_for_members else NOT_FOR_CRAWLERS
+    lines = ["User-agent: *", *(f"Disallow: {path}" for path in closed)]
     return HttpResponse("\n".join(lines) + "\n", "text/plain")

@@ -3,19 +3,16 @@
 from datetime import datetime
 
 from django.conf import settings
-from django.core import signing
 from django.template.loader import render_to_string
-from django.urls import reverse
-from django.utils import translation
 from django.utils.translation import gettext as _
 
-from accounts.auth.addresses import confirmed
 from accounts.models import User
 from core import mail, outbox
 from feeds.models import Marker, Notification
 from feeds.notifications.rows import NotificationFilter
 from feeds.notifications.selectors import undigested
 from feeds.timelines.markers.services import save_marker
+from socialgraph.community import mailing
 from socialgraph.community.about.selectors import this_site
 
 BATCH = 20
@@ -25,21 +22,13 @@ KINDS = NotificationFilter(
 )
 
 
-def signer() -> signing.Signer:
-    return signing.Signer(salt="site.digest")
-
-
 @outbox.handler("site.send_digests")
 def send_digests(progress: int | None) -> int | None:
     """`progress` is the last account id that is done."""
     wanting = User.objects.present().filter(wants_digest=True, pk__gt=progress or 0)
     users = list(wanting.order_by("pk")[:BATCH])
-    main = confirmed().filter(user__in=users, primary=True)
-    addresses = dict(main.values_list("user_id", "email"))
-    for user in users:
-        if user.pk in addresses:
-            with translation.override(user.language or settings.LANGUAGE_CODE):
-                _send(user, addresses[user.pk])
+    for user, address in mailing.readers(users):
+        _send(user, address)
     return users[-1].pk if len(users) == BATCH else None
 
 
@@ -47,17 +36,14 @@ def _send(user: User, address: str) -> None:
     if not (page := undigested(user.pk, LISTED, KINDS)).items:
         return
     origin, site = settings.SOCIALGRAPH_URL, this_site()
-    leave = origin + reverse("unsubscribe", args=[signer().sign(str(user.pk))])
+    leave = mailing.unsubscribe_link("wants_digest", user.pk)
     mail.send_later(
         to=address,
         subject=_("What you missed on %(site)s") % {"site": site.name},
         body=render_to_string(
             "community/digest/message.txt", {"page": page, "origin": origin, "leave": leave}
         ),
-        headers={
-            "List-Unsubscribe": f"<{leave}>",
-            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-        },
+        headers=mailing.unsubscribe_headers(leave),
     )
     save_marker(account_id=user.pk, timeline=Marker.Timeline.DIGEST, id=page.items[0].id)
 

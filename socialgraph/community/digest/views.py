@@ -1,21 +1,22 @@
-from django.core.signing import BadSignature
+from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.profiles.services import update_profile
-from socialgraph.community.digest.jobs import signer
+from socialgraph.community.mailing import subscription
 
 
+@login_not_required
 @csrf_exempt  # A mail program posts here itself, and the signed address is the proof.
 @never_cache
 def unsubscribe(request: HttpRequest, signed_id: str) -> HttpResponse:
-    """Turn the digest off. A GET only asks, since mail scanners open every link."""
-    try:
-        account_id = int(signer().unsign(signed_id))
-    except BadSignature:
-        raise Http404 from None
-    if request.method == "POST":
-        update_profile(account_id=account_id, wants_digest=False)
-    return render(request, "community/digest/unsubscribe.html", {"done": request.method == "POST"})
+    """Turn a kind of mail off. A GET only asks, since mail scanners open every link."""
+    if (found := subscription(signed_id)) is None:
+        raise Http404
+    column, account_id = found
+    if is_done := request.method == "POST":
+        update_profile(account_id=account_id, **{column: False})
+    context = {"done": is_done, "is_digest": column == "wants_digest"}
+    return render(request, "community/digest/unsubscribe.html", context)

@@ -4,40 +4,35 @@ from typing import Any
 from allauth.account.utils import perform_login
 from allauth.account.views import SignupView
 from allauth.core import ratelimit
-from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import User
+from accounts.profiles.selectors import account_by_id
 from core.db import locks
-from core.web.pages import member_page, public_page, signed_in_id
+from core.db.paging import Cursor
+from core.web.pages import member_page, signed_in_id
 from follows.discovery.suggestions import Suggestions
-from socialgraph.community.sign_up.adapter import SESSION_KEY
-from socialgraph.community.sign_up.services import usable_invitations
+from socialgraph.community.packs.selectors import page_of_packs
 
-SUGGESTED = 12
+SUGGESTED, PACKS = 12, 5
 REPEAT_WINDOW = timedelta(minutes=5)
 SIGNED_UP_WITH = ("username", "email", "password1")
 
 
-@public_page
-def accept_invitation(request: HttpRequest, code: str) -> HttpResponse:
-    if usable_invitations(code).exists():
-        request.session[SESSION_KEY] = code
-    else:
-        messages.error(request, _("That invitation has been used, or has run out."))
-    return redirect("account_signup")
-
-
 @member_page
 def first_steps(request: HttpRequest) -> HttpResponse:
-    suggestions = Suggestions(signed_in_id(request)).take(SUGGESTED)
-    return render(request, "community/sign_up/first_steps.html", {"suggestions": suggestions})
+    account_id = signed_in_id(request)
+    context = {
+        "following": account_by_id(account_id).counts.following,
+        "packs": page_of_packs(account_id, Cursor(PACKS)).items,
+        "suggestions": Suggestions(account_id).take(SUGGESTED),
+    }
+    return render(request, "community/sign_up/first_steps.html", context)
 
 
 class SignUp(SignupView):  # type: ignore[misc]  # allauth ships no types.

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from accounts.profiles.cache import Account
 from accounts.profiles.selectors import account_by_name
@@ -84,6 +84,9 @@ def own_list(request: HttpRequest, *, select: Selector) -> HttpResponse:
 
 
 def _render(request: HttpRequest, template: str, account: Account, **context: Any) -> HttpResponse:
+    asked = request.path.removeprefix("/@").partition("/")[0]
+    if asked.lower() != account.username.lower():  # A name that it has given up.
+        return redirect(request.get_full_path().replace(f"@{asked}", f"@{account.username}", 1))
     owner = relationship(request.user.pk, account)
     shows_lists = lists.may_see_lists(request.user.pk, owner)
     context |= {"account": account, "relationship": owner, "shows_lists": shows_lists}

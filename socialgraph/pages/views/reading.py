@@ -7,7 +7,7 @@ from django.views.decorators.http import require_http_methods
 from core.errors import Refused
 from core.parameters import Id, Ids, Parameters
 from core.web.actions import Parts, answer, wants_parts
-from core.web.pages import validated
+from core.web.pages import for_readers, validated
 from feeds.notifications.services import mark_read
 from feeds.posts.selectors.visibility import visible_posts
 from feeds.posts.view_counts import record_views
@@ -26,6 +26,7 @@ class Seen(Parameters):
     notifications = Id(required=False)
 
 
+@for_readers
 @require_http_methods(["GET", "POST"])
 def seen(request: HttpRequest) -> HttpResponse:
     """`reading.js` posts here. With no script, a page has this as an image, fetched once."""

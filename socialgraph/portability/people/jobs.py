@@ -70,7 +70,8 @@ def _apply(job: Import, row: ImportRow) -> ImportRow.Outcome:
     is_requested = any(mine.requests for mine, _theirs in both_ways(me, [other]).values())
     if job.kind == Kind.FOLLOWS:
         return Outcome.REQUESTED if is_requested else _outcome(changed)
-    return Outcome.UNLISTED if is_requested else _outcome(_enlist(me, other, row.title))
+    is_added = _enlist(me, other, row.title)
+    return Outcome.REQUESTED if is_requested else _outcome(is_added)
 
 
 def _mute(me: int, other: int, **options: Any) -> bool:

@@ -142,6 +142,8 @@ def _refuse_other_exports(start: str) -> None:
                 "name here may be someone else, so they cannot be matched."
             )
         )
+    if start.startswith('{"profile"'):
+        raise Refused(_("This is a whole account. Give it under “Import an archive”."))
     if start.startswith("#domain"):
         raise Refused(_("This is a list of blocked sites. This site talks to no other."))
     if re.match(r'\s*(\[\s*[{"]|\{\s*"|<(?i:!doctype|html|\?xml))', start):

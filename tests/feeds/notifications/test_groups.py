@@ -19,10 +19,10 @@ from tests.support.people import (
     links,
     make_user,
     make_users,
-    read_whole,
     signed_in,
     suspend,
     unfollow,
+    view_without_script,
 )
 
 GROUPS = "/api/v2/notifications"
@@ -34,7 +34,10 @@ def liked_by(users, post):
 
 
 def sentences(user, path="/notifications"):
-    told = re.findall(r'(?s)<p class="[^"]*told">(.*?)(?:<span|</p>)', read_whole(user, path))
+    told = re.findall(
+        r'(?s)<p class="[^"]*told">(.*?)(?:<span|</p>)',
+        view_without_script(signed_in(user), path).text,
+    )
     return [" ".join(strip_tags(each).split()) for each in told]
 
 

@@ -73,7 +73,8 @@ def test_a_first_line_keeps_its_indent(alice, admin):
     assert source(post) == "  if a:\n    b"
     api.request("put", f"statuses/{post}", {"status": "\u3000春"})
     assert api.get(f"statuses/{post}")["content"] == "<p>\u3000春</p>"
-    browser.post(f"/posts/{post}/edit", {"status": "\r\n\tc"})
+    version = browser.get(f"/posts/{post}/edit").context["draft"].version
+    browser.post(f"/posts/{post}/edit", {"status": "\r\n\tc", "version": version})
     assert source(post) == "\tc"
     assert ">\n\tc</textarea>" in browser.get(f"/posts/{post}/edit").text
     admin.post(f"/admin/feeds/post/{post}/change/", {"text": "  c"})

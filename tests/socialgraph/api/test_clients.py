@@ -10,6 +10,8 @@ from pathlib import Path
 
 from mastodon import Mastodon
 
+from socialgraph.community.models import Announcement
+from tests.support import stores
 from tests.support.browser import PASSWORD, press
 from tests.support.images import picture
 from tests.support.people import Api, follow, make_user, signed_in
@@ -26,6 +28,7 @@ def authorise(visit, address, name="ann"):
 
 
 def set_the_scene():
+    stores.manage("site_settings", "access=members")  # The harder case: they start as visitors.
     ann = make_user("ann", password=PASSWORD, locked=True)
     bob, carol, dave, erin = map(make_user, ("bob", "carol", "dave", "erin"))
     follow(bob, carol)
@@ -64,6 +67,10 @@ def test_mastodon_py(site, visit):
         act(posts[0])
     api.follow_request_authorize(api.follow_requests()[0])
     assert [each.type for each in api.notifications()] == ["follow"]
+    assert api.grouped_notifications().notification_groups[0].type == "follow"
+    assert api.directory(order="new")[0].acct == "erin"
+    api.announcement_dismiss(Announcement.objects.create(text="We meet").pk)
+    assert api.announcements()[0].read
     api.account_mute(dave.id)
     api.account_block(erin.id)
     api.list_accounts_add(named := api.list_create("Some"), [bob.id])

@@ -18,20 +18,23 @@ from tests.support.routes import routes
 NEEDS = {
     None: """
         *GET:accounts/:id *GET:accounts/lookup *GET:instance *GET:v2/instance
-        *GET:accounts POST:accounts
+        *GET:accounts POST:accounts GET:announcements
         *GET:instance/rules *POST:apps GET:apps/verify_credentials *POST:/oauth/token
         *POST:/oauth/revoke *GET:/.well-known/oauth-authorization-server
         *GET:/.well-known/nodeinfo *GET:/nodeinfo/2.0
     """,
     "read": "GET:suggestions GET:v2/suggestions",
     "read write:accounts": "DELETE:suggestions/:id",
-    "read:accounts": "GET:accounts/search GET:preferences GET:audience GET:insights",
+    "read:accounts": """
+        GET:accounts/search GET:preferences GET:audience GET:insights *GET:directory
+    """,
     "read:accounts profile": "GET:accounts/verify_credentials",
     "read:accounts read:follows": """
         *GET:accounts/:id/followers *GET:accounts/:id/following *GET:accounts/:id/mutuals
     """,
     "write:accounts": """
         PATCH:accounts/update_credentials POST:accounts/delete POST:accounts/:id/note
+        POST:announcements/:id/dismiss
     """,
     "read:follows": """
         GET:accounts/relationships GET:accounts/familiar_followers GET:follow_requests

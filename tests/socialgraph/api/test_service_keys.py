@@ -202,7 +202,7 @@ def test_a_moderators_suspension_outlasts_the_keys_own(admin):
     secret = new_secret()
     id = put(secret, "1", username="ann", suspended=True).json()["id"]
 
-    admin.post(f"/people/{id}/suspend", {"confirmed": ""})
+    admin.post(f"/people/{id}/moderate", {"suspends": "", "reason": "Spam"})
 
     assert put(secret, "1", suspended=False).status_code == 403
 

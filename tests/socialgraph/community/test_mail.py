@@ -10,7 +10,15 @@ from core.outbox import jobs
 from socialgraph.community.digest import jobs as digest
 from socialgraph.community.models import SiteProfile
 from tests.support import stores
-from tests.support.people import Api, change, follow, make_user, mute, read_whole
+from tests.support.people import (
+    Api,
+    change,
+    follow,
+    make_user,
+    mute,
+    signed_in,
+    view_without_script,
+)
 
 
 def reachable(name, *, verified=True, **fields):
@@ -102,7 +110,7 @@ def test_a_digest_needs_consent_a_confirmed_address_and_something_unread(mailbox
         reader,
     ):
         follow(bob, user)
-    read_whole(reader, "/notifications")
+    view_without_script(signed_in(reader), "/notifications")
 
     send_digests()
 

@@ -102,12 +102,16 @@ def test_an_applicant_is_unseen_until_approved_and_the_rejected_are_deleted(mail
     for row, action in zip(
         SignUpRequest.objects.order_by("pk"), ("approve", "reject"), strict=True
     ):
-        moderator.post("/admin/site/signuprequest/", {"action": action, "_selected_action": row.pk})
+        asked = {"action": action, "_selected_action": row.pk}
+        moderator.post("/admin/site/signuprequest/", asked)
+    assert User.objects.get(username="bot").state == "pending"  # It asks first.
+    moderator.post("/admin/site/signuprequest/", asked | {"confirmed": "", "reason": "No bees."})
     stores.run_jobs()
 
     assert Client().post("/accounts/login/", credentials).url == "/"
     assert Api(User.objects.get(username="ann")).publish()
     assert not User.objects.filter(username="bot").exists()
+    assert "No bees." in mailbox.to("bot@example.com")[-1].get_content()
     assert "is approved" in mailbox.to("ann@example.com")[-1]["Subject"]
     stores.assert_reconciled()
 

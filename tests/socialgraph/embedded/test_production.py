@@ -53,7 +53,10 @@ def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox,
     with tls_proxy(port, certificate) as url:
         terms = ("setup", "--url", url, "--admin", "root", "--email", "root@example.com")
         monkeypatch.setenv("SOCIALGRAPH_METRICS_TOKEN", "scraper")
-        assert run(first, *terms, "--email-url", email_url).returncode == 0
+        chosen = run(first, *terms, "--email-url", email_url, "--name", "Bees").stdout
+        assert (
+            "Name: Bees\nAccess: anyone can read what is public\nSign-up: by invitation" in chosen
+        )
         monkeypatch.delenv("SOCIALGRAPH_METRICS_TOKEN")
         assert Home(first).read_env()["SOCIALGRAPH_METRICS_TOKEN"] == "scraper"
         assert [message["To"] for message in mailbox.messages] == ["root@example.com"]
@@ -66,6 +69,7 @@ def test_from_an_empty_home_to_a_sign_up_and_through_a_backup(tmp_path, mailbox,
             return accounts, post, image.status_code, image.content, "Sign out" in ann.get(url).text
 
         with serving(first, port) as log:
+            assert "sign_up=open" in run(first, "manage", "site_settings", "sign_up=open").stdout
             passwords = {"password1": PASSWORD, "password2": PASSWORD}
             ann.submit("/accounts/signup/", username="ann", email="ann@example.com", **passwords)
             ann.submit(mailbox.link_for("ann@example.com").removeprefix(url))

@@ -13,10 +13,13 @@ from tests.support import stores
 from tests.support.images import picture
 from tests.support.people import Api, follow, make_moderator, make_user, restore, signed_in
 
+SUSPENDS = {"suspends": "", "reason": "Unkind"}
+
 
 def act(client, action, *rows):
     options = rows[0]._meta
     data = {"action": action, "_selected_action": [row.pk for row in rows], "confirmed": "yes"}
+    data["reason"] = "Unkind"
     return client.post(f"/admin/{options.app_label}/{options.model_name}/", data, follow=True)
 
 
@@ -63,8 +66,8 @@ def test_reported_posts_are_deleted_and_it_is_logged(alice, bob):
 
     assert Api().walk(f"accounts/{bob.id}/statuses") == [good]
     assert logged() == [
-        ("A post by @bob", "Deleted after a report."),
-        ("A report on @bob", "Closed: its posts were deleted."),
+        ("A post by @bob", "Removed."),
+        ("A report on @bob", "Closed: its posts were removed."),
     ]
     stores.assert_reconciled()
 
@@ -84,7 +87,7 @@ def test_what_is_posted_after_being_cleared_and_restored_stays(bob, monkeypatch)
 def test_a_suspension_from_a_page_or_the_api_is_logged_too(bob):
     moderator = make_moderator()
 
-    signed_in(moderator).post(f"/people/{bob.id}/suspend", {"confirmed": ""})
+    signed_in(moderator).post(f"/people/{bob.id}/moderate", SUSPENDS)
     Api(moderator, scopes="admin:write").post(f"admin/accounts/{bob.id}/unsuspend")
 
     assert logged() == [("bob", "Suspended."), ("bob", "Restored.")]
@@ -138,6 +141,8 @@ def test_the_sites_name_logo_and_rules_show_at_once(admin, client):
         {
             "name": "Bees",
             "sign_up": "open",
+            "access": "public",
+            "post_length": 500,
             "rules": "Be kind",
             "terms": "Ours",
             "new_logo": SimpleUploadedFile("a", picture()),
@@ -188,15 +193,18 @@ def test_a_moderator_neither_sees_nor_closes_a_report_about_staff(alice, admin):
     assert "Unfair" in admin.get("/admin/site/report/").text
 
 
-def test_suspending_from_a_profile_closes_reports_and_the_log_cannot_be_erased(alice, bob):
+def test_suspending_from_a_profile_closes_reports_and_the_log_outlives_it(admin, alice, bob):
     moderator = make_moderator()
     Api(alice).post("reports", account_id=bob.id)
 
-    signed_in(moderator).post(f"/people/{bob.id}/suspend", {"confirmed": ""})
+    signed_in(moderator).post(f"/people/{bob.id}/moderate", SUSPENDS)
 
     assert Report.objects.get().closed_at
-    assert (
-        Api(moderator).refusal("post", "accounts/delete", {"confirmation": "moderator"})[0] == 403
+    Api(moderator).post("accounts/delete", confirmation="moderator")
+    stores.run_jobs()
+    assert not User.objects.filter(username="moderator").exists()
+    assert all(
+        each in admin.get("/admin/site/pastlogentry/").text for each in ("moderator", "Suspended.")
     )
 
 
@@ -205,6 +213,7 @@ def test_only_an_answer_ends_an_applicants_wait(admin, verb):
     applicant = make_user(state="pending")
 
     act(admin, verb, applicant)
-    admin.post(f"/people/{applicant.id}/{verb}")
+    admin.post(f"/people/{applicant.id}/restore")
+    admin.post(f"/people/{applicant.id}/moderate", SUSPENDS)
 
     assert User.objects.get(pk=applicant.id).state == "pending"

@@ -6,18 +6,29 @@ import pytest
 from django.apps import apps
 from django.contrib.admin import site as admin_site
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.models import FollowerBucket, ServiceKey, User
+from accounts.profiles.services import rename
 from core.db import sql
 from core.outbox import schedule
 from feeds.insights.audience import build_sketch
 from feeds.models import Post
 from feeds.posts.view_counts import flush_views
 from follows.models import Follow, FollowRequest, GraphBuild
-from socialgraph.community.models import Invitation, SignUpRequest, SiteProfile
+from socialgraph.community.models import (
+    Announcement,
+    AnnouncementDismissal,
+    Invitation,
+    SignUpRequest,
+    SiteProfile,
+)
+from socialgraph.community.packs.services import save_pack
 from socialgraph.integrations.models import Delivery, Webhook
 from socialgraph.integrations.service.services import put_account
+from socialgraph.moderation.models import Decision, PastLogEntry
 from socialgraph.portability.edges.loader import NamedEdge, load_edges
+from socialgraph.portability.models import ArchiveImport, Export, Roster
 from socialgraph.portability.people.services import upload as upload_people
 from tests.support import citus, stores
 from tests.support.costs import measured
@@ -41,6 +52,17 @@ MODELS.remove(SiteProfile)  # Its list is its one row.
 
 def url(model, page, *arguments):
     return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{page}", args=arguments)
+
+
+def fill_community(one, two):
+    rename(account_id=one.id, username=f"new{one.id}")
+    AnnouncementDismissal.objects.create(account=one, announcement=Announcement.objects.create())
+    save_pack(owner_id=one.id, pack_id=None, title="Some", description="", members=[two.id])
+    Roster.objects.create(owner=one, rows=[])
+    Export.objects.create(account=one)
+    ArchiveImport.objects.create(account=one).items.create(rank=0, at=timezone.now())
+    Decision.objects.create(account=one, moderator=two, kind="warning", appealed_at=timezone.now())
+    PastLogEntry.objects.create(action_time=timezone.now())
 
 
 def populate(number):
@@ -72,6 +94,7 @@ def populate(number):
         follow(gone := make_user(), one)
         suspend(gone)
         FollowerBucket.objects.create(user=two, slot=0, followers=0)
+        fill_community(one, two)
     flush_views()
     schedule.start_due_runs()
     GraphBuild.objects.create(token="1")
@@ -175,6 +198,8 @@ def test_an_account_is_added_and_deleted(admin, alice):
 
 def act(admin, model, action, *pks):
     data = {"action": action, "_selected_action": pks}
+    if model is User and action != "delete_selected":
+        data |= {"confirmed": "", "reason": "Unkind"}
     return admin.post(url(model, "changelist"), data, follow=True)
 
 

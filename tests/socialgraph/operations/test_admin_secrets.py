@@ -45,6 +45,8 @@ def test_the_libraries_models_in_the_admin_are_those_that_were_looked_over():
         "mfa.Authenticator",
         "oauth2_provider.AccessToken",
         "oauth2_provider.Application",
+        "socialaccount.SocialAccount",
+        "socialaccount.SocialApp",
     }
 
 

@@ -13,13 +13,13 @@ const lock = (form, isLocked) => form.querySelectorAll("textarea, [name=spoiler_
 
 // As `clean` counts on the server, which also gives the pattern of a link.
 function count(form) {
-  const { limit, maxCodePoints, link, linkLength } = form.dataset;
+  const { limit, codePointsEach, link, linkLength } = form.dataset;
   const text = form.elements.status.value.trimEnd().replace(/^\s*\n/, "");
   const warning = form.elements.spoiler_text.value.trim().replace(/\s+/g, " ");
   const saving = (sum, [found]) => sum + Math.max(characters(found) - linkLength, 0);
   const length = (part) => characters(part) - [...part.matchAll(new RegExp(link, "gv"))].reduce(saving, 0);
   const codePoints = [...text, ...warning].length;
-  const left = limit - (codePoints > maxCodePoints ? codePoints : length(text) + length(warning));
+  const left = limit - (codePoints > limit * codePointsEach ? codePoints : length(text) + length(warning));
   const counter = form.querySelector(".counter");
   counter.textContent = left;
   counter.classList.toggle("over", left < 0);

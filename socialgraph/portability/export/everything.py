@@ -1,17 +1,18 @@
 """All that an account has put here, as one JSON document, written in flat memory."""
 
-import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.core.serializers.json import DjangoJSONEncoder
+import msgspec
 from django.db.models import Model, QuerySet
 
 from accounts.models import User
+from accounts.profiles.selectors import usernames_by_id
 from core.api.entities import Json
 from core.batches import batched
 from core.db.paging import walk
 from core.images import public_images
+from core.images.passes import with_pass
 from feeds.media.images import CachedImage
 from feeds.models import OPEN, Bookmark, Image, Like, Post
 from follows.lists.selectors import lists_of
@@ -25,23 +26,33 @@ from follows.models import (
     Mute,
     Note,
 )
+from socialgraph.community.about.selectors import this_site
+from socialgraph.community.models import StarterPack
+from socialgraph.community.packs.selectors import member_ids
 from socialgraph.portability.export.tables import named
 
+DOCUMENT = "everything.json"
+# Where the images are, in an archive.
+FOLDER = "images/"
 PROFILE = """
     id username display_name bio profile_fields email date_joined locked hides_lists
-    discoverable hears_only_followed wants_digest language time_zone default_visibility
+    discoverable hears_only_followed wants_digest wants_announcements language
+    time_zone default_visibility
 """
-POST = "id created_at edited_at text warning sensitive language visibility parent_id original_id"
+POST = """
+    id created_at edited_at text warning sensitive language visibility parent_id original_id
+    mentions admits_addressees
+"""
 FOLLOW = "created_at shows_reposts notifies daily_cap"
 MUTE = "created_at hides_notifications expires_at"
 
 
-def archive(user: User, origin: str) -> Iterator[str]:
-    me = user.pk
-    profile = _fields(user, PROFILE) | {
-        kind: name and origin + public_images.address(name)
-        for kind, name in (("avatar", user.avatar), ("header", user.header))
-    }
+def everything(user: User, origin: str) -> Iterator[str]:
+    me, is_for_members = user.pk, this_site().is_for_members
+    profile = _fields(user, PROFILE) | {"site": origin, "is_for_members": is_for_members}
+    for kind, name in (("avatar", user.avatar), ("header", user.header)):
+        address = with_pass(public_images.address(name), me if is_for_members else None)
+        profile |= {kind: name and origin + address, f"{kind}_file": name and FOLDER + name}
     parts: dict[str, Iterable[Json]] = {
         "following": _people(Follow, "followee_id", FOLLOW, follower_id=me),
         "following_suspended": _people(DormantFollow, "followee_id", FOLLOW, follower_id=me),
@@ -53,7 +64,8 @@ def archive(user: User, origin: str) -> Iterator[str]:
         "notes": _people(Note, "target_id", "text", account_id=me),
         "dismissed_suggestions": _people(Dismissal, "target_id", "", account_id=me),
         "lists": _lists(me),
-        "posts": _posts(me, origin),
+        "starter_packs": _packs(me),
+        "posts": _posts(me, origin, is_for_members=is_for_members),
         "likes": _post_ids(Like.objects.all(), me),
         "bookmarks": _post_ids(Bookmark.objects.all(), me),
     }
@@ -68,24 +80,38 @@ def archive(user: User, origin: str) -> Iterator[str]:
 
 def _people(model: type[Model], column: str, names: str, **owner: int) -> Iterator[Json]:
     rows = named(model._default_manager.all(), column, **owner)
-    return ({"username": name, **_fields(row, names)} for name, row in rows)
+    return (
+        {"username": name, "id": getattr(row, column), **_fields(row, names)} for name, row in rows
+    )
 
 
 def _lists(owner_id: int) -> Iterator[Json]:
     for each in lists_of(owner_id):
-        members = named(ListMember.objects.all(), "account_id", follow_list_id=each.pk)
-        yield _fields(each, "title replies_policy") | {"members": [name for name, _ in members]}
+        rows = named(ListMember.objects.all(), "account_id", follow_list_id=each.pk)
+        members = {row.account_id: name for name, row in rows}
+        yield _fields(each, "title replies_policy") | _members(members)
 
 
-def _posts(author_id: int, origin: str) -> Iterator[Json]:
+def _packs(owner_id: int) -> Iterator[Json]:
+    for pack in StarterPack.objects.filter(owner_id=owner_id).order_by("pk"):
+        names = usernames_by_id(ids := member_ids(owner_id, pack))
+        yield _fields(pack, "title description") | _members({id: names[id] for id in ids})
+
+
+def _members(names: dict[int, str]) -> Json:
+    return {"members": list(names.values()), "member_ids": list(names)}
+
+
+def _posts(author_id: int, origin: str, *, is_for_members: bool) -> Iterator[Json]:
     for posts in walk(Post.objects.all(), author_id=author_id):
         images = Image.objects.in_bulk([id for post in posts for id in post.image_ids])
         for post in posts:
             own = (CachedImage.of(images[id]) for id in post.image_ids if id in images)
-            holder_id = None if post.visibility in OPEN else author_id
+            holder_id = None if post.visibility in OPEN and not is_for_members else author_id
             described = [
                 {
-                    "url": origin + each.address + each.pass_for(holder_id),
+                    "url": origin + with_pass(each.address, holder_id),
+                    "file": FOLDER + each.name,
                     "description": each.description,
                     "focus": each.focus or None,
                 }
@@ -103,4 +129,4 @@ def _fields(row: Model, names: str) -> Json:
 
 
 def _dumps(value: Json) -> str:
-    return json.dumps(value, cls=DjangoJSONEncoder, ensure_ascii=False)
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,35 @@
+"""A name that an account has given up leads to it, and for a while nobody else can take it."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts import names
+from accounts.models import FormerName
+from core.errors import Refused
+
+KEPT_FOR = timedelta(days=90)
+
+
+def kept() -> QuerySet[FormerName]:
+    return FormerName.objects.filter(given_up_at__gt=timezone.now() - KEPT_FOR)
+
+
+def former_owner_id(name: str) -> int | None:
+    rows = FormerName.objects.filter(name=name.lower() if names.is_valid(name) else "")
+    return next(iter(rows.values_list("account_id", flat=True)), None)
+
+
+def claim(name: str, account_id: int) -> None:
+    """Call this after writing the row, so that it sees a racing change. Raises `Refused`."""
+    if former_owner_id(name) is not None:
+        if kept().filter(name=name.lower()).exclude(account_id=account_id).exists():
+            raise Refused(_("That username is taken."))
+        FormerName.objects.filter(name=name.lower()).delete()
+
+
+def give_up(name: str, account_id: int) -> None:
+    values = {"account_id": account_id, "given_up_at": timezone.now()}
+    FormerName.objects.update_or_create(name=name.lower(), defaults=values)

@@ -1,0 +1,18 @@
+from functools import cached_property
+
+from core.images.passes import with_pass
+from core.policy import site_policy
+
+
+class Origin(str):
+    """The site's scheme and host, with which one caller's links begin."""
+
+    caller_id: int | None = None
+
+    def image(self, address: str, holder_id: int | None = None) -> str:
+        """An image's whole address, with a pass for `holder_id`, or else as the site needs."""
+        return self + with_pass(address, holder_id or self._member_id)
+
+    @cached_property
+    def _member_id(self) -> int | None:
+        return self.caller_id if self.caller_id and site_policy().is_for_members else None

@@ -1,0 +1,17 @@
+from django.core.files.storage import default_storage
+from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
+from django.utils.cache import get_conditional_response, patch_cache_control
+
+
+def file_response(request: HttpRequest, stored_as: str, max_age: int = 0) -> HttpResponseBase:
+    """An image's file. After `max_age` a browser asks again, and gets it only if it lacks it."""
+    etag = f'"{stored_as.rpartition("/")[2]}"'
+    try:
+        response = get_conditional_response(request, etag) or FileResponse(
+            default_storage.open(stored_as)
+        )
+    except FileNotFoundError:
+        raise Http404 from None
+    response["ETag"] = etag
+    patch_cache_control(response, private=True, max_age=max_age, must_revalidate=True)
+    return response

@@ -1,0 +1,53 @@
+"""A removed post is out of everyone's sight at once, and is held in case an appeal is granted."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+
+from core import outbox
+from feeds.media import services as media
+from feeds.models import Image, Post
+from feeds.posts import jobs as post_jobs
+from feeds.posts.services.backdating import put_in_place
+from feeds.posts.services.locking import lock_posts
+from socialgraph.moderation.models import Decision
+
+# Its likes, reposts and bookmarks go for good, and so their counts.
+COLUMNS = """
+    id text warning sensitive language visibility parent_id parent_author_id mentions
+    admits_addressees image_ids created_at edited_at place_in_day ref view_count
+"""
+Held = list[dict[str, Any]]
+
+
+def held(posts: Iterable[Post]) -> Held:
+    originals = [post for post in posts if not post.original_id]
+    rows: Held = msgspec.to_builtins(
+        [{name: getattr(post, name) for name in COLUMNS.split()} for post in originals]
+    )
+    return rows
+
+
+def put_back(decision: Decision) -> None:
+    """Inside a write that holds the author's lock exclusively."""
+    posts = [_post(decision.account_id, row) for row in decision.held_posts or []]
+    lock_posts(post.parent_id for post in posts)
+    put_in_place(posts)
+    # It may be suspended by now, or blocked by those whom it answered.
+    outbox.enqueue(post_jobs.apply_account_state, account_id=decision.account_id)
+    decision.held_posts = None
+
+
+def let_go(decisions: QuerySet[Decision]) -> None:
+    """Delete what these still hold, inside a write."""
+    holding = decisions.filter(held_posts__isnull=False).select_for_update().in_bulk()
+    post_ids = [row["id"] for each in holding.values() for row in each.held_posts or []]
+    media.discard(Image.objects.filter(post_id__in=post_ids))
+    Decision.objects.filter(pk__in=holding).update(held_posts=None)
+
+
+def _post(author_id: int, row: dict[str, Any]) -> Post:
+    fields = (field for field in Post._meta.fields if field.attname in row)
+    return Post(author_id=author_id, **{f.attname: f.to_python(row[f.attname]) for f in fields})

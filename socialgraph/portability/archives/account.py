@@ -1,0 +1,158 @@
+"""Imports all but posts, through the ordinary services. Each says whether it changed anything."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from accounts import models as accounts
+from accounts.profiles.forms import time_zones
+from accounts.profiles.parameters import stored_fields
+from accounts.profiles.services import PROFILE_IMAGES, update_profile
+from core.errors import NotFound, Refused
+from core.text.lengths import MaxCharacters
+from feeds.models import Bookmark
+from feeds.posts.services.bookmarks import bookmark
+from feeds.posts.services.publishing import narrower
+from follows.discovery.services import dismiss
+from follows.lists import services as lists
+from follows.models import MAX_NOTE_LENGTH, MAX_TITLE_LENGTH, Dismissal, FollowList
+from follows.relations.notes import set_note
+from follows.relations.pairs import both_ways
+from follows.relations.restrictions import block, mute
+from follows.relations.services import follow
+from socialgraph.community.directory.selectors import discoverable
+from socialgraph.community.models import StarterPack
+from socialgraph.community.packs.services import MAX_MEMBERS, save_pack
+from socialgraph.portability.archives import entries
+from socialgraph.portability.archives.source import Source
+
+
+def apply(source: Source, kind: str, entry: entries.Entry) -> bool:
+    """Raises `Refused`."""
+    match entry:
+        case entries.Profile():
+            return _profile(source, entry)
+        case entries.Person():
+            return _person(source, kind, entry)
+        case entries.Group():
+            ids = dict(zip(entry.members, entry.member_ids, strict=False))
+            found = source.account_ids({name: ids.get(name) for name in entry.members})
+            members = list(dict.fromkeys(found[name] for name in entry.members if name in found))
+            return (_list if kind == "lists" else _pack)(source.job.account_id, entry, members)
+        case entries.Bookmark():
+            return _bookmark(source, entry)
+    raise TypeError(entry)
+
+
+def fitted(text: str, limit: int) -> str:
+    return text if MaxCharacters(limit).allows(text) else Truncator(text).chars(limit)[:limit]
+
+
+def _profile(source: Source, old: entries.Profile) -> bool:
+    """Each setting of privacy becomes the stricter of the two, before any post arrives."""
+    user = accounts.User.objects.get(pk=source.job.account_id)
+    fields: dict[str, Any] = {
+        "locked": user.locked or old.locked or source.would_widen,
+        "hides_lists": user.hides_lists or old.hides_lists,
+        "discoverable": user.discoverable and old.discoverable,
+        "hears_only_followed": user.hears_only_followed or old.hears_only_followed,
+        "default_visibility": narrower(user.default_visibility, old.default_visibility.value),
+    }
+    if source.job.takes_profile:
+        pairs = old.profile_fields[: accounts.MAX_PROFILE_FIELDS]
+        size = accounts.MAX_FIELD_LENGTH
+        given = {
+            "display_name": fitted(
+                " ".join(old.display_name.split()), accounts.MAX_DISPLAY_NAME_LENGTH
+            ),
+            "bio": fitted(old.bio, accounts.MAX_BIO_LENGTH),
+            "profile_fields": stored_fields((fitted(a, size), fitted(b, size)) for a, b in pairs),
+            "wants_digest": old.wants_digest,
+            "wants_announcements": old.wants_announcements,
+            "language": old.language if old.language in ("", *dict(settings.LANGUAGES)) else None,
+            "time_zone": old.time_zone if old.time_zone in dict(time_zones()) else None,
+        }
+        fields |= {name: value for name, value in given.items() if value is not None}
+    update_profile(account_id=user.pk, **fields)
+    for kind in PROFILE_IMAGES if source.job.takes_profile else ():
+        with suppress(Refused):  # It may be missing, or an animation.
+            update_profile(account_id=user.pk, **{kind: source.image(getattr(old, f"{kind}_file"))})
+    return True
+
+
+def _person(source: Source, kind: str, person: entries.Person) -> bool:
+    me, other = source.job.account_id, source.account_ids({person.username: person.id})
+    if (id := other.get(person.username, me)) == me:
+        is_trusted = source.is_here or source.job.trusts_names
+        raise NotFound(
+            _("No account here has this name")
+            if is_trusted
+            else _("From another site, and not confirmed as the same person")
+        )
+    if kind == "blocks":
+        return block(account_id=me, target_id=id)
+    if kind == "mutes":
+        if person.expires_at and person.expires_at <= timezone.now():
+            raise Refused(_("This mute has already ended."))
+        terms: Any = {
+            "hides_notifications": person.hides_notifications,
+            "expires_at": person.expires_at,
+        }
+        return mute(account_id=me, target_id=id, **terms)
+    if kind == "notes":
+        return set_note(account_id=me, target_id=id, text=fitted(person.text, MAX_NOTE_LENGTH))
+    if kind == "dismissed_suggestions":
+        is_new = not Dismissal.objects.filter(account_id=me, target_id=id).exists()
+        dismiss(account_id=me, target_id=id)
+        return is_new
+    return follow(
+        follower_id=me,
+        followee_id=id,
+        enforce_daily_limit=False,
+        quiet=True,
+        shows_reposts=person.shows_reposts,
+        notifies=person.notifies,
+        daily_cap=person.daily_cap,
+    )
+
+
+def _list(me: int, old: entries.Group, member_ids: list[int]) -> bool:
+    """Of its members, those whom the import has followed or asked."""
+    title = fitted(" ".join(old.title.split()), MAX_TITLE_LENGTH)
+    if not title or old.replies_policy not in FollowList.Replies.values:
+        raise Refused(_("The list's title or settings cannot be read."))
+    same = FollowList.objects.filter(owner_id=me, title=title).order_by("pk").first()
+    named = same or lists.create_list(owner_id=me, title=title, replies_policy=old.replies_policy)
+    listed = set(named.members.values_list("account_id", flat=True))
+    pairs = both_ways(me, [id for id in member_ids if id != me])
+    ids = [
+        id
+        for id in member_ids
+        if id not in listed and (id == me or pairs[id][0].follows or pairs[id][0].requests)
+    ]
+    lists.add_members(owner_id=me, list_id=named.pk, account_ids=ids)
+    return bool(ids) or same is None
+
+
+def _pack(me: int, old: entries.Group, member_ids: list[int]) -> bool:
+    title = fitted(" ".join(old.title.split()), 60)
+    if StarterPack.objects.filter(owner_id=me, title=title).exists():
+        return False
+    willing = set(discoverable(me).filter(pk__in=member_ids).values_list("pk", flat=True))
+    if not (title and (members := [id for id in member_ids if id in willing][:MAX_MEMBERS])):
+        raise Refused(_("Nobody in this starter pack is here."))
+    description = fitted(old.description, 300)
+    save_pack(owner_id=me, pack_id=None, title=title, description=description, members=members)
+    return True
+
+
+def _bookmark(source: Source, old: entries.Bookmark) -> bool:
+    if (id := source.post_ids({old.post_id}).get(str(old.post_id))) is None:
+        raise NotFound(_("That post is not on this site."))
+    is_new = not Bookmark.objects.filter(account_id=source.job.account_id, post_id=id).exists()
+    bookmark(account_id=source.job.account_id, post_id=id)
+    return is_new

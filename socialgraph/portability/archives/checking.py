@@ -1,0 +1,77 @@
+"""Reads a whole archive into rows that wait, which is what its preview shows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import chain, starmap
+
+import msgspec
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from accounts.models import Visibility
+from core.batches import batched
+from core.errors import Refused
+from socialgraph.portability.archives import entries, mastodon
+from socialgraph.portability.archives.container import OUTBOX, Container, naming_damage
+from socialgraph.portability.archives.documents import converted, parts_of, unreadable
+from socialgraph.portability.export.everything import DOCUMENT
+from socialgraph.portability.models import ArchiveImport, ArchiveItem
+
+MAX_ENTRIES = 200_000
+MEMBERS_AT_ONCE = 500
+YEARS = range(1970, 9_000)
+
+
+def check(job: ArchiveImport, archive: Container) -> None:
+    """Raises `Refused`, so call it in a transaction."""
+    archive.require_whole()
+    found = mastodon.read(archive) if archive.document == OUTBOX else _read_ours(archive)
+    with naming_damage():
+        for rows in batched(_items(job, archive, found), 500):
+            ArchiveItem.objects.bulk_create(rows)
+    if job.items.filter(kind="profile").count() != 1:
+        raise unreadable(archive.document, _("it must have one profile"))
+
+
+def _read_ours(archive: Container) -> Iterator[tuple[str, entries.Entry]]:
+    paths = {kind if kind == "profile" else f"{kind}.item": kind for kind in entries.KINDS}
+    numbers: Counter[str] = Counter()
+    for path, value in parts_of(archive.open(DOCUMENT), DOCUMENT, paths):
+        numbers[kind := paths[path]] += 1
+        yield kind, converted(value, entries.KINDS[kind], f"{DOCUMENT}, {kind}, {numbers[kind]}")
+
+
+def _split(kind: str, entry: entries.Entry) -> Iterator[tuple[str, entries.Entry]]:
+    """A long list comes in stretches, since adding a member takes a lock."""
+    if kind != "lists" or not isinstance(entry, entries.Group):
+        yield kind, entry
+        return
+    for start in range(0, len(entry.members) or 1, MEMBERS_AT_ONCE):
+        part = slice(start, start + MEMBERS_AT_ONCE)
+        yield kind, replace(entry, members=entry.members[part], member_ids=entry.member_ids[part])
+
+
+def _items(
+    job: ArchiveImport, archive: Container, found: Iterator[tuple[str, entries.Entry]]
+) -> Iterator[ArchiveItem]:
+    for number, (kind, entry) in enumerate(chain.from_iterable(starmap(_split, found)), 1):
+        if number > MAX_ENTRIES:
+            limit = f"{MAX_ENTRIES:,}"
+            raise Refused(_("An archive can have %(limit)s entries at most."), limit=limit)
+        item = ArchiveItem(
+            upload=job,
+            kind=kind,
+            rank=list(entries.KINDS).index(kind),
+            at=datetime.fromtimestamp(0, UTC),
+            entry=msgspec.json.encode(entry).decode(),
+        )
+        if isinstance(entry, entries.Post):
+            if entry.created_at.year not in YEARS or (entry.edited_at or item.at).year not in YEARS:
+                raise unreadable(archive.document, _("a post has an impossible date"))
+            item.source_id, item.at = str(entry.id)[:500], entry.created_at
+            item.images = sum(bool(archive.size_of(each.file)) for each in entry.images)
+            if entry.visibility not in Visibility.values:
+                item.outcome = ArchiveItem.Outcome.SKIPPED
+                item.detail = _("A direct message, which this site does not have.")
+        yield item

@@ -1,0 +1,100 @@
+"""What an archive can hold, in this site's terms. Both formats are read into these."""
+
+from datetime import datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from accounts.models import Visibility
+
+Text = Annotated[str, Meta(max_length=100_000, pattern=r"\A[^\x00]*\Z")]
+Name = Annotated[str, Meta(max_length=2_000, pattern=r"\A[^\x00]*\Z")]
+Moment = Annotated[datetime, Meta(tz=True)]
+AccountId = Annotated[int, Meta(ge=0, lt=2**62)]
+SourceId = AccountId | Annotated[str, Meta(max_length=500, pattern=r"\A[^\x00]*\Z")]
+
+
+class Profile(Struct):
+    username: Name
+    id: AccountId | None = None
+    site: Name = ""
+    is_for_members: bool = False
+    """Whether that site was."""
+    display_name: Text = ""
+    bio: Text = ""
+    profile_fields: list[tuple[Text, Text]] = []
+    avatar_file: Name = ""
+    header_file: Name = ""
+    locked: bool = False
+    hides_lists: bool = False
+    discoverable: bool = True
+    hears_only_followed: bool = False
+    wants_digest: bool | None = None
+    wants_announcements: bool | None = None
+    language: Name | None = None
+    time_zone: Name | None = None
+    default_visibility: Visibility = Visibility.PUBLIC
+
+
+class Attachment(Struct):
+    file: Name = ""
+    description: Text = ""
+    focus: (
+        tuple[Annotated[float, Meta(ge=-1, le=1)], Annotated[float, Meta(ge=-1, le=1)]] | None
+    ) = None
+
+
+class Post(Struct):
+    id: SourceId
+    created_at: Moment
+    visibility: Name
+    edited_at: Moment | None = None
+    text: Text = ""
+    warning: Text = ""
+    sensitive: bool = False
+    language: Name = ""
+    parent_id: SourceId | None = None
+    original_id: SourceId | None = None
+    admits_addressees: bool = False
+    mentions: dict[Name, AccountId] = field(default_factory=dict)
+    images: Annotated[list[Attachment], Meta(max_length=100)] = []
+
+
+class Person(Struct):
+    """The other side of a follow, block, mute, note or dismissal, with the terms of that."""
+
+    username: Name
+    id: AccountId | None = None
+    shows_reposts: bool = True
+    notifies: bool = False
+    daily_cap: int = 0
+    hides_notifications: bool = True
+    expires_at: Moment | None = None
+    text: Text = ""
+
+
+class Group(Struct):
+    """A list or a starter pack."""
+
+    title: Name
+    members: list[Name]
+    member_ids: list[AccountId] = []
+    replies_policy: Name = "list"
+    description: Text = ""
+
+
+class Bookmark(Struct):
+    post_id: SourceId
+
+
+Entry = Profile | Post | Person | Group | Bookmark
+# By their names in `everything.json`, in the order in which they are imported.
+KINDS: dict[str, type[Entry]] = {
+    "profile": Profile,
+    **dict.fromkeys(["blocks", "mutes", "following", "following_suspended"], Person),
+    **dict.fromkeys(["requests_sent", "notes", "dismissed_suggestions"], Person),
+    "lists": Group,
+    "starter_packs": Group,
+    "posts": Post,
+    "bookmarks": Bookmark,
+}
