@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core.db import locks, sql
-from core.errors import NotFound
+from core.errors import Forbidden, NotFound
 
 
 class AccountState(NamedTuple):
@@ -56,6 +56,13 @@ def lock_own_account(account_id: int) -> AccountState:
     """
     locks.acquire(shared=[account_id], quotas=[account_id])
     return require_present([account_id])[account_id]
+
+
+def lock_confirmed_account(account_id: int) -> AccountState:
+    """As `lock_own_account`, for a write that others will read. Raises `Forbidden` too."""
+    if (account := lock_own_account(account_id)).must_confirm_email:
+        raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
+    return account
 
 
 def no_such_account() -> NotFound:

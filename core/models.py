@@ -10,6 +10,7 @@ class Queue(models.TextChoices):
     GRAPH = "graph", _("graph database")
     MAIL = "mail", _("email")
     WEBHOOKS = "webhooks", _("webhooks")
+    ARCHIVES = "archives", _("archives")
 
 
 class Outbox(models.Model):

@@ -10,7 +10,6 @@ from accounts.counts.selectors import hot_account_ids
 from accounts.counts.services import Change
 from accounts.signals import account_state_changed
 from core import outbox
-from core.db.paging import walk
 from feeds import signals
 from feeds.insights.audience import request_sketches
 from feeds.models import OPEN, Post
@@ -67,8 +66,10 @@ def count_and_outdate_inboxes(*, posts: Sequence[Post], **kwargs: object) -> Non
     pull_list.forget()
     outbox.invalidate([Inbox(author_id).key])
     if author_id not in hot_account_ids():
-        for follows in walk(Follow.objects.all(), followee_id=author_id):
-            outbox.invalidate(Inbox(row.follower_id).key for row in follows)
+        followers = Follow.objects.filter(followee_id=author_id).values_list(
+            "follower_id", flat=True
+        )
+        outbox.invalidate(Inbox(id).key for id in followers)
 
 
 @receiver(signals.posts_deleted)

@@ -17,6 +17,7 @@ class SiteConfig(AppConfig):
         import socialgraph.community.digest.jobs
         import socialgraph.community.following
         import socialgraph.community.invitations.services
+        import socialgraph.community.sign_up.receivers
         import socialgraph.integrations.webhooks.receivers
         import socialgraph.moderation.receivers
         import socialgraph.operations.reconcile.services

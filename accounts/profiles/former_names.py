@@ -1,5 +1,6 @@
 """A name that an account has given up leads to it, and for a while nobody else can take it."""
 
+from collections.abc import Collection
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -20,6 +21,10 @@ def kept() -> QuerySet[FormerName]:
 def former_owner_id(name: str) -> int | None:
     rows = FormerName.objects.filter(name=name.lower() if names.is_valid(name) else "")
     return next(iter(rows.values_list("account_id", flat=True)), None)
+
+
+def ids_by_kept_name(lower_names: Collection[str]) -> dict[str, int]:
+    return dict(kept().filter(name__in=lower_names).values_list("name", "account_id"))
 
 
 def claim(name: str, account_id: int) -> None:

@@ -47,3 +47,8 @@ class MaxCharacters(MaxLengthValidator):
     def attributes(self) -> dict[str, str]:
         """For `lengths.js`. HTML's `maxlength` counts UTF-16 units, and cuts what is pasted."""
         return {"data-max-characters": str(self.limit), "data-refusal": self.refusal}
+
+
+def fitted(text: str, limit: int) -> str:
+    """Text from elsewhere, cut short if it is over a limit of ours."""
+    return text if MaxCharacters(limit).allows(text) else f"{text[: limit - 1]}…"

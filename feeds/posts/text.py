@@ -20,10 +20,10 @@ MAX_MENTIONS = 30
 _OPENING_BLANK_LINES = regex.compile(r"\A\s*\n")
 
 
-def clean(text: str, warning: str, *, has_images: bool, limit: int = 0) -> tuple[str, str]:
+def clean(text: str, warning: str, *, has_images: bool, allowed: int = 0) -> tuple[str, str]:
     """The text and warning as they are stored: trimmed, but for an indent. Raises `Refused`.
 
-    Its length is held to `limit`, or else to the site's.
+    It may be as long as the site says or, if that is more, as `allowed`.
     """
     text = _OPENING_BLANK_LINES.sub("", normalize_newlines(text).rstrip())
     warning = " ".join(warning.split())
@@ -32,11 +32,13 @@ def clean(text: str, warning: str, *, has_images: bool, limit: int = 0) -> tuple
         raise Refused(_("A post cannot be blank."))
     if "\0" in both:
         raise Refused(_("A post cannot hold a null character."))
-    limit = limit or (site_policy().post_length if both[USUAL_POST_LENGTH:] else USUAL_POST_LENGTH)
+    limit = max(allowed, USUAL_POST_LENGTH)
+    if len(both) > limit:
+        limit = max(limit, site_policy().post_length)
     is_huge = len(both) > limit * CODE_POINTS_PER_CHARACTER
-    if (length := len(both) if is_huge else _length(text) + _length(warning)) > limit:
+    if (size := len(both) if is_huge else length(text) + length(warning)) > limit:
         message = _("A post can have %(limit)d characters at most, and this has %(length)d.")
-        raise Refused(message, limit=limit, length=length)
+        raise Refused(message, limit=limit, length=size)
     if len(mentioned_names(text)) > MAX_MENTIONS:
         raise Refused(_("A post can mention %(limit)d accounts at most."), limit=MAX_MENTIONS)
     return text, warning
@@ -55,7 +57,7 @@ def as_html(text: str, mentions: Mapping[str, Account], origin: str) -> str:
     return markup.linked(text, origin, username_of)
 
 
-def _length(text: str) -> int:
+def length(text: str) -> int:
     saved = sum(max(characters(link) - LINK_LENGTH, 0) for link in tokens.values("link", text))
     return characters(text) - saved
 

@@ -15,6 +15,7 @@ from core.text.fields import LineField, MultilineField
 from feeds.models import MAX_POST_LENGTH, USUAL_POST_LENGTH
 
 MAX_REASON_LENGTH = 500
+MAX_PACK_TITLE, MAX_PACK_DESCRIPTION = 60, 300
 
 
 class SiteProfile(models.Model):
@@ -40,7 +41,15 @@ class SiteProfile(models.Model):
     )
     terms = MultilineField(_("terms"), max_length=50_000, blank=True)
     contact_email = models.EmailField(_("contact address"), blank=True)
-    sign_up = models.CharField(_("sign-up"), max_length=10, choices=SignUp, default=SignUp.OPEN)
+    sign_up = models.CharField(
+        _("sign-up"),
+        max_length=10,
+        choices=SignUp,
+        default=SignUp.OPEN,
+        help_text=_(
+            "While it is open to all, anyone can join and read, even on a members-only site."
+        ),
+    )
     access = models.CharField(
         _("access"),
         max_length=10,
@@ -101,8 +110,8 @@ class StarterPack(models.Model):
     """A named set of accounts, to be followed in one press."""
 
     owner = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("owner"))
-    title = LineField(_("title"), max_length=60)
-    description = MultilineField(_("description"), max_length=300, blank=True)
+    title = LineField(_("title"), max_length=MAX_PACK_TITLE)
+    description = MultilineField(_("description"), max_length=MAX_PACK_DESCRIPTION, blank=True)
 
     class Meta:
         db_table = "starter_pack"
@@ -148,7 +157,7 @@ class Invitation(models.Model):
     expires_at = models.DateTimeField(_("ends"), null=True, blank=True)
     inviter = models.ForeignKey(
         User,
-        models.CASCADE,
+        models.SET_NULL,
         null=True,
         editable=False,
         db_index=False,
@@ -158,7 +167,7 @@ class Invitation(models.Model):
     pack = models.ForeignKey(StarterPack, models.SET_NULL, null=True, editable=False)
     name = LineField(_("name"), max_length=MAX_DISPLAY_NAME_LENGTH, default="", editable=False)
     email = models.EmailField(_("email address"), default="", editable=False, db_index=True)
-    mail = models.CharField(max_length=10, choices=Mail, default="", editable=False)
+    mail = models.CharField(_("email"), max_length=10, choices=Mail, default="", editable=False)
     is_withdrawn = models.BooleanField(_("withdrawn"), default=False, editable=False)
     joined = models.PositiveIntegerField(_("joined"), default=0, editable=False)
 

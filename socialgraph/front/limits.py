@@ -1,10 +1,13 @@
 """How large a request's body may be, and the answer to one that the front did not take."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from http import HTTPStatus
 from typing import Any
+from urllib.parse import unquote
 
 from django.conf import settings
+from django.core import signing
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils import translation
@@ -16,8 +19,9 @@ from feeds.models import MAX_IMAGES
 
 # A post's images, and the rest of its form.
 LARGEST_BODY = MAX_IMAGES * MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-# An account's archive, at the one address that takes it.
-ARCHIVE_PATH, LARGEST_ARCHIVE = "/settings/archive", 2 * 1024**3
+# Only with a ticket, since the front knows no sessions, and any visitor could fill the disk.
+LARGEST_ARCHIVE = 2 * 1024**3
+_TICKET, _TICKET_LIFE = "socialgraph.archive", timedelta(days=1)
 # Where in a request's META the front puts the status with which its body is refused.
 REFUSAL = "socialgraph.refusal"
 _CAUSES = {
@@ -35,7 +39,17 @@ def is_multipart(environ: Mapping[str, Any]) -> bool:
 def largest_body(environ: Mapping[str, Any]) -> int:
     if not is_multipart(environ):
         return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-    return LARGEST_ARCHIVE if environ.get("PATH_INFO") == ARCHIVE_PATH else LARGEST_BODY
+    try:
+        ticket = unquote(environ.get("QUERY_STRING", "")).removeprefix("ticket=")
+        signing.TimestampSigner(salt=_TICKET).unsign(ticket, max_age=_TICKET_LIFE)
+    except signing.BadSignature:
+        return LARGEST_BODY
+    return LARGEST_ARCHIVE
+
+
+def archive_query() -> str:
+    """For the address of a member's form, whose body may then be as large as an archive."""
+    return f"?ticket={signing.TimestampSigner(salt=_TICKET).sign('archive')}"
 
 
 def refuse_unread_body(get_response: View) -> View:

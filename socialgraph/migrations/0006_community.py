@@ -91,7 +91,7 @@ class Migration(migrations.Migration):
                 db_index=False,
                 editable=False,
                 null=True,
-                on_delete=django.db.models.deletion.CASCADE,
+                on_delete=django.db.models.deletion.SET_NULL,
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
                 verbose_name="inviter",
@@ -120,6 +120,7 @@ class Migration(migrations.Migration):
                 default="",
                 editable=False,
                 max_length=10,
+                verbose_name="email",
             ),
         ),
         migrations.AddField(
@@ -138,6 +139,11 @@ class Migration(migrations.Migration):
             model_name="report",
             name="target_name",
             field=models.CharField(db_default="", default="", max_length=30),
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="target_was_staff",
+            field=models.BooleanField(db_default=False, default=False),
         ),
         migrations.AddField(
             model_name="siteprofile",
@@ -184,6 +190,22 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to=settings.AUTH_USER_MODEL,
                 verbose_name="account",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="siteprofile",
+            name="sign_up",
+            field=models.CharField(
+                choices=[
+                    ("open", "open to all"),
+                    ("invitation", "by invitation"),
+                    ("approval", "by approval, or invitation"),
+                    ("closed", "closed"),
+                ],
+                default="open",
+                help_text="While it is open to all, anyone can join and read, even on a members-only site.",
+                max_length=10,
+                verbose_name="sign-up",
             ),
         ),
         migrations.CreateModel(
@@ -367,6 +389,12 @@ class Migration(migrations.Migration):
                     "post_texts",
                     django.contrib.postgres.fields.ArrayField(
                         base_field=models.TextField(), default=list, size=None
+                    ),
+                ),
+                (
+                    "post_times",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.DateTimeField(), default=list, size=None
                     ),
                 ),
                 ("held_posts", models.JSONField(editable=False, null=True)),

@@ -12,12 +12,13 @@ from feeds.models import Image, Post
 from feeds.posts import jobs as post_jobs
 from feeds.posts.services.backdating import put_in_place
 from feeds.posts.services.locking import lock_posts
+from feeds.posts.text import opening
 from socialgraph.moderation.models import Decision
 
 # Its likes, reposts and bookmarks go for good, and so their counts.
 COLUMNS = """
     id text warning sensitive language visibility parent_id parent_author_id mentions
-    admits_addressees image_ids created_at edited_at place_in_day ref view_count
+    admits_addressees image_ids created_at edited_at place_in_day ref request_key view_count
 """
 Held = list[dict[str, Any]]
 
@@ -41,11 +42,13 @@ def put_back(decision: Decision) -> None:
 
 
 def let_go(decisions: QuerySet[Decision]) -> None:
-    """Delete what these still hold, inside a write."""
+    """Delete what these still hold, but for each text's opening words, inside a write."""
     holding = decisions.filter(held_posts__isnull=False).select_for_update().in_bulk()
     post_ids = [row["id"] for each in holding.values() for row in each.held_posts or []]
     media.discard(Image.objects.filter(post_id__in=post_ids))
-    Decision.objects.filter(pk__in=holding).update(held_posts=None)
+    for decision in holding.values():
+        decision.held_posts, decision.post_texts = None, list(map(opening, decision.post_texts))
+    Decision.objects.bulk_update(holding.values(), ["held_posts", "post_texts"])
 
 
 def _post(author_id: int, row: dict[str, Any]) -> Post:

@@ -19,6 +19,8 @@ APPEAL_TIME = timedelta(days=30)
 class Report(models.Model):
     """A complaint. It keeps its posts' text, so that an edit or a deletion hides nothing."""
 
+    ABOUT_STAFF = Q(target__is_staff=True) | Q(target_was_staff=True)
+
     class Category(models.TextChoices):
         SPAM = "spam", _("Spam")
         VIOLATION = "violation", _("It breaks the site's rules")
@@ -31,8 +33,9 @@ class Report(models.Model):
     target = models.ForeignKey(
         User, models.SET_NULL, null=True, related_name="+", verbose_name=_("account")
     )
-    # These two are set when that account is deleted.
+    # These three are set when that account is deleted.
     target_name = models.CharField(max_length=names.MAX_LENGTH, default="", db_default="")
+    target_was_staff = models.BooleanField(default=False, db_default=False)
     target_deleted_at = models.DateTimeField(null=True, db_index=True)
     category = models.CharField(_("category"), max_length=10, choices=Category)
     comment = MultilineField(_("comment"), max_length=MAX_COMMENT_LENGTH, blank=True)
@@ -84,6 +87,8 @@ class Decision(models.Model):
     rules = ArrayField(models.TextField(), default=list, verbose_name=_("rules"))
     reason = MultilineField(_("reason"), max_length=MAX_COMMENT_LENGTH, blank=True)
     post_texts = ArrayField(models.TextField(), default=list)
+    # When they were written, by which an import knows them.
+    post_times = ArrayField(models.DateTimeField(), default=list)
     # The removed rows, for as long as an appeal could put them back. Their images stay as long.
     held_posts = models.JSONField(null=True, editable=False)
     created_at = models.DateTimeField(_("created"), default=timezone.now)

@@ -23,9 +23,9 @@ def tell_of_applicant(*, instance: SignUpRequest, created: bool, **kwargs: objec
 @receiver(account_deleted)
 def outlive_account(*, account_id: int, **kwargs: object) -> None:
     """The reports about it stay for a while, and its entries in the log for good."""
-    name = User.objects.values_list("username", flat=True).get(pk=account_id)
+    name, is_staff = User.objects.values_list("username", "is_staff").get(pk=account_id)
     reports = Report.objects.filter(target_id=account_id)
-    reports.update(target_name=name, target_deleted_at=timezone.now())
+    reports.update(target_name=name, target_was_staff=is_staff, target_deleted_at=timezone.now())
     held_posts.let_go(Decision.objects.filter(account_id=account_id))
     entries = LogEntry.objects.filter(user_id=account_id)
     for batch in batched(entries.order_by("pk").iterator(), 1_000):

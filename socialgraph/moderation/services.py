@@ -163,6 +163,7 @@ def _decide(
     for decision in decisions:
         if own := (posts or {}).get(decision.account_id):
             decision.post_texts = [f"{post.warning}\n{post.text}".strip() for post in own]
+            decision.post_times = [post.created_at for post in own]
             decision.held_posts = held_posts.held(own)
     telling.tell_of_decisions(Decision.objects.bulk_create(decisions))
     if note:

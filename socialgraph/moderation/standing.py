@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from accounts.models import User
 from core.errors import Refused
 from core.web.pages import signed_in_id
 from socialgraph.moderation import appeals, telling
@@ -28,8 +27,7 @@ def own(request: HttpRequest) -> HttpResponse:
 @never_cache
 def while_suspended(request: HttpRequest, signed: str) -> HttpResponse:
     """By the link in the mail, or after signing in with the right password."""
-    suspended = User.objects.filter(state=User.State.SUSPENDED)
-    if (user := suspended.filter(pk=telling.signed_for(signed) or 0).first()) is None:
+    if (user := telling.suspended_by_link(signed)) is None:
         return redirect("standing")
     return _show(request, user.pk, reports=[], suspended=user)
 

@@ -1,6 +1,7 @@
 """Who hears of what, on the site and by e-mail. Nobody learns who reported, or who decided."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 from django.core import signing
 from django.template.loader import render_to_string
@@ -21,19 +22,26 @@ FOR_MODERATORS = {
     Kind.APPEAL: (gettext_lazy("An appeal is waiting"), "admin:site_decision_changelist"),
     Kind.APPLICANT: (gettext_lazy("Someone asks to join"), "admin:site_signuprequest_changelist"),
 }
-_SALT = "site.standing"
 
 
-def signed(account_id: int) -> str:
+def signed(user: User) -> str:
     """What lets a suspended account, which cannot sign in, read its decisions and appeal."""
-    return signing.TimestampSigner(salt=_SALT).sign(str(account_id))
+    return _signer(user).sign(str(user.pk))
 
 
-def signed_for(text: str) -> int | None:
-    try:
-        return int(signing.TimestampSigner(salt=_SALT).unsign(text, max_age=APPEAL_TIME))
-    except signing.BadSignature:
-        return None
+def suspended_by_link(text: str) -> User | None:
+    id = text.partition(":")[0]
+    suspended = User.objects.filter(state=User.State.SUSPENDED)
+    for user in suspended.filter(pk=id if id.isdecimal() and len(id) < 19 else 0):
+        with suppress(signing.BadSignature):
+            _signer(user).unsign(text, max_age=APPEAL_TIME)
+            return user
+    return None
+
+
+def _signer(user: User) -> signing.TimestampSigner:
+    """A link ends with the password that may have got it."""
+    return signing.TimestampSigner(salt=f"site.standing:{user.password}")
 
 
 def tell_of_decisions(decisions: Sequence[Decision]) -> None:
@@ -42,7 +50,7 @@ def tell_of_decisions(decisions: Sequence[Decision]) -> None:
     notify_from_site(Kind.DECISION, users)
     for decision in decisions:
         for user, address in mailing.readers([users[decision.account_id]]):
-            way_in = [] if user.is_active else [signed(user.pk)]
+            way_in = [] if user.is_active else [signed(user)]
             context = {
                 "decision": decision,
                 "user": user,

@@ -14,5 +14,6 @@ urlpatterns = [
     path("people/<id:account_id>/", include(on_account)),
     path("moderation", standing.own, name="standing"),
     path("moderation/<str:signed>", standing.while_suspended, name="standing"),
+    path("posts/<id:post_id>/remove", views.remove, name="remove_post"),
     path("posts/<id:post_id>/report", views.report, name="report_post"),
 ]

@@ -49,20 +49,42 @@ def report(request: HttpRequest, account_id: int = 0, post_id: int | None = None
 @login_required
 def moderate(request: HttpRequest, account_id: int) -> HttpResponse:
     """The form that warns or suspends an account."""
-    if not (isinstance(request.user, User) and request.user.may_moderate):
-        raise PermissionDenied
+    moderator_id = _moderator_id(request)
     account = account_by_id(account_id, with_suspended=True)
     form = GroundsForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         decide = services.suspend if "suspends" in request.POST else services.warn
         try:
-            decide(moderator_id=request.user.pk, account_ids=[account_id], grounds=form.grounds)
+            decide(moderator_id=moderator_id, account_ids=[account_id], grounds=form.grounds)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, _("%(name)s is told.") % {"name": account.full_name})
             return redirect("profile", account.username)
     return render(request, "moderation/moderate.html", {"account": account, "form": form})
+
+
+@never_cache
+@login_required
+def remove(request: HttpRequest, post_id: int) -> HttpResponse:
+    """The form that removes a post which nobody has reported."""
+    post = visible_original(moderator_id := _moderator_id(request), post_id)
+    form = GroundsForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            services.remove(moderator_id=moderator_id, post_ids=[post.id], grounds=form.grounds)
+        except Refused as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, _("%(name)s is told.") % {"name": post.author.full_name})
+            return redirect("profile", post.author.username)
+    return render(request, "moderation/remove.html", {"post": post, "form": form})
+
+
+def _moderator_id(request: HttpRequest) -> int:
+    if not (isinstance(request.user, User) and request.user.may_moderate):
+        raise PermissionDenied
+    return request.user.pk
 
 
 @action

@@ -30,6 +30,7 @@ def test_the_old_address_leads_on_and_the_old_name_is_kept_for_ninety_days(alice
 
     for rest in ("", "/followers?max_id=5", f"/{post}"):
         assert client.get(f"/@Alice{rest}").url == f"/@alicia{rest}"
+    assert Api(bob).post("statuses", status="@alice")["mentions"][0]["username"] == "alicia"
     assert "is taken" in rename(bob, "ALICE").text
     assert "is taken" in rename(bob, "alicia").text
     assert list(sign_up("alice").context["form"].errors) == ["username"]

@@ -85,6 +85,7 @@ SHOWING = {
     "api/v2/notifications/<str:group_key>": [
         shows("get", "v2/notifications/ungrouped-{notification}", MENTIONED)
     ],
+    f"{POST}/remove": [shows("get", "/posts/{post}/remove", set())],
     f"{POST}/replies": [shows("get", "/posts/{question}/replies")],
     f"{POST}/likes": [shows("get", "/posts/{post}/likes", by="status")],
     f"{POST}/reposts": [shows("get", "/posts/{post}/reposts", by="status")],

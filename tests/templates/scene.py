@@ -65,7 +65,7 @@ def set_the_scene(size=1):
             f"@{me.username} #tag {worst(200)}", spoiler_text=worst(99), in_reply_to_id=post
         )
         as_friend.post(f"statuses/{post}/favourite"), as_friend.post(f"statuses/{post}/reblog")
-        api.post(f"statuses/{as_friend.publish(worst(500))}/favourite")
+        api.post(f"statuses/{(liked := as_friend.publish(worst(500)))}/favourite")
         api.act("note", friend, comment=worst(300)), follow(me, person(f"i{n}", locked=True))
         api.post(f"lists/{list_id}/accounts", account_ids=[friend.id])
         report = as_friend.post("reports", account_id=me.id, status_ids=[post], comment=worst(999))
@@ -133,12 +133,13 @@ def set_the_scene(size=1):
         "key": EmailConfirmationHMAC(other).key,
         "signed": unsubscribe_link("wants_digest", me.id).rpartition("/")[2],
         "markup": MARKUP,
+        "others_post": liked,
         "pack": own.pk,
         "others": others.pk,
         "code": link.code,
         "roster": roster.pk,
         "archive": archive.pk,
-        "suspension": telling.signed(gone.id),
+        "suspension": telling.signed(gone),
         "decision": appealed.pk,
         "client": app["client_id"],
     }
@@ -199,6 +200,7 @@ MEMBER_PAGES = [
     "/people/{id}/report",
     "/posts/{post}/report",
     "/people/{id}/moderate",
+    "/posts/{others_post}/remove",
     "/members",
     "/packs",
     "/packs/new",

@@ -12,7 +12,7 @@ from accounts.states import lock_own_account
 from core.db.paging import Window
 from core.errors import Refused
 from feeds.media import services as media
-from feeds.models import Post
+from feeds.models import MAX_POST_LENGTH, Post
 from feeds.posts import text
 from feeds.posts.services import deletion, publishing
 
@@ -91,6 +91,8 @@ def _latest_if_same(author_id: int, fields: Mapping[str, Any]) -> Post | None:
 
 
 def _differs(post: Post, fields: Mapping[str, Any]) -> bool:
-    typed = text.clean(fields.get("text", ""), fields.get("warning", ""), has_images=True)
+    typed = text.clean(
+        fields.get("text", ""), fields.get("warning", ""), has_images=True, allowed=MAX_POST_LENGTH
+    )
     asked = (*typed, fields["image_ids"], fields.get("visibility", post.visibility))
     return asked != (post.text, post.warning, post.image_ids, post.visibility)

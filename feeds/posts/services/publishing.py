@@ -10,8 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import Visibility
+from accounts.profiles.former_names import ids_by_kept_name
 from accounts.profiles.selectors import ids_by_name
-from accounts.states import AccountState, lock_own_account
+from accounts.states import AccountState, lock_confirmed_account
 from core import outbox
 from core.db import locks
 from core.errors import Forbidden, NotFound, Refused, TooMany
@@ -56,7 +57,7 @@ def publish(
     post = _draft(author_id, visibility or Visibility.PUBLIC, created_at)
     post.request_key = uuid5(NAMESPACE_OID, request_key) if request_key else None
     with outbox.atomic(author_id):
-        account = _lock_author(author_id)
+        account = lock_confirmed_account(author_id)
         if request_key and (first_id := retried(author_id, request_key)):
             return first_id
         _fill(post, content)
@@ -86,7 +87,7 @@ def repost(
 ) -> int:
     """Return the repost's id, on a repeat too. By default it is as visible as the original."""
     with outbox.atomic(author_id):
-        account = _lock_author(author_id)
+        account = lock_confirmed_account(author_id)
         original = lock_visible_original(author_id, post_id)
         if original.visibility not in OPEN:
             raise Forbidden(_("Only public and unlisted posts can be reposted."))
@@ -143,12 +144,6 @@ def narrower(one: str, other: str) -> str:
     return max(one, other, key=Visibility.values.index)
 
 
-def _lock_author(author_id: int) -> AccountState:
-    if (account := lock_own_account(author_id)).must_confirm_email:
-        raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
-    return account
-
-
 def _draft(author_id: int, visibility: str, created_at: datetime | None) -> Post:
     if visibility not in Visibility.values:
         raise Refused(_("Visibility is public, unlisted, private or mutuals."))
@@ -156,14 +151,18 @@ def _draft(author_id: int, visibility: str, created_at: datetime | None) -> Post
 
 
 def _fill(post: Post, content: Content) -> None:
+    length_so_far = text.length(post.text + post.warning)  # The site's limit may have been higher.
     vars(post).update(content)
     post.image_ids = list(dict.fromkeys(post.image_ids))
     if len(post.image_ids) > MAX_IMAGES:
         raise Refused(_("A post can have %(limit)d images at most."), limit=MAX_IMAGES)
-    post.text, post.warning = text.clean(post.text, post.warning, has_images=bool(post.image_ids))
+    post.text, post.warning = text.clean(
+        post.text, post.warning, has_images=bool(post.image_ids), allowed=length_so_far
+    )
     # A name keeps the account that it first meant.
     names = text.mentioned_names(post.text)
     known = ids_by_name(name for name in names if name not in post.mentions) | post.mentions
+    known |= ids_by_kept_name([name for name in names if name not in known])
     post.mentions = {name: known[name] for name in names if name in known}
 
 

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import ReadOnlyRowsAdmin
@@ -17,6 +18,13 @@ class AnnouncementForm(forms.ModelForm[Announcement]):
         required=False,
         help_text=_("Once, to each member who has not turned that off."),
     )
+
+    def clean(self) -> dict[str, Any]:
+        given, is_new = self.cleaned_data, self.instance.pk is None
+        has_ended = given.get("ends_at") and given["ends_at"] <= timezone.now()
+        if has_ended and (is_new or given.get("by_mail")):
+            self.add_error("ends_at", _("That time has passed, so nobody would see it."))
+        return given
 
 
 @admin.register(Announcement)

@@ -4,15 +4,27 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin_base import AccountRowsAdmin
+from core.web.admin import LargeTableAdmin
 from core.web.pages import signed_in_id
 from socialgraph.community.models import Invitation
 
 
 @admin.register(Invitation)
-class InvitationAdmin(AccountRowsAdmin[Invitation]):
+class InvitationAdmin(LargeTableAdmin[Invitation]):
     change_list_template = "admin/invitations.html"
-    list_display = ["id", "note", "way_in", "standing", "inviter", "uses_left", "expires_at"]
+    list_display = [
+        "id",
+        "note",
+        "name",
+        "way_in",
+        "standing",
+        "inviter",
+        "uses_left",
+        "expires_at",
+    ]
+    list_filter = ["mail", "is_withdrawn"]
+    list_select_related = ["inviter"]
+    search_fields = ["email", "name", "note"]
     exclude = ["code"]
 
     @admin.display(description=_("link or address"))

@@ -9,13 +9,14 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.states import lock_own_account
+from accounts.states import lock_confirmed_account
 from core import mail, outbox
-from core.errors import Forbidden, Refused
+from core.errors import Refused
 from core.models import Queue
 from socialgraph.community.about.selectors import this_site
 from socialgraph.community.models import Invitation, SiteProfile
 
+PERMISSION = "site.add_invitation"
 LASTS = timedelta(days=30)
 # For a member who is not staff.
 MAX_LINKS, MAX_USES = 10, 25
@@ -31,14 +32,15 @@ def may_invite(user: Any) -> bool:
 
 def may_send(user: Any) -> bool:
     """Whether they may have the site mail invitations, too."""
-    return bool(user.is_staff and user.has_perm("site.add_invitation"))
+    return bool(user.is_staff and user.has_perm(PERMISSION))
 
 
 def usable() -> QuerySet[Invitation]:
-    """A member's link works for as long as they are here, and members may invite."""
+    """A link works for as long as its inviter is here, and may invite."""
     inviters = Q(inviter__state=User.State.PRESENT)
     if not this_site().members_invite:
-        inviters &= Q(inviter__is_staff=True)
+        allowed = User.objects.with_perm(PERMISSION, is_active=None)  # type: ignore[arg-type]  # It takes None.
+        inviters &= Q(inviter__in=allowed.filter(is_staff=True))
     unused = Invitation.objects.filter(Q(inviter=None) | inviters, uses_left__gt=0)
     return unused.exclude(expires_at__lte=timezone.now())
 
@@ -50,8 +52,7 @@ def with_code(code: str) -> QuerySet[Invitation]:
 @transaction.atomic
 def make_link(*, inviter: User, key: str, **fields: Any) -> Invitation:
     """The same random `key` and fields give the same one again. Raises `Refused`."""
-    if lock_own_account(inviter.pk).must_confirm_email:
-        raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
+    lock_confirmed_account(inviter.pk)
     asked = repr([inviter.pk, key, sorted(fields.items())])
     code = salted_hmac("site.invitation", asked, algorithm="sha256").hexdigest()[:20]
     if same := Invitation.objects.filter(code=code).first():

@@ -13,17 +13,11 @@ from core.web.pages import page_cursor
 from socialgraph.community.about.selectors import this_site
 from socialgraph.community.invitations import selectors, services
 from socialgraph.community.invitations.forms import LinkForm
+from socialgraph.community.invitations.sessions import SESSION_KEY
 from socialgraph.community.models import Invitation, SiteProfile
 from socialgraph.community.packs.selectors import visible_packs
 
-SESSION_KEY = "invitation"
 PAGE = 100
-
-
-def invitation_in(request: HttpRequest) -> Invitation | None:
-    """The one that this browser has opened, if it is still good."""
-    code = request.session.get(SESSION_KEY)
-    return services.with_code(code).first() if code else None
 
 
 @login_not_required

@@ -10,6 +10,7 @@ from follows.models import Block
 from socialgraph.community.directory.selectors import discoverable
 from socialgraph.community.models import StarterPack
 
+MAX_MEMBERS = 150
 SHOWN = 100
 
 
@@ -56,7 +57,7 @@ def member_ids(viewer_id: int | None, pack: StarterPack) -> list[int]:
     """In the order that its owner gave."""
     allowed = discoverable(viewer_id, pack.owner_id).filter(pk=OuterRef("account_id"))
     rows = pack.members.filter(Exists(allowed), has_left=False).order_by("pk")
-    return list(rows.values_list("account_id", flat=True))
+    return list(rows.values_list("account_id", flat=True)[:MAX_MEMBERS])
 
 
 def no_such_pack() -> NotFound:

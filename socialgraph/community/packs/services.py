@@ -3,15 +3,16 @@ from collections.abc import Collection, Sequence
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from accounts.profiles.selectors import usernames_by_id
-from accounts.states import lock_own_account
-from core.errors import Forbidden, Refused
+from accounts.states import lock_confirmed_account
+from core.errors import Refused
 from socialgraph.community.directory.selectors import discoverable
 from socialgraph.community.following import follow_all
 from socialgraph.community.models import PackMember, StarterPack
 from socialgraph.community.packs import selectors
 
-MAX_PACKS, MAX_MEMBERS = 20, 150
+MAX_PACKS = 20
 
 
 @transaction.atomic
@@ -19,8 +20,7 @@ def save_pack(
     *, owner_id: int, pack_id: int | None, title: str, description: str, members: Sequence[int]
 ) -> StarterPack:
     """Make a pack or change one. One just like it will do for a new one. Raises `Refused`."""
-    if lock_own_account(owner_id).must_confirm_email:
-        raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
+    lock_confirmed_account(owner_id)
     own = StarterPack.objects.filter(owner_id=owner_id)
     if pack_id is not None:
         pack = selectors.own_pack(owner_id, pack_id)
@@ -35,7 +35,8 @@ def save_pack(
     pack.title, pack.description = title, description
     pack.save()
     _require_willing(pack, members)
-    present = pack.members.filter(has_left=False).order_by("pk")
+    # Its owner could not see the suspended, so they stay.
+    present = pack.members.filter(has_left=False, account__state=User.State.PRESENT).order_by("pk")
     if list(present.values_list("account_id", flat=True)) != list(members):
         present.delete()
         PackMember.objects.bulk_create(PackMember(pack=pack, account_id=id) for id in members)

@@ -19,7 +19,7 @@ from socialgraph.community.packs import selectors, services
 
 class PackForm(forms.ModelForm[StarterPack]):
     members = UsernamesField(
-        most=services.MAX_MEMBERS,
+        most=selectors.MAX_MEMBERS,
         label=_("Accounts"),
         help_text=_("Up to 150 usernames, with spaces, commas or line ends between them."),
     )
@@ -30,7 +30,7 @@ class PackForm(forms.ModelForm[StarterPack]):
 
 
 class Shown(Parameters):
-    id = Ids(source="shown_ids", default=list, max_length=services.MAX_MEMBERS)
+    id = Ids(source="shown_ids", default=list, max_length=selectors.MAX_MEMBERS)
 
 
 @public_page

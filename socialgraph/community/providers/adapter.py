@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from accounts import names
 from accounts.auth import addresses
 from accounts.models import MAX_DISPLAY_NAME_LENGTH, User
-from socialgraph.community.invitations.views import invitation_in
+from socialgraph.community.invitations.sessions import invitation_in
 from socialgraph.community.sign_up.adapter import JoiningForm
 from socialgraph.community.sign_up.services import Credentials, may_join
 
@@ -30,6 +30,11 @@ def credentials(request: HttpRequest, login: SocialLogin) -> Credentials:
 
 
 class SignUpForm(JoiningForm, SignupForm):  # type: ignore[misc]  # allauth ships no types.
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # allauth would make a verified one the main address, whatever was typed.
+        self.fields["email"].disabled = bool(self.credentials.address)
+
     def credentials_in(self, request: HttpRequest) -> Credentials:
         return credentials(request, self.sociallogin)
 

@@ -19,7 +19,7 @@ from core import mail
 from core.errors import Refused
 from core.text.forms import MultilineField
 from socialgraph.community.about.selectors import this_site
-from socialgraph.community.invitations.views import SESSION_KEY, invitation_in
+from socialgraph.community.invitations.sessions import SESSION_KEY, invitation_in
 from socialgraph.community.models import MAX_REASON_LENGTH
 from socialgraph.community.sign_up.services import Credentials, join, may_join, needs_approval
 

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.lifecycle.services import change_state
 from accounts.models import User
 from core.errors import Refused
 from socialgraph.community.about.selectors import stored_profile, this_site
@@ -65,12 +66,27 @@ def join(user: User, credentials: Credentials, *, reason: str) -> None:
     user.new_until = end_of_newness()
     user.save()
     if invitation:
-        used = Invitation.objects.filter(pk=invitation.pk)
-        used.update(uses_left=F("uses_left") - 1, joined=F("joined") + 1)
+        _use(invitation)
     if waits:
         SignUpRequest.objects.create(account=user, reason=reason)
     else:
         follow_first_accounts(user.pk, invitation)
+
+
+@transaction.atomic
+def take_up_invitation(account_id: int, address: str) -> None:
+    """For someone who signed up without their link, and has now proven the address it went to."""
+    waiting = Credentials(address=address.lower()).invitations
+    if invitation := waiting.select_for_update(of=["self"]).first():
+        change_state([account_id], User.State.PRESENT, applicants=True)
+        SignUpRequest.objects.filter(account_id=account_id).delete()
+        _use(invitation)
+        follow_first_accounts(account_id, invitation)
+
+
+def _use(invitation: Invitation) -> None:
+    used = Invitation.objects.filter(pk=invitation.pk)
+    used.update(uses_left=F("uses_left") - 1, joined=F("joined") + 1)
 
 
 def follow_first_accounts(account_id: int, invitation: Invitation | None = None) -> None:

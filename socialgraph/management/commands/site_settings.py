@@ -22,5 +22,7 @@ class Command(BaseCommand):
                 change_settings(dict(pairs))
         except Refused as refusal:
             raise CommandError(str(refusal)) from None
-        for name, value in written_settings().items():
+        for name, value in (written := written_settings()).items():
             self.stdout.write(f"{name}=" + r"\n".join(value.splitlines()))
+        if (written["access"], written["sign_up"]) == ("members", "open"):
+            self.stderr.write("Anyone can still join, and then read. Set sign_up=invitation too.")

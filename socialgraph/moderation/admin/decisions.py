@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
@@ -18,7 +18,7 @@ from socialgraph.moderation.sign_ups import answer_requests
 
 @admin.register(Decision)
 class DecisionAdmin(QueueAdmin[Decision]):
-    ACCOUNT_COLUMN = "account"
+    ABOUT_STAFF = Q(account__is_staff=True)
     WAITING = AWAITS_ANSWER
     list_display = ["kind", "account", "appeal", "outcome", "moderator", "created_at"]
     list_filter = [QueueFilter, "kind"]

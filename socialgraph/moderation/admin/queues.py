@@ -36,14 +36,14 @@ class QueueFilter(admin.SimpleListFilter):
 class QueueAdmin(Moderating, ReadOnlyRowsAdmin[M]):
     """Rows about accounts, which wait for a moderator. A row's own page has the actions too."""
 
-    ACCOUNT_COLUMN: str
     WAITING: Q
+    ABOUT_STAFF: Q
     change_form_template = "admin/queued.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
         """A moderator neither sees nor closes one about a member of staff."""
-        rows, is_staff = super().get_queryset(request), f"{self.ACCOUNT_COLUMN}__is_staff"
-        return rows if request.user.is_superuser else rows.exclude(**{is_staff: True})
+        rows = super().get_queryset(request)
+        return rows if request.user.is_superuser else rows.exclude(self.ABOUT_STAFF)
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

@@ -26,6 +26,7 @@ from socialgraph.moderation.selectors import reported_posts
 @admin.register(Report)
 class ReportAdmin(AccountActions, QueueAdmin[Report]):
     ACCOUNT_COLUMN = "target"
+    ABOUT_STAFF = Report.ABOUT_STAFF
     WAITING = Q(closed_at=None)
     list_display = ["account", "gist", "category", "is_open", "state", "created_at"]
     list_filter = [QueueFilter, "category"]

@@ -18,7 +18,8 @@ class DashboardAdminSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         from socialgraph.operations.dashboard import selectors  # The models load after this file.
 
-        return super().index(request, {"dashboard": selectors.dashboard()})
+        dashboard = selectors.dashboard(for_superuser=request.user.is_superuser)
+        return super().index(request, {"dashboard": dashboard})
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         place = {label: number for number, label in enumerate(APP_ORDER)}

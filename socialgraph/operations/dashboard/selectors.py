@@ -43,7 +43,8 @@ class Dashboard:
     last_run: ReconcileRun | None
 
 
-def dashboard() -> Dashboard:
+def dashboard(*, for_superuser: bool) -> Dashboard:
+    reports = Report.objects.filter(closed_at=None)
     days = [datetime.now(UTC).date() - timedelta(days=ago) for ago in reversed(range(DAYS))]
     joined = User.objects.filter(date_joined__gte=datetime.combine(days[0], time(), UTC))
     by_day = joined.values_list(TruncDate("date_joined", tzinfo=UTC)).annotate(number=Count("*"))
@@ -56,7 +57,7 @@ def dashboard() -> Dashboard:
         accounts=estimated_count(User.objects.all()),
         follows=estimated_count(Follow.objects.all()),
         posts=estimated_count(Post.objects.all()),
-        open_reports=Report.objects.filter(closed_at=None).count(),
+        open_reports=(reports if for_superuser else reports.exclude(Report.ABOUT_STAFF)).count(),
         sign_up_requests=SignUpRequest.objects.count(),
         new_accounts=_chart(days, dict(by_day)),
         new_posts=_chart(days, dict(posted)),

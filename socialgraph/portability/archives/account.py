@@ -1,19 +1,18 @@
 """Imports all but posts, through the ordinary services. Each says whether it changed anything."""
 
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from accounts import models as accounts
 from accounts.profiles.forms import time_zones
 from accounts.profiles.parameters import stored_fields
 from accounts.profiles.services import PROFILE_IMAGES, update_profile
-from core.errors import NotFound, Refused
-from core.text.lengths import MaxCharacters
+from core.errors import NotFound, Refused, TooMany
+from core.images.backends import Unavailable
+from core.text.lengths import fitted
 from feeds.models import Bookmark
 from feeds.posts.services.bookmarks import bookmark
 from feeds.posts.services.publishing import narrower
@@ -25,34 +24,32 @@ from follows.relations.pairs import both_ways
 from follows.relations.restrictions import block, mute
 from follows.relations.services import follow
 from socialgraph.community.directory.selectors import discoverable
-from socialgraph.community.models import StarterPack
-from socialgraph.community.packs.services import MAX_MEMBERS, save_pack
+from socialgraph.community.models import MAX_PACK_DESCRIPTION, MAX_PACK_TITLE, StarterPack
+from socialgraph.community.packs.selectors import MAX_MEMBERS
+from socialgraph.community.packs.services import save_pack
 from socialgraph.portability.archives import entries
 from socialgraph.portability.archives.source import Source
+from socialgraph.portability.models import ArchiveItem
 
 
-def apply(source: Source, kind: str, entry: entries.Entry) -> bool:
+def apply(source: Source, item: ArchiveItem, entry: entries.Entry) -> bool:
     """Raises `Refused`."""
     match entry:
         case entries.Profile():
-            return _profile(source, entry)
+            return _profile(source, item, entry)
         case entries.Person():
-            return _person(source, kind, entry)
+            return _person(source, item.kind, entry)
         case entries.Group():
             ids = dict(zip(entry.members, entry.member_ids, strict=False))
             found = source.account_ids({name: ids.get(name) for name in entry.members})
             members = list(dict.fromkeys(found[name] for name in entry.members if name in found))
-            return (_list if kind == "lists" else _pack)(source.job.account_id, entry, members)
+            return (_list if item.kind == "lists" else _pack)(source.job.account_id, entry, members)
         case entries.Bookmark():
             return _bookmark(source, entry)
     raise TypeError(entry)
 
 
-def fitted(text: str, limit: int) -> str:
-    return text if MaxCharacters(limit).allows(text) else Truncator(text).chars(limit)[:limit]
-
-
-def _profile(source: Source, old: entries.Profile) -> bool:
+def _profile(source: Source, item: ArchiveItem, old: entries.Profile) -> bool:
     """Each setting of privacy becomes the stricter of the two, before any post arrives."""
     user = accounts.User.objects.get(pk=source.job.account_id)
     fields: dict[str, Any] = {
@@ -79,8 +76,13 @@ def _profile(source: Source, old: entries.Profile) -> bool:
         fields |= {name: value for name, value in given.items() if value is not None}
     update_profile(account_id=user.pk, **fields)
     for kind in PROFILE_IMAGES if source.job.takes_profile else ():
-        with suppress(Refused):  # It may be missing, or an animation.
-            update_profile(account_id=user.pk, **{kind: source.image(getattr(old, f"{kind}_file"))})
+        try:
+            if name := getattr(old, f"{kind}_file"):
+                update_profile(account_id=user.pk, **{kind: source.image(name)})
+        except (Unavailable, TooMany):  # The site's own trouble, so the job tries again.
+            raise
+        except Refused as refusal:
+            item.detail = _("It came without an attachment: %(why)s") % {"why": refusal}
     return True
 
 
@@ -139,13 +141,13 @@ def _list(me: int, old: entries.Group, member_ids: list[int]) -> bool:
 
 
 def _pack(me: int, old: entries.Group, member_ids: list[int]) -> bool:
-    title = fitted(" ".join(old.title.split()), 60)
+    title = fitted(" ".join(old.title.split()), MAX_PACK_TITLE)
     if StarterPack.objects.filter(owner_id=me, title=title).exists():
         return False
     willing = set(discoverable(me).filter(pk__in=member_ids).values_list("pk", flat=True))
     if not (title and (members := [id for id in member_ids if id in willing][:MAX_MEMBERS])):
         raise Refused(_("Nobody in this starter pack is here."))
-    description = fitted(old.description, 300)
+    description = fitted(old.description, MAX_PACK_DESCRIPTION)
     save_pack(owner_id=me, pack_id=None, title=title, description=description, members=members)
     return True
 

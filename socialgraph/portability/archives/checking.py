@@ -20,6 +20,8 @@ from socialgraph.portability.models import ArchiveImport, ArchiveItem
 
 MAX_ENTRIES = 200_000
 MEMBERS_AT_ONCE = 500
+# As it is stored, and a batch holds some hundreds.
+MAX_ENTRY_LENGTH = 64 * 1024
 YEARS = range(1970, 9_000)
 
 
@@ -28,14 +30,14 @@ def check(job: ArchiveImport, archive: Container) -> None:
     archive.require_whole()
     found = mastodon.read(archive) if archive.document == OUTBOX else _read_ours(archive)
     with naming_damage():
-        for rows in batched(_items(job, archive, found), 500):
+        for rows in batched(_items(job, archive, found), 200):
             ArchiveItem.objects.bulk_create(rows)
-    if job.items.filter(kind="profile").count() != 1:
+    if job.items.filter(kind=entries.PROFILE).count() != 1:
         raise unreadable(archive.document, _("it must have one profile"))
 
 
 def _read_ours(archive: Container) -> Iterator[tuple[str, entries.Entry]]:
-    paths = {kind if kind == "profile" else f"{kind}.item": kind for kind in entries.KINDS}
+    paths = {kind if kind == entries.PROFILE else f"{kind}.item": kind for kind in entries.KINDS}
     numbers: Counter[str] = Counter()
     for path, value in parts_of(archive.open(DOCUMENT), DOCUMENT, paths):
         numbers[kind := paths[path]] += 1
@@ -59,19 +61,30 @@ def _items(
         if number > MAX_ENTRIES:
             limit = f"{MAX_ENTRIES:,}"
             raise Refused(_("An archive can have %(limit)s entries at most."), limit=limit)
-        item = ArchiveItem(
-            upload=job,
-            kind=kind,
-            rank=list(entries.KINDS).index(kind),
-            at=datetime.fromtimestamp(0, UTC),
-            entry=msgspec.json.encode(entry).decode(),
-        )
-        if isinstance(entry, entries.Post):
-            if entry.created_at.year not in YEARS or (entry.edited_at or item.at).year not in YEARS:
-                raise unreadable(archive.document, _("a post has an impossible date"))
-            item.source_id, item.at = str(entry.id)[:500], entry.created_at
-            item.images = sum(bool(archive.size_of(each.file)) for each in entry.images)
-            if entry.visibility not in Visibility.values:
-                item.outcome = ArchiveItem.Outcome.SKIPPED
-                item.detail = _("A direct message, which this site does not have.")
-        yield item
+        yield _item(job, archive, kind, entry)
+
+
+def _item(job: ArchiveImport, archive: Container, kind: str, entry: entries.Entry) -> ArchiveItem:
+    rank, at = list(entries.KINDS).index(kind), datetime.fromtimestamp(0, UTC)
+    item = ArchiveItem(upload=job, kind=kind, rank=rank, at=at)
+    if isinstance(entry, entries.Post):
+        if entry.created_at.year not in YEARS or (entry.edited_at or at).year not in YEARS:
+            raise unreadable(archive.document, _("a post has an impossible date"))
+        if obstacle := _obstacle(entry):
+            item.outcome, item.detail = ArchiveItem.Outcome.SKIPPED, obstacle
+            entry = entries.Post(entry.id, entry.created_at, entry.visibility)
+        item.source_id, item.at = str(entry.id), entry.created_at
+        item.images = sum(bool(archive.size_of(each.file)) for each in entry.images)
+    # One that was made from Mastodon's has not been held to its own limits yet.
+    converted(msgspec.to_builtins(entry), type(entry), archive.document)
+    item.entry = msgspec.json.encode(entry).decode()
+    if len(item.entry) > MAX_ENTRY_LENGTH:
+        raise unreadable(archive.document, _("one entry is far too long"))
+    return item
+
+
+def _obstacle(post: entries.Post) -> str:
+    if post.visibility not in Visibility.values:
+        return _("A direct message, which this site does not have.")
+    is_too_long = len(msgspec.json.encode(post)) > MAX_ENTRY_LENGTH
+    return _("A post that is far too long.") if is_too_long else ""

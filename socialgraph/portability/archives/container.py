@@ -80,9 +80,10 @@ class Container:
             e.flag_bits & 1 or e.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for e in entries
         ):
             raise Refused(_("The zip has a password or an unusual compression. Pack it again."))
+        for entry in (each for each in entries if each.filename.endswith(".json")):
+            _require_small(entry.filename[-100:], entry.file_size, MAX_JSON_BYTES)
         for entry in sorted(entries, key=lambda each: each.filename.count("/")):
             if (name := PurePosixPath(entry.filename).name) in (DOCUMENT, OUTBOX):
-                _require_small(name, entry.file_size, MAX_JSON_BYTES)
                 self._folder = entry.filename.removesuffix(name)
                 return name
         raise Refused(_("This zip has neither everything.json nor Mastodon's outbox.json."))

@@ -1,6 +1,6 @@
 """Reads the parts of a large JSON document one at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import IO, Any, TypeVar
 
 import ijson  # type: ignore[import-untyped]  # It has no stubs.
@@ -12,8 +12,10 @@ from core.errors import Refused
 T = TypeVar("T")
 
 MAX_PART_BYTES = 1024 * 1024
-# ijson spells out the path of each value in a piece, which deep nesting would make huge.
-PIECE_BYTES, LONGEST_PATH = 4_096, 500
+# Enough for the most entries of Mastodon's size, and some seconds of work.
+MAX_EVENTS = 40_000_000
+MAX_DEPTH = 50
+_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 class _Metered:
@@ -28,25 +30,38 @@ class _Metered:
 
 
 def parts_of(file: IO[bytes], name: str, paths: Collection[str]) -> Iterator[tuple[str, Any]]:
-    """Each value at one of ijson's `paths`, with that path. Raises `Refused`, naming the file."""
-    metered, builder, top = _Metered(file), None, ""
+    """Each value at one of `paths`, such as `posts.item`, with that path. Raises `Refused`."""
     try:
-        for path, event, value in ijson.parse(metered, buf_size=PIECE_BYTES, use_float=True):
-            if len(path) > LONGEST_PATH:
-                raise ValueError(_("it is nested too deeply"))
-            if builder is None:
-                metered.used = 0
-                if path not in paths:
-                    continue
-                builder, top = ijson.ObjectBuilder(), path
-            builder.event(event, value)
-            if path == top and event not in ("start_map", "start_array", "map_key"):
-                yield top, builder.value
-                builder = None
+        yield from _parts(_Metered(file), {tuple(filter(None, p.split("."))): p for p in paths})
     except ijson.JSONError:
         raise unreadable(name, _("it is not JSON, or is cut short")) from None
     except ValueError as error:
         raise unreadable(name, error) from None
+
+
+def _parts(file: _Metered, paths: Mapping[tuple[str, ...], str]) -> Iterator[tuple[str, Any]]:
+    """It keeps the path itself: ijson would spell it out for every value, however long it is."""
+    place: list[str] = []
+    builder, depth = None, 0
+    for number, (event, value) in enumerate(ijson.basic_parse(file, use_float=True)):
+        depth += (step := _STEPS.get(event, 0))
+        if depth > MAX_DEPTH or number > MAX_EVENTS:
+            raise ValueError(_("it has too many values, or is nested too deeply"))
+        if builder is None:
+            file.used = 0
+            if event == "map_key":
+                place[-1] = value
+            elif step < 0:
+                place.pop()
+            elif tuple(place) in paths:
+                builder = ijson.ObjectBuilder()
+            elif step:
+                place.append("item")
+        if builder is not None:
+            builder.event(event, value)
+            if depth == len(place):
+                yield paths[tuple(place)], builder.value
+                builder = None
 
 
 def converted(value: Any, shape: type[T], where: str) -> T:

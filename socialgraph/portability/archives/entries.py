@@ -17,7 +17,7 @@ SourceId = AccountId | Annotated[str, Meta(max_length=500, pattern=r"\A[^\x00]*\
 class Profile(Struct):
     username: Name
     id: AccountId | None = None
-    site: Name = ""
+    site_mark: Name = ""
     is_for_members: bool = False
     """Whether that site was."""
     display_name: Text = ""
@@ -88,9 +88,10 @@ class Bookmark(Struct):
 
 
 Entry = Profile | Post | Person | Group | Bookmark
+PROFILE = "profile"
 # By their names in `everything.json`, in the order in which they are imported.
 KINDS: dict[str, type[Entry]] = {
-    "profile": Profile,
+    PROFILE: Profile,
     **dict.fromkeys(["blocks", "mutes", "following", "following_suspended"], Person),
     **dict.fromkeys(["requests_sent", "notes", "dismissed_suggestions"], Person),
     "lists": Group,

@@ -69,7 +69,7 @@ class Activity(Struct):
 def read(archive: Container) -> Iterator[tuple[str, Entry]]:
     """Each entry with its kind. Follows, blocks and lists are in Mastodon's CSV files instead."""
     for _path, value in parts_of(archive.open(ACTOR), ACTOR, [""]):
-        yield "profile", _profile(actor := converted(value, Actor, ACTOR))
+        yield entries.PROFILE, _profile(actor := converted(value, Actor, ACTOR))
     for number, (_path, value) in enumerate(parts_of(archive.open(OUTBOX), OUTBOX, ITEMS), 1):
         activity = converted(value, Activity, f"{OUTBOX}, {number}")
         if activity.type == "Create" and isinstance(activity.object, Note):

@@ -3,9 +3,9 @@ from typing import IO
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.states import lock_own_account
+from accounts.states import lock_confirmed_account
 from core import outbox
-from core.errors import Forbidden, NotFound, Refused
+from core.errors import NotFound, Refused
 from socialgraph.portability import parts
 from socialgraph.portability.archives.container import Container
 from socialgraph.portability.archives.jobs import check_archive, import_archive
@@ -17,18 +17,23 @@ State = ArchiveImport.State
 def upload(*, account_id: int, file: IO[bytes], file_name: str) -> ArchiveImport:
     """It takes the place of the account's last one. Raises `Refused`, having stored nothing."""
     archive = Container(file)
+    with transaction.atomic():  # Once ahead of the copy, which may take minutes.
+        _require_free(account_id)
     with parts.saving(archive.file) as (name, size), outbox.atomic(account_id):
-        if lock_own_account(account_id).must_confirm_email:
-            raise Forbidden(_("Confirm your e-mail address before you import."))
-        own = ArchiveImport.objects.filter(account_id=account_id)
-        if own.filter(state__in=[State.CHECKING, State.RUNNING]).exists():
-            raise Refused(_("Another archive is being read. Wait for it, or stop it."))
-        own.delete()
+        _require_free(account_id)
+        ArchiveImport.objects.filter(account_id=account_id).delete()
         job = ArchiveImport.objects.create(
             account_id=account_id, file_name=file_name[-100:], stored_as=name, size=size
         )
         outbox.enqueue(check_archive, account_id=account_id, import_id=job.pk)
     return job
+
+
+def _require_free(account_id: int) -> None:
+    lock_confirmed_account(account_id)
+    busy = ArchiveImport.objects.filter(state__in=[State.CHECKING, State.RUNNING])
+    if busy.filter(account_id=account_id).exists():
+        raise Refused(_("Another archive is being read. Wait for it, or stop it."))
 
 
 def start(*, account_id: int, import_id: int, takes_profile: bool, trusts_names: bool) -> None:

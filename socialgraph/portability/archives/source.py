@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import IO, Self
 
 import msgspec
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from accounts.profiles.selectors import match_names, usernames_by_id
@@ -15,7 +14,8 @@ from core.images.limits import MAX_BYTES
 from socialgraph.community.about.selectors import this_site
 from socialgraph.portability import parts
 from socialgraph.portability.archives.container import Container
-from socialgraph.portability.archives.entries import Profile, SourceId
+from socialgraph.portability.archives.entries import PROFILE, Profile, SourceId
+from socialgraph.portability.export.everything import site_mark
 from socialgraph.portability.models import ArchiveImport
 
 
@@ -26,13 +26,13 @@ class Source:
 
     @classmethod
     def of(cls, job: ArchiveImport) -> Self:
-        entry = job.items.filter(source_id="", rank=0).values_list("entry", flat=True).get()
+        entry = job.items.filter(source_id="", kind=PROFILE).values_list("entry", flat=True).get()
         return cls(job, msgspec.json.decode(entry, type=Profile))
 
-    @property
+    @cached_property
     def is_here(self) -> bool:
-        """The archive's own word, which gains it nothing: every write is judged as its owner's."""
-        return self.profile.site == settings.SOCIALGRAPH_URL
+        """Whether its ids are this database's. Every write is still judged as its owner's."""
+        return self.profile.site_mark == site_mark()
 
     @property
     def would_widen(self) -> bool:

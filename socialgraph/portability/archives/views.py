@@ -12,6 +12,7 @@ from core.errors import Refused
 from core.parameters import Flag, Parameters
 from core.web.actions import action, ask_first
 from core.web.pages import attachment, member_page, signed_in_id, validated
+from socialgraph.front.limits import archive_query
 from socialgraph.portability.archives import selectors, services
 from socialgraph.portability.archives.source import Source
 from socialgraph.portability.export.tables import as_csv
@@ -46,7 +47,11 @@ def upload(request: HttpRequest) -> HttpResponse:
         else:
             return redirect("archive", job.pk)
     last = ArchiveImport.objects.filter(account_id=account_id).first()
-    return render(request, "portability/archives/upload.html", {"form": form, "last": last})
+    return render(
+        request,
+        "portability/archives/upload.html",
+        {"form": form, "last": last, "query": archive_query()},
+    )
 
 
 @member_page

@@ -1,12 +1,13 @@
 """All that an account has put here, as one JSON document, written in flat memory."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import msgspec
-from django.db.models import Model, QuerySet
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+from django.utils.crypto import salted_hmac
 
-from accounts.models import User
+from accounts.models import FormerName, User
 from accounts.profiles.selectors import usernames_by_id
 from core.api.entities import Json
 from core.batches import batched
@@ -27,8 +28,9 @@ from follows.models import (
     Note,
 )
 from socialgraph.community.about.selectors import this_site
-from socialgraph.community.models import StarterPack
+from socialgraph.community.models import Invitation, StarterPack
 from socialgraph.community.packs.selectors import member_ids
+from socialgraph.moderation.models import Decision
 from socialgraph.portability.export.tables import named
 
 DOCUMENT = "everything.json"
@@ -44,12 +46,23 @@ POST = """
     mentions admits_addressees
 """
 FOLLOW = "created_at shows_reposts notifies daily_cap"
+DECISION = "kind created_at rules reason post_texts appeal outcome answer"
 MUTE = "created_at hides_notifications expires_at"
+
+
+def site_mark() -> str:
+    """The same for a site and its restored backup, and for no other, even at the same address."""
+    made_at = MigrationRecorder.Migration.objects.earliest("applied").applied
+    return salted_hmac("site.mark", str(made_at.timestamp()), algorithm="sha256").hexdigest()
 
 
 def everything(user: User, origin: str) -> Iterator[str]:
     me, is_for_members = user.pk, this_site().is_for_members
-    profile = _fields(user, PROFILE) | {"site": origin, "is_for_members": is_for_members}
+    profile = _fields(user, PROFILE) | {
+        "site": origin,
+        "site_mark": site_mark(),
+        "is_for_members": is_for_members,
+    }
     for kind, name in (("avatar", user.avatar), ("header", user.header)):
         address = with_pass(public_images.address(name), me if is_for_members else None)
         profile |= {kind: name and origin + address, f"{kind}_file": name and FOLDER + name}
@@ -66,8 +79,11 @@ def everything(user: User, origin: str) -> Iterator[str]:
         "lists": _lists(me),
         "starter_packs": _packs(me),
         "posts": _posts(me, origin, is_for_members=is_for_members),
-        "likes": _post_ids(Like.objects.all(), me),
-        "bookmarks": _post_ids(Bookmark.objects.all(), me),
+        "former_names": _own(FormerName, "name given_up_at", account_id=me),
+        "invitations": _own(Invitation, "note name email joined expires_at", inviter_id=me),
+        "decisions": _own(Decision, DECISION, account_id=me),
+        "likes": _own(Like, "post_id", account_id=me),
+        "bookmarks": _own(Bookmark, "post_id", account_id=me),
     }
     yield f'{{"profile": {_dumps(profile)}'
     for name, items in parts.items():
@@ -120,8 +136,9 @@ def _posts(author_id: int, origin: str, *, is_for_members: bool) -> Iterator[Jso
             yield _fields(post, POST) | {"images": described}
 
 
-def _post_ids(rows: QuerySet[Any], account_id: int) -> Iterator[Json]:
-    return (_fields(row, "post_id") for batch in walk(rows, account_id=account_id) for row in batch)
+def _own(model: type[Model], names: str, **owner: int) -> Iterator[Json]:
+    batches = walk(model._default_manager.all(), **owner)
+    return (_fields(row, names) for batch in batches for row in batch)
 
 
 def _fields(row: Model, names: str) -> Json:

@@ -17,6 +17,7 @@ from core import outbox
 from core.db.paging import walk
 from core.errors import TooMany
 from core.images import public_images
+from core.models import Queue
 from feeds.media.images import storage_name
 from feeds.models import Image, Post
 from socialgraph.portability import parts
@@ -40,7 +41,7 @@ def start(*, account_id: int) -> None:
         outbox.enqueue(make_archive, account_id=account_id, export_id=export.pk)
 
 
-@outbox.handler("site.make_archive")
+@outbox.handler("site.make_archive", Queue.ARCHIVES)
 def make_archive(progress: None, *, account_id: int, export_id: int) -> None:
     export = Export.objects.filter(pk=export_id)
     if not export.exists():

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.auth.addresses import confirmed
 from core.db import locks
 from socialgraph.community.invitations import services as invitations
+from socialgraph.community.models import Invitation
 from socialgraph.portability.models import Roster
 from socialgraph.portability.roster.reading import Person, read_roster
 
@@ -33,6 +34,8 @@ def judged(roster: Roster) -> Iterator[Judged]:
     invited = invitations.usable().filter(email__in=addresses).values_list("email", flat=True)
     members = confirmed().filter(email__in=addresses).values_list("email", flat=True)
     obstacles = dict.fromkeys(invited, _("Already invited"))
+    used = Invitation.objects.filter(email__in=addresses, joined__gt=0)
+    obstacles |= dict.fromkeys(used.values_list("email", flat=True), _("Has joined before"))
     obstacles |= dict.fromkeys(members, _("Already a member"))
     for person in people:
         if person.is_valid:

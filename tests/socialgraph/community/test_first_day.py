@@ -9,10 +9,21 @@ from django.utils import timezone
 
 from accounts.models import User
 from socialgraph.community.models import Announcement, Invitation, StarterPack
-from tests.socialgraph.community.test_sign_up import invited, sign_up
+from tests.socialgraph.community.test_sign_up import PASSWORD, invited, sign_up
 from tests.support import stores
 from tests.support.costs import assert_same, at_sizes, measured
-from tests.support.people import Api, block, change, ids, make_user, make_users, signed_in, suspend
+from tests.support.people import (
+    Api,
+    block,
+    change,
+    ids,
+    make_moderator,
+    make_user,
+    make_users,
+    restore,
+    signed_in,
+    suspend,
+)
 
 
 def reachable(name, **fields):
@@ -101,6 +112,32 @@ def test_a_members_link_works_only_while_members_may_invite(alice, bob, carol):
     stores.manage("site_settings", "members_invite=off")
     assert "Sign-up is closed" in sign_up("late", late).text
     stores.assert_reconciled()
+
+
+def test_an_invitation_is_taken_up_by_confirming_its_address_and_ends_with_its_inviter(mailbox):
+    stores.manage("site_settings", "sign_up=approval")
+    moderator = make_moderator()
+    send_roster(signed_in(moderator), "ann@example.com\nbo@example.com")
+
+    sign_up("ann", reason="I lost the link"), stores.run_jobs()
+    Client().post(mailbox.link_for("ann@example.com"), {"password": PASSWORD})
+
+    assert followees("ann") == {"moderator"}
+    link = f"/invite/{Invitation.objects.get(email='bo@example.com').code}"
+    moderator.groups.clear()
+    assert Client().get(link).status_code == 404
+    moderator.delete(), stores.run_jobs()
+    assert [each.state for each in Invitation.objects.order_by("pk")] == ["Joined", "Withdrawn"]
+
+
+def test_an_edit_of_a_pack_keeps_a_member_who_is_suspended(alice, bob, carol):
+    address = make_pack(alice, [bob, carol]).url
+    suspend(bob)
+
+    signed_in(alice).post(f"{address}/edit", {"title": "Wasps", "members": "carol alice"})
+
+    restore(bob)
+    assert set(Client().get(address).context["members"]) == {alice.id, bob.id, carol.id}
 
 
 def test_a_member_makes_ten_links_at_most_though_they_withdraw_them(alice):

@@ -170,9 +170,12 @@ def test_settings_are_shown_and_apply_at_once(alice):
     )
     api = Api(alice)
     assert api.get("instance")["configuration"]["statuses"]["max_characters"] == 600
-    assert api.publish("x" * 600)
+    post = api.publish("x" * 600)
     assert "600 characters at most" in api.refusal("post", "statuses", {"status": "x" * 601})[1]
     assert 'data-limit="600"' in signed_in(alice).get("/").text
+    stores.manage("site_settings", "post_length=500")
+    edits = [api.request("put", f"statuses/{post}", {"status": "y" * n}) for n in (601, 600)]
+    assert [each.status_code for each in edits] == [422, 200]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.db.models import F
 from django.test import Client
 from django.utils import timezone
@@ -110,6 +111,30 @@ def test_a_suspended_account_learns_why_by_its_password_or_its_link_alone(mailbo
     assert Client().get(link + "x").url == "/moderation"
     wrong = Client().post("/accounts/login/", {"login": "ann", "password": "x"}, follow=True)
     assert "Unkind" not in wrong.text
+    TOTP.activate(ann, generate_totp_secret())
+    page = Client().post("/accounts/login/", {"login": "ann", "password": PASSWORD}, follow=True)
+    assert "This account cannot sign in" in page.text
+    change(ann, password="!")
+    assert Client().get(link).url == "/moderation"
+
+
+def test_a_report_about_staff_stays_from_moderators_once_that_account_is_deleted(alice):
+    staff, moderator = make_user(is_staff=True), signed_in(make_moderator())
+    Api(alice).post("reports", account_id=staff.id, comment="Unfair")
+    assert moderator.get("/admin/").context["dashboard"].open_reports == 0
+
+    staff.delete(), stores.run_jobs()
+
+    assert "Unfair" not in moderator.get("/admin/site/report/?state=all").text
+
+
+def test_a_moderator_removes_a_post_that_nobody_has_reported(alice):
+    post = Api(alice).publish("Rude")
+
+    signed_in(make_moderator()).post(f"/posts/{post}/remove", {"reason": "Unkind"})
+
+    assert Api().walk("timelines/public") == []
+    assert Decision.objects.values_list("post_texts", "reason").get() == (["Rude"], "Unkind")
 
 
 def test_moderators_hear_of_reports_and_applicants_but_not_of_those_on_staff(mailbox, alice, bob):

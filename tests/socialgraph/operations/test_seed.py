@@ -112,7 +112,8 @@ def test_the_demo_is_added_once_and_is_a_lived_in_site(client):
     assert_insights_agree_with_the_rows(ben)
     client.post("/accounts/login/", {"login": admin, "password": password})
     assert client.get("/admin/").status_code == 200
-    for chart in (dashboard().new_accounts, dashboard().new_posts):
+    figures = dashboard(for_superuser=True)
+    for chart in (figures.new_accounts, figures.new_posts):
         assert len(set(chart.values.values())) > 3
     assert len(client.get("/").context["page"].items) == 20
     assert client.get(f"/@{member}").context["relationship"].status == "follower"

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import tracemalloc
 from datetime import timedelta
 from pathlib import Path
@@ -17,6 +18,8 @@ from feeds.media.services import upload as store_image
 from feeds.models import Image, Notification, Post
 from follows.models import FollowList
 from socialgraph.community.packs.services import save_pack
+from socialgraph.front.limits import largest_body
+from socialgraph.moderation import services as moderation
 from socialgraph.portability.archives import container, jobs
 from socialgraph.portability.models import ArchiveImport, ArchiveItem
 from socialgraph.portability.post_loader import store_posts
@@ -32,7 +35,16 @@ from tests.support.archives import (
     zipped,
 )
 from tests.support.images import picture, upload
-from tests.support.people import Api, block, change, follow, make_user, mute, signed_in
+from tests.support.people import (
+    Api,
+    block,
+    change,
+    follow,
+    make_moderator,
+    make_user,
+    mute,
+    signed_in,
+)
 
 POSTS = int(os.environ.get("MOVING_POSTS", 60))
 FRIENDS = ("bo", "cy", "foe", "dee")
@@ -69,6 +81,7 @@ def contents(user):
         "id",
         "member_ids",
         "site",
+        "site_mark",
         "url",
         "date_joined",
         "created_at",
@@ -90,7 +103,7 @@ def contents(user):
 
 def on_an_empty_site(settings):
     stores.empty_all()
-    settings.SOCIALGRAPH_URL = "http://127.0.0.1:8001"
+    settings.SECRET_KEY = "another site's, at the same address"
     friends = [make_user(name, locked=name == "cy") for name in reversed(FRIENDS)]
     return make_user("ann"), friends
 
@@ -238,6 +251,7 @@ def test_names_from_another_site_mean_nobody_unless_that_is_confirmed(settings):
     found = contents(ann)
     assert (found["following"], found["blocks"], found["posts"][0]["mentions"]) == ([], [], [])
     assert [each["members"] for each in found["lists"]] == [[], []]
+    assert not found["posts"][0]["admits_addressees"]  # Or an edit would let this site's bo in.
 
 
 def test_a_members_only_sites_posts_do_not_become_public_on_an_open_one(settings, alice):
@@ -280,6 +294,52 @@ def test_a_new_account_cannot_flood_the_present_through_an_archive(settings):
     assert Post.objects.count() == 1 + 7
 
 
+@pytest.mark.parametrize("how", ["removed", "cleared"])
+def test_an_import_does_not_bring_back_what_the_moderators_took(alice, how):
+    post, moderator = Api(alice).publish(), {"moderator_id": make_moderator().id}
+    file = export(alice)
+    if how == "removed":
+        moderation.remove(**moderator, post_ids=[post])
+    else:
+        moderation.clear_spam(**moderator, account_ids=[alice.id])
+        moderation.restore(**moderator, account_ids=[alice.id])
+
+    job = move_in(alice, file)
+
+    assert "moderators have removed" in job.items.get(kind="posts").detail
+    assert not Post.objects.exists()
+
+
+def test_odd_dates_neither_double_a_post_nor_lose_one(alice, monkeypatch):
+    monkeypatch.setattr(jobs, "POSTS", 1)
+    times = [
+        "2020-01-01T00:00:00.5Z",
+        "2020-01-01T00:00:00.5Z",
+        "2999-01-01T00:00:00Z",
+        "1999-01-01T00:00:00Z",
+    ]
+
+    for _ in range(2):
+        move_in(
+            alice, mastodon_archive([toot(n, f"{n}", published=at) for n, at in enumerate(times)])
+        )
+
+    assert [(post.text, len(str(post.pk))) for post in Post.objects.order_by("pk")] == [
+        (text, 16) for text in "3012"
+    ]
+
+
+def test_only_a_members_form_may_send_a_body_as_large_as_an_archive(alice):
+    address = re.search(
+        r'action="(/settings/archive[^"]+)', signed_in(alice).get("/settings/archive").text
+    )[1]
+
+    queries = (address.partition("?")[2], "", "ticket=archive:1:x")
+    sizes = [largest_body({"CONTENT_TYPE": "multipart/", "QUERY_STRING": q}) >> 20 for q in queries]
+
+    assert sizes == [2_048, 161, 161]
+
+
 def flipped(file):
     content = bytearray(file.getvalue())
     content[60] ^= 1
@@ -305,6 +365,10 @@ BROKEN = {
         b'{"profile": {"username": "a"}, "posts": ['
     ),
     "nested too deeply": lambda: io.BytesIO(b'{"posts": ' + b"[" * 10**5),
+    "too many values, or is nested": lambda: io.BytesIO(
+        b'{"%s": %s' % (b"k" * 900_000, b"[" * 5_000)
+    ),
+    "outbox.json cannot be read": lambda: mastodon_archive([toot(1, id="x" * 600)]),
     "must have one profile": lambda: io.BytesIO(b"{}"),
     "profile, 1 cannot be read": lambda: io.BytesIO(b'{"profile": {"username": "\\u0000"}}'),
 }

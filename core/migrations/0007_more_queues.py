@@ -1,0 +1,27 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("core", "0006_job_progress"),
+    ]
+
+    operations = [
+        migrations.AlterField(
+            model_name="outbox",
+            name="queue",
+            field=models.CharField(
+                choices=[
+                    ("cache", "cache"),
+                    ("default", "default"),
+                    ("fanout", "fan-out"),
+                    ("graph", "graph database"),
+                    ("mail", "email"),
+                    ("webhooks", "webhooks"),
+                    ("archives", "archives"),
+                ],
+                max_length=20,
+                verbose_name="queue",
+            ),
+        ),
+    ]
