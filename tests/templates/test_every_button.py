@@ -13,7 +13,7 @@ from core.db import sql
 from feeds.posts.services.publishing import publish
 from tests.support import stores
 from tests.support.browser import PASSWORD, double_click
-from tests.support.people import Api, follow
+from tests.support.people import Api, follow, make_user
 from tests.templates.scene import MEMBER_PAGES, VISITOR_PAGES, set_the_scene, sign_in
 
 # What people do, by table, less what changes by itself.
@@ -21,15 +21,23 @@ FACTS = """
     follow follow_request block mute note dismissal post post_like bookmark follow_list list_member
     account oauth2_provider_accesstoken oauth2_provider_grant report account_emailaddress
     people_import notification invitation starter_pack pack_member announcement_dismissal decision
-    archive_export archive_import roster
+    archive_export archive_import roster announcement
 """
 NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
 HALF = MEMBER_PAGES.index("/@{me}/followers")
 # Each tab has a form of its own for these, so the stale one makes another, as it should.
-MAKERS = {"invitations", "roster", "new_token", "imports", "oauth/authorize"}
+MAKERS = {
+    "invitations",
+    "roster",
+    "new_token",
+    "imports",
+    "oauth/authorize",
+    "site_announcement_add",
+}
 # These change none of the facts, or are sent with nothing chosen or changed.
 IDLE = (
     r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
+    r"|archives|accounts/oidc/.*"
 )
 # Each of a page's distinct buttons, which is where it leads and what it says.
 BUTTONS = """() => [...document.querySelectorAll("button, input")].flatMap((each, place) => {
@@ -50,6 +58,7 @@ PREPARE = """async (button, typed) => {
         else if (/password[12]/.test(field.name)) field.value = `${typed.password} anew`;
         else if (field.type === "password") field.value = typed.password;
         else if (field.name in typed) field.value = typed[field.name];
+        else if (field.name === "username" && /username$/.test(location)) field.value = "typed";
         else if (field.name === "username") field.value ||= "typed";
     }
     button.scrollIntoView({block: "center"});
@@ -64,11 +73,9 @@ KEEP = """() => {
         return box.dispatchEvent(new Event("added", {bubbles: true}));
     });
 }"""
-TYPED = dict.fromkeys(
-    ["status", "title", "comment", "name", "names", "bio", "reason", "text"], "typed"
-)
+TYPED = dict.fromkeys(["status", "title", "comment", "name", "bio", "reason", "text"], "typed")
 TYPED |= {"password": PASSWORD, "email": "typed@example.com", "login": "a".ljust(30, "w")}
-TYPED |= {"daily_cap": "3", "members": "f".ljust(30, "w")}
+TYPED |= {"names": "typed@example.com", "daily_cap": "3", "members": "f".ljust(30, "w")}
 
 
 def facts():
@@ -170,7 +177,8 @@ def id_of(shown):
 @pytest.mark.long(120)
 @pytest.mark.parametrize("part", range(2))
 def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
-    scene, done = set_the_scene(), set()
+    scene, done, idle = set_the_scene(), set(), []
+    make_user(is_staff=True, is_superuser=True)  # The last one could not delete their account.
     cookie = {"name": "sessionid", "value": sign_in(scene.me).cookies["sessionid"].value}
     saved, page = SavedSite(), visit(viewport={"width": 1280, "height": 500})
     live, stale = Tab(page), Tab(page.context.new_page())
@@ -207,8 +215,10 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
             if shown and route != "delete_post":  # It takes more with it.
                 assert all(re.search(rf"\b{shown}\b", row) for _, row in effect), (where, effect)
             if is_member and not effect and (route, name) != ("oauth/authorize", ""):  # Deny
-                assert re.fullmatch(IDLE, route), where
+                idle.append(where)
 
+    unexpected = [(path, route) for path, route in idle if not re.fullmatch(IDLE, route)]
+    assert not unexpected, str(unexpected)
     assert len(done) > 60
 
 
