@@ -16,4 +16,4 @@ RUN python -c "from socialgraph.embedded import programs; assert programs.fetche
     && rm -rf $XDG_CACHE_HOME/rattler
 VOLUME /data
 EXPOSE 8000
-CMD ["granian", "--interface=asginl", "--http=1", "--no-ws", "--host=0.0.0.0", "--port=8000", "--workers=2", "--backpressure=10000", "--respawn-failed-workers", "socialgraph.asgi:application"]
+CMD ["python", "-m", "socialgraph.front", "--host=0.0.0.0"]

@@ -97,6 +97,10 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         _("send me a daily digest"),
         _("One email, on days with unread requests, mentions or new followers."),
     )
+    wants_reminders = _flag(
+        _("email me about unread mentions and requests"),
+        _("When one has been unread for ten minutes."),
+    )
     wants_announcements = _flag(
         _("send me announcements"), _("Those that the site's staff send by email."), default=True
     )

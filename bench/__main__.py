@@ -22,6 +22,8 @@ BENCHMARKS = {
     "hot": "reads at 1,000 and at 1,000,000 followers, and the slowest Redis command",
     "posting": "a post at 5, 5,000 and 1,000,000 followers, with no worker",
     "polling": "eight writers make 20,000 posts while readers poll by min_id",
+    "streams": "memory and the API's rate beside 5,000 streams, and a post's way to 1,000",
+    "live": "how soon an open page in Chromium changes, also after a crash",
     "stalls": "a reader's home beside endless bodies, and beside unfollows with the cache paused",
     "uploads": "a web process's memory under eight large uploads or imports at once",
     "buckets": "follows a second of one account, with one counter row and with buckets",

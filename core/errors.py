@@ -29,6 +29,12 @@ class TooMany(Refused):
     status = 429
 
 
+class Busy(Refused):
+    """The server cannot do it just now."""
+
+    status = 503
+
+
 class NotFound(Refused, Http404):
     """It does not exist, or this viewer may not know that it does."""
 

@@ -11,13 +11,14 @@ class Queue(models.TextChoices):
     MAIL = "mail", _("email")
     WEBHOOKS = "webhooks", _("webhooks")
     ARCHIVES = "archives", _("archives")
+    PUSH = "push", _("Web Push")
 
 
 class Outbox(models.Model):
     """Work that a committed write still owes. A row stays until its work is done.
 
-    On the cache queue, the payload lists the keys that the write outdated. On the others, it holds
-    the arguments of the named handler.
+    On the cache queue, the payload lists the keys that the write outdated, or holds its news. On
+    the others, it holds the arguments of the named handler.
     """
 
     account_id = models.BigIntegerField(_("account id"), help_text=_("0 for the site's own work."))

@@ -8,6 +8,8 @@ class FeedsConfig(AppConfig):
 
     def ready(self) -> None:
         import feeds.insights.jobs
+        import feeds.live.people
+        import feeds.live.posts
         import feeds.orm
         import feeds.posts.blurhashes
         import feeds.receivers  # noqa: F401

@@ -325,6 +325,7 @@ class Marker(Numbered):
         NOTIFICATIONS = "notifications", _("notifications")
         CLEARED = "cleared", _("notifications cleared")
         DIGEST = "digest", _("notifications mailed")
+        REMINDER = "reminder", _("notifications reminded of")
 
     account = owning_account(_("account"))
     timeline = models.CharField(_("timeline"), max_length=20, choices=Timeline)

@@ -13,6 +13,7 @@ from core import outbox
 from feeds import signals
 from feeds.insights.audience import request_sketches
 from feeds.models import OPEN, Post
+from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.notifications import jobs as notification_jobs
 from feeds.notifications.services import Kind, Outcome, mark_undone, note_answers, notify
 from feeds.posts import jobs as post_jobs
@@ -36,6 +37,12 @@ def count_and_deliver(*, post: Post, **kwargs: object) -> None:
     hot_posts.RECENT.forget([post.author_id])
     pull_list.forget()
     outbox.enqueue(fan_out, post_id=post.pk, author_id=post.author_id)
+    outbox.spread(PostPublished(post.pk))
+
+
+@receiver(signals.post_edited)
+def tell_streams_of_edit(*, post: Post, **kwargs: object) -> None:
+    outbox.spread(PostEdited(post.pk))
 
 
 @receiver([signals.post_published, signals.post_edited])
@@ -80,6 +87,7 @@ def uncount_and_withdraw(*, posts: Sequence[Post], **kwargs: object) -> None:
     account_counts.add([Change(id, posts=-number) for id, number in lost.items()])
     hot_posts.RECENT.forget(lost)
     pull_list.forget()
+    outbox.spread(*map(PostDeleted.of, posts))
     mark_undone(Kind.REPOST, [(p.author_id, p.original_id) for p in posts if p.original_id])
     if originals := [post.pk for post in posts if not post.original_id]:
         outbox.enqueue(notification_jobs.forget_posts, post_ids=originals)

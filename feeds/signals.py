@@ -22,3 +22,6 @@ unliked = Signal()
 
 # posts: one author's new rows, which stand below the newest and are not pushed.
 posts_backdated = Signal()
+
+# kind, notifications: for each new one, its recipient's id and its own. Nobody has judged them yet.
+notified = Signal()

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from feeds.insights import api as insights_api
 from feeds.insights.views import insights
+from feeds.live import api as live_api
 from feeds.media import api as media_api
 from feeds.notifications import api as notifications_api
 from feeds.notifications import views as notifications_views
@@ -28,6 +29,9 @@ status_api = [
     path("favourited_by", api.Likers.as_view()),
 ]
 api_routes: list[URLPattern | URLResolver] = [
+    path("streaming/health", live_api.health),
+    path("streaming", live_api.Streaming.as_view()),
+    path("streaming/<path:name>", live_api.Streaming.as_view()),
     path("timelines/home", timelines_api.Home.as_view()),
     path("timelines/mutuals", timelines_api.MutualsFeed.as_view()),
     path("timelines/public", timelines_api.PublicFeed.as_view()),

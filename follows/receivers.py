@@ -8,18 +8,24 @@ from django.dispatch import Signal, receiver
 from accounts.counts import services as counts
 from accounts.signals import account_state_changed
 from core import outbox
+from core.outbox.news import Gap
 from follows import signals
 from follows.discovery import replication
 from follows.index.updates import update_sets
 from follows.lists.services import leave_lists
+from follows.news import RelationshipChanged
 from follows.relations.jobs import apply_account_state
 from follows.relations.pairs import PAIRS, pair_of
 from follows.signals import FollowRow
 
 
 @receiver(signals.relationships_changed)
-def forget_pairs(*, keys: Sequence[tuple[int, int]], **kwargs: object) -> None:
+def forget_pairs_and_tell_streams(
+    *, keys: Sequence[tuple[int, int]], is_private: bool, **kwargs: object
+) -> None:
     PAIRS.forget(pair_of(*key) for key in keys)
+    told = keys if is_private else [*keys, *(key[::-1] for key in keys)]
+    outbox.spread(*(RelationshipChanged(*key) for key in told))
 
 
 @receiver([signals.followed, signals.unfollowed])
@@ -45,8 +51,9 @@ def take_off_lists(*, follows: Sequence[FollowRow], **kwargs: object) -> None:
 
 
 @receiver(signals.follows_imported)
-def rebuild_graph(**kwargs: object) -> None:
+def rebuild_graph_and_end_streams(**kwargs: object) -> None:
     outbox.enqueue(replication.rebuild)
+    outbox.spread(Gap())
 
 
 @receiver(account_state_changed)

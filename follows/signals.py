@@ -25,6 +25,7 @@ class FollowRow(NamedTuple):
 
 
 # keys: the two accounts of each follow, request, block, mute or note that came, went or changed.
+# is_private: whether only the first of them may know.
 relationships_changed = Signal()
 # follows: the rows that entered `follow`. quiet: true for imported or restored ones, which
 # bring no notification. Webhooks hear of them all the same.

@@ -13,4 +13,5 @@ import socialgraph.moderation.admin.posts
 import socialgraph.moderation.admin.reports
 import socialgraph.operations.account_admin
 import socialgraph.operations.reconcile.admin
-import socialgraph.portability.admin  # noqa: F401
+import socialgraph.portability.admin
+import socialgraph.push.admin  # noqa: F401

@@ -13,6 +13,7 @@ class SiteConfig(AppConfig):
     def ready(self) -> None:
         import socialgraph.celery
         import socialgraph.community.about.receivers
+        import socialgraph.community.announcements.live
         import socialgraph.community.announcements.services
         import socialgraph.community.digest.jobs
         import socialgraph.community.following
@@ -24,7 +25,9 @@ class SiteConfig(AppConfig):
         import socialgraph.portability.archives.jobs
         import socialgraph.portability.expiry
         import socialgraph.portability.export.jobs
-        import socialgraph.portability.people.jobs  # noqa: F401
+        import socialgraph.portability.people.jobs
+        import socialgraph.push.jobs
+        import socialgraph.push.receivers  # noqa: F401
         from socialgraph.moderation.group import create_group
 
         post_migrate.connect(create_group, sender=self)

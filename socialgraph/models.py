@@ -4,4 +4,5 @@ import socialgraph.community.models
 import socialgraph.integrations.models
 import socialgraph.moderation.models
 import socialgraph.operations.models
-import socialgraph.portability.models  # noqa: F401
+import socialgraph.portability.models
+import socialgraph.push.models  # noqa: F401

@@ -25,6 +25,7 @@ urlpatterns = [
     path("", include("socialgraph.moderation.urls")),
     path("", include("socialgraph.portability.urls")),
     path("", include("socialgraph.integrations.urls")),
+    path("", include("socialgraph.push.urls")),
     path("", include("socialgraph.operations.urls")),
     path("", include("socialgraph.api.urls")),
     path("admin/", admin.site.urls),

@@ -23,6 +23,8 @@ pytest_plugins = [
     "tests.support.jinja",
     "tests.support.mailbox",
     "tests.support.s3",
+    "tests.support.streams",
+    "tests.support.push_service",
 ]
 
 _relaxed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

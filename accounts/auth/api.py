@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest
@@ -18,25 +19,32 @@ _FOUND = "socialgraph.token"
 def token_of(request: HttpRequest) -> Token | None:
     """The request's token, if it has one that is good. It is looked up once."""
     if _FOUND not in request.META:
-        secret, actor = _secret(request), request.META.get("HTTP_X_ACT_AS")
-        if secret is None:
+        if (secret := secret_of(request)) is None:
             return None
-        is_key = secret.startswith(keys.PREFIX.encode())
-        request.META[_FOUND] = (
-            keys.find_key(secret, acting_as=actor) if is_key else find_token(secret)
-        )
+        request.META[_FOUND] = _find(secret, request.META.get("HTTP_X_ACT_AS"))
     token: Token | None = request.META[_FOUND]
     return token
 
 
-def _secret(request: HttpRequest) -> bytes | None:
+def token_check(request: HttpRequest) -> Callable[[], bool]:
+    """Says, at any later time, whether the request's token still stands for an account."""
+    secret, actor = secret_of(request) or b"", request.META.get("HTTP_X_ACT_AS")
+    return lambda: bool((token := _find(secret, actor)) and token.account_id)
+
+
+def secret_of(request: HttpRequest) -> bytes | None:
     scheme, _space, given = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
     return given.strip().encode(errors="replace") if scheme.lower() == "bearer" else None
 
 
+def _find(secret: bytes, actor: str | None) -> Token | None:
+    is_key = secret.startswith(keys.PREFIX.encode())
+    return keys.find_key(secret, acting_as=actor) if is_key else find_token(secret)
+
+
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Token, Token] | None:
-        if (secret := _secret(request)) is None:
+        if (secret := secret_of(request)) is None:
             return None
         if "HTTP_X_ACT_AS" in request.META and not secret.startswith(keys.PREFIX.encode()):
             raise Forbidden(_("X-Act-As needs a service key."))

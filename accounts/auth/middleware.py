@@ -7,6 +7,8 @@ from core.web.middleware import View
 from core.web.pages import refusal_past
 
 MONITORS = ("/healthz", "/readyz", "/metrics")
+# What a page asks by itself must use up neither pages nor presses.
+REPORTS = ("/seen", "/live", "/live/changes")
 IMAGES_PER_PAGE = 20
 
 
@@ -22,8 +24,8 @@ def limit_pages(get_response: View) -> View:
 
 
 def _rate(request: HttpRequest) -> rates.Rate:
-    """Presses, pages, images and reports of what was seen each have a count of their own."""
-    is_report = request.path_info == "/seen"  # Reading must use up neither pages nor presses.
+    """Presses, pages, images and each of `REPORTS` have a count of their own."""
+    is_report = request.path_info in REPORTS
     user, is_press = request.user, request.method not in ("GET", "HEAD") and not is_report
     if isinstance(user, User):
         if is_press:
@@ -32,7 +34,7 @@ def _rate(request: HttpRequest) -> rates.Rate:
     else:
         name, limit = rates.address_rate(request)
     if is_report:
-        return rates.Rate(f"seen:{name}", limit)
+        return rates.Rate(f"{request.path_info}:{name}", limit)
     if request.path_info.startswith("/media/"):
         return rates.Rate(f"images:{name}", IMAGES_PER_PAGE * limit)
     return rates.Rate(f"{'presses' if is_press else 'pages'}:{name}", limit)

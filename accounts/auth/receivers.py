@@ -2,14 +2,17 @@ from allauth.account.models import EmailAddress
 from allauth.account.signals import email_confirmed, password_reset
 from allauth.mfa.models import Authenticator
 from allauth.mfa.signals import authenticator_reset
+from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
+from django.http import HttpRequest
 from oauth2_provider.models import AccessToken
 
 from accounts.auth import access, addresses, alerts
 from accounts.auth.service_keys import ACTORS, KEYS, actor_name
 from accounts.auth.tokens import TOKENS
 from accounts.models import ServiceAccount, ServiceKey, User
+from accounts.news import AccessChanged, ServiceKeyChanged
 from accounts.signals import account_changed
 from core import outbox
 
@@ -19,12 +22,24 @@ def forget_token(*, instance: AccessToken, created: bool = False, **kwargs: obje
     if not created:
         with outbox.atomic(instance.user_id or outbox.SITE):
             TOKENS.forget([instance.token_checksum])
+            if instance.user_id:
+                outbox.spread(AccessChanged(instance.user_id))
 
 
 @receiver(account_changed)
 def forget_tokens_of_account(*, account_id: int, **kwargs: object) -> None:
     tokens = AccessToken.objects.filter(user_id=account_id)
     TOKENS.forget(tokens.values_list("token_checksum", flat=True))
+    outbox.spread(AccessChanged(account_id))
+
+
+@receiver(user_logged_out)
+def end_session(*, request: HttpRequest, user: User | None, **kwargs: object) -> None:
+    """Django deletes it only after this signal, which would be after the news."""
+    if user:
+        with outbox.atomic(user.pk):
+            request.session.delete()
+            outbox.spread(AccessChanged(user.pk))
 
 
 @receiver(email_confirmed)
@@ -70,6 +85,7 @@ def revoke_everything(*, user: User, **kwargs: object) -> None:
 def forget_key(*, instance: ServiceKey, **kwargs: object) -> None:
     with outbox.atomic(outbox.SITE):
         KEYS.forget([instance.checksum])
+        outbox.spread(ServiceKeyChanged(instance.pk))
 
 
 @receiver(account_changed)

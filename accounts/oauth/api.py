@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 from urllib.parse import urlencode, urlsplit
 
+import msgspec
 from django.db import transaction
 from django.utils.translation import gettext as _
 from oauth2_provider.generators import generate_client_secret
@@ -22,6 +23,7 @@ from core.api.views import ApiView, operation
 from core.errors import NotFound
 from core.parameters import Distinct, Parameters
 from core.text.lengths import MaxCharacters
+from core.web import vapid
 from core.web.rates import Rate
 
 MAX_REDIRECT_URIS = 10
@@ -37,7 +39,7 @@ class ApplicationEntity(Entity, kw_only=True):
     scopes: list[str]
     redirect_uris: list[str]
     redirect_uri: str
-    vapid_key: str = ""
+    vapid_key: str = msgspec.field(default_factory=vapid.public_key)
 
     @classmethod
     def of(cls, app: Application, **more: Any) -> Self:

@@ -14,7 +14,7 @@ SCOPES = {
     "read": _("Read everything that you can"),
     "write": _("Post, follow and change your account"),
     "follow": _("See and change whom you follow, block and mute"),
-    "push": _("Receive push notifications, which this site does not send"),
+    "push": _("Have your notifications pushed to it"),
     "profile": _("Read your profile"),
     "read:accounts": _("See profiles, and your own settings and insights"),
     "read:blocks": _("See whom you block"),

@@ -92,7 +92,7 @@ class PreferencesForm(SettingsForm):
 
     class Meta:
         model = User
-        fields = ["language", "time_zone", "wants_digest", "wants_announcements"]
+        fields = ["language", "time_zone", "wants_reminders", "wants_digest", "wants_announcements"]
 
 
 class RenameForm(forms.Form):

@@ -4,9 +4,11 @@ from allauth.account.models import EmailAddress
 from allauth.account.signals import email_confirmed
 from django.dispatch import receiver
 
+from accounts.news import AccountChanged
 from accounts.profiles.cache import ACCOUNTS
 from accounts.profiles.services import update_profile
-from accounts.signals import counts_changed
+from accounts.signals import account_changed, counts_changed
+from core import outbox
 
 
 @receiver(email_confirmed)
@@ -18,3 +20,9 @@ def allow_posting(*, email_address: EmailAddress, **kwargs: object) -> None:
 def forget_accounts(*, account_ids: Collection[int], **kwargs: object) -> None:
     """A cached account includes its counts."""
     ACCOUNTS.forget(account_ids)
+    outbox.spread(*map(AccountChanged, account_ids))
+
+
+@receiver(account_changed)
+def tell_pages(*, account_id: int, **kwargs: object) -> None:
+    outbox.spread(AccountChanged(account_id))

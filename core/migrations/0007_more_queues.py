@@ -19,6 +19,7 @@ class Migration(migrations.Migration):
                     ("mail", "email"),
                     ("webhooks", "webhooks"),
                     ("archives", "archives"),
+                    ("push", "Web Push"),
                 ],
                 max_length=20,
                 verbose_name="queue",

@@ -1,6 +1,7 @@
 """What a write owes to Redis and to the workers, stored in its own transaction.
 
-`writes` gathers it, `invalidations` applies what is owed to the cache, and `jobs` runs the rest.
+`writes` gathers it, `invalidations` applies what is owed to the cache, `news` tells the streams,
+and `jobs` runs the rest.
 """
 
 from core.outbox.jobs import AGAIN, Later, Postponed, handler
@@ -11,6 +12,7 @@ from core.outbox.writes import (
     invalidate,
     invalidate_streamed,
     mark_repeat,
+    spread,
     update,
 )
 
@@ -25,5 +27,6 @@ __all__ = [
     "invalidate",
     "invalidate_streamed",
     "mark_repeat",
+    "spread",
     "update",
 ]

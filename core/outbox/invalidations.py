@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from core.db import shards, sql
 from core.models import Outbox, Queue
+from core.outbox import news
 from core.redis import client
 from core.redis.calls import Call
 
@@ -27,15 +28,17 @@ _DELETE = """
 
 def pending_keys() -> set[str]:
     """The keys that committed writes have outdated, and may not have reached yet."""
-    payloads = Outbox.objects.filter(queue=Queue.CACHE).values_list("payload", flat=True)
+    rows = Outbox.objects.filter(queue=Queue.CACHE).exclude(handler=news.NEWS)
+    payloads = rows.values_list("payload", flat=True)
     return {key for keys in payloads.iterator() for key in keys}
 
 
 def replay() -> bool:
     """Apply one batch of pending rows, and say if that was all. Raises `Unavailable`."""
-    rows = list(Outbox.objects.filter(queue=Queue.CACHE).order_by("run_at")[:REPLAY_ROWS])
+    rows = list(Outbox.objects.filter(queue=Queue.CACHE).order_by("run_at", "pk")[:REPLAY_ROWS])
     if rows:
-        apply(rows, client.unlink({key for row in rows for key in row.payload}))
+        keys = {key for row in rows if row.handler != news.NEWS for key in row.payload}
+        apply(rows, client.unlink(keys))
     return len(rows) < REPLAY_ROWS
 
 
@@ -45,8 +48,10 @@ def replay_all() -> None:
 
 
 def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
-    """Make the calls that these rows ask for, and only then delete them."""
-    client.run(*calls)
+    """Make the calls that these rows ask for, then publish their news, and then delete them."""
+    if calls:
+        client.run(*calls)
+    news.publish(rows)
     for some in shards.per_shard(rows, lambda row: row.account_id):
         owners, ids = sql.id_columns((row.account_id, row.pk) for row in some)
         sql.prepared(_DELETE, {"ids": ids, "owners": owners})

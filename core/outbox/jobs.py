@@ -77,6 +77,8 @@ class Handler:
     """Whether it waits until its account has no job of another kind."""
     wakes_worker: bool = True
     """Whether a new job is announced to the workers, or waits for the sweep."""
+    delay_seconds: int = 0
+    """How long after its write a job comes into being."""
 
 
 def handler(
@@ -89,6 +91,10 @@ def handler(
         return _handlers[name]
 
     return register
+
+
+def delay_of(row: Outbox) -> int:
+    return _handlers[row.handler].delay_seconds if row.queue != Queue.CACHE else 0
 
 
 def due() -> QuerySet[Outbox]:

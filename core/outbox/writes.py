@@ -14,6 +14,7 @@ from core.batches import batched
 from core.db import sql
 from core.models import Outbox, Queue
 from core.outbox import holds, invalidations, jobs
+from core.outbox.news import News, rows_for
 from core.redis import client
 from core.redis.calls import Call
 
@@ -23,8 +24,10 @@ SITE = 0
 _INSERT = """
     INSERT INTO outbox
         (account_id, queue, handler, payload, created_at, run_at, failures, last_error)
-    SELECT (row->>0)::bigint, row->>1, row->>2, row->3, %(now)s, %(now)s, 0, ''
-    FROM jsonb_array_elements(%(rows)s::jsonb) AS row RETURNING id
+    SELECT (row->>0)::bigint, row->>1, row->>2, row->3, due_at, due_at, 0, ''
+    FROM jsonb_array_elements(%(rows)s::jsonb) AS row,
+    LATERAL (SELECT %(now)s::timestamptz + (row->>4)::int * interval '1 s') AS job (due_at)
+    RETURNING id
 """
 
 
@@ -33,6 +36,7 @@ class _Write:
     account_id: int
     stale_keys: set[str] = field(default_factory=set)
     updates: list[Call] = field(default_factory=list)
+    news: list[News] = field(default_factory=list)
     jobs: list[Outbox] = field(default_factory=list)
     is_repeat: bool = False
     has_streamed_keys: bool = False
@@ -52,13 +56,15 @@ def atomic(account_id: int) -> Iterator[None]:
     What they record is stored by one INSERT at the end of the block, under `account_id`. After the
     commit, and before the caller goes on, it is applied to the cache and a worker is woken.
     """
-    write = _Write(account_id)
+    write, outer = _Write(account_id), _current.get(None)
     token = _current.set(write)
     try:
         with transaction.atomic():
             yield
+            if outer:  # News must not overtake the outer write's invalidations.
+                outer.news, write.news = outer.news + write.news, []
             keys = write.stale_keys.union(*(call.keys for call in write.updates))
-            cache_rows = list(write.cache_rows(keys))
+            cache_rows = [*write.cache_rows(keys), *rows_for(account_id, write.news)]
             _insert([*cache_rows, *write.jobs])
             transaction.on_commit(lambda: _after_commit(write, cache_rows), robust=True)
     finally:
@@ -79,6 +85,11 @@ def invalidate_streamed(keys: Iterable[str]) -> None:
 def update(call: Call) -> None:
     """Change keys in place. That is only a short cut: a replay deletes them instead."""
     _current.get().updates.append(call)
+
+
+def spread(*news: News) -> None:
+    """Tell every web process, for its streams."""
+    _current.get().news += news
 
 
 def enqueue(handler: jobs.Handler, **payload: Any) -> None:
@@ -102,7 +113,7 @@ def mark_repeat() -> None:
 def _insert(rows: Sequence[Outbox]) -> None:
     """As `bulk_create`, with which a follow is 11% slower in `bin/bench peers`."""
     if rows:
-        values = [(row.account_id, row.queue, row.handler, row.payload) for row in rows]
+        values = [(r.account_id, r.queue, r.handler, r.payload, jobs.delay_of(r)) for r in rows]
         ids = sql.prepared(_INSERT, {"rows": json.dumps(values), "now": timezone.now()})
         for row, (id,) in zip(rows, sorted(ids), strict=True):  # Shards answer in any order.
             row.pk = id
@@ -110,12 +121,12 @@ def _insert(rows: Sequence[Outbox]) -> None:
 
 def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:
     try:
-        if cache_rows:
-            invalidations.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
-        # See `mark_repeat`. A write that changed nothing may always be one.
         if write.has_streamed_keys:
             invalidations.replay_all()
-        elif (write.is_repeat or not cache_rows) and not invalidations.replay():
+        elif cache_rows:
+            invalidations.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
+        # See `mark_repeat`. A write that changed nothing may always be one.
+        if (write.is_repeat or not cache_rows) and not invalidations.replay():
             holds.hold_answer()
     except client.Unavailable:
         holds.hold_answer()

@@ -74,6 +74,11 @@ def lookups() -> tuple[int, int]:
     return sum(map(int, hits)), sum(map(int, misses))
 
 
+def spare_connection() -> Any:
+    """One more, to the server that takes the calls which have no key. Raises `Unavailable`."""
+    return _ask(lambda cache: cache.primaries()[0].new_connection())
+
+
 def has_failed_since(moment: float) -> bool:
     return _failed_at >= moment
 

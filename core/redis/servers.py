@@ -7,6 +7,7 @@ of these changes the run id or the node's epoch, and so hides every key from bef
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 import hiredis
@@ -35,11 +36,15 @@ class Server:
 
     def __init__(self, **address: str | int) -> None:
         """The one that `CACHE_URL` names, or another of its cluster, by host and port."""
-        pool = get_redis_connection("redis").connection_pool
-        self.connection = pool.connection_class(**{**pool.connection_kwargs, **address})
+        self._address = address
+        self.connection = self.new_connection()
         self.prefix = ""
         self.epoch: int | None = None
         """Only a cluster's node has one."""
+
+    def new_connection(self) -> Any:
+        pool = get_redis_connection("redis").connection_pool
+        return pool.connection_class(**{**pool.connection_kwargs, **self._address})
 
     def connect(self) -> None:
         if self.connection.is_connected:
@@ -72,6 +77,12 @@ class Server:
 
     def primaries(self) -> list["Server"]:
         return [self]
+
+
+@cache
+def channel_name() -> str:
+    """Unlike a key, a channel is shared by all of a server's databases, and so by their sites."""
+    return f"news:{get_redis_connection('redis').connection_pool.connection_kwargs.get('db', 0)}"
 
 
 def _packed(calls: Sequence[Call], prefix: str) -> Iterator[bytearray]:

@@ -33,7 +33,8 @@ def tell_subscribers(progress: int | None, *, post_id: int) -> int | None:
         return None
     batch = subscribers(post.author_id, after=progress or 0)
     untold = set(batch.values()) - addressee_ids(post)
-    notify(Kind.POST, ((post.author_id, id) for id in untold), post_id)
+    with outbox.atomic(post.author_id):
+        notify(Kind.POST, ((post.author_id, id) for id in untold), post_id)
     return max(batch) if len(batch) == BATCH else None
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.profiles.selectors import account_by_id
+from accounts.profiles.selectors import account_by_id, accounts_by_id
 from core.db.paging import Cursor, Page, Pager
 from core.errors import NotFound
 from feeds.models import Marker
@@ -39,14 +39,14 @@ def notifications(
     return _page(rows_of(recipient_id), up_to_committed(recipient_id, cursor), which)
 
 
-def undigested(
-    recipient_id: int, limit: int, which: NotificationFilter
+def unmailed(
+    recipient_id: int, marker: str, limit: int, which: NotificationFilter
 ) -> Page[LoadedNotification]:
-    """Those that are unread, and were in no earlier digest."""
+    """Those that are unread, and stand above the marker of a kind of mail."""
     with transaction.atomic():
         cursor = up_to_committed(recipient_id, Cursor(limit))
-        transaction.set_rollback(True)  # Or its lock would last for the whole batch of digests.
-    return _page(rows_of(recipient_id, [Timeline.NOTIFICATIONS, Timeline.DIGEST]), cursor, which)
+        transaction.set_rollback(True)  # Or its lock would last until the mail has gone.
+    return _page(rows_of(recipient_id, [Timeline.NOTIFICATIONS, marker]), cursor, which)
 
 
 def unread(recipient_id: int, cursor: Cursor, which: NotificationFilter = ALL) -> list[Row]:
@@ -57,10 +57,19 @@ def unread(recipient_id: int, cursor: Cursor, which: NotificationFilter = ALL) -
 
 def one_notification(recipient_id: int, notification_id: int) -> LoadedNotification:
     """Raises `NotFound`."""
-    only = Cursor(1, max_id=notification_id + 1, since_id=notification_id - 1)
-    for found in notifications(recipient_id, only):
+    if found := notification_if_shown(recipient_id, notification_id):
         return found
     raise no_such_notification()
+
+
+def notification_if_shown(
+    recipient_id: int, notification_id: int, above: Collection[str] = ()
+) -> LoadedNotification | None:
+    """If its recipient is present and would be shown it now, and it stands above these markers."""
+    if not accounts_by_id([recipient_id]):
+        return None
+    only = Cursor(1, max_id=notification_id + 1, since_id=notification_id - 1)
+    return next(iter(_page(rows_of(recipient_id, above), only, ALL)), None)
 
 
 def no_such_notification() -> NotFound:

@@ -10,8 +10,10 @@ from core import outbox
 from core.db import locks, sql
 from core.db.paging import MAX_ID
 from feeds.models import Marker, Notification
+from feeds.news import Notified, UnreadChanged
 from feeds.notifications.rows import Group, last_committed_id
 from feeds.notifications.selectors import no_such_notification
+from feeds.signals import notified
 from feeds.timelines.markers.services import save_marker
 
 Kind = Notification.Kind
@@ -30,6 +32,7 @@ _RECORD = f"""
     AS told (actor_id, recipient_id)
     WHERE pg_advisory_xact_lock_shared({locks.NOTIFICATIONS}, hashint8(recipient_id)) IS NOT NULL
     ON CONFLICT (actor_id, recipient_id, kind, post_id) DO UPDATE SET {{change}}
+    RETURNING recipient_id, id, created_at = now()
 """
 _AGAIN = "is_undone = false WHERE old.is_undone"
 _ALWAYS = "id = excluded.id, created_at = now(), is_dismissed = false, outcome = ''"
@@ -45,29 +48,46 @@ _UNDO = """
     JOIN post ON post.id = post_id
     WHERE (notification.actor_id, recipient_id, kind, notification.post_id)
         = (act.actor_id, post.author_id, %s, act.post_id)
+    RETURNING recipient_id
 """
 
 
 def notify(kind: Kind, pairs: Iterable[tuple[int, int]], post_id: int = 0) -> None:
-    """Each of `pairs` is an actor's id and a recipient's. Nobody is told of their own act."""
+    """Each of `pairs` is an actor's id and a recipient's. Call it inside a write.
+
+    Nobody is told of their own act.
+    """
     if told := sorted({pair for pair in pairs if pair[0] != pair[1]}):
         actors, recipients = sql.id_columns(told)
         values = {"actors": actors, "recipients": recipients, "quiet": QUIET_TIME}
         statement = _RECORD.format(change=_AGAIN if post_id else _ANEW)
-        sql.prepared(statement, {"kind": kind.value, "post_id": post_id, **values})
+        _tell(kind, sql.prepared(statement, {"kind": kind.value, "post_id": post_id, **values}))
 
 
 def notify_from_site(kind: Kind, recipient_ids: Iterable[int]) -> None:
     """It takes the place of their last one of its kind, and leads to a page that has them all."""
     if ids := sorted(set(recipient_ids)):
         values = {"actors": sql.id_array(ids), "recipients": sql.id_array(ids), "post_id": 0}
-        sql.prepared(_RECORD.format(change=_ALWAYS), {"kind": kind.value, **values})
+        with outbox.atomic(outbox.SITE):
+            _tell(
+                kind, sql.prepared(_RECORD.format(change=_ALWAYS), {"kind": kind.value, **values})
+            )
+
+
+def _tell(kind: Kind, recorded: Collection[tuple[int, int, bool]]) -> None:
+    """Each is a recipient's id, the notification's, and whether it is new rather than back."""
+    outbox.spread(
+        *(Notified(to, id) if is_new else UnreadChanged(to) for to, id, is_new in recorded)
+    )
+    if new := [(to, id) for to, id, is_new in recorded if is_new]:
+        notified.send(Notification, kind=kind, notifications=new)
 
 
 def mark_undone(kind: Kind, acts: Collection[tuple[int, int]]) -> None:
     """Each of `acts` is an actor's id and a post's. Of a deleted post, there is nothing to mark."""
     if acts:
-        sql.execute(_UNDO, [*sql.columns(acts), kind.value])
+        undone = sql.rows(_UNDO, [*sql.columns(acts), kind.value])
+        outbox.spread(*(UnreadChanged(id) for (id,) in undone))
 
 
 def note_answers(keys: Collection[tuple[int, int]], outcome: str) -> None:
@@ -77,17 +97,18 @@ def note_answers(keys: Collection[tuple[int, int]], outcome: str) -> None:
 
 def dismiss(*, recipient_id: int, which: int | Group) -> None:
     """Remove one notification, given its id, or a group. Raises `NotFound`."""
-    if isinstance(which, Group):
-        end = min(datetime.combine(which.day, time.max, UTC), datetime.now(UTC)).isoformat()
-        group = which._asdict() | {"day": which.day.isoformat()}
-        if not _members(recipient_id, end, **group).exists():
-            raise no_such_notification()
-        with outbox.atomic(recipient_id):
+    own = Notification.objects.filter(recipient_id=recipient_id)
+    with outbox.atomic(recipient_id):
+        if isinstance(which, Group):
+            end = min(datetime.combine(which.day, time.max, UTC), datetime.now(UTC)).isoformat()
+            group = which._asdict() | {"day": which.day.isoformat()}
+            if not _members(recipient_id, end, **group).exists():
+                raise no_such_notification()
             outbox.enqueue(dismiss_group, account_id=recipient_id, end=end, **group)
-    elif not Notification.objects.filter(recipient_id=recipient_id, pk=which).update(
-        is_dismissed=True
-    ):
-        raise no_such_notification()
+        elif own.filter(pk=which).update(is_dismissed=True):
+            outbox.spread(UnreadChanged(recipient_id))
+        else:
+            raise no_such_notification()
 
 
 @outbox.handler("feeds.dismiss_group", inline_batches=2)
@@ -95,7 +116,9 @@ def dismiss_group(progress: str | None, *, account_id: int, end: str, **group: A
     """Latest first. `progress` is the time that it has come down to."""
     members = _members(account_id, progress or end, **group).filter(is_dismissed=False)
     batch = dict(members.order_by("-created_at").values_list("pk", "created_at")[:BATCH])
-    Notification.objects.filter(pk__in=batch).update(is_dismissed=True)
+    with outbox.atomic(account_id):
+        Notification.objects.filter(pk__in=batch).update(is_dismissed=True)
+        outbox.spread(UnreadChanged(account_id))
     return min(batch.values()).isoformat() if len(batch) == BATCH else None
 
 

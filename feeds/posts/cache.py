@@ -42,6 +42,11 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
     def is_open(self) -> bool:
         return self.visibility in OPEN
 
+    @property
+    def stamp(self) -> str:
+        """It changes when a page should show the post anew."""
+        return f"{self.edited_at.timestamp() * 1e6 if self.edited_at else 0:.0f}.{self.reply_count}"
+
     def addresses(self, account_id: int | None) -> bool:
         """Whether it mentions or answers this account."""
         return account_id is not None and (

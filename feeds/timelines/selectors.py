@@ -1,6 +1,6 @@
 """The feeds. Each names its candidates and its rules, and `read_page` does the rest."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -12,7 +12,7 @@ from core.db.paging import Cursor, Page, Window
 from core.text.tokens import hashtags, tag_name
 from feeds.models import IN_PUBLIC_FEED, Bookmark, Hashtag, Like, Post
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.selectors.reading import Candidates, keep, read_page
+from feeds.posts.selectors.reading import Candidates, Rule, keep, read_page
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
 from feeds.posts.selectors.visibility import visible_original
 from feeds.timelines import rules
@@ -48,28 +48,39 @@ class FeedFilter:
 
 
 EVERYTHING = FeedFilter()
-_HOME_RULES = (keep(rules.belongs_in_home), partial(without_repeats, rules.belongs_in_home))
+HOME_RULES = (keep(rules.belongs_in_home), partial(without_repeats, rules.belongs_in_home))
+MUTUALS_RULES = (keep(rules.is_from_mutual), *HOME_RULES)
+
+
+def list_rules(follow_list: FollowList, members: Set[int] | None = None) -> tuple[Rule, ...]:
+    ids = member_ids(follow_list) if members is None else members
+    rule = partial(rules.belongs_in_list, follow_list, ids)
+    return keep(rule), partial(without_repeats, rule)
+
+
+def open_rules(only: FeedFilter) -> tuple[Rule, ...]:
+    """Of the public feed, and of a hashtag's."""
+    return keep(rules.involves_nobody_muted), keep(only)
 
 
 def home_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """The posts of the reader and of everyone they follow now, to any depth."""
-    return read_page(reader_id, cursor, _by_own_id(HomeCandidates(reader_id)), *_HOME_RULES)
+    return read_page(reader_id, cursor, _by_own_id(HomeCandidates(reader_id)), *HOME_RULES)
 
 
 def mutuals_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Home, less the posts of those who do not follow back."""
     mutual_ids = Followers(reader_id).probe(unmuted_followee_ids(reader_id)).values()
     candidates = _by_own_id(partial(post_ids_by, [reader_id, *mutual_ids]))
-    return read_page(reader_id, cursor, candidates, keep(rules.is_from_mutual), *_HOME_RULES)
+    return read_page(reader_id, cursor, candidates, *MUTUALS_RULES)
 
 
 def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[LoadedPost]:
     """What home would be if its reader followed only the list's members."""
     reader_id, members = follow_list.owner_id, member_ids(follow_list)
     author_ids = members.intersection([reader_id, *unmuted_followee_ids(reader_id)])
-    rule = partial(rules.belongs_in_list, follow_list, members)
     candidates = _by_own_id(partial(post_ids_by, author_ids))
-    return read_page(reader_id, cursor, candidates, keep(rule), partial(without_repeats, rule))
+    return read_page(reader_id, cursor, candidates, *list_rules(follow_list, members))
 
 
 def profile_feed(
@@ -86,7 +97,7 @@ def public_feed(
 ) -> Page[LoadedPost]:
     """Public posts, without reposts or replies to others."""
     candidates = _posts(Post.objects.filter(IN_PUBLIC_FEED))
-    return read_page(viewer_id, cursor, candidates, keep(rules.involves_nobody_muted), keep(only))
+    return read_page(viewer_id, cursor, candidates, *open_rules(only))
 
 
 def tag_feed(
@@ -97,7 +108,7 @@ def tag_feed(
         return Page([])
     post_ids = Hashtag.objects.values_list("post_id", flat=True)
     candidates = _by_own_id(lambda window: window.select(post_ids, by="post_id", name=name))
-    return read_page(viewer_id, cursor, candidates, keep(rules.involves_nobody_muted), keep(only))
+    return read_page(viewer_id, cursor, candidates, *open_rules(only))
 
 
 def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[LoadedPost]:

@@ -13,7 +13,8 @@ from follows.lists.selectors import own_list
 @member_page
 def mutuals(request: HttpRequest) -> HttpResponse:
     page = selectors.mutuals_feed(signed_in_id(request), page_cursor(request))
-    return _render(request, _("Mutuals"), page, hint=_("Follow back someone who follows you."))
+    hint = _("Follow back someone who follows you.")
+    return _render(request, _("Mutuals"), page, hint, stream="mutuals")
 
 
 @member_page
@@ -21,7 +22,7 @@ def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
     own = own_list(signed_in_id(request), list_id)
     page = selectors.list_feed(own, page_cursor(request))
     hint = _("Add people from the menu on their profiles.")
-    return _render(request, own.title, page, list_id=list_id, hint=hint)
+    return _render(request, own.title, page, hint, stream="list", list=list_id)
 
 
 @member_page
@@ -39,17 +40,19 @@ def bookmarks(request: HttpRequest) -> HttpResponse:
 @public_page
 def public(request: HttpRequest) -> HttpResponse:
     page = selectors.public_feed(request.user.pk, page_cursor(request))
-    return _render(request, _("Everyone"), page)
+    return _render(request, _("Everyone"), page, stream="public")
 
 
 @public_page
 def tag(request: HttpRequest, name: str) -> HttpResponse:
     page = selectors.tag_feed(request.user.pk, name, page_cursor(request))
-    return _render(request, f"#{name[:MAX_TAG_LENGTH]}", page)
+    name = name[:MAX_TAG_LENGTH]
+    return _render(request, f"#{name}", page, stream="hashtag", tag=name)
 
 
 def _render(
-    request: HttpRequest, title: str, page: Page[LoadedPost], hint: str = "", list_id: int = 0
+    request: HttpRequest, title: str, page: Page[LoadedPost], hint: str = "", **stream: object
 ) -> HttpResponse:
-    context = {"title": title, "page": page, "hint": hint, "list_id": list_id}
+    """`stream` names the one that has this feed's new posts, as the streaming API does."""
+    context = {"title": title, "page": page, "hint": hint, "stream": stream}
     return render(request, "feeds/timelines/feed.html", context)

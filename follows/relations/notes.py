@@ -32,5 +32,5 @@ def set_note(*, account_id: int, target_id: int, text: str) -> bool:
         if changed := note.text != text:
             note.text = text
             note.save_row()
-            relationships_changed.send(Note, keys=[key])
+            relationships_changed.send(Note, keys=[key], is_private=True)
         return changed

@@ -54,7 +54,7 @@ def mute(
         if _add(Mute(**accounts, **terms)):
             return True
         if changed := Mute.objects.filter(**accounts).exclude(**terms).update(**terms):
-            relationships_changed.send(Mute, keys=[(account_id, target_id)])
+            relationships_changed.send(Mute, keys=[(account_id, target_id)], is_private=True)
         return bool(changed)
 
 
@@ -68,7 +68,9 @@ def delete_rows(wanted: QuerySet[Any]) -> bool:
         return False
     model = wanted.model
     model.rows.filter(pk__in=[row.pk for row in found]).delete()
-    relationships_changed.send(model, keys=[row.key for row in found])
+    relationships_changed.send(
+        model, keys=[row.key for row in found], is_private=model is not Block
+    )
     for row in found if model is Block else ():
         unblocked.send(Block, account_id=row.account_id, target_id=row.target_id)
     return True
@@ -89,7 +91,7 @@ def _add(row: Restriction) -> bool:
         message = _("An account can have %(limit)d blocks and mutes at most, together.")
         raise Refused(message, limit=limit)
     row.save_row()
-    relationships_changed.send(type(row), keys=[key])
+    relationships_changed.send(type(row), keys=[key], is_private=not isinstance(row, Block))
     return True
 
 

@@ -55,7 +55,7 @@ def insert(
 def update(model: type[AbstractFollow], key: FollowKey, options: Mapping[str, Any]) -> bool:
     row = model._default_manager.filter(follower_id=key[0], followee_id=key[1])
     if changed := bool(options and row.exclude(**options).update(**options)):
-        signals.relationships_changed.send(model, keys=[key])
+        signals.relationships_changed.send(model, keys=[key], is_private=True)
     return changed
 
 
@@ -99,7 +99,9 @@ def move(
 
 def _announced(changed: Iterable[tuple[int, ...]]) -> list[FollowRow]:
     if follows := [FollowRow(*row) for row in changed]:
-        signals.relationships_changed.send(AbstractFollow, keys=[row.key for row in follows])
+        signals.relationships_changed.send(
+            AbstractFollow, keys=[row.key for row in follows], is_private=False
+        )
     return follows
 
 

@@ -11,7 +11,7 @@ from accounts.profiles.selectors import accounts_by_id
 from core.cache.values import Fetched, fetch
 from core.db.paging import Cursor, Page, Pager, Window
 from follows.models import Block, Follow, FollowRequest, Mute
-from follows.relations.pairs import PAIRS, OneWayRelationship, both_ways, pairs_with
+from follows.relations.pairs import PAIRS, OneWayRelationship, Pair, both_ways, pair_of, pairs_with
 
 UNRELATED = OneWayRelationship()
 REQUESTS_COUNTED = 100
@@ -75,6 +75,21 @@ def relationships_by_id(
     return relationships(viewer_id, accounts.values(), fetched)
 
 
+def relationships_of_each(
+    viewer_ids: Collection[int], account_ids: Collection[int]
+) -> dict[int, dict[int, Relationship]]:
+    """As `relationships_by_id` with the suspended, for many viewers in the trips of one."""
+    accounts = accounts_by_id(account_ids, with_suspended=True)
+    found = PAIRS.get_many(pair for id in viewer_ids for pair in pairs_with(id, accounts).values())
+    return {
+        viewer_id: {
+            id: Relationship(account, *_from_side_of(viewer_id, id, found))
+            for id, account in accounts.items()
+        }
+        for viewer_id in viewer_ids
+    }
+
+
 def page_of_accounts(
     viewer_id: int | None, cursor: Cursor, candidates: Callable[[Window], Mapping[int, int]]
 ) -> Page[Relationship]:
@@ -125,3 +140,10 @@ def unmuted_followee_ids(account_id: int) -> list[int]:
 
 def lasting_mutes() -> QuerySet[Mute]:
     return Mute.objects.exclude(expires_at__lte=timezone.now())
+
+
+def _from_side_of(
+    viewer_id: int, other_id: int, pairs: Mapping[Pair, tuple[OneWayRelationship, ...]]
+) -> tuple[OneWayRelationship, ...]:
+    ways = pairs.get(pair_of(viewer_id, other_id), ())
+    return ways if viewer_id < other_id else ways[::-1]

@@ -68,7 +68,6 @@ FEATURES = {
     "muting a thread": ("", "", f"{STATUS}/mute {STATUS}/unmute"),
     "pinned posts": ("", "", f"{STATUS}/pin {STATUS}/unpin"),
     "polls": ("", "", "v1/polls/<path:rest>"),
-    "push notifications": ("", "", "v1/push/subscription"),
     "reacting to an announcement": ("", "", "v1/announcements/<id:id>/reactions/<path:rest>"),
     "scheduled posts": ("", "v1/scheduled_statuses", "v1/scheduled_statuses/<path:rest>"),
     "removing a picture through the API": ("", "", "v1/profile/avatar v1/profile/header"),

@@ -1,17 +1,48 @@
 """Mail from the site to its members."""
 
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from django.conf import settings
 from django.core import signing
 from django.urls import reverse
 from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from accounts.auth.addresses import confirmed
 from accounts.models import User
 
-# For each kind of mail that one can do without: the column that says so, and its links' salt.
-OPTIONAL = {"wants_digest": "site.digest", "wants_announcements": "site.announcements"}
+
+class OptionalMail(NamedTuple):
+    salt: str
+    """Of its unsubscribe links."""
+    title: StrOrPromise
+    stop: StrOrPromise
+    stopped: StrOrPromise
+
+
+# By the column that says whether an account wants it.
+OPTIONAL = {
+    "wants_digest": OptionalMail(
+        "site.digest",
+        _("Daily digest"),
+        _("Stop sending me digests"),
+        _("You will get no more digests."),
+    ),
+    "wants_reminders": OptionalMail(
+        "site.reminders",
+        _("Unread mentions and requests"),
+        _("Stop sending me these"),
+        _("You will get no more of these by email."),
+    ),
+    "wants_announcements": OptionalMail(
+        "site.announcements",
+        _("Announcements"),
+        _("Stop sending me announcements"),
+        _("You will get no more announcements by email."),
+    ),
+}
 
 
 def readers(users: Collection[User]) -> Iterator[tuple[User, str]]:
@@ -29,7 +60,7 @@ def link(page: str, *arguments: object) -> str:
 
 
 def unsubscribe_link(column: str, account_id: int) -> str:
-    return link("unsubscribe", signing.Signer(salt=OPTIONAL[column]).sign(str(account_id)))
+    return link("unsubscribe", signing.Signer(salt=OPTIONAL[column].salt).sign(str(account_id)))
 
 
 def unsubscribe_headers(address: str) -> dict[str, str]:
@@ -41,9 +72,9 @@ def unsubscribe_headers(address: str) -> dict[str, str]:
 
 def subscription(signed_id: str) -> tuple[str, int] | None:
     """The column and the account that an unsubscribe link is for."""
-    for column, salt in OPTIONAL.items():
+    for column, kind in OPTIONAL.items():
         try:
-            return column, int(signing.Signer(salt=salt).unsign(signed_id))
+            return column, int(signing.Signer(salt=kind.salt).unsign(signed_id))
         except signing.BadSignature:
             continue
     return None

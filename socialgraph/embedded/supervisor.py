@@ -22,33 +22,20 @@ PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
 # Each worker's queues. They are apart so that a large fan-out or a slow receiver delays
 # nothing else.
-WORKERS = ("default,graph", "fanout", "mail,webhooks,archives")
+WORKERS = ("default,graph", "fanout", "mail,webhooks,archives,push")
 POOLS = {
     # One process keeps the cache busy while the other is in SQL.
     "fanout": ["--concurrency=2"],
     # Its jobs wait on other servers or take long, so each has a thread.
-    "mail,webhooks,archives": ["--pool=threads", "--concurrency=12"],
+    "mail,webhooks,archives,push": ["--pool=threads", "--concurrency=12"],
 }
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
 
 def web_command(port: int, workers: int = WEB_WORKERS) -> list[str]:
-    return [
-        *PYTHON,
-        "granian",
-        "--interface=asginl",
-        "--http=1",
-        "--no-ws",
-        f"--host={LOOPBACK}",
-        f"--port={port}",
-        f"--workers={workers}",
-        "--backpressure=10000",  # Connections to each process.
-        "--respawn-failed-workers",
-        "--workers-kill-timeout=3",
-        "--log-level=error",
-        "socialgraph.asgi:application",
-    ]
+    where = [f"--host={LOOPBACK}", f"--port={port}"]
+    return [*PYTHON, "socialgraph.front", *where, f"--workers={workers}"]
 
 
 def worker_command(*queues: str) -> list[str]:

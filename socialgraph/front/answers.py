@@ -19,7 +19,7 @@ CHUNK_BYTES = 256 * 1024
 async def answer(django: WSGIHandler, environ: dict[str, Any], pool: Executor, send: Send) -> None:
     """A download is made a chunk at a time, each when the client is ready for it."""
     on_thread = asyncio.get_running_loop().run_in_executor
-    response, headers, hold = await on_thread(pool, _call, django, environ)
+    response, headers, hold = await on_thread(pool, call, django, environ)
     if (seconds := hold.until - time.monotonic()) > 0:
         await asyncio.sleep(seconds)
     await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
@@ -35,7 +35,7 @@ async def answer(django: WSGIHandler, environ: dict[str, Any], pool: Executor, s
         await on_thread(pool, response.close)
 
 
-def _call(django: WSGIHandler, environ: dict[str, Any]) -> tuple[Any, Headers, holds.Hold]:
+def call(django: WSGIHandler, environ: dict[str, Any]) -> tuple[Any, Headers, holds.Hold]:
     headers: Headers = []
 
     def start_response(status: str, named: list[tuple[str, str]], *_: Any) -> Any:

@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 from functools import cache
+from pathlib import Path
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -51,8 +52,18 @@ def metrics(request: HttpRequest) -> HttpResponse:
         raise Http404
     registry = CollectorRegistry()
     registry.register(_Backing())
-    MultiProcessCollector(registry, os.environ["PROMETHEUS_MULTIPROC_DIR"])  # type: ignore[no-untyped-call]
+    _forget_ended_processes(folder := Path(os.environ["PROMETHEUS_MULTIPROC_DIR"]))
+    MultiProcessCollector(registry, folder)  # type: ignore[no-untyped-call]
     return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+
+
+def _forget_ended_processes(folder: Path) -> None:
+    """Or the streams of one that was killed would count as open."""
+    for file in folder.glob("gauge_livesum_*.db"):
+        try:
+            os.kill(int(file.stem.rpartition("_")[2]), 0)
+        except ProcessLookupError:
+            file.unlink(missing_ok=True)
 
 
 @cache

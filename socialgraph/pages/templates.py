@@ -8,12 +8,17 @@ from markupsafe import Markup
 from accounts.models import Visibility
 from accounts.profiles.entities import bio_html
 from core.web import templates
+from feeds.notifications import wording
 from feeds.posts.text import as_html
 
 
 def environment(**options: Any) -> jinja2.Environment:
     made = templates.environment(**options)
-    made.globals["VISIBILITIES"] = dict(Visibility.choices)
+    made.globals |= {
+        "VISIBILITIES": dict(Visibility.choices),
+        "notification_address": wording.address,
+        "notification_sentence": wording.sentence,
+    }
     made.filters |= {  # Both functions escape all of the text.
         "linked": lambda text: Markup(bio_html(text, "")),
         "content": lambda post: Markup(as_html(post.row.text, post.mentions, "")),

@@ -7,7 +7,7 @@ from follows.index import selectors as lists
 from follows.relations import selectors as relations
 from socialgraph.pages.search import api as search_api
 from socialgraph.pages.search import views as search_views
-from socialgraph.pages.views import home, profiles, reading
+from socialgraph.pages.views import home, live, profiles, reading
 from socialgraph.pages.views.profiles import own_list
 
 
@@ -33,7 +33,8 @@ urlpatterns = [
     path("api/v2/search", search_api.Search.as_view()),
     path("search", search_views.search, name="search"),
     path("search/mentions", search_views.complete_mention, name="complete_mention"),
-    path("new_posts", home.new_posts, name="new_posts"),
+    path("live", live.connect),
+    path("live/changes", live.changes),
     path("seen", reading.seen, name="seen"),
     path("skip_to/<id:post_id>", home.skip_to, name="skip_to"),
     path("settings", login_required(plain_page("pages/settings.html")), name="settings"),

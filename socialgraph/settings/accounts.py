@@ -50,6 +50,7 @@ SOCIALACCOUNT_REQUESTS_TIMEOUT = 3
 ALLAUTH_TRUSTED_PROXY_COUNT = SOCIALGRAPH_PROXIES
 PASSWORD_HASHERS = [*global_settings.PASSWORD_HASHERS, "accounts.auth.hashers.RandomSecretHasher"]
 OAUTH2_PROVIDER_APPLICATION_MODEL = "oauth2_provider.Application"
+OAUTH2_PROVIDER_ACCESS_TOKEN_MODEL = "oauth2_provider.AccessToken"
 OAUTH2_PROVIDER = {
     "OAUTH2_SERVER_CLASS": "accounts.oauth.server.Server",
     "OAUTH2_VALIDATOR_CLASS": "accounts.oauth.server.Validator",

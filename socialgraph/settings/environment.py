@@ -2,6 +2,7 @@
 
 import re
 from calendar import monthrange
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, cast
 
@@ -50,6 +51,13 @@ def origin(name: str, default: str) -> str:
             "with no password or path, such as https://social.example."
         )
     return text
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(each.strip()) for each in env.list(name, default=[])]
+    except ValueError as error:
+        raise ImproperlyConfigured(f"{name}: {error}. Give networks such as 10.1.0.0/16.") from None
 
 
 def service_url(name: str) -> str:

@@ -1,6 +1,14 @@
 """The product's own settings."""
 
-from socialgraph.settings.environment import SOCIALGRAPH_HOME, env, on_or_off, origin, whole_number
+from socialgraph import __version__
+from socialgraph.settings.environment import (
+    SOCIALGRAPH_HOME,
+    env,
+    networks,
+    on_or_off,
+    origin,
+    whole_number,
+)
 
 SOCIALGRAPH_POLICY = "socialgraph.community.about.selectors.this_site"
 SOCIALGRAPH_HOT_FOLLOWERS = whole_number("SOCIALGRAPH_HOT_FOLLOWERS", 10_000)
@@ -16,6 +24,8 @@ SOCIALGRAPH_NEW_ACCOUNT_RATE = whole_number("SOCIALGRAPH_NEW_ACCOUNT_RATE", 300)
 SOCIALGRAPH_ADDRESS_RATE = whole_number("SOCIALGRAPH_ADDRESS_RATE", 300)
 SOCIALGRAPH_PROXIES = whole_number("SOCIALGRAPH_PROXIES", 0, low=0, high=10)
 SOCIALGRAPH_URL = origin("SOCIALGRAPH_URL", "http://127.0.0.1:8000")
+SOCIALGRAPH_USER_AGENT = f"socialgraph/{__version__}"
+SOCIALGRAPH_OPEN_NETWORKS = networks("SOCIALGRAPH_OPEN_NETWORKS")
 SOCIALGRAPH_RATE_LIMITS = on_or_off("SOCIALGRAPH_RATE_LIMITS", True)
 if SOCIALGRAPH_METRICS_TOKEN := env.str("SOCIALGRAPH_METRICS_TOKEN", ""):
     # Each web process counts in a file of its own there, and any of them adds these up.

@@ -1,5 +1,6 @@
 """Every visibility, against every kind of viewer, on every route that can show a post."""
 
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -7,8 +8,12 @@ from django.db import transaction
 from django.http import QueryDict
 from django.test import Client
 
-from feeds.models import Image, Notification
+from core import outbox
+from feeds.models import Image, Notification, Post
+from feeds.news import Notified, PostEdited, PostPublished
+from feeds.posts.services.deletion import delete_posts
 from feeds.posts.services.publishing import edit
+from feeds.signals import notified
 from socialgraph.api import absent
 from tests.support import stores
 from tests.support.images import upload
@@ -46,6 +51,7 @@ def shows(method, path, reaches=ANYONE, *, only=MAY_SEE, by="text"):
     return SimpleNamespace(method=method, path=path, reaches=reaches, only=only, by=by)
 
 
+carries = partial(shows, None, None)
 PUBLIC, REPOSTABLE = ["public"], ["public", "unlisted"]
 STATUS, POST = "api/v1/statuses/<id:post_id>", "posts/<id:post_id>"
 
@@ -62,6 +68,10 @@ SHOWING = {
         shows("post", "reports?account_id={author}&status_ids={post}", SIGNED_IN, by="status")
     ],
     "settings/export/<str:name>": [shows("get", "/settings/export/everything.json", set())],
+    "live/changes": [
+        shows("post", "/live/changes?posts[]={post}&stamps[]=old", SIGNED_IN),
+        shows("post", "/live/changes?posts[]={question}&stamps[]=0&replies_since=1", SIGNED_IN),
+    ],
     "mutuals": [shows("get", "/mutuals", {"mutual"})],
     "public": [shows("get", "/public", only=PUBLIC)],
     "likes": [shows("get", "/likes", ONCE_CLOSE)],
@@ -143,6 +153,17 @@ SHOWING = {
     f"{STATUS}/favourited_by": [shows("get", "statuses/{post}/favourited_by", by="status")],
 }
 
+STREAM_ROUTES = {"api/v1/streaming", "api/v1/streaming/<path:name>"}
+# Whom each stream tells of the secret post. A push goes as a notification does.
+CARRYING = {
+    "user": carries(FOLLOWERS),
+    "mutuals": carries({"mutual"}),
+    "list list={list}": carries(FOLLOWERS),
+    "public": carries(only=PUBLIC),
+    "hashtag tag=tag": carries(only=PUBLIC),
+    "user:notification": carries(MENTIONED),
+}
+
 # Every other route, by name, so that a new one must be put here or above. Those under these
 # prefixes are Django's and allauth's.
 OTHERS_BY_PREFIX = ("admin/", "accounts/")
@@ -182,6 +203,7 @@ WITHOUT_POSTS = {
     "oauth/": "authorize token revoke",
     ".well-known/": "nodeinfo oauth-authorization-server",
     "nodeinfo/": "2.0",
+    "settings/push": "/on /off",
     "settings/": "privacy preferences export import access access/new access/<id:token_id>/revoke",
     "settings/import/<id:import_id>/": "start discard skipped.csv",
     "@<str:username>/": f"connection {LISTS}",
@@ -189,13 +211,14 @@ WITHOUT_POSTS = {
     "lists/<id:list_id>/": "members delete add/<id:account_id> remove/<id:account_id>",
     "notifications/<id:up_to>/": "read clear",
     "": """
+        live push.js settings/push api/v1/push/subscription api/v1/streaming/health
         api/v1/announcements api/v1/directory announcements
         announcements/<id:announcement_id>/dismiss
         members packs invitations moderation moderation/<str:signed> settings/username
         settings/make_archive settings/archive settings/archive/<id:import_id>
         compose lists requests requests/sent blocks mutes settings/profile
         settings/delete seen skip_to/<id:post_id> explore insights healthz readyz metrics
-        settings settings/import/<id:import_id> search/mentions new_posts about manifest.json
+        settings settings/import/<id:import_id> search/mentions about manifest.json
         favicon.ico robots.txt welcome welcome/waiting invite/<str:code> unsubscribe/<str:signed_id>
         ^media/pictures/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$
         ^(?:api/(?!docs$|schema$)|\\.well-known/|nodeinfo/)
@@ -207,7 +230,9 @@ def test_every_route_is_in_the_table_or_known_to_show_no_post():
     ours = {route for route, _ in routes() if not route.startswith(OTHERS_BY_PREFIX)}
     others = {prefix + name for prefix, names in WITHOUT_POSTS.items() for name in names.split()}
 
-    assert ours == SHOWING.keys() | others | {route for route, _ in routes(absent.urlpatterns)}
+    assert ours == SHOWING.keys() | STREAM_ROUTES | others | {
+        route for route, _ in routes(absent.urlpatterns)
+    }
 
 
 def set_the_scene(visibility):
@@ -301,6 +326,46 @@ def test_a_post_is_shown_to_exactly_those_who_may_see_it(visibility):
                     wrong.append((kind, call.method, call.path, "hidden" if expected else "shown"))
 
     assert wrong == []
+
+
+@pytest.mark.parametrize("visibility", MAY_SEE)
+def test_streams_and_pushes_tell_exactly_those_who_may_see_it_as_they_are_sent(
+    visibility, listen, new_device
+):
+    """The news comes late: after the follows have ended, and the mentions are edited out."""
+    viewers = {kind: (api, ids) for kind, api, _, ids in set_the_scene(visibility) if api.token}
+    listeners, devices = {}, {kind: new_device() for kind in viewers}
+    for kind, (api, ids) in viewers.items():
+        streams = [stream.format(**ids) for stream in CARRYING]
+        listeners[kind] = listen(None, *streams, token=api.token)
+        devices[kind].subscribe(api)
+    post = Post.objects.get(pk=ids["post"])
+    told = list(
+        Notification.objects.filter(post_id=post.pk, kind="mention").values_list("recipient", "pk")
+    )
+
+    with outbox.atomic(outbox.SITE):
+        outbox.spread(PostPublished(post.pk), PostEdited(post.pk))
+        outbox.spread(*(Notified(*each) for each in told))
+        notified.send(Notification, kind="mention", notifications=told)
+    stores.run_jobs()
+    before = {kind: listener.heard() for kind, listener in listeners.items()}
+    delete_posts(author_id=post.author_id, post_ids=[post.pk])
+
+    for kind, listener in listeners.items():
+        may_see, heard = kind in MAY_SEE[visibility], before[kind]
+        heard += [each for each in listener.heard() if each[2] == post.pk]
+        expected = {
+            stream.split()[0]
+            for stream, call in CARRYING.items()
+            if may_see and kind in call.reaches and visibility in call.only
+        }
+        is_mentioned = "user:notification" in expected
+        new = {stream.split()[0] for stream, event, _ in heard if event == "update"}
+        assert new == expected - {"user:notification"}, kind
+        anything = {stream.split()[0] for stream, *_ in heard}
+        assert anything == expected | ({"user"} if is_mentioned else set()), kind
+        assert [push["body"] for push in devices[kind].pushes()] == [SECRET] * is_mentioned, kind
 
 
 def test_a_repost_for_mutuals_is_given_away_to_nobody_else(alice, bob):

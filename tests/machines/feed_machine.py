@@ -6,8 +6,10 @@ from functools import partial
 
 from django.utils import timezone
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, precondition, rule
+from hypothesis.stateful import initialize, invariant, precondition, rule
+from websockets.exceptions import ConnectionClosed
 
+from accounts.models import User
 from accounts.profiles.selectors import account_by_id
 from core.db.paging import Cursor
 from core.models import Outbox
@@ -20,6 +22,7 @@ from follows.lists import services as lists
 from tests.machines.feed_model import Feeds
 from tests.machines.graph_machine import FAULT, SEAT, GraphMachine, tally, walk
 from tests.machines.graph_model import No
+from tests.support.streams import Listener, leave_mark
 
 PICK = st.integers(0, 999)
 TEXT = st.sampled_from(["Hello", "Hello #tag", "#other"])
@@ -38,10 +41,12 @@ DEED = st.fixed_dictionaries(
 
 
 class FeedMachine(GraphMachine):
-    def __init__(self):
+    def __init__(self, site):
+        self.site, self.listeners, self.told = site, {}, set()
         self.lists, self.pushed = {}, []
         self.clock = timezone.now() - timedelta(days=2_000)
         super().__init__()
+        self.streams_carry_what_is_new_in_their_feeds()
 
     def make_model(self):
         plain = super().make_model()
@@ -168,6 +173,38 @@ class FeedMachine(GraphMachine):
             )
             change(owner_id=owner, list_id=self.lists[owner].pk, account_ids=[member])
             self.graph.members ^= {(owner, member)}
+
+    @invariant()
+    def streams_carry_what_is_new_in_their_feeds(self):
+        graph, mark = self.graph, leave_mark()
+        new, self.told = graph.items.keys() - self.told, set(graph.items)
+        for viewer, listener in list(self.listeners.items()):
+            try:
+                heard = listener.heard(mark)
+            except ConnectionClosed:  # By a suspension, a deletion or an import.
+                assert not new
+                del self.listeners[viewer]
+                continue
+            assert viewer in self.present
+            feeds = {
+                "user": graph.home(viewer),
+                "mutuals": graph.mutuals(viewer),
+                f"list {self.lists[viewer].pk}": graph.listed(viewer),
+                "public": graph.public(viewer),
+                "hashtag tag": graph.tagged(viewer, "tag"),
+            }
+            for name, ids in feeds.items():
+                carried = [int(what["id"]) for *key, what in heard if key == [name, "update"]]
+                assert carried == sorted(new.intersection(ids)), (viewer, name)
+                tally["streamed"] += len(carried)
+        for viewer in set(self.present) - self.listeners.keys():
+            streams = ["mutuals", f"list list={self.lists[viewer].pk}", "public", "hashtag tag=tag"]
+            self.listeners[viewer] = Listener(self.site, User(pk=viewer), *streams)
+
+    def teardown(self):
+        for listener in self.listeners.values():
+            listener.socket.close()
+        super().teardown()
 
     def check_reads(self, viewer):
         graph, size = self.graph, 1 + (self.page_size * 2 + viewer + self.steps) % 9

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from tests.machines import feed_machine
@@ -5,9 +7,9 @@ from tests.machines.graph_machine import run
 
 
 @pytest.mark.long(30)
-def test_every_feed_at_any_page_size_equals_the_model(settings):
+def test_every_feed_at_any_page_size_and_its_stream_equal_the_model(settings, lone_site):
     settings.SOCIALGRAPH_HOT_FOLLOWERS, settings.SOCIALGRAPH_INBOX_SIZE = 3, 5
     settings.SOCIALGRAPH_MAX_BLOCKS = 3
 
-    covering = ("reply", "repost", "replayed pushes", "hot authors seen")
-    run(feed_machine.FeedMachine, examples=3, steps=22, covering=covering)
+    covering = ("reply", "repost", "replayed pushes", "hot authors seen", "streamed")
+    run(partial(feed_machine.FeedMachine, lone_site), examples=3, steps=22, covering=covering)

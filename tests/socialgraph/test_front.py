@@ -174,7 +174,12 @@ def refusal_of(chunks, declared):
 
     sent, address = [], ("127.0.0.1", 80)
     headers = [(b"content-type", b"multipart/form-data"), (b"content-length", b"%d" % declared)]
-    scope = {"method": "POST", "path": "/api/v2/media", "raw_path": b"/api/v2/media"}
+    scope = {
+        "type": "http",
+        "method": "POST",
+        "path": "/api/v2/media",
+        "raw_path": b"/api/v2/media",
+    }
     scope |= {"query_string": b"", "server": address, "client": address, "scheme": "http"}
     asyncio.run(Front(WSGIHandler())(scope | {"headers": headers}, receive, send))
     return sent[0]["status"], json.loads(sent[1]["body"])["error"]
@@ -207,3 +212,20 @@ def test_a_download_of_several_chunks_arrives_whole(site, alice):
     answer = requests.get(f"{site}/settings/export/everything.json", cookies=cookies)
 
     assert len(answer.json()["posts"]) == 1_500
+
+
+def test_a_request_that_offers_http2_keeps_its_body(site, alice):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    with requests.Session() as java:
+        java.headers.update({"Authorization": f"Bearer {Api(alice).token}", **offer})
+        texts = ["First", "Second"]
+        answers = [java.post(f"{site}/api/v1/statuses", json={"status": text}) for text in texts]
+
+    assert [each.json()["content"] for each in answers] == [f"<p>{text}</p>" for text in texts]
+
+
+def test_endless_headers_are_refused(site):
+    with socket.create_connection(("127.0.0.1", int(site.rpartition(":")[2])), 20) as line:
+        line.sendall(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: " + b"a" * 128 * 1024)
+
+        assert b"headers are over" in line.recv(1_000)

@@ -32,9 +32,9 @@ def environment(**settings):
 
 
 @contextmanager
-def web_server(**settings):
+def web_server(workers=2, **settings):
     port = free_port()
-    with running("web", web_command(port), env=environment(**settings)) as process:
+    with running("web", web_command(port, workers), env=environment(**settings)) as process:
         process.wait_until(lambda: is_healthy(port))
         yield f"http://127.0.0.1:{port}"
 
@@ -43,6 +43,13 @@ def web_server(**settings):
 def site(django_db_setup):
     """It keeps nothing between requests, so the tests share one."""
     with web_server() as url:
+        yield url
+
+
+@pytest.fixture
+def lone_site():
+    """One process, for a test of what each keeps to itself."""
+    with web_server(workers=1, SOCIALGRAPH_METRICS_TOKEN="scraper") as url:
         yield url
 
 

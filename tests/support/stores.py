@@ -49,6 +49,11 @@ def cache_servers():
     return [node.redis_connection for node in cache.get_primaries()] if IS_CLUSTER else [cache]
 
 
+def cut_subscribers():
+    for server in cache_servers():
+        server.client_kill_filter(_type="pubsub")
+
+
 def members(name):
     read = cache.lrange if name.startswith("feed:") else cache.zrange
     return {int(member) for member in read(key(name), 0, -1) if member.isdigit()}

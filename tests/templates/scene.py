@@ -155,6 +155,7 @@ def sign_in(user):
 
 
 MEMBER_PAGES = [
+    "/settings/push",
     "/",
     "/mutuals",
     "/public",

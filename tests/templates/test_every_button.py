@@ -118,7 +118,7 @@ class Tab:
         page.on("response", lambda response: self._note(self.answered, response.request, response))
 
     def _note(self, into, request, what):
-        if request.method == "POST" and not request.url.endswith("/seen"):
+        if request.method == "POST" and not request.url.endswith(("/seen", "/live/changes")):
             into.append(what)
 
     def open(self, address):

@@ -17,7 +17,8 @@ SMALL_PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "ha
 NO_PAGES = ("api/", "^", "admin/", "accounts/", "oauth/", ".well-known/", "nodeinfo/", "invite/")
 NO_PAGES += (
     "search/mentions",
-    "new_posts",
+    "live",
+    "push.js",
     "seen",
     "compose/images",
     "favicon.ico",

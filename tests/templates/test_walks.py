@@ -262,20 +262,6 @@ def test_a_row_on_a_further_page_changes_in_place_with_the_counts(visit, alice):
     expect(page.locator("main .person")).to_have_count(110)
 
 
-def test_home_announces_new_posts(visit, alice, bob):
-    follow(alice, bob)
-    page = visit(alice)
-    page.clock.install()
-    page.goto("/", wait_until="networkidle")
-    for _ in range(2):
-        publish(author_id=bob.id, text="News")
-
-    page.clock.fast_forward(31_000)
-    page.get_by_role("link", name="2 new posts").click()
-
-    expect(page.locator("article")).to_have_count(2)
-
-
 def test_the_composer_counts_completes_previews_and_keeps_its_draft(visit, alice):
     make_user("mei", display_name="陈梅")
     page = visit(alice)

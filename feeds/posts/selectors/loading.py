@@ -6,7 +6,7 @@ import msgspec
 
 from accounts.profiles.cache import Account
 from feeds.posts.cache import POSTS, CachedPost
-from follows.relations.selectors import Relationship, relationships_by_id
+from follows.relations.selectors import Relationship, relationships_by_id, relationships_of_each
 
 
 class LoadedPost(msgspec.Struct, frozen=True):
@@ -55,6 +55,17 @@ def load_posts(viewer_id: int | None, post_ids: Collection[int]) -> Posts:
     # After the posts: a relationship read earlier could admit a post written since it ended.
     people = relationships_by_id(viewer_id, _account_ids(rows.values()), with_suspended=True)
     return {id: post for id in post_ids if (post := _joined(viewer_id, id, rows, people))}
+
+
+def load_for_each(viewer_ids: Collection[int], row: CachedPost) -> dict[int, Posts]:
+    """As `load_posts`, the other way round: one post, for each of many viewers."""
+    rows = {row.id: row}
+    if row.original_id and (original := POSTS.get(row.original_id)):
+        rows[original.id] = original
+    return {
+        id: {row.id: post} if (post := _joined(id, row.id, rows, people)) else {}
+        for id, people in relationships_of_each(viewer_ids, _account_ids(rows.values())).items()
+    }
 
 
 def _joined(

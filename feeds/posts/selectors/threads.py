@@ -5,7 +5,7 @@ parent's author blocks leaves the thread, and is the top of one of its own.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple, Self
 
 from django.db.models import Exists, OuterRef
@@ -27,6 +27,13 @@ HAS_LEFT_THREAD = Exists(
 IS_IN_THREAD_SQL = """NOT EXISTS (
     SELECT FROM block WHERE account_id = parent_author_id AND target_id = author_id OFFSET 0
 )"""
+_REPLIES_SINCE = f"""
+    SELECT reply.id FROM unnest(%s::bigint[]) AS parent (id), LATERAL (
+        SELECT id FROM post
+        WHERE parent_id = ANY(ARRAY[parent.id]) AND id > %s AND {IS_IN_THREAD_SQL}
+        ORDER BY parent_id, id LIMIT 100
+    ) AS reply ORDER BY reply.id LIMIT 100
+"""
 _IS_AFTER = "id > CASE WHEN below.id = %(id)s THEN %(after)s::bigint ELSE 0 END"
 # Each row is an id, its parent's, and whether it is deleted. PostgreSQL works a recursive query out
 # only as far as its LIMIT asks. `above` begins with a seed and with the post itself.
@@ -137,3 +144,9 @@ def _below(replies: dict[int, list[int]], root_id: int) -> Iterator[int]:
     while waiting:
         yield (id := waiting.pop())
         waiting += replies[id][::-1]
+
+
+def replies_since(post_ids: Collection[int], since_id: int) -> list[int]:
+    """The first replies to any of these posts that stand above an id."""
+    rows = sql.rows(_REPLIES_SINCE, [sql.id_array(post_ids), since_id]) if post_ids else []
+    return [id for (id,) in rows]

@@ -38,7 +38,7 @@ def take(times: Sequence[datetime]) -> list[int]:
     from the highest id seen misses none. Call it late, but before `user_stat` is locked.
     """
     now = timezone.now()
-    by_time = (_first_id_at(min(time, now)) for time in times)
+    by_time = (first_id_at(min(time, now)) for time in times)
     wanted = list(accumulate(by_time, lambda last, id: max(last + 1, id)))
     [(free, _last)] = sql.prepared(_TAKE, [len(wanted), wanted[-1]])
     return [max(free + number, id) for number, id in enumerate(wanted)]
@@ -52,7 +52,7 @@ def take_past(times: Sequence[datetime], *, above: int = 0) -> list[int]:
     """
     locks.take_turn("new posts")
     now, start = timezone.now(), secrets.randbelow(IDS_PER_MILLISECOND // 2)
-    wanted = [start + _first_id_at(min(max(time, EARLIEST), now)) for time in times]
+    wanted = [start + first_id_at(min(max(time, EARLIEST), now)) for time in times]
     taken: set[int] = set()
     while True:
         ids, last = [], above
@@ -65,5 +65,5 @@ def take_past(times: Sequence[datetime], *, above: int = 0) -> list[int]:
         taken.update(id for (id,) in found)
 
 
-def _first_id_at(time: datetime) -> int:
+def first_id_at(time: datetime) -> int:
     return (time - EPOCH) // timedelta(milliseconds=1) * IDS_PER_MILLISECOND

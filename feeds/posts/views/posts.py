@@ -1,8 +1,10 @@
 from collections.abc import Callable
+from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -16,9 +18,12 @@ from feeds.posts.selectors import branches
 from feeds.posts.selectors.reading import read_post, read_posts
 from feeds.posts.selectors.visibility import no_such_post, visible_posts
 from feeds.posts.services import bookmarks, deletion, likes, publishing
+from feeds.posts.services.ids import first_id_at
 from feeds.posts.views.drafts import Draft
 from follows.relations.selectors import Relationship
 
+# A reply that took its id this long ago may still be to come, and then joins the open page.
+COMMIT_TIME = timedelta(seconds=2)
 # What each button on a post does, given the viewer's id and the post's.
 BUTTONS: dict[str, Callable[[int, int], object]] = {
     "like": lambda me, post: likes.like(account_id=me, post_id=post),
@@ -35,10 +40,10 @@ def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse
     post, user = read_post(request.user.pk, post_id).original_or_self, request.user
     if (username, post_id) != (post.author.username, post.id):
         return redirect(post.address)
-    after = page_cursor(request).min_id or 0
+    after, since = page_cursor(request).min_id or 0, first_id_at(timezone.now() - COMMIT_TIME)
     thread = branches.thread_page(user.pk, post.id, author_id=post.author.id, after=after)
     draft = Draft.reply(user, post) if isinstance(user, User) else None
-    context = {"post": post, "thread": thread, "draft": draft}
+    context = {"post": post, "thread": thread, "draft": draft, "replies_since": since}
     return render(request, "feeds/posts/thread.html", context)
 
 
@@ -48,7 +53,7 @@ def replies(request: HttpRequest, post_id: int) -> HttpResponse:
     thread = branches.thread_page(request.user.pk, post_id, after=page_cursor(request).min_id or 0)
     if not any(reply.post for reply in thread.replies):
         raise no_such_post()
-    return render(request, "feeds/posts/branch.html", {"thread": thread})
+    return render(request, "feeds/posts/branch.html", {"thread": thread, "replies_since": None})
 
 
 @public_page

@@ -1,6 +1,9 @@
 """Where an account stopped reading. It is in SQL alone, so every device finds the same place."""
 
+from core import outbox
 from core.db import sql
+from feeds.models import Marker
+from feeds.news import UnreadChanged
 
 # The version rises in the statement, so that two devices never store the same one.
 _SAVE = """
@@ -13,5 +16,15 @@ _SAVE = """
 
 
 def save_marker(*, account_id: int, timeline: str, id: int, only_forward: bool = False) -> None:
-    key = {"account_id": account_id, "timeline": timeline}
-    sql.execute(_SAVE, {**key, "id": id, "only_forward": only_forward})
+    values = {
+        "account_id": account_id,
+        "timeline": timeline,
+        "id": id,
+        "only_forward": only_forward,
+    }
+    if timeline not in (Marker.Timeline.NOTIFICATIONS, Marker.Timeline.CLEARED):
+        sql.execute(_SAVE, values)
+        return
+    with outbox.atomic(account_id):
+        sql.execute(_SAVE, values)
+        outbox.spread(UnreadChanged(account_id))

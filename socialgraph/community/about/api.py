@@ -14,6 +14,7 @@ from accounts.models import User
 from core.api.entities import Entity, Json, Url
 from core.api.views import ApiView, operation
 from core.images.limits import FORMATS, MAX_BYTES, MAX_PIXELS
+from core.web import vapid
 from core.web.admin import estimated_count
 from feeds.models import MAX_IMAGES, Post, PostTally
 from feeds.posts.text import LINK_LENGTH
@@ -48,6 +49,10 @@ def _configuration(site: Site) -> Json:
         "characters_reserved_per_url": LINK_LENGTH,
     }
     return {**CONFIGURATION, "statuses": posts}
+
+
+def _streaming(origin: str) -> str:
+    return origin.replace("http", "ws", 1)
 
 
 def _count(site: Site, model: type[User | Post]) -> int:
@@ -125,7 +130,7 @@ class Instance(AboutView):
             uri=request.get_host(),
             short_description=site.description,
             email=site.contact_email,
-            urls={"streaming_api": ""},
+            urls={"streaming_api": _streaming(self.origin)},
             stats={"user_count": accounts, "status_count": posts, "domain_count": 0},
             thumbnail=self.origin + site.icon_address,
             registrations=_takes_sign_ups(site),
@@ -150,7 +155,11 @@ class InstanceV2(AboutView):
     def get(self, request: Request) -> InstanceV2Entity:
         """The same, for newer clients."""
         site = this_site()
-        absent = {"urls": {"streaming": None}, "translation": {"enabled": False}}
+        newer = {
+            "urls": {"streaming": _streaming(self.origin)},
+            "vapid": {"public_key": vapid.public_key()},
+            "translation": {"enabled": False},
+        }
         return InstanceV2Entity(
             title=site.name,
             description=site.description,
@@ -159,7 +168,7 @@ class InstanceV2(AboutView):
             usage={"users": {"active_month": _posters(site, 30)}},
             thumbnail={"url": self.origin + site.icon_address},
             icon=[{"src": self.origin + site.icon_address, "size": "512x512"}],
-            configuration=_configuration(site) | absent,
+            configuration=_configuration(site) | newer,
             registrations={
                 "enabled": _takes_sign_ups(site),
                 "approval_required": site.sign_up == SiteProfile.SignUp.APPROVAL,

@@ -16,7 +16,7 @@ class Announced(NamedTuple):
 def current(account_id: int) -> list[Announced]:
     """The latest of those that have not ended, newest first."""
     dismissals = AnnouncementDismissal.objects.filter(account_id=account_id)
-    rows = _running().annotate(is_dismissed=Exists(dismissals.filter(announcement=OuterRef("pk"))))
+    rows = running().annotate(is_dismissed=Exists(dismissals.filter(announcement=OuterRef("pk"))))
     return [Announced(row, row.is_dismissed) for row in rows[:SHOWN]]
 
 
@@ -24,5 +24,5 @@ def undismissed(account_id: int) -> list[Announcement]:
     return [each.row for each in current(account_id) if not each.is_dismissed]
 
 
-def _running() -> QuerySet[Announcement]:
+def running() -> QuerySet[Announcement]:
     return Announcement.objects.exclude(ends_at__lte=timezone.now()).order_by("-pk")

@@ -5,7 +5,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.profiles.services import update_profile
-from socialgraph.community.mailing import subscription
+from socialgraph.community.mailing import OPTIONAL, subscription
 
 
 @login_not_required
@@ -18,5 +18,5 @@ def unsubscribe(request: HttpRequest, signed_id: str) -> HttpResponse:
     column, account_id = found
     if is_done := request.method == "POST":
         update_profile(account_id=account_id, **{column: False})
-    context = {"done": is_done, "is_digest": column == "wants_digest"}
+    context = {"done": is_done, "kind": OPTIONAL[column]}
     return render(request, "community/digest/unsubscribe.html", context)

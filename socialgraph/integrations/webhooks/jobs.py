@@ -19,8 +19,8 @@ from core import outbox
 from core.db import locks
 from core.models import Queue
 from core.outbox import jobs
+from core.web.outgoing import post
 from socialgraph.integrations.models import Delivery, Webhook
-from socialgraph.integrations.webhooks.sending import post
 
 # The worker has a thread for each, and some to spare for mail.
 MAX_WEBHOOKS = 10
@@ -106,7 +106,9 @@ def _send(webhook: Webhook, delivery: Delivery) -> Failure | None:
         "webhook-signature": f"v1,{signature}",
     }
     try:
-        answer = post(webhook.url, body.encode(), headers, seconds=TIMEOUT_SECONDS)
+        answer = post(
+            webhook.url, body.encode(), headers, seconds=TIMEOUT_SECONDS, is_guarded=False
+        )
     except (OSError, HTTPException, ValueError) as error:
         return Failure(type(error).__name__)
     if 200 <= answer.status < 300:

@@ -74,9 +74,11 @@ def last_reconcile() -> ReconcileRun | None:
 
 def queue_states() -> list[QueueState]:
     """Parked rows aside, or one of them would hide every later delay."""
-    by_queue = Outbox.objects.exclude(run_at=PARKED).values_list("queue")
-    rows = by_queue.annotate(Count("id"), Min("created_at"))
     now = timezone.now()
+    by_queue = (
+        Outbox.objects.exclude(run_at=PARKED).filter(created_at__lte=now).values_list("queue")
+    )
+    rows = by_queue.annotate(Count("id"), Min("created_at"))
     found = {queue: (depth, (now - oldest).total_seconds()) for queue, depth, oldest in rows}
     return [QueueState(queue, *found.get(queue, (0, 0))) for queue in Queue]
 

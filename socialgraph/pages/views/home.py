@@ -8,7 +8,7 @@ from accounts.models import User
 from accounts.profiles.selectors import account_by_id
 from core.db.paging import Cursor
 from core.web.actions import Parts, action
-from core.web.pages import member_page, page_cursor, public_page, signed_in_id
+from core.web.pages import page_cursor, public_page
 from feeds.posts.views.drafts import Draft
 from feeds.timelines.markers.services import save_marker
 from feeds.timelines.resuming import HOME, PLACE, reading_of
@@ -18,7 +18,6 @@ from socialgraph.community.about.selectors import this_site
 from socialgraph.community.announcements.selectors import undismissed
 
 ON_LANDING_PAGE = 5
-NEW_POSTS_COUNTED = 20
 
 
 @login_not_required
@@ -37,16 +36,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "reading": reading_of(user.pk, cursor, page),
     }
     return render(request, "pages/home.html", context)
-
-
-@member_page
-def new_posts(request: HttpRequest) -> HttpResponse:
-    """For home's script: how many of other people's posts stand above `min_id`."""
-    cursor = Cursor(NEW_POSTS_COUNTED + 1, since_id=page_cursor(request).min_id)
-    reader_id = signed_in_id(request)
-    count = sum(post.author.id != reader_id for post in home_feed(reader_id, cursor))
-    context = {"count": min(count, NEW_POSTS_COUNTED), "more": count > NEW_POSTS_COUNTED}
-    return render(request, "pages/new_posts.html", context)
 
 
 @action

@@ -69,6 +69,7 @@ def _profile(source: Source, item: ArchiveItem, old: entries.Profile) -> bool:
             "bio": fitted(old.bio, accounts.MAX_BIO_LENGTH),
             "profile_fields": stored_fields((fitted(a, size), fitted(b, size)) for a, b in pairs),
             "wants_digest": old.wants_digest,
+            "wants_reminders": old.wants_reminders,
             "wants_announcements": old.wants_announcements,
             "language": old.language if old.language in ("", *dict(settings.LANGUAGES)) else None,
             "time_zone": old.time_zone if old.time_zone in dict(time_zones()) else None,

@@ -30,6 +30,7 @@ class Profile(Struct):
     discoverable: bool = True
     hears_only_followed: bool = False
     wants_digest: bool | None = None
+    wants_reminders: bool | None = None
     wants_announcements: bool | None = None
     language: Name | None = None
     time_zone: Name | None = None

@@ -32,14 +32,15 @@ from socialgraph.community.models import Invitation, StarterPack
 from socialgraph.community.packs.selectors import member_ids
 from socialgraph.moderation.models import Decision
 from socialgraph.portability.export.tables import named
+from socialgraph.push.models import PushSubscription
 
 DOCUMENT = "everything.json"
 # Where the images are, in an archive.
 FOLDER = "images/"
 PROFILE = """
     id username display_name bio profile_fields email date_joined locked hides_lists
-    discoverable hears_only_followed wants_digest wants_announcements language
-    time_zone default_visibility
+    discoverable hears_only_followed wants_digest wants_reminders wants_announcements
+    language time_zone default_visibility
 """
 POST = """
     id created_at edited_at text warning sensitive language visibility parent_id original_id
@@ -82,6 +83,7 @@ def everything(user: User, origin: str) -> Iterator[str]:
         "former_names": _own(FormerName, "name given_up_at", account_id=me),
         "invitations": _own(Invitation, "note name email joined expires_at", inviter_id=me),
         "decisions": _own(Decision, DECISION, account_id=me),
+        "push_subscriptions": _own(PushSubscription, "kinds policy created_at", account_id=me),
         "likes": _own(Like, "post_id", account_id=me),
         "bookmarks": _own(Bookmark, "post_id", account_id=me),
     }

@@ -1,8 +1,7 @@
-// Long lists: more on scroll, cards that load later, ticks, "N new posts", and Back to the same place.
+// Long lists: more on scroll, cards that load later, ticks, and Back to the same place.
 
 import { announce, apply, fetchPage, forEvery, say, send, topmost } from "./parts.js";
 
-const POLL_MS = 30_000;
 const RENEW_MS = 2000;
 
 const list = document.querySelector(".rows");
@@ -98,13 +97,6 @@ async function findPlace({ id, top, loaded: earlier, ticked }) {
 
 // What changes by itself
 
-async function countNewPosts() {
-  const box = document.getElementById("new-posts");
-  if (!box || document.hidden) return;
-  const [button] = (await send(box.dataset.address)).elements;
-  if (box.textContent !== (button?.textContent ?? "")) box.replaceChildren(button ?? "");
-}
-
 forEvery("[data-renews]", function renewSoon(part) {
   setTimeout(async () => {
     const page = await fetchPage(location.href).catch(ignore);
@@ -115,8 +107,6 @@ forEvery("[data-renews]", function renewSoon(part) {
 });
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-setInterval(() => countNewPosts().catch(ignore), POLL_MS);
-document.addEventListener("visibilitychange", () => countNewPosts().catch(ignore));
 
 if (history.state?.loaded) await findPlace(history.state).catch(ignore);
 watchEnd();

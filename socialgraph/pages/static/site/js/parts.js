@@ -47,7 +47,7 @@ export function apply(elements) {
   }
 }
 
-function replace(old, fresh) {
+export function replace(old, fresh) {
   const focused = old.contains(document.activeElement) ? controlsOf(old).indexOf(document.activeElement) : null;
   // A row keeps its height, so that nothing below it moves. A post's buttons never change theirs.
   const row = old.matches(".reactions") ? null : old.closest(".item, .notice");

@@ -1,0 +1,1 @@
+"""What streams carry. `streams` names them, `listeners` receive them, and `judges` feed them."""

@@ -1,0 +1,33 @@
+"""Mastodon's streaming API. A view only admits: the front then carries the stream."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+from rest_framework.request import Request
+
+from accounts.auth.api import token_check
+from core.api.views import ApiView, operation
+from core.live.listeners import line_of
+from core.web.rates import client_address
+from feeds.live.listeners import App, stream_of
+from feeds.live.parameters import StreamParameters
+
+
+class Streaming(ApiView):
+    schema = None  # OpenAPI has no words for either kind of stream.
+
+    @operation(takes=StreamParameters)
+    def get(self, request: Request, name: str = "") -> None:
+        given = self.params | ({"stream": name.replace("/", ":")} if name else {})
+        line = line_of(request)
+        app = App(line, self.token, token_check(request), self.origin)
+        if given.get("stream") or not line.is_websocket:
+            app.subscribe(stream_of(given))
+        # A product's server may listen for all of its users.
+        line.open(app, None if self.token.service_key_id else client_address(request.META))
+
+
+@login_not_required
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("OK", "text/plain", headers={"Cache-Control": "no-store"})

@@ -1,0 +1,67 @@
+"""Tells listeners of notifications, relationships and accounts, and ends those who lose access."""
+
+from accounts.news import AccessChanged, AccountChanged, ServiceKeyChanged
+from core.live.audience import Audience
+from core.live.hub import judges
+from core.live.listeners import Listener
+from feeds.live.listeners import App, OpenPage, account_topic
+from feeds.models import Notification
+from feeds.news import Notified, UnreadChanged
+from feeds.notifications.entities import NotificationEntity
+from feeds.notifications.selectors import notification_if_shown
+from follows.news import RelationshipChanged
+from follows.relations.entities import RelationshipEntity
+from follows.relations.selectors import UNRELATED, relationships_by_id
+
+
+@judges(AccessChanged)
+def end_those_shut_out(audience: Audience, news: AccessChanged) -> None:
+    for listener in audience.of_accounts(Listener, [news.account_id]):
+        if not listener.is_admitted():
+            audience.dismiss(listener)
+
+
+@judges(ServiceKeyChanged)
+def end_those_of_key(audience: Audience, news: ServiceKeyChanged) -> None:
+    for app in audience.everyone(App):
+        if app.token.service_key_id == news.key_id and not app.is_admitted():
+            audience.dismiss(app)
+
+
+@judges(Notified)
+def tell_of_notification(audience: Audience, news: Notified) -> None:
+    if not audience.of_accounts(Listener, [news.recipient_id]):
+        return
+    if (shown := notification_if_shown(news.recipient_id, news.notification_id)) is None:
+        return
+    ring_bell(audience, UnreadChanged(news.recipient_id))
+    if shown.row.kind in Notification.OUR_OWN_KINDS:
+        return
+    for app in audience.of_accounts(App, [news.recipient_id]):
+        if app.token.allows("read:notifications"):
+            for stream in app.named("user", "user:notification"):
+                app.send("notification", stream, NotificationEntity.of(shown, app.origin))
+
+
+@judges(UnreadChanged)
+def ring_bell(audience: Audience, news: UnreadChanged) -> None:
+    for page in audience.of_accounts(OpenPage, [news.account_id]):
+        page.nudge("bell")
+
+
+@judges(RelationshipChanged)
+def tell_of_relationship(audience: Audience, news: RelationshipChanged) -> None:
+    for page in audience.of_accounts(OpenPage, [news.viewer_id]):
+        page.nudge("all")  # It decides which posts and notifications are shown, too.
+    for app in audience.of_accounts(App, [news.viewer_id]):
+        for stream in app.named("relationships"):
+            found = relationships_by_id(news.viewer_id, [news.other_id], with_suspended=True)
+            other = found.get(news.other_id)
+            ways = (other.mine, other.theirs) if other else (UNRELATED, UNRELATED)
+            app.send("relationship", stream, RelationshipEntity.of(news.other_id, *ways))
+
+
+@judges(AccountChanged)
+def tell_of_account(audience: Audience, news: AccountChanged) -> None:
+    for page in audience.of_topics(OpenPage, [account_topic(news.account_id)]):
+        page.nudge("people")

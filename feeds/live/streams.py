@@ -1,0 +1,94 @@
+"""The streams that a client can ask for. One of posts has its feed's rules."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from core.db.paging import Cursor, Page
+from core.errors import NotFound, Refused
+from core.text.tokens import MAX_TAG_LENGTH, tag_name
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.reading import Rule
+from feeds.timelines import selectors as feeds
+from follows.lists.selectors import own_list
+
+# Each with the scope that its route needs. Every post here is local.
+SCOPES = {
+    "user": "read:statuses",
+    "user:notification": "read:notifications",
+    "mutuals": "read:statuses",
+    "list": "read:lists",
+    "direct": "read:statuses",
+    "relationships": "read:follows",
+    **dict.fromkeys(["hashtag", "hashtag:local"], "read:statuses"),
+    **{
+        f"public{where}{media}": "read:statuses"
+        for where in ("", ":local", ":remote")
+        for media in ("", ":media")
+    },
+}
+PUBLIC = "public"
+
+
+def tag_topic(name: str) -> Hashable:
+    return "tag", name
+
+
+class Stream(NamedTuple):
+    name: str
+    argument: str = ""
+    """A list's id, or a hashtag as the client spelled it."""
+
+    @property
+    def label(self) -> tuple[str, ...]:
+        return (self.name, self.argument) if self.argument else (self.name,)
+
+    @property
+    def is_from_follows(self) -> bool:
+        return self.name in ("user", "mutuals", "list")
+
+    @property
+    def topic(self) -> Hashable:
+        """Of one that carries the posts of anyone."""
+        if self.name.startswith("hashtag"):
+            return tag_topic(tag_name(self.argument))
+        return PUBLIC if self.name.startswith("public") and "remote" not in self.name else None
+
+    def rules(self, reader_id: int) -> Sequence[Rule]:
+        """Raises `NotFound` once its list is deleted."""
+        if self.name == "list":
+            return feeds.list_rules(own_list(reader_id, int(self.argument)))
+        if self.is_from_follows:
+            return feeds.MUTUALS_RULES if self.name == "mutuals" else feeds.HOME_RULES
+        return feeds.open_rules(feeds.FeedFilter(only_media=self.name.endswith(":media")))
+
+    def page(self, reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
+        """Of its feed. Raises `NotFound`."""
+        match self.name:
+            case "user":
+                return feeds.home_feed(reader_id, cursor)
+            case "mutuals":
+                return feeds.mutuals_feed(reader_id, cursor)
+            case "list":
+                return feeds.list_feed(own_list(reader_id, int(self.argument)), cursor)
+            case "public":
+                return feeds.public_feed(reader_id, cursor)
+            case "hashtag":
+                return feeds.tag_feed(reader_id, self.argument, cursor)
+        raise NotFound(_("There is no such feed."))
+
+
+def stream_named(name: str, *, list: int | None = None, tag: str = "") -> Stream:
+    """Raises `Refused`."""
+    if name not in SCOPES:
+        raise Refused(_("There is no such stream."), parameter="stream")
+    if name == "list":
+        if list is None:
+            raise Refused(_("Give the id of a list."), parameter="list")
+        return Stream(name, str(list))
+    if name.startswith("hashtag"):
+        if not 0 < len(tag) <= MAX_TAG_LENGTH:
+            raise Refused(_("Give a hashtag."), parameter="tag")
+        return Stream(name, tag)
+    return Stream(name)

@@ -1,0 +1,48 @@
+from typing import Self
+
+from core.outbox.news import News
+from core.text.tokens import hashtags
+from feeds.models import Post
+from feeds.posts.cache import CachedPost
+
+
+class PostPublished(News, frozen=True):
+    post_id: int
+
+
+class PostEdited(News, frozen=True):
+    post_id: int
+
+
+class PostDeleted(News, frozen=True):
+    remains: CachedPost
+    """What it takes to judge who had it. Of its text, that is the hashtags of a public one."""
+
+    @classmethod
+    def of(cls, post: Post) -> Self:
+        tags = hashtags(post.text) if post.visibility == "public" else ()
+        remains = CachedPost(
+            post.pk,
+            post.author_id,
+            str(post.visibility),
+            post.created_at,
+            post.admits_addressees,
+            post.place_in_day,
+            text=" ".join(f"#{name}" for name in tags),
+            parent_id=post.parent_id,
+            parent_author_id=post.parent_author_id,
+            original_id=post.original_id,
+            mentions=post.mentions,
+        )
+        return cls(remains)
+
+
+class Notified(News, frozen=True):
+    recipient_id: int
+    notification_id: int
+
+
+class UnreadChanged(News, frozen=True):
+    """Notifications were read, dismissed or taken back."""
+
+    account_id: int

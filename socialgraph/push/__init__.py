@@ -1,0 +1,1 @@
+"""Web Push, for apps and for the site's own pages."""

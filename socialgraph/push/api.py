@@ -1,0 +1,83 @@
+from typing import Any, Self
+
+from django.utils.translation import gettext as _
+from oauth2_provider.models import AccessToken
+from rest_framework.request import Request
+
+from accounts.auth.api import secret_of
+from accounts.auth.tokens import checksum_of
+from core.api.entities import Entity
+from core.api.views import ApiView, operation
+from core.errors import Forbidden, NotFound
+from core.web import vapid
+from socialgraph.push import services
+from socialgraph.push.models import PushSubscription
+from socialgraph.push.parameters import ALERTS, ChangeParameters, SubscribeParameters
+
+
+class PushSubscriptionEntity(Entity):
+    id: str
+    endpoint: str
+    standard: bool
+    alerts: dict[str, bool]
+    policy: str
+    server_key: str
+
+    @classmethod
+    def of(cls, row: PushSubscription) -> Self:
+        alerts = {name: name in row.kinds for name in ALERTS}
+        return cls(
+            str(row.pk), row.endpoint, row.is_standard, alerts, row.policy, vapid.public_key()
+        )
+
+
+class Subscription(ApiView):
+    @operation("push")
+    def get(self, request: Request) -> PushSubscriptionEntity:
+        """This token's subscription to Web Push."""
+        return PushSubscriptionEntity.of(self._own())
+
+    @operation("push", takes=SubscribeParameters)
+    def post(self, request: Request) -> PushSubscriptionEntity:
+        """Have my notifications pushed. It replaces this token's subscription."""
+        choices = self._choices()
+        row = services.subscribe(
+            account_id=self.user_id,
+            device=self.params["subscription"],
+            token_id=self._token_id(),
+            token_secret=secret_of(request) or b"",
+            kinds=choices.get("kinds", []),
+            policy=choices.get("policy", PushSubscription.Policy.ALL),
+        )
+        return PushSubscriptionEntity.of(row)
+
+    @operation("push", takes=ChangeParameters)
+    def put(self, request: Request) -> PushSubscriptionEntity:
+        """Change which are pushed. `alerts`, if given, replaces all of them."""
+        PushSubscription.objects.filter(token_id=self._token_id()).update(**self._choices())
+        return PushSubscriptionEntity.of(self._own())
+
+    @operation("push")
+    def delete(self, request: Request) -> None:
+        """End this token's subscription, if it has one."""
+        PushSubscription.objects.filter(token_id=self._token_id()).delete()
+
+    def _choices(self) -> dict[str, Any]:
+        """Mastodon's documentation has `policy` in both places."""
+        data = self.params.get("data", {})
+        given = {
+            "kinds": data.get("alerts"),
+            "policy": data.get("policy", self.params.get("policy")),
+        }
+        return {name: value for name, value in given.items() if value is not None}
+
+    def _own(self) -> PushSubscription:
+        if row := PushSubscription.objects.filter(token_id=self._token_id()).first():
+            return row
+        raise NotFound(_("This token has no push subscription."))
+
+    def _token_id(self) -> int:
+        checksum = checksum_of(secret_of(self.request) or b"")
+        for id in AccessToken.objects.filter(token_checksum=checksum).values_list("pk", flat=True):
+            return int(id)
+        raise Forbidden(_("Push needs an account's own token, and not a service key."))

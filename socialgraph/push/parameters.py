@@ -1,0 +1,104 @@
+import binascii
+from base64 import urlsafe_b64decode
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from cryptography.hazmat.primitives.asymmetric import ec
+from django.core.validators import URLValidator
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from core.parameters import Distinct, Flag, Parameters
+from core.web import guard, vapid
+from feeds.models import Notification
+from socialgraph.push.models import MAX_ENDPOINT_LENGTH, PushSubscription
+
+POINT_BYTES, SECRET_BYTES = 65, 16
+# Mastodon's. Those that are no kind of notification here are stored, and bring nothing.
+ALERTS = [
+    *("mention", "status", "reblog", "follow", "follow_request", "favourite", "poll", "update"),
+    *("quote", "quoted_update", "admin.sign_up", "admin.report"),
+]
+
+
+class Base64(serializers.CharField):
+    """In either alphabet, padded or not."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__(max_length=200, help_text=f"{size} bytes, in base64.")
+        self._size = size
+
+    def run_validation(self, data: Any = serializers.empty) -> bytes:
+        with suppress(binascii.Error, ValueError):
+            if len(raw := urlsafe_b64decode(super().run_validation(data) + "==")) == self._size:
+                return raw
+        raise serializers.ValidationError(
+            _("Give %(size)d bytes, in base64.") % {"size": self._size}
+        )
+
+
+class Keys(Parameters):
+    p256dh = Base64(POINT_BYTES)
+    auth = Base64(SECRET_BYTES)
+
+    def validate_p256dh(self, point: bytes) -> bytes:
+        try:
+            ec.EllipticCurvePublicKey.from_encoded_point(vapid.CURVE, point)
+        except ValueError:
+            raise serializers.ValidationError(_("It is no public key on P-256.")) from None
+        return point
+
+
+class Device(Parameters):
+    endpoint = serializers.CharField(
+        max_length=MAX_ENDPOINT_LENGTH, validators=[URLValidator(["https", "http"])]
+    )
+    keys = Keys()
+    standard = Flag(default=False, help_text="`aes128gcm`, rather than the older `aesgcm`.")
+
+    def validate_endpoint(self, url: str) -> str:
+        """Only what shows without a look-up. The guard judges each connection."""
+        parts = urlsplit(url)
+        host = "127.0.0.1" if parts.hostname == "localhost" else parts.hostname or ""
+        with suppress(ValueError):  # It is a name.
+            if not guard.may_call(host):
+                raise serializers.ValidationError(_("It must be a public address."))
+        if "@" in parts.netloc or not parts.netloc.isascii():
+            raise serializers.ValidationError(_("Give a host in ASCII, with no password."))
+        return url
+
+
+class Alerts(Parameters):
+    def get_fields(self) -> dict[str, Any]:
+        return {name: Flag(required=False) for name in ALERTS}
+
+    def to_internal_value(self, data: dict[str, Any]) -> list[str]:
+        """Those that are wanted. DRF reads a dot in a name as a step into an object."""
+        given = super().to_internal_value(data)
+        given |= {f"admin.{name}": value for name, value in given.pop("admin", {}).items()}
+        return [name for name, is_wanted in given.items() if is_wanted]
+
+
+class Choices(Parameters):
+    alerts = Alerts(required=False)
+    policy = serializers.ChoiceField(PushSubscription.Policy.values, required=False)
+
+
+class ChangeParameters(Parameters):
+    policy = serializers.ChoiceField(PushSubscription.Policy.values, required=False)
+
+    def get_fields(self) -> dict[str, Any]:
+        """A serializer has a `data` of its own."""
+        return super().get_fields() | {"data": Choices(required=False)}
+
+
+class SubscribeParameters(ChangeParameters):
+    subscription = Device()
+
+
+class PageParameters(Parameters):
+    subscription = Device()
+    kinds = Distinct(
+        child=serializers.ChoiceField(Notification.Kind.values), max_length=20, default=list
+    )
