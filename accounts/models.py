@@ -98,8 +98,8 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         _("One email, on days with unread requests, mentions or new followers."),
     )
     wants_reminders = _flag(
-        _("email me about unread mentions and requests"),
-        _("When one has been unread for ten minutes."),
+        _("email me what stays unread"),
+        _("A mention or a follow request, after ten minutes."),
     )
     wants_announcements = _flag(
         _("send me announcements"), _("Those that the site's staff send by email."), default=True

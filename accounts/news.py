@@ -15,3 +15,7 @@ class AccessChanged(News, frozen=True):
 
 class ServiceKeyChanged(News, frozen=True):
     key_id: int
+
+
+class StatesChanged(News, frozen=True):
+    """Some account was suspended, restored, deleted or unlocked."""

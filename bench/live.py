@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from django.test import Client as Browser
-from playwright.sync_api import Page, expect, sync_playwright
+from playwright.sync_api import Page, WebSocket, expect, sync_playwright
 
 from accounts.models import User
 from bench.support import parts, site
@@ -97,11 +97,13 @@ def _until(page: Page, part: str, text: str) -> None:
 
 def _until_back(pages: list[Page]) -> float:
     """Until each has had a message on a new stream."""
-    started, back = time.monotonic(), set()
+    started, back = time.monotonic(), set[Page]()
+
+    def note(page: Page, socket: WebSocket) -> None:
+        socket.once("framereceived", lambda _: back.add(page))
+
     for page in pages:
-        page.on(
-            "websocket", lambda ws, page=page: ws.once("framereceived", lambda _: back.add(page))
-        )  # type: ignore[misc]
+        page.on("websocket", partial(note, page))
     while len(back) < len(pages):
         assert time.monotonic() < started + 60, "A page never came back."
         pages[0].wait_for_timeout(20)

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from bench.support import site
-from bench.support.client import HOST
+from bench.support.client import HOST, Client
 from bench.support.load import Request, drive
 from bench.support.parts import Part
 from socialgraph.portability.edges.loader import NamedEdge, load_edges
@@ -68,11 +68,12 @@ def _mixed(token: str) -> list[Request]:
 def _crowd(web: Part, tokens: Sequence[str], followers: int, upgrade: str) -> bool:
     before, p99s = _resident_mb(web), []
     with _listening(web.port, tokens, upgrade) as lines:
-        for author in ("author", "hot"):
-            ms = _delays(web.port, author, lines[:followers], posts=POSTS)
+        for author, reposts in (("author", False), ("hot", False), ("hot", True)):
+            ms = _delays(web.port, author, lines[:followers], posts=POSTS, reposts=reposts)
             p99s.append(quantiles(ms, n=100)[-1])
             figures = f"p50 {median(ms):.0f} ms, p99 {p99s[-1]:.0f} ms, slowest {max(ms):.0f} ms"
-            print(f"{followers:,} listening followers of {author}: {figures}")
+            what = "a repost" if reposts else "a post"
+            print(f"{what} to {followers:,} listening followers of {author}: {figures}")
         more = _resident_mb(web) - before
     print(f"{len(tokens):,} open: {more:.0f} MB more")
     return more < MOST_MB and max(p99s) < SLOWEST_P99_MS
@@ -111,7 +112,9 @@ def _listening(port: int, tokens: Sequence[str], upgrade: str) -> Iterator[list[
         yield lines
 
 
-def _delays(port: int, author: str, lines: list[socket.socket], *, posts: int) -> list[float]:
+def _delays(
+    port: int, author: str, lines: list[socket.socket], *, posts: int, reposts: bool = False
+) -> list[float]:
     """From sending each post until each line has it, in ms. The first finds the cache cold."""
     bearer, delays = {"Authorization": f"Bearer {site.token_of(author)[1]}"}, []
     with (
@@ -119,11 +122,12 @@ def _delays(port: int, author: str, lines: list[socket.socket], *, posts: int) -
         closing(HTTPConnection("127.0.0.1", port)) as app,
     ):
         for number in range(posts):
-            text = f"{author}-{number}-end"
+            text = f"{author}-{number}-{reposts}"
+            path = _repost_path(port, text) if reposts else f"/api/v1/statuses?status={text}"
             for line in lines:
                 selector.register(line, selectors.EVENT_READ, bytearray())
             sent_at = time.perf_counter()
-            app.request("POST", f"/api/v1/statuses?status={text}", headers=bearer)
+            app.request("POST", path, headers=bearer)
             while selector.get_map():
                 if not (ready := selector.select(30)):
                     raise TimeoutError("A listener never had the post.")
@@ -138,6 +142,15 @@ def _delays(port: int, author: str, lines: list[socket.socket], *, posts: int) -
             app.getresponse().read()
             time.sleep(0.1)
     return delays
+
+
+def _repost_path(port: int, text: str) -> str:
+    """Of a post that is already liked and reposted, so that each reader's feed may have had it."""
+    client, (_, stranger) = Client(port), site.token_of("stranger")
+    id = client.call("POST", f"statuses?status={text}", stranger).json()["id"]
+    for verb in ("favourite", "reblog"):
+        client.call("POST", f"statuses/{id}/{verb}", stranger)
+    return f"/api/v1/statuses/{id}/reblog"
 
 
 def _resident_mb(web: Part) -> float:

@@ -1,5 +1,6 @@
 from typing import Self
 
+from accounts.models import Visibility
 from core.outbox.news import News
 from core.text.tokens import hashtags
 from feeds.models import Post
@@ -20,7 +21,7 @@ class PostDeleted(News, frozen=True):
 
     @classmethod
     def of(cls, post: Post) -> Self:
-        tags = hashtags(post.text) if post.visibility == "public" else ()
+        tags = hashtags(post.text) if post.visibility == Visibility.PUBLIC else ()
         remains = CachedPost(
             post.pk,
             post.author_id,

@@ -29,7 +29,7 @@ status_api = [
     path("favourited_by", api.Likers.as_view()),
 ]
 api_routes: list[URLPattern | URLResolver] = [
-    path("streaming/health", live_api.health),
+    path("streaming/health", live_api.Health.as_view()),
     path("streaming", live_api.Streaming.as_view()),
     path("streaming/<path:name>", live_api.Streaming.as_view()),
     path("timelines/home", timelines_api.Home.as_view()),

@@ -15,10 +15,10 @@ class SiteConfig(AppConfig):
         import socialgraph.community.about.receivers
         import socialgraph.community.announcements.live
         import socialgraph.community.announcements.services
-        import socialgraph.community.digest.jobs
         import socialgraph.community.following
         import socialgraph.community.invitations.services
         import socialgraph.community.sign_up.receivers
+        import socialgraph.community.unread_mail.receivers
         import socialgraph.integrations.webhooks.receivers
         import socialgraph.moderation.receivers
         import socialgraph.operations.reconcile.services
@@ -26,7 +26,6 @@ class SiteConfig(AppConfig):
         import socialgraph.portability.expiry
         import socialgraph.portability.export.jobs
         import socialgraph.portability.people.jobs
-        import socialgraph.push.jobs
         import socialgraph.push.receivers  # noqa: F401
         from socialgraph.moderation.group import create_group
 

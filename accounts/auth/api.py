@@ -27,14 +27,19 @@ def token_of(request: HttpRequest) -> Token | None:
 
 
 def token_check(request: HttpRequest) -> Callable[[], bool]:
-    """Says, at any later time, whether the request's token still stands for an account."""
+    """Says, at any later time, whether the token has the same account and scopes as now."""
     secret, actor = secret_of(request) or b"", request.META.get("HTTP_X_ACT_AS")
-    return lambda: bool((token := _find(secret, actor)) and token.account_id)
+    powers = _powers(token_of(request))
+    return lambda: _powers(_find(secret, actor)) == powers
 
 
 def secret_of(request: HttpRequest) -> bytes | None:
     scheme, _space, given = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
     return given.strip().encode(errors="replace") if scheme.lower() == "bearer" else None
+
+
+def _powers(token: Token | None) -> object:
+    return token and (token.account_id, token.scopes)
 
 
 def _find(secret: bytes, actor: str | None) -> Token | None:

@@ -13,8 +13,8 @@ class Migration(migrations.Migration):
             field=models.BooleanField(
                 db_default=False,
                 default=False,
-                help_text="When one has been unread for ten minutes.",
-                verbose_name="email me about unread mentions and requests",
+                help_text="A mention or a follow request, after ten minutes.",
+                verbose_name="email me what stays unread",
             ),
         ),
     ]

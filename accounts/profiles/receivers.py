@@ -4,10 +4,10 @@ from allauth.account.models import EmailAddress
 from allauth.account.signals import email_confirmed
 from django.dispatch import receiver
 
-from accounts.news import AccountChanged
+from accounts.news import AccountChanged, StatesChanged
 from accounts.profiles.cache import ACCOUNTS
 from accounts.profiles.services import update_profile
-from accounts.signals import account_changed, counts_changed
+from accounts.signals import account_changed, account_state_changed, counts_changed
 from core import outbox
 
 
@@ -26,3 +26,8 @@ def forget_accounts(*, account_ids: Collection[int], **kwargs: object) -> None:
 @receiver(account_changed)
 def tell_pages(*, account_id: int, **kwargs: object) -> None:
     outbox.spread(AccountChanged(account_id))
+
+
+@receiver(account_state_changed)
+def tell_all_pages(**kwargs: object) -> None:
+    outbox.spread(StatesChanged())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
+from django.http import HttpResponse
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 from rest_framework import exceptions
@@ -133,7 +134,7 @@ class ApiView(APIView):
             self.params = takes.read(gather(request, file_bytes=takes.FILE_BYTES))
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        if not isinstance(response, Response):
+        if not isinstance(response, HttpResponse):
             response = Response({} if response is None else response)
         return super().finalize_response(request, response, *args, **kwargs)
 

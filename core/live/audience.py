@@ -87,10 +87,10 @@ class Audience:
         if not settings.SOCIALGRAPH_RATE_LIMITS:
             return
         if len(self._by_account.get(account_id, ())) >= PER_ACCOUNT:
-            message = _("An account can have %(limit)d streams open at most.")
+            message = _("This account already has %(limit)d streams open on this server.")
             raise TooMany(message, limit=PER_ACCOUNT)
         if address and self._by_address[address] >= PER_ADDRESS:
-            message = _("An address can have %(limit)d streams open at most.")
+            message = _("This address already has %(limit)d streams open on this server.")
             raise TooMany(message, limit=PER_ADDRESS)
 
     def _seat(self, listener: Listener, address: str | None) -> None:

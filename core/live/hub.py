@@ -5,8 +5,8 @@ Whenever it may have missed some, it ends every stream. So an open stream has mi
 
 import logging
 import time
+from collections import OrderedDict
 from collections.abc import Callable
-from functools import lru_cache
 from threading import Lock, Thread
 from typing import Any, TypeVar
 
@@ -89,10 +89,14 @@ class Hub:
             connection.close()
 
     def _serve(self, subscription: Subscription) -> None:
-        judge_once, busy_at = lru_cache(REMEMBERED)(self._judge), time.monotonic()
+        seen, busy_at = OrderedDict[int, None](), time.monotonic()
         while time.monotonic() < busy_at + IDLE_SECONDS:
             for message in subscription.read():
-                judge_once(message)
+                if (digest := hash(message)) not in seen:
+                    seen[digest] = None
+                    self._judge(message)
+                if len(seen) > REMEMBERED:
+                    seen.popitem(last=False)
             if self.audience:
                 busy_at = time.monotonic()
 

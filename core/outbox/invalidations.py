@@ -49,9 +49,7 @@ def replay_all() -> None:
 
 def apply(rows: Sequence[Outbox], calls: Sequence[Call]) -> None:
     """Make the calls that these rows ask for, then publish their news, and then delete them."""
-    if calls:
-        client.run(*calls)
-    news.publish(rows)
+    client.run_in_turn(calls, news.publishing(rows))
     for some in shards.per_shard(rows, lambda row: row.account_id):
         owners, ids = sql.id_columns((row.account_id, row.pk) for row in some)
         sql.prepared(_DELETE, {"ids": ids, "owners": owners})

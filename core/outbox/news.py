@@ -13,6 +13,7 @@ import msgspec
 from core.batches import batched
 from core.models import Outbox, Queue
 from core.redis import channel
+from core.redis.calls import Call
 
 # In the place of a handler, it sets these rows apart from the invalidations.
 NEWS = "news"
@@ -39,6 +40,7 @@ def rows_for(account_id: int, news: Iterable[News]) -> Iterator[Outbox]:
         yield Outbox(account_id=account_id, queue=Queue.CACHE, handler=NEWS, payload=payload)
 
 
-def publish(rows: Iterable[Outbox]) -> None:
-    """Raises `Unavailable`."""
-    channel.publish([msgspec.json.encode(row.payload) for row in rows if row.handler == NEWS])
+def publishing(rows: Iterable[Outbox]) -> list[Call]:
+    """A replay's message has the same bytes, though PostgreSQL puts keys in its own order."""
+    payloads = (row.payload for row in rows if row.handler == NEWS)
+    return [channel.publish(msgspec.json.encode(each, order="sorted")) for each in payloads]

@@ -57,18 +57,18 @@ def atomic(account_id: int) -> Iterator[None]:
     commit, and before the caller goes on, it is applied to the cache and a worker is woken.
     """
     write, outer = _Write(account_id), _current.get(None)
-    token = _current.set(write)
-    try:
-        with transaction.atomic():
+    with transaction.atomic():
+        token = _current.set(write)
+        try:
             yield
-            if outer:  # News must not overtake the outer write's invalidations.
-                outer.news, write.news = outer.news + write.news, []
-            keys = write.stale_keys.union(*(call.keys for call in write.updates))
-            cache_rows = [*write.cache_rows(keys), *rows_for(account_id, write.news)]
-            _insert([*cache_rows, *write.jobs])
-            transaction.on_commit(lambda: _after_commit(write, cache_rows), robust=True)
-    finally:
-        _current.reset(token)
+        finally:
+            _current.reset(token)  # Before the commit, after which inline jobs begin writes.
+        if outer:  # News must not overtake the outer write's invalidations.
+            outer.news, write.news = outer.news + write.news, []
+        keys = write.stale_keys.union(*(call.keys for call in write.updates))
+        cache_rows = [*write.cache_rows(keys), *rows_for(account_id, write.news)]
+        _insert([*cache_rows, *write.jobs])
+        transaction.on_commit(lambda: _after_commit(write, cache_rows), robust=True)
 
 
 def invalidate(keys: Iterable[str]) -> None:

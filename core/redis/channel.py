@@ -1,12 +1,11 @@
 """The site's one channel. What is published on it reaches every subscriber, or its loss shows."""
 
 import time
-from collections.abc import Sequence
 
 import redis
 
 from core.redis import client
-from core.redis.calls import Script
+from core.redis.calls import Call, Script
 from core.redis.servers import channel_name
 
 # After a silence, a subscriber publishes an empty message, which must come back.
@@ -17,10 +16,8 @@ LONGEST_READ_SECONDS = 0.01
 _PUBLISH = Script("redis.pcall('PUBLISH', ARGV[1], ARGV[2])")
 
 
-def publish(messages: Sequence[bytes]) -> None:
-    """Raises `Unavailable`."""
-    if messages:
-        client.run(*(_PUBLISH([], channel_name(), message) for message in messages))
+def publish(message: bytes) -> Call:
+    return _PUBLISH([], channel_name(), message)
 
 
 class Subscription:
@@ -42,7 +39,7 @@ class Subscription:
         """The messages that have arrived. It waits a second for the first."""
         try:
             if not self._connection.can_read(SILENCE_SECONDS):
-                publish([b""])
+                client.run(publish(b""))
                 if not self._connection.can_read(ECHO_SECONDS):
                     raise redis.TimeoutError("It is silent.")
             messages, deadline = [], time.monotonic() + LONGEST_READ_SECONDS

@@ -5,7 +5,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import redis
@@ -38,6 +38,13 @@ def run(*calls: Call) -> list[Any]:
     After a lost connection they may run twice, so only what is approximate may count.
     """
     return _ask(lambda cache: cache.exchange(calls))
+
+
+def run_in_turn(first: Sequence[Call], second: Sequence[Call]) -> None:
+    """The second only after the first, which takes a cluster two trips. Raises `Unavailable`."""
+    for calls in (first, second) if may_be_cluster() else ([*first, *second],):
+        if calls:
+            run(*calls)
 
 
 def may_be_cluster() -> bool:

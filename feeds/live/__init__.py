@@ -1,1 +1,1 @@
-"""What streams carry. `streams` names them, `listeners` receive them, and `judges` feed them."""
+"""What streams carry: `posts` and `people` judge the news for `listeners` on their `streams`."""

@@ -1,16 +1,15 @@
 """Mastodon's streaming API. A view only admits: the front then carries the stream."""
 
-from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
+from django.http import HttpResponse
 from rest_framework.request import Request
 
 from accounts.auth.api import token_check
 from core.api.views import ApiView, operation
 from core.live.listeners import line_of
 from core.web.rates import client_address
-from feeds.live.listeners import App, stream_of
+from feeds.live.listeners import App
 from feeds.live.parameters import StreamParameters
+from feeds.live.streams import stream_of
 
 
 class Streaming(ApiView):
@@ -27,7 +26,10 @@ class Streaming(ApiView):
         line.open(app, None if self.token.service_key_id else client_address(request.META))
 
 
-@login_not_required
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    return HttpResponse("OK", "text/plain", headers={"Cache-Control": "no-store"})
+class Health(ApiView):
+    schema = None
+    is_open_to_visitors = True
+
+    @operation(anonymous=True)
+    def get(self, request: Request) -> HttpResponse:
+        return HttpResponse("OK", "text/plain")

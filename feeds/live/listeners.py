@@ -1,7 +1,7 @@
 """An app is sent entities. A page is sent only what kind of thing has changed, and fetches that."""
 
 import json
-from collections.abc import Callable, Hashable, Set
+from collections.abc import Callable, Hashable, Sequence, Set
 from typing import Any, Literal
 
 import msgspec
@@ -17,7 +17,7 @@ from core.live.listeners import Event, Line, Listener
 from core.parameters import Parameters, first_fault
 from core.web import rates
 from feeds.live.parameters import SubscriptionParameters, WatchParameters
-from feeds.live.streams import SCOPES, Stream, stream_named
+from feeds.live.streams import SCOPES, Stream, stream_of
 from feeds.posts.entities import StatusEntity
 from feeds.posts.selectors.loading import LoadedPost
 from follows.lists.selectors import own_list
@@ -43,7 +43,10 @@ class Reader(Listener):
     def topics(self) -> Set[Hashable]:
         return {stream.topic for stream in self.streams if stream.topic}
 
-    def show(self, event: PostEvent, stream: Stream, post: LoadedPost) -> None:
+    def show(self, event: PostEvent, post: LoadedPost, streams: Sequence[Stream]) -> None:
+        raise NotImplementedError
+
+    def withdraw(self, post_id: int, streams: Sequence[Stream]) -> None:
         raise NotImplementedError
 
     def obey(self, message: str) -> str | None:
@@ -95,13 +98,17 @@ class App(Reader):
     def named(self, *names: str) -> list[Stream]:
         return [stream for stream in self.streams if stream.name in names]
 
-    def send(self, event: str, stream: Stream, what: Entity | int) -> None:
-        self.line.send(Event(event, msgspec.json.encode(what).decode(), stream.label))
+    def send(self, event: str, what: Entity | int, streams: Sequence[Stream]) -> None:
+        payload = msgspec.json.encode(what).decode()
+        for stream in streams:
+            self.line.send(Event(event, payload, stream.label))
 
-    def show(self, event: PostEvent, stream: Stream, post: LoadedPost) -> None:
-        self.send(
-            event, stream, post.id if event == "delete" else StatusEntity.of(post, self.origin)
-        )
+    def show(self, event: PostEvent, post: LoadedPost, streams: Sequence[Stream]) -> None:
+        what = post.id if event == "delete" else StatusEntity.of(post, self.origin)
+        self.send(event, what, streams)
+
+    def withdraw(self, post_id: int, streams: Sequence[Stream]) -> None:
+        self.send("delete", post_id, streams)
 
     def _apply(self, given: dict[str, Any]) -> None:
         stream = stream_of(given)
@@ -126,19 +133,14 @@ class OpenPage(Reader):
     def nudge(self, change: Change) -> None:
         self.line.send(Event("changed", change))
 
-    def show(self, event: PostEvent, stream: Stream, post: LoadedPost) -> None:
+    def show(self, event: PostEvent, post: LoadedPost, streams: Sequence[Stream]) -> None:
         if event != "status.update":
             self.nudge("feed")
+
+    def withdraw(self, post_id: int, streams: Sequence[Stream]) -> None:
+        self.nudge("feed")
 
     def _apply(self, given: dict[str, Any]) -> str:
         self.streams = (stream_of(given),) if given.get("stream") else ()
         self.post_ids, self.profile_id = tuple(given["posts"]), given["profile"]
         return Event("changed", "all").as_message()  # Whatever it missed until now.
-
-
-def stream_of(given: dict[str, Any]) -> Stream:
-    """From what `StreamParameters` validated. Raises `Refused`."""
-    name = given.get("stream", "")
-    if given["only_media"] and name.startswith("public") and not name.endswith(":media"):
-        name += ":media"
-    return stream_named(name, list=given.get("list"), tag=given.get("tag", ""))

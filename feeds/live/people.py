@@ -1,6 +1,6 @@
 """Tells listeners of notifications, relationships and accounts, and ends those who lose access."""
 
-from accounts.news import AccessChanged, AccountChanged, ServiceKeyChanged
+from accounts.news import AccessChanged, AccountChanged, ServiceKeyChanged, StatesChanged
 from core.live.audience import Audience
 from core.live.hub import judges
 from core.live.listeners import Listener
@@ -38,9 +38,9 @@ def tell_of_notification(audience: Audience, news: Notified) -> None:
     if shown.row.kind in Notification.OUR_OWN_KINDS:
         return
     for app in audience.of_accounts(App, [news.recipient_id]):
-        if app.token.allows("read:notifications"):
-            for stream in app.named("user", "user:notification"):
-                app.send("notification", stream, NotificationEntity.of(shown, app.origin))
+        streams = app.named("user", "user:notification")
+        if streams and app.token.allows("read:notifications"):
+            app.send("notification", NotificationEntity.of(shown, app.origin), streams)
 
 
 @judges(UnreadChanged)
@@ -54,14 +54,21 @@ def tell_of_relationship(audience: Audience, news: RelationshipChanged) -> None:
     for page in audience.of_accounts(OpenPage, [news.viewer_id]):
         page.nudge("all")  # It decides which posts and notifications are shown, too.
     for app in audience.of_accounts(App, [news.viewer_id]):
-        for stream in app.named("relationships"):
+        if streams := app.named("relationships"):
             found = relationships_by_id(news.viewer_id, [news.other_id], with_suspended=True)
             other = found.get(news.other_id)
             ways = (other.mine, other.theirs) if other else (UNRELATED, UNRELATED)
-            app.send("relationship", stream, RelationshipEntity.of(news.other_id, *ways))
+            app.send("relationship", RelationshipEntity.of(news.other_id, *ways), streams)
 
 
 @judges(AccountChanged)
 def tell_of_account(audience: Audience, news: AccountChanged) -> None:
     for page in audience.of_topics(OpenPage, [account_topic(news.account_id)]):
         page.nudge("people")
+
+
+@judges(StatesChanged)
+def have_pages_look_again(audience: Audience, news: StatesChanged) -> None:
+    """A page does not say whose posts it shows, and this is rare."""
+    for page in audience.everyone(OpenPage):
+        page.nudge("all")

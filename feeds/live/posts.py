@@ -1,10 +1,12 @@
 """Tells listeners of posts. They are the candidates, and the other stages are a feed's own."""
 
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator
 
 from msgspec.structs import replace
 
+from accounts.models import Visibility
+from accounts.profiles.cache import Account
 from accounts.profiles.selectors import accounts_by_id
 from core.batches import batched
 from core.errors import NotFound
@@ -15,98 +17,140 @@ from feeds.live.listeners import OpenPage, PostEvent, Reader, post_topic
 from feeds.live.streams import PUBLIC, Stream, tag_topic
 from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.posts.cache import POSTS, CachedPost
-from feeds.posts.selectors.loading import Posts, load_for_each
-from feeds.posts.selectors.marks import present
-from feeds.posts.selectors.reading import Rule, apply_rules
+from feeds.posts.selectors.loading import LoadedPost, Posts, load_for_each
+from feeds.posts.selectors.marks import present_to_each
+from feeds.posts.selectors.reading import apply_rules, keep
 from follows.index.sets import Followers
+from follows.lists.selectors import lists_holding
 
 # So many readers are loaded at once, and the first are told while the rest wait.
 BATCH = 200
 
+# By account id: its listeners, each with those of its streams that may carry a post.
+Candidates = dict[int, dict[Reader, list[Stream]]]
+
 
 @judges(PostPublished)
 def tell_of_new_post(audience: Audience, news: PostPublished) -> None:
-    if row := POSTS.get(news.post_id):
-        _tell_streams(audience, "update", row)
-        _nudge_pages(audience, row, [row.parent_id])
+    if (row := POSTS.get(news.post_id)) and (author := _author(row)):
+        _tell_streams("update", row, _candidates(audience, row, author))
+        _nudge_pages(audience, row, row.parent_id)
 
 
 @judges(PostEdited)
 def tell_of_edit(audience: Audience, news: PostEdited) -> None:
-    if row := POSTS.get(news.post_id):
-        _tell_streams(audience, "status.update", row)
-        _nudge_pages(audience, row, [row.id])
+    if (row := POSTS.get(news.post_id)) and (author := _author(row)):
+        _tell_streams("status.update", row, _candidates(audience, row, author, _addressees(row)))
+        _nudge_pages(audience, row, row.id)
 
 
 @judges(PostDeleted)
 def tell_of_deletion(audience: Audience, news: PostDeleted) -> None:
     if POSTS.get((row := news.remains).id):  # It has been put back.
         return
-    _tell_streams(audience, "delete", row)
-    _nudge_pages(audience, row, [row.id, row.parent_id])
-    for page in audience.of_accounts(OpenPage, [row.author_id, *_addressees(row)]):
-        page.nudge("bell")
+    candidates = _candidates(audience, row, author := _author(row), _addressees(row))
+    if author:
+        # A deleted repost may have lost its original.
+        _tell_streams("delete", replace(row, original_id=None), candidates)
+        _nudge_pages(audience, row, row.id, row.parent_id)
+        for page in audience.of_accounts(OpenPage, [row.author_id, *_addressees(row)]):
+            page.nudge("bell")
+    elif row.is_open:  # There is nobody left to judge it by, and its id was never a secret.
+        for listeners in candidates.values():
+            for listener, streams in listeners.items():
+                listener.withdraw(row.id, streams)
 
 
-def _tell_streams(audience: Audience, event: PostEvent, row: CachedPost) -> None:
-    topics, follower_ids = _topics(row), _listening_followers(audience, row.author_id)
-    # Whoever had it among their notifications hears what became of it.
-    addressee_ids = set() if event == "update" else _addressees(row)
-    readers = audience.of_accounts(Reader, follower_ids | addressee_ids)
-    wanted: defaultdict[int, list[tuple[Reader, Stream]]] = defaultdict(list)
-    for reader in readers | audience.of_topics(Reader, topics):
-        for stream in reader.streams:
-            if stream.topic in topics or (stream.is_from_follows and reader in readers):
-                wanted[reader.account_id].append((reader, stream))
-    # A deleted repost may have lost its original, and a deleted post has lost its images.
-    judged = replace(row, original_id=None) if event == "delete" else row
-    for reader_id, loaded in _loaded_for(wanted, judged):
-        verdicts: dict[Stream, Posts] = {}
-        for reader, stream in wanted[reader_id]:
-            if stream not in verdicts:
-                is_addressed = stream.name == "user" and reader_id in addressee_ids
-                rules = () if is_addressed else _rules(stream, reader_id, event)
-                verdicts[stream] = present(reader_id, apply_rules(loaded, rules))
-            for post in verdicts[stream].values():
-                reader.show(event, stream, post)
+def _candidates(
+    audience: Audience, row: CachedPost, author: Account | None, addressee_ids: Collection[int] = ()
+) -> Candidates:
+    near_ids = {*_listening_followers(audience, row.author_id, author), *addressee_ids}
+    near, topics = audience.of_accounts(Reader, near_ids), _topics(row)
+    list_ids = [int(s.argument) for each in near for s in each.streams if s.name == "list"]
+    holding = set(map(str, lists_holding(row.author_id, among=list_ids)))
+    found: Candidates = defaultdict(dict)
+    for listener in near | audience.of_topics(Reader, topics):
+        for stream in listener.streams:
+            if stream.topic in topics or (
+                listener in near
+                and (
+                    stream.argument in holding if stream.name == "list" else stream.is_from_follows
+                )
+            ):
+                found[listener.account_id].setdefault(listener, []).append(stream)
+    return found
 
 
-def _rules(stream: Stream, reader_id: int, event: PostEvent) -> Sequence[Rule]:
-    if event == "delete":
-        stream = stream._replace(name=stream.name.removesuffix(":media"))
+def _tell_streams(event: PostEvent, row: CachedPost, candidates: Candidates) -> None:
+    for loaded in _loaded_for(candidates, row):
+        carrying = {id: _carrying(event, candidates[id], posts) for id, posts in loaded.items()}
+        kept = [loaded[id][row.id] for id in loaded if carrying[id]]
+        for post in present_to_each(kept):
+            assert post.viewer_id
+            for listener, streams in candidates[post.viewer_id].items():
+                if own := [each for each in streams if each.feed in carrying[post.viewer_id]]:
+                    listener.show(event, post, own)
+
+
+def _carrying(
+    event: PostEvent, listeners: dict[Reader, list[Stream]], loaded: Posts
+) -> set[Stream]:
+    """Those of one account's feeds whose rules keep the post."""
+    feeds = {stream.feed for streams in listeners.values() for stream in streams}
+    return {feed for feed in feeds for post in loaded.values() if _keeps(feed, event, post)}
+
+
+def _keeps(feed: Stream, event: PostEvent, post: LoadedPost) -> bool:
+    assert post.viewer_id
+    # Whoever has it among their notifications hears what becomes of it.
+    if (
+        feed.name == "user"
+        and event != "update"
+        and apply_rules({post.id: post}, [keep(_notifies)])
+    ):
+        return True
     try:
-        return stream.rules(reader_id)
+        rules = feed.rules(post.viewer_id, has_lost_images=event == "delete")
     except NotFound:
-        return [lambda posts: {}]
+        return False
+    return bool(apply_rules({post.id: post}, rules))
 
 
-def _nudge_pages(audience: Audience, row: CachedPost, shown_ids: Collection[int | None]) -> None:
+def _notifies(post: LoadedPost) -> bool:
+    mine, id = post.relationship.mine, post.viewer_id or 0
+    if not post.row.addresses(id) or mine.mutes_notifications:
+        return False
+    return mine.follows or not all(a.hears_only_followed for a in accounts_by_id([id]).values())
+
+
+def _nudge_pages(audience: Audience, row: CachedPost, *shown_ids: int | None) -> None:
     """Those that show one of these posts, and whose reader may see this one."""
     pages = defaultdict(list)
     for page in audience.of_topics(OpenPage, map(post_topic, filter(None, shown_ids))):
         pages[page.account_id].append(page)
-    for reader_id, loaded in _loaded_for(pages, row):
-        for page in pages[reader_id] if apply_rules(loaded, ()) else ():
-            page.nudge("posts")
+    for loaded in _loaded_for(pages, row):
+        for reader_id, posts in loaded.items():
+            for page in pages[reader_id] if apply_rules(posts, ()) else ():
+                page.nudge("posts")
 
 
-def _loaded_for(reader_ids: Collection[int], row: CachedPost) -> Iterator[tuple[int, Posts]]:
-    for batch in batched(reader_ids, BATCH):
-        yield from load_for_each(batch, row).items()
+def _loaded_for(reader_ids: Collection[int], row: CachedPost) -> Iterator[dict[int, Posts]]:
+    return (load_for_each(batch, row) for batch in batched(reader_ids, BATCH))
 
 
-def _listening_followers(audience: Audience, author_id: int) -> set[int]:
+def _author(row: CachedPost) -> Account | None:
+    return accounts_by_id([row.author_id]).get(row.author_id)
+
+
+def _listening_followers(audience: Audience, author_id: int, author: Account | None) -> set[int]:
     """With the author. It walks the shorter of the two: the followers, or the listeners."""
-    if (author := accounts_by_id([author_id]).get(author_id)) is None:
-        return set()
-    followers = Followers(author_id)
-    if author.counts.followers <= len(audience):
-        return {author_id, *followers.everyone().values()}
-    return {author_id, *followers.probe(audience.account_ids()).values()}
+    if author and author.counts.followers <= len(audience):
+        return {author_id, *Followers(author_id).everyone().values()}
+    return {author_id, *Followers(author_id).probe(audience.account_ids()).values()}
 
 
 def _topics(row: CachedPost) -> set[Hashable]:
-    if row.visibility != "public":
+    if row.visibility != Visibility.PUBLIC:
         return set()
     tags = set(map(tag_topic, hashtags(row.text)))
     is_in_public_feed = not row.original_id and row.parent_author_id in (None, row.author_id)

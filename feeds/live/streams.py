@@ -1,13 +1,13 @@
 """The streams that a client can ask for. One of posts has its feed's rules."""
 
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from core.db.paging import Cursor, Page
 from core.errors import NotFound, Refused
-from core.text.tokens import MAX_TAG_LENGTH, tag_name
+from core.text.tokens import tag_name
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import Rule
 from feeds.timelines import selectors as feeds
@@ -45,6 +45,13 @@ class Stream(NamedTuple):
         return (self.name, self.argument) if self.argument else (self.name,)
 
     @property
+    def feed(self) -> "Stream":
+        """The same for all the streams that have the same rules."""
+        if self.topic is None:
+            return self
+        return Stream("public:media" if self.name.endswith(":media") else "public")
+
+    @property
     def is_from_follows(self) -> bool:
         return self.name in ("user", "mutuals", "list")
 
@@ -52,16 +59,17 @@ class Stream(NamedTuple):
     def topic(self) -> Hashable:
         """Of one that carries the posts of anyone."""
         if self.name.startswith("hashtag"):
-            return tag_topic(tag_name(self.argument))
+            return tag_topic(tag_name(self.argument.removeprefix("#")))
         return PUBLIC if self.name.startswith("public") and "remote" not in self.name else None
 
-    def rules(self, reader_id: int) -> Sequence[Rule]:
+    def rules(self, reader_id: int, *, has_lost_images: bool) -> Sequence[Rule]:
         """Raises `NotFound` once its list is deleted."""
         if self.name == "list":
             return feeds.list_rules(own_list(reader_id, int(self.argument)))
         if self.is_from_follows:
             return feeds.MUTUALS_RULES if self.name == "mutuals" else feeds.HOME_RULES
-        return feeds.open_rules(feeds.FeedFilter(only_media=self.name.endswith(":media")))
+        only_media = self.name.endswith(":media") and not has_lost_images
+        return feeds.open_rules(feeds.FeedFilter(only_media=only_media))
 
     def page(self, reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
         """Of its feed. Raises `NotFound`."""
@@ -79,16 +87,18 @@ class Stream(NamedTuple):
         raise NotFound(_("There is no such feed."))
 
 
-def stream_named(name: str, *, list: int | None = None, tag: str = "") -> Stream:
-    """Raises `Refused`."""
-    if name not in SCOPES:
+def stream_of(given: Mapping[str, Any]) -> Stream:
+    """From what `StreamParameters` validated. Raises `Refused`."""
+    if (name := given.get("stream", "")) not in SCOPES:
         raise Refused(_("There is no such stream."), parameter="stream")
     if name == "list":
-        if list is None:
+        if "list" not in given:
             raise Refused(_("Give the id of a list."), parameter="list")
-        return Stream(name, str(list))
+        return Stream(name, str(given["list"]))
     if name.startswith("hashtag"):
-        if not 0 < len(tag) <= MAX_TAG_LENGTH:
+        if not given.get("tag"):
             raise Refused(_("Give a hashtag."), parameter="tag")
-        return Stream(name, tag)
+        return Stream(name, given["tag"])
+    if name.startswith("public") and given["only_media"]:
+        return Stream(f"{name.removesuffix(':media')}:media")
     return Stream(name)

@@ -6,12 +6,12 @@ from socialgraph.community.about import api as about_api
 from socialgraph.community.about import views as about_views
 from socialgraph.community.announcements import api as announcements_api
 from socialgraph.community.announcements import views as announcements
-from socialgraph.community.digest.views import unsubscribe
 from socialgraph.community.directory.api import Directory
 from socialgraph.community.directory.views import directory
 from socialgraph.community.invitations import views as invitations
 from socialgraph.community.packs import views as packs
 from socialgraph.community.sign_up import views as sign_up_views
+from socialgraph.community.unread_mail.views import unsubscribe
 
 on_pack = [
     path("edit", packs.edit, name="edit_pack"),

@@ -9,6 +9,7 @@ from typing import Any
 from django.core.handlers.wsgi import WSGIHandler
 
 from core.outbox import holds
+from socialgraph.front.bodies import Receive
 
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 Headers = list[tuple[bytes, bytes]]
@@ -16,8 +17,10 @@ Headers = list[tuple[bytes, bytes]]
 CHUNK_BYTES = 256 * 1024
 
 
-async def answer(django: WSGIHandler, environ: dict[str, Any], pool: Executor, send: Send) -> None:
-    """A download is made a chunk at a time, each when the client is ready for it."""
+async def answer(
+    django: WSGIHandler, environ: dict[str, Any], pool: Executor, receive: Receive, send: Send
+) -> None:
+    """A download is made a chunk at a time, each when the client is ready, until it has left."""
     on_thread = asyncio.get_running_loop().run_in_executor
     response, headers, hold = await on_thread(pool, call, django, environ)
     if (seconds := hold.until - time.monotonic()) > 0:
@@ -26,12 +29,14 @@ async def answer(django: WSGIHandler, environ: dict[str, Any], pool: Executor, s
     if not response.streaming:
         await send({"type": "http.response.body", "body": response.content})
         return
+    leaving = asyncio.ensure_future(_until_gone(receive))
     try:
         parts = iter(response)
-        while chunk := await on_thread(pool, _next_chunk, parts):
+        while not leaving.done() and (chunk := await on_thread(pool, _next_chunk, parts)):
             await send({"type": "http.response.body", "body": chunk, "more_body": True})
         await send({"type": "http.response.body"})
     finally:
+        leaving.cancel()
         await on_thread(pool, response.close)
 
 
@@ -46,6 +51,11 @@ def call(django: WSGIHandler, environ: dict[str, Any]) -> tuple[Any, Headers, ho
     if not response.streaming:
         response.close()
     return response, headers, hold
+
+
+async def _until_gone(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
 
 
 def _next_chunk(parts: Iterator[bytes]) -> bytes:

@@ -57,16 +57,16 @@ class Front:
     async def _request(self, scope: Mapping[str, Any], receive: Receive, send: Send) -> None:
         environ, name = _environ(scope), pool_name(scope["path"])
         if environ.get("CONTENT_LENGTH", "0") == "0" and "HTTP_TRANSFER_ENCODING" not in environ:
-            await answer(self._django, environ, self._pools[name], send)
+            await answer(self._django, environ, self._pools[name], receive, send)
             return
         with suppress(Disconnected), Body(environ) as body:
             await body.read(receive)
             if not body.is_upload:
-                await answer(self._django, environ, self._pools[name], send)
+                await answer(self._django, environ, self._pools[name], receive, send)
                 return
             turns = asyncio.Semaphore(UPLOADS_PER_ADDRESS)
             async with self._upload_turns.setdefault(body.address, turns):
-                await answer(self._django, environ, self._pools["uploads"], send)
+                await answer(self._django, environ, self._pools["uploads"], receive, send)
 
 
 def _environ(scope: Mapping[str, Any]) -> dict[str, Any]:

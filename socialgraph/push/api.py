@@ -54,13 +54,13 @@ class Subscription(ApiView):
     @operation("push", takes=ChangeParameters)
     def put(self, request: Request) -> PushSubscriptionEntity:
         """Change which are pushed. `alerts`, if given, replaces all of them."""
-        PushSubscription.objects.filter(token_id=self._token_id()).update(**self._choices())
+        services.change(self._choices(), token_id=self._token_id())
         return PushSubscriptionEntity.of(self._own())
 
     @operation("push")
     def delete(self, request: Request) -> None:
         """End this token's subscription, if it has one."""
-        PushSubscription.objects.filter(token_id=self._token_id()).delete()
+        services.unsubscribe(token_id=self._token_id())
 
     def _choices(self) -> dict[str, Any]:
         """Mastodon's documentation has `policy` in both places."""

@@ -1,29 +1,27 @@
 """Sends a push, at least once, if its notification would still be shown then."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 from http import HTTPStatus
 from http.client import HTTPException
 
 from cryptography.fernet import InvalidToken
-from django.dispatch import receiver
 from django.utils import timezone
 from py_vapid import VapidException
 
 from accounts.auth.sessions import is_signed_in
 from core import outbox
-from core.db import locks, sql
+from core.db import locks
 from core.models import Queue
 from core.web import outgoing
 from feeds.models import Marker
 from feeds.notifications.selectors import LoadedNotification, notification_if_shown
-from feeds.signals import notified
 from socialgraph.push import messages
 from socialgraph.push.models import PushSubscription
 
 Policy = PushSubscription.Policy
 
 TIMEOUT_SECONDS = 5
+MOST_THREADS = 6
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=10), timedelta(hours=1)
 TOO_OLD = timedelta(days=1)
 BREATH = timedelta(seconds=1)
@@ -31,36 +29,23 @@ BREATH = timedelta(seconds=1)
 GONE = {HTTPStatus.NOT_FOUND, HTTPStatus.GONE, HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN}
 PASSING = {HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS, *range(500, 600)}
 
-# Not by the ORM: see `sql.prepared`.
-_WANTING = """
-    SELECT account_id, id FROM push_subscription
-    WHERE account_id = ANY((SELECT %s::bigint[])::bigint[]) AND %s = ANY(kinds)
-"""
-
-
-@receiver(notified)
-def queue_pushes(*, kind: str, notifications: Sequence[tuple[int, int]], **kwargs: object) -> None:
-    ids = dict(notifications)
-    for account_id, id in sql.prepared(_WANTING, [sql.id_array(ids), str(kind)]):
-        outbox.enqueue(
-            push, account_id=account_id, subscription_id=id, notification_id=ids[account_id]
-        )
-
 
 @outbox.handler("site.push", Queue.PUSH)
 def push(
     progress: None, *, account_id: int, subscription_id: int, notification_id: int
 ) -> outbox.Later | None:
-    # So that the slow services of one account hold one thread, and no more.
-    if not locks.try_turn(f"push {account_id}"):
-        return outbox.Later(timezone.now() + BREATH)
     stored = PushSubscription.objects.filter(pk=subscription_id)
-    unread = notification_if_shown(account_id, notification_id, [Marker.Timeline.NOTIFICATIONS])
-    subscription = stored.select_related("account").first()
-    if not (subscription and unread and _is_wanted(subscription, unread)):
+    if (subscription := stored.select_related("account").first()) is None:
         return None
     if subscription.paused_until and subscription.paused_until > timezone.now():
         return outbox.Later(subscription.paused_until)
+    # So that one account's slow services hold one thread, and nobody's hold up the mail.
+    threads = (locks.try_turn(f"push thread {number}") for number in range(MOST_THREADS))
+    if not (locks.try_turn(f"push {account_id}") and any(threads)):
+        return outbox.Later(timezone.now() + BREATH)
+    unread = notification_if_shown(account_id, notification_id, [Marker.Timeline.NOTIFICATIONS])
+    if not (unread and _is_wanted(subscription, unread)):
+        return None
     if (status := _send(subscription, unread)) in GONE:
         stored.delete()
     elif status in PASSING:

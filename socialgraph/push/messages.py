@@ -31,7 +31,7 @@ def payload(subscription: PushSubscription, notification: LoadedNotification) ->
     """Raises `InvalidToken` if `SECRET_KEY` has changed."""
     origin, post = Origin(settings.SOCIALGRAPH_URL), notification.post
     origin.caller_id = subscription.account_id
-    language = subscription.account.language or settings.LANGUAGE_CODE
+    language = subscription.account.language or subscription.language
     actor, text = notification.actor.account, (post.row.warning or post.row.text) if post else ""
     is_from_site, sealed = actor.id == subscription.account_id, subscription.token_secret
     with translation.override(language):

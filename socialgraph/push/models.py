@@ -30,6 +30,7 @@ class PushSubscription(Numbered):
     is_standard = models.BooleanField(help_text="RFC 8291, rather than its last draft.")
     kinds = ArrayField(models.CharField(max_length=20), verbose_name=_("kinds"))
     policy = models.CharField(_("from"), max_length=10, choices=Policy, default=Policy.ALL)
+    language = models.CharField(max_length=10, help_text="For an account that has chosen none.")
     created_at = models.DateTimeField(_("created"), default=timezone.now)
     failures = models.PositiveSmallIntegerField(_("failures"), default=0)
     paused_until = models.DateTimeField(_("paused until"), null=True)

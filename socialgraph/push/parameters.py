@@ -64,6 +64,10 @@ class Device(Parameters):
         with suppress(ValueError):  # It is a name.
             if not guard.may_call(host):
                 raise serializers.ValidationError(_("It must be a public address."))
+        try:
+            parts.port  # noqa: B018  Reading it checks it.
+        except ValueError:
+            raise serializers.ValidationError(_("Its port is out of range.")) from None
         if "@" in parts.netloc or not parts.netloc.isascii():
             raise serializers.ValidationError(_("Give a host in ASCII, with no password."))
         return url

@@ -6,6 +6,7 @@ from cryptography.fernet import Fernet
 from django.db import transaction
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
+from django.utils.translation import get_language
 
 from accounts.states import lock_own_account
 from socialgraph.push.models import PushSubscription
@@ -41,8 +42,17 @@ def subscribe(
         is_standard=device["standard"],
         kinds=list(kinds),
         policy=policy,
+        language=get_language(),
         **holder,
     )
+
+
+def change(fields: Mapping[str, Any], **holder: int | str) -> None:
+    PushSubscription.objects.filter(**holder).update(**fields)
+
+
+def unsubscribe(**holder: int | str) -> None:
+    PushSubscription.objects.filter(**holder).delete()
 
 
 def cipher() -> Fernet:

@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -24,7 +23,7 @@ BOXES = {
     (Kind.REQUEST, Kind.APPROVED): _("Follow requests, and their approval"),
     (Kind.LIKE,): _("Likes"),
     (Kind.REPOST,): _("Reposts"),
-    (Kind.POST,): _("Posts by people whom I asked to hear of"),
+    (Kind.POST,): _("Posts by people with “Notify me of posts” on"),
     (Kind.DECISION, Kind.HANDLED, Kind.REPORT, Kind.APPEAL, Kind.APPLICANT): _("Moderation"),
 }
 AT_FIRST = {Kind.MENTION, Kind.FOLLOW, Kind.REQUEST, Kind.POST, Kind.DECISION}
@@ -32,7 +31,7 @@ AT_FIRST = {Kind.MENTION, Kind.FOLLOW, Kind.REQUEST, Kind.POST, Kind.DECISION}
 
 @member_page
 def push_settings(request: HttpRequest) -> HttpResponse:
-    own = _of_browser(request).first()
+    own = PushSubscription.objects.filter(session_key=request.session.session_key or "").first()
     ticked = own.kinds if own else AT_FIRST
     boxes = [(kinds[0], label, kinds[0] in ticked) for kinds, label in BOXES.items()]
     context = {"boxes": boxes, "is_on": bool(own), "server_key": vapid.public_key()}
@@ -56,7 +55,7 @@ def turn_on(request: HttpRequest, user_id: int) -> str:
 
 @action
 def turn_off(request: HttpRequest, user_id: int) -> str:
-    _of_browser(request).delete()
+    services.unsubscribe(session_key=request.session.session_key or "")
     return reverse("push")
 
 
@@ -67,7 +66,3 @@ def worker(request: HttpRequest) -> HttpResponse:
     response = render(request, "push/worker.js", content_type="text/javascript")
     response["Cache-Control"] = "no-cache"
     return response
-
-
-def _of_browser(request: HttpRequest) -> QuerySet[PushSubscription]:
-    return PushSubscription.objects.filter(session_key=request.session.session_key or "")

@@ -15,7 +15,7 @@ CELERY_BEAT_SCHEDULE = {
 SOCIALGRAPH_SCHEDULE = {
     "insights": ("feeds.insights.jobs.start_closing", crontab(hour=23, minute=50)),
     "digests": (
-        "socialgraph.community.digest.jobs.start",
+        "socialgraph.community.unread_mail.jobs.start",
         cron("SOCIALGRAPH_DIGEST_CRON", "0 7 * * *"),
     ),
     "reconcile": (

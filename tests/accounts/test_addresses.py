@@ -14,7 +14,7 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
-from socialgraph.community.digest import jobs as digest
+from socialgraph.community.unread_mail import jobs as digest
 from tests.support import stores
 from tests.support.people import Api, change, follow, make_user
 

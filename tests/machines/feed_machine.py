@@ -19,6 +19,7 @@ from feeds.posts.services import deletion, likes, publishing
 from feeds.timelines import selectors
 from feeds.timelines.home.jobs import fan_out
 from follows.lists import services as lists
+from follows.signals import follows_imported
 from tests.machines.feed_model import Feeds
 from tests.machines.graph_machine import FAULT, SEAT, GraphMachine, tally, walk
 from tests.machines.graph_model import No
@@ -46,6 +47,7 @@ class FeedMachine(GraphMachine):
         self.lists, self.pushed = {}, []
         self.clock = timezone.now() - timedelta(days=2_000)
         super().__init__()
+        follows_imported.connect(self.note_import)
         self.streams_carry_what_is_new_in_their_feeds()
 
     def make_model(self):
@@ -181,27 +183,42 @@ class FeedMachine(GraphMachine):
         for viewer, listener in list(self.listeners.items()):
             try:
                 heard = listener.heard(mark)
-            except ConnectionClosed:  # By a suspension, a deletion or an import.
-                assert not new
+            except ConnectionClosed:
+                assert viewer not in self.present or self.has_imported
                 del self.listeners[viewer]
                 continue
             assert viewer in self.present
-            feeds = {
-                "user": graph.home(viewer),
-                "mutuals": graph.mutuals(viewer),
-                f"list {self.lists[viewer].pk}": graph.listed(viewer),
-                "public": graph.public(viewer),
-                "hashtag tag": graph.tagged(viewer, "tag"),
-            }
-            for name, ids in feeds.items():
+            for name, ids in self.streamed_feeds(viewer).items():
                 carried = [int(what["id"]) for *key, what in heard if key == [name, "update"]]
                 assert carried == sorted(new.intersection(ids)), (viewer, name)
                 tally["streamed"] += len(carried)
+                withdrawn = {what for *key, what in heard if key == [name, "delete"]}
+                assert not withdrawn & graph.items.keys()
+                if self.present == self.were_present:
+                    assert self.shown[viewer][name] - graph.items.keys() <= withdrawn
+        self.shown = {
+            id: {name: set(ids) for name, ids in self.streamed_feeds(id).items()}
+            for id in self.present
+        }
+        self.were_present, self.has_imported = self.present, False
         for viewer in set(self.present) - self.listeners.keys():
             streams = ["mutuals", f"list list={self.lists[viewer].pk}", "public", "hashtag tag=tag"]
             self.listeners[viewer] = Listener(self.site, User(pk=viewer), *streams)
 
+    def streamed_feeds(self, viewer):
+        return {
+            "user": self.graph.home(viewer),
+            "mutuals": self.graph.mutuals(viewer),
+            f"list {self.lists[viewer].pk}": self.graph.listed(viewer),
+            "public": self.graph.public(viewer),
+            "hashtag tag": self.graph.tagged(viewer, "tag"),
+        }
+
+    def note_import(self, **kwargs):
+        self.has_imported = True
+
     def teardown(self):
+        follows_imported.disconnect(self.note_import)
         for listener in self.listeners.values():
             listener.socket.close()
         super().teardown()

@@ -23,7 +23,10 @@ def run_due_jobs():
 def subscribe_page(client, device, kinds=("mention",)):
     keys = {f"subscription[keys][{k}]": v for k, v in device.subscription["keys"].items()}
     form = {"subscription[endpoint]": device.endpoint, "kinds[]": kinds, **keys}
-    assert client.post("/settings/push/on", form).url == "/settings/push"
+    assert (
+        client.post("/settings/push/on", form, headers={"Accept-Language": "zh-CN"}).url
+        == "/settings/push"
+    )
 
 
 def test_a_worker_sends_both_encodings_signed_with_the_sites_key(
@@ -77,6 +80,7 @@ def test_a_token_has_one_subscription_which_it_can_change_and_end(new_device, al
         ({"endpoint": "https://push.example/" + "a" * 2_000}, "2000 characters"),
         ({"endpoint": "https://me:secret@push.example/1"}, "no password"),
         ({"endpoint": "http://127.0.0.1:1/"}, "public address"),
+        ({"endpoint": "https://push.example:99999/"}, "port"),
         ({"endpoint": "http://localhost/"}, "public address"),
         ({"endpoint": "http://[::1]/"}, "public address"),
         ({"keys": {"p256dh": "A" * 87, "auth": "A" * 22}}, "no public key"),
@@ -199,7 +203,7 @@ def test_an_account_keeps_its_latest_twenty(new_device, alice):
 
 
 def test_a_browsers_subscription_lasts_as_long_as_its_session(new_device, bob):
-    alice = make_user("alice", password="the old one", language="zh-hans")
+    alice = make_user("alice", password="the old one")
     clients, devices = [signed_in(alice) for _ in range(3)], [new_device() for _ in range(3)]
     for client, device in zip(clients, devices, strict=True):
         subscribe_page(client, device)

@@ -60,6 +60,12 @@ def visit(browser, site):
     assert faults == []
 
 
+def cut_off(page):
+    """Its tabs' streams open and say nothing, so they can go stale. Gives the page."""
+    page.context.route_web_socket("**/live", lambda socket: None)
+    return page
+
+
 def forget_last_press(control):
     """A test presses one spot again sooner than a person would, and means no double click."""
     control.evaluate("() => sessionStorage.removeItem('press')")

@@ -12,7 +12,7 @@ from accounts.models import User
 from core.db import sql
 from feeds.posts.services.publishing import publish
 from tests.support import stores
-from tests.support.browser import PASSWORD, double_click
+from tests.support.browser import PASSWORD, cut_off, double_click
 from tests.support.people import Api, follow, make_user
 from tests.templates.scene import MEMBER_PAGES, VISITOR_PAGES, set_the_scene, sign_in
 
@@ -180,7 +180,7 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
     scene, done, idle = set_the_scene(), set(), []
     make_user(is_staff=True, is_superuser=True)  # The last one could not delete their account.
     cookie = {"name": "sessionid", "value": sign_in(scene.me).cookies["sessionid"].value}
-    saved, page = SavedSite(), visit(viewport={"width": 1280, "height": 500})
+    saved, page = SavedSite(), cut_off(visit(viewport={"width": 1280, "height": 500}))
     live, stale = Tab(page), Tab(page.context.new_page())
     visits = [*((path, True) for path in MEMBER_PAGES), *((path, False) for path in VISITOR_PAGES)]
 
@@ -228,7 +228,7 @@ def test_skipping_and_marking_as_read_stop_at_what_their_page_showed(visit, alic
     ids = [publish(author_id=bob.id, text="@alice Hello") for _ in range(45)]
     api = Api(alice)
     api.post("markers", home={"last_read_id": ids[0]})
-    tab = Tab(visit(alice, viewport={"width": 1280, "height": 500}))
+    tab = Tab(cut_off(visit(alice, viewport={"width": 1280, "height": 500})))
 
     for address, route in [("/", "skip_to"), ("/notifications", "read_notifications")]:
         [button] = [each for each in tab.open(address) if route_of(each["address"]) == route]

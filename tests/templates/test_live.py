@@ -9,7 +9,7 @@ from feeds.posts.services.publishing import edit, publish
 from socialgraph.push.models import PushSubscription
 from tests.support import stores
 from tests.support.browser import PHONE, press, scroll_to
-from tests.support.people import Api, befriend, follow, make_user, unfollow
+from tests.support.people import Api, befriend, block, follow, make_user, suspend, unfollow
 from tests.support.push_service import Device
 
 # Below the time between polls, so that only a stream can meet it.
@@ -110,6 +110,86 @@ def test_replies_join_an_open_thread_once_and_leave_a_draft_alone(visit, alice, 
     expect(page.locator("#posts .text")).to_have_text(
         ["Half a thought", "First", "Second", "Last"], **SOON
     )
+
+
+def test_an_answer_joins_its_branch_but_not_under_the_readers_eyes(visit, alice, bob):
+    post = publish(author_id=bob.id, text="Question")
+    first, _ = (publish(author_id=bob.id, text=text, parent_id=post) for text in ("A", "B"))
+    page = open_live(visit(alice, viewport={"width": 1280, "height": 1200}), f"/@bob/{post}")
+    texts = page.locator("#posts .text")
+
+    answer = publish(author_id=bob.id, text="To A", parent_id=first)
+    expect(page.get_by_role("button", name="Show new replies")).to_be_visible(**SOON)
+    expect(texts).to_have_text(["A", "B"])
+    press(page, "Show new replies")
+
+    expect(texts).to_have_text(["A", "To A", "B"], **SOON)
+    expect(page.locator(f"#post-{answer}")).to_contain_class("depth-1")
+    expect(page.locator("#held-replies")).to_be_hidden()
+
+
+def test_a_draft_stays_put_as_its_post_is_edited_and_deleted(visit, alice, bob):
+    post = publish(author_id=bob.id, text="Question")
+    for _ in range(8):
+        publish(author_id=bob.id, text="A reply", parent_id=post)
+    page = open_live(visit(alice, **PHONE), f"/@bob/{post}")
+    (box := page.locator("textarea")).fill("Half a thought")
+    top = top_of(box)
+
+    edit(author_id=bob.id, post_id=post, text="Longer\n" * 6)
+    expect(page.locator(".focus .text")).to_contain_text("Longer", **SOON)
+    assert abs(top_of(box) - top) <= 1
+    Api(bob).request("delete", f"statuses/{post}")
+    expect(page.locator(".deleted")).to_be_visible(**SOON)
+
+    expect(box).to_be_visible()
+    assert abs(top_of(box) - top) <= 1
+
+
+def test_posts_come_back_after_a_block_and_lists_offer_what_is_new(visit, alice, bob):
+    publish(author_id=bob.id, text="Hello")
+    page = open_live(visit(alice), "/@bob")
+    paths = {
+        "/notifications": "Show new notifications",
+        "/@alice/followers": "This list has changed",
+    }
+    lists = {name: open_live(page.context.new_page(), path) for path, name in paths.items()}
+
+    block(bob, alice)
+    expect(page.locator("article")).to_have_count(0, **SOON)
+    Api(bob).act("unblock", alice)
+    expect(page.locator("article .text")).to_have_text("Hello", **SOON)
+    follow(bob, alice)
+
+    for name, tab in lists.items():
+        tab.get_by_role("link", name=name).click(**SOON)
+        expect(tab.locator("main .rows .name")).to_have_text("bob")
+
+
+def test_a_thread_goes_on_past_any_number_of_replies_that_its_reader_cannot_see(visit, alice, bob):
+    post = publish(author_id=bob.id, text="Question")
+    page = open_live(visit(alice), f"/@bob/{post}")
+
+    for _ in range(101):
+        publish(author_id=bob.id, text="Hidden", parent_id=post, visibility="private")
+    publish(author_id=bob.id, text="Shown", parent_id=post)
+
+    expect(page.locator("#posts .text")).to_have_text(["Shown"], **SOON)
+
+
+def test_a_suspended_account_leaves_an_open_page_and_a_sign_out_stops_it(visit, alice, bob):
+    befriend(alice, bob)
+    publish(author_id=bob.id, text="Spam")
+    page = open_live(visit(alice), "/@bob")
+
+    suspend(bob)
+
+    expect(page.locator("article")).to_have_count(0, **SOON)
+    expect(page.locator(".profile .badges")).to_have_text("")
+    other = page.context.new_page()
+    other.goto("/accounts/logout/")
+    press(other.locator("main"), "Sign Out")
+    expect(page.get_by_role("alert")).to_contain_text("You have signed out", timeout=15_000)
 
 
 def test_ten_tabs_are_all_live_and_a_hidden_one_rests_and_catches_up(visit, alice, bob):

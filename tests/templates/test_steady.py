@@ -11,7 +11,7 @@ from follows.models import Dismissal, Follow
 from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from socialgraph.portability.post_loader import store_posts
 from tests.support import stores
-from tests.support.browser import PASSWORD, PHONE, confirm, double_click, press, scroll_to
+from tests.support.browser import PASSWORD, PHONE, confirm, cut_off, double_click, press, scroll_to
 from tests.support.people import Api, follow, make_user, make_users, unfollow
 
 
@@ -89,7 +89,7 @@ def test_a_double_click_touches_one_person_and_a_dismissal_can_be_undone(visit, 
 
 def test_a_stale_profile_changes_no_follow_that_has_ended(visit, alice, bob):
     follow(alice, bob)
-    page = visit(alice)
+    page = cut_off(visit(alice))
     page.goto("/@bob")
     unfollow(alice, bob)
 

@@ -30,9 +30,8 @@ def tell_of_announcement(audience: Audience, news: AnnouncementChanged) -> None:
     )
     dismissed = set(dismissals.values_list("account_id", flat=True))
     for app in audience.everyone(App):
-        for stream in app.named("user"):
-            if row:
-                entity = AnnouncementEntity.of(row, app.account_id in dismissed, app.origin)
-                app.send("announcement", stream, entity)
-            else:
-                app.send("announcement.delete", stream, id)
+        if row:
+            entity = AnnouncementEntity.of(row, app.account_id in dismissed, app.origin)
+            app.send("announcement", entity, app.named("user"))
+        else:
+            app.send("announcement.delete", id, app.named("user"))

@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from core import outbox
 from feeds.models import Notification
 from feeds.notifications.services import Kind, mark_read, notify
 from feeds.posts.services.likes import like
@@ -53,7 +54,7 @@ class History:
         """A bulk load notifies nobody, so this tells the two who can sign in."""
         told_ids = [self.account_ids[ADMIN], self.account_ids[MEMBER]]
         for follow in Follow.objects.filter(followee_id__in=told_ids):
-            yield Event(follow.created_at, partial(notify, Kind.FOLLOW, [follow.key]))
+            yield Event(follow.created_at, partial(_tell_of_follow, follow.key))
 
     def _likes(self, key: str, post: ScriptedPost, at: datetime) -> Iterator[Event]:
         """From those who followed the author by then, and so could see any post."""
@@ -83,3 +84,8 @@ class History:
             image_ids=[self.uploads.add_picture(author_id, *two) for two in post.pictures.items()],
             created_at=at,
         )
+
+
+def _tell_of_follow(key: tuple[int, int]) -> None:
+    with outbox.atomic(outbox.SITE):
+        notify(Kind.FOLLOW, [key])

@@ -16,8 +16,9 @@ from core.live.listeners import line_of
 from core.parameters import Flag, Id, Ids, Limited
 from core.web.pages import for_readers, validated
 from core.web.rates import client_address
-from feeds.live.listeners import OpenPage, stream_of
+from feeds.live.listeners import OpenPage
 from feeds.live.parameters import MOST_WATCHED, WatchParameters
+from feeds.live.streams import stream_of
 from feeds.posts.selectors.reading import read_posts
 from feeds.posts.selectors.threads import replies_since
 from feeds.posts.selectors.visibility import visible_posts
@@ -67,9 +68,9 @@ def changes(request: HttpRequest) -> HttpResponse:
         context = shown | _posts(viewer_id, shown) | {"new_posts": _new_posts(viewer_id, shown)}
     except Refused as refusal:
         return HttpResponse(str(refusal), "text/plain", status=400)
-    context["others"] = relationships_by_id(
-        viewer_id, {*shown["accounts"], shown["profile"]} - {0}
-    ).values()
+    ids = {*shown["accounts"], shown["profile"]} - {0}
+    others = relationships_by_id(viewer_id, ids)
+    context |= {"others": others.values(), "absent_ids": ids - others.keys()}
     return render(request, "pages/changes.html", context | {"most": NEW_POSTS_COUNTED})
 
 
@@ -80,13 +81,12 @@ def _posts(viewer_id: int, shown: dict[str, Any]) -> dict[str, Any]:
     replies: list[int] = []
     if "replies_since" in shown:
         in_thread = [id for id in visible if id >= shown.get("thread", 0)]
-        replies = [
-            id for id in replies_since(in_thread, shown["replies_since"]) if id not in stamps
-        ]
+        replies = replies_since(in_thread, shown["replies_since"])
     return {
         "gone_ids": stamps.keys() - visible,
         "changed": read_posts(viewer_id, changed).values(),
-        "replies": read_posts(viewer_id, replies).values(),
+        "replies": read_posts(viewer_id, [id for id in replies if id not in stamps]).values(),
+        "last_reply_id": max(replies, default=0),
     }
 
 

@@ -185,7 +185,7 @@ def test_an_address_has_so_many_streams():
     for page in pages[:PER_ADDRESS]:
         audience.add(page, "192.0.2.1")
 
-    with pytest.raises(TooMany, match="An address"):
+    with pytest.raises(TooMany, match="This address"):
         audience.add(pages[-1], "192.0.2.1")
     audience.add(pages[-1], "192.0.2.2")
     audience.remove(pages[0])

@@ -2,19 +2,41 @@
 
 import json
 from queue import SimpleQueue
+from types import SimpleNamespace
 
 import pytest
 import requests
 from mastodon import CallbackStreamListener, Mastodon
 
+from accounts.auth.tokens import NEVER
+from accounts.lifecycle.services import delete_account
+from core.api.origins import Origin
+from core.api.tokens import Token
+from core.live.audience import Audience
 from core.outbox import invalidations
+from feeds.live.listeners import App
+from feeds.live.posts import tell_of_edit
+from feeds.live.streams import Stream
+from feeds.news import PostEdited
+from feeds.posts.services.deletion import delete_posts
 from feeds.posts.services.publishing import edit, publish
 from follows.relations.notes import set_note
 from socialgraph.community.models import Announcement
 from tests.support import stores
+from tests.support.costs import assert_same, at_sizes, measured
 from tests.support.images import upload
-from tests.support.people import Api, befriend, block, follow, mute, unfollow
-from tests.support.races import stalled_after_commit
+from tests.support.people import (
+    Api,
+    befriend,
+    block,
+    change,
+    follow,
+    make_user,
+    make_users,
+    mute,
+    unfollow,
+)
+from tests.support.races import eventually, stalled_after_commit
 
 
 def at(site, user):
@@ -86,17 +108,71 @@ def test_whoever_is_mentioned_hears_what_becomes_of_the_post(listen, alice, bob)
     assert listener.ids() == [("user", "delete", post)]
 
 
+@pytest.mark.parametrize("deafen", [mute, lambda me, _: change(me, hears_only_followed=True)])
+def test_but_not_if_they_were_never_told_of_it(listen, alice, bob, deafen):
+    deafen(alice, bob)
+    listener = listen(alice)
+
+    post = Api(bob).publish("@alice Hello")
+    edit(author_id=bob.id, post_id=post, text="@alice Hello again")
+
+    assert listener.heard() == []
+
+
+def test_what_a_writes_own_jobs_do_is_told_too(listen, alice, bob, locked):
+    follow(alice, locked), follow(alice, bob)
+    author = Api(make_user())
+    repost = Api(bob).post(f"statuses/{(post := author.publish())}/reblog")["id"]
+    listener = listen(alice, "relationships")
+
+    author.request("delete", f"statuses/{post}")
+    assert listener.ids() == [("user", "delete", int(repost))]
+    change(locked, locked=False)
+
+    assert [what["status"] for *_, what in listener.heard()] == ["following"]
+
+
+def test_a_deleted_accounts_open_posts_are_withdrawn(listen, alice, bob):
+    public, _ = (Api(bob).publish("@alice Hi", visibility=each) for each in ("public", "private"))
+    listener = listen(alice, "public")
+
+    delete_account(account_id=bob.id)
+    stores.run_jobs()
+
+    assert listener.ids() == [("user", "delete", public), ("public", "delete", public)]
+
+
+def test_each_listener_has_its_own_marks_and_more_of_them_cost_no_more_queries():
+    def scenario(number):
+        author, fans, audience, sent = make_user(), make_users(number), Audience(), []
+        post = Api(author).publish()
+        Api(fans[0]).post(f"statuses/{post}/favourite")
+        for fan in fans:
+            follow(fan, author)
+            token = Token(fan.id, frozenset(["read"]), NEVER)
+            app = App(SimpleNamespace(send=sent.append), token, bool, Origin("http://here"))
+            app.subscribe(Stream("user"))
+            audience.add(app, None)
+        with measured() as cost:
+            tell_of_edit(audience, PostEdited(post))
+        liked = [json.loads(event.payload)["favourited"] for event in sent]
+        assert sorted(liked) == [False] * (number - 1) + [True]
+        return cost
+
+    assert_same(*at_sizes(scenario, 2, 30), queries=8, round_trips=14)
+
+
 def test_a_relationship_is_told_to_both_sides_but_for_what_is_private(listen, alice, bob):
     befriend(alice, bob)
     mine, theirs = listen(alice, "relationships"), listen(bob, "relationships")
 
-    for change in (
+    for act in (
         lambda: mute(alice, bob),
         lambda: Api(alice).act("unmute", bob),
         lambda: follow(alice, bob, shows_reposts=False),
         lambda: set_note(account_id=alice.id, target_id=bob.id, text="A note"),
     ):
-        change()
+        act()
         assert mine.heard() == [("relationships", "relationship", Api(alice).relationship(bob))]
         assert theirs.heard() == []
     unfollow(alice, bob)
@@ -120,12 +196,14 @@ def test_an_announcement_comes_and_goes(listen, alice):
 
 
 def test_the_news_of_a_writer_that_died_still_comes_and_a_replay_repeats_none(listen, alice):
+    old = publish(author_id=alice.id, text="@alice #tag")
     listener = listen(alice)
     with stalled_after_commit() as steps:
         post = publish(author_id=alice.id, text="Hello")
+        delete_posts(author_id=alice.id, post_ids=[old])
 
     invalidations.replay_all()
-    assert listener.ids() == [("user", "update", post)]
+    assert listener.ids() == [("user", "update", post), ("user", "delete", old)]
     for step in steps:
         step()
 
@@ -162,9 +240,8 @@ def test_mastodon_py_listens(site, alice, bob, over_websocket):
         app.stream_user(listener, websocket_handle=handle)
     else:
         handle = app.stream_user(listener, run_async=True)
-    while events.empty():  # Neither says when it has subscribed.
-        Api(bob).publish("Hello")
-        stores.run_jobs()
+    # Neither says when it has subscribed.
+    eventually(lambda: Api(bob).publish("Hello") and not events.empty())
 
     post = Api(bob).publish("Bye")
     while events.get(timeout=20) != "<p>Bye</p>":

@@ -19,6 +19,7 @@ NEEDS = {
     None: """
         *GET:accounts/:id *GET:accounts/lookup *GET:instance *GET:v2/instance
         *GET:accounts POST:accounts GET:announcements
+        GET:streaming GET:streaming/:id *GET:streaming/health
         *GET:instance/rules *POST:apps GET:apps/verify_credentials *POST:/oauth/token
         *POST:/oauth/revoke *GET:/.well-known/oauth-authorization-server
         *GET:/.well-known/nodeinfo *GET:/nodeinfo/2.0
@@ -45,6 +46,9 @@ NEEDS = {
         POST:accounts/:id/follow POST:accounts/:id/unfollow POST:accounts/unfollow
         POST:accounts/:id/remove_from_followers POST:accounts/remove_from_followers
         POST:follow_requests/:id/authorize POST:follow_requests/:id/reject
+    """,
+    "push": """
+        GET:push/subscription POST:push/subscription PUT:push/subscription DELETE:push/subscription
     """,
     "read:blocks": "GET:blocks",
     "write:blocks": "POST:accounts/:id/block POST:accounts/:id/unblock",

@@ -13,11 +13,11 @@ from django.utils.http import http_date
 from core import mail
 from core.models import Outbox
 from core.outbox import jobs
+from core.web.outgoing import post
 from socialgraph import __version__
 from socialgraph.embedded.supervisor import WORKERS
 from socialgraph.integrations.models import Delivery, Webhook
 from socialgraph.integrations.webhooks import jobs as effects
-from socialgraph.integrations.webhooks.sending import post
 from tests.support import stores
 from tests.support.people import Api, block, follow, make_users
 from tests.support.receivers import Receiver
@@ -139,7 +139,13 @@ def test_an_answer_that_trickles_for_ever_is_cut_off():
     with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor() as pool:
         pool.submit(trickle)
         with pytest.raises((OSError, HTTPException)):
-            post(f"http://127.0.0.1:{server.getsockname()[1]}", b"{}", {}, seconds=0.2)
+            post(
+                f"http://127.0.0.1:{server.getsockname()[1]}",
+                b"{}",
+                {},
+                seconds=0.2,
+                is_guarded=False,
+            )
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from accounts.models import User
 from core import mail
 from core.models import Outbox
 from core.outbox import jobs
-from socialgraph.community.digest import jobs as digest
 from socialgraph.community.models import SiteProfile
+from socialgraph.community.unread_mail import jobs as digest
 from tests.support import stores
 from tests.support.people import (
     Api,
@@ -93,7 +93,7 @@ def test_a_digest_tells_once_of_unread_requests_mentions_and_followers(mailbox, 
     assert lines == [
         "@bob mentioned you",
         "  > @ann <b>Look</b> & see",
-        "@carol asks to follow you",
+        "@carol asked to follow you",
         "@bob followed you",
     ]
     assert (message.get_content_type(), message["Subject"]) == (

@@ -36,7 +36,7 @@ OPEN = """
     invite/<str:code> unsubscribe/<str:signed_id> moderation/<str:signed> admin/login/
     api/v1/instance api/v2/instance api/v1/instance/rules .well-known/nodeinfo nodeinfo/2.0
     api/v1/apps api/v1/apps/verify_credentials oauth/token oauth/revoke
-    .well-known/oauth-authorization-server api/schema/ api/docs/
+    .well-known/oauth-authorization-server api/schema/ api/docs/ api/v1/streaming/health
 """
 
 

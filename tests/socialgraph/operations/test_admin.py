@@ -30,6 +30,7 @@ from socialgraph.moderation.models import Decision, PastLogEntry
 from socialgraph.portability.edges.loader import NamedEdge, load_edges
 from socialgraph.portability.models import ArchiveImport, Export, Roster
 from socialgraph.portability.people.services import upload as upload_people
+from socialgraph.push.models import PushSubscription
 from tests.support import citus, stores
 from tests.support.costs import measured
 from tests.support.images import upload
@@ -58,6 +59,7 @@ def fill_community(one, two):
     rename(account_id=one.id, username=f"new{one.id}")
     AnnouncementDismissal.objects.create(account=one, announcement=Announcement.objects.create())
     save_pack(owner_id=one.id, pack_id=None, title="Some", description="", members=[two.id])
+    PushSubscription.objects.create(account=one, is_standard=True, kinds=[])
     Roster.objects.create(owner=one, rows=[])
     Export.objects.create(account=one)
     ArchiveImport.objects.create(account=one).items.create(rank=0, at=timezone.now())

@@ -1,6 +1,7 @@
 // What on a page can change by itself, and how a change gets onto it without moving the reader.
 
 import { announce, replace, topmost } from "./parts.js";
+import { addReplies, thread } from "./replies.js";
 
 const MOST_WATCHED = 150;
 const OF_ACCOUNT = /^(badges|follow|answer|mute|block|menu)-(\d+)$/;
@@ -18,13 +19,11 @@ function nearest(parts) {
 }
 
 export function shown() {
-  const posts = nearest(all(".post[data-stamp]"));
+  const posts = [...new Set([...all(".post.focus"), ...nearest(all("[data-stamp]"))])].slice(0, MOST_WATCHED);
   const parts = all("[data-part]").filter((part) => OF_ACCOUNT.test(part.dataset.part));
   const [profile = 0] = all(".profile [data-part^=badges-]").map(idOf);
   const feed = document.getElementById("new-posts")?.dataset;
   const stream = [...new URLSearchParams(feed?.feed)];
-  // Replies join a thread at its end, once that has loaded.
-  const thread = !document.querySelector("main [rel=next]") && document.querySelector("[data-replies-since]")?.dataset;
   const fields = {
     bell: [["bell", "1"]],
     feed: feed ? [...stream, ["feed_since", feed.since]] : [],
@@ -36,7 +35,7 @@ export function shown() {
     ],
     posts: [
       ...posts.flatMap((post) => [["posts[]", idOf(post)], ["stamps[]", post.dataset.stamp]]),
-      ...(thread ? [["replies_since", thread.repliesSince], ["thread", thread.thread]] : []),
+      ...(thread ? [["replies_since", thread.dataset.repliesSince], ["thread", thread.dataset.thread]] : []),
     ],
   };
   return {
@@ -46,30 +45,46 @@ export function shown() {
   };
 }
 
-// `later` is told the kind of a part that is in use, and must wait.
+// `later` is told the kind of what must be fetched again.
 export function applyChanges(elements, later) {
   const rows = all("main :is(.item, .profile)");
-  const anchor = rows.findLast((row) => row.matches(":hover")) ?? (scrollY > 0 && topmost(rows));
+  const anchor = document.querySelector("main textarea:focus") ?? rows.findLast((row) => row.matches(":hover")) ?? (scrollY > 0 && topmost(rows));
   const [top, next] = [anchor && anchor.getBoundingClientRect().top, anchor && anchor.nextElementSibling];
   const nextTop = next && next.getBoundingClientRect().top;
-  for (const fresh of elements) {
-    if ("newReply" in fresh.dataset) addReply(fresh);
-    else for (const old of all(`[data-part="${fresh.dataset.part}"]`)) change(old, fresh.cloneNode(true), later);
+  const showReplies = thread && addReplies(elements, () => later("posts"));
+  for (const fresh of elements.filter((each) => !("newReply" in each.dataset))) {
+    for (const old of all(`[data-part="${fresh.dataset.part}"]`)) change(old, fresh.cloneNode(true), later);
   }
   if (anchor && anchor.isConnected) scrollBy(0, anchor.getBoundingClientRect().top - top);
   else if (next && next.isConnected) scrollBy(0, next.getBoundingClientRect().top - nextTop);
+  showReplies?.();
 }
 
 function change(old, fresh, later) {
-  if (fresh.matches(".post")) return old.matches(".post") && changePost(old, fresh);
+  if (fresh.matches(".post")) return old.matches("[data-stamp]") && changePost(standsFor.has(old) ? putBack(old) : old, fresh);
+  if (fresh.matches(".deleted") && !old.matches(".post")) return;
   if (old.matches(".menu[open]")) return old.addEventListener("toggle", () => later("people"), { once: true });
   // An answered request goes on saying what the answer was.
   if (old.matches("[data-part^=answer-]") && !old.querySelector("button") && !fresh.querySelector("button")) return;
   if (wording(old) === wording(fresh)) return;
   const line = old.matches(".badges") && old.parentElement;
   if (line) line.style.minHeight = `${line.offsetHeight}px`;
-  if (old.matches(".post")) fresh.classList.add(...[...old.classList].filter((name) => name.startsWith("depth-")));
+  if (old.matches(".post")) {
+    standsFor.set(fresh, old);
+    fresh.classList.add(...[...old.classList].filter((name) => name.startsWith("depth-")));
+    if (old.dataset.parent) fresh.dataset.parent = old.dataset.parent;
+  }
   replace(old, fresh);
+  if (fresh.textContent) all(`[data-offered-by="${fresh.dataset.part}"]`).forEach((offer) => (offer.hidden = false));
+}
+
+// A post that went out of sight, as by a block, may come back.
+const standsFor = new WeakMap();
+
+function putBack(notice) {
+  const row = standsFor.get(notice);
+  replace(notice, row);
+  return row;
 }
 
 const wording = (part) => [part.textContent.replace(/\s+/g, " ").trim(), ...all("[type=number]", part).map((field) => field.defaultValue)].join();
@@ -91,8 +106,3 @@ function changePost(old, fresh) {
   old.dataset.stamp = fresh.dataset.stamp;
 }
 
-function addReply(row) {
-  if (document.querySelector(`[data-part="${row.dataset.part}"]`)) return;
-  document.querySelector("[data-replies-since]").append(row);
-  announce(row);
-}

@@ -2,10 +2,12 @@
 // fetches those parts. So catching up, and polling where no stream passes, are the same request.
 
 import { applyChanges, shown } from "./changes.js";
-import { csrfToken, send } from "./parts.js";
+import { csrfToken, say, send } from "./parts.js";
 
 const KINDS = ["bell", "feed", "people", "posts"];
 const POLL_MS = 10_000;
+// A stream can die without a word, so even an open one is not believed for longer.
+const QUIET_MS = 120_000;
 const FIRST_RETRY_MS = 500, LAST_RETRY_MS = 5000, HOPELESS_RETRY_MS = 60_000;
 // Changes that keep coming are fetched ever less often, down to this.
 const SLOWEST_MS = 3000;
@@ -14,6 +16,7 @@ const REST_MS = 1500, FREE_MS = 15_000;
 
 const stale = new Set();
 let socket, watched, retry, failures = 0, isFetching = false, isSignedOut = false, restedAt = 0, presses = 0;
+let fetchedAt = Date.now(), refusals = 0;
 
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 
@@ -33,17 +36,25 @@ async function fetchChanges() {
     try {
       const body = new URLSearchParams([...shown().fields(kinds), ["csrfmiddlewaretoken", csrfToken()]]);
       const { elements, leadsTo } = await send("/live/changes", { method: "POST", body });
-      isSignedOut = Boolean(leadsTo);
+      if (leadsTo) return stop();
+      [fetchedAt, refusals] = [Date.now(), 0];
       // A press that was answered meanwhile may know better.
       if (presses !== before) kinds.forEach((kind) => stale.add(kind));
       else applyChanges(elements, outdate);
     } catch (error) {
-      isSignedOut = error.message === "403";
+      if (error.message === "403") return stop();
       kinds.forEach((kind) => stale.add(kind));
-      await pause(Math.min(FIRST_RETRY_MS * 2 ** failures, POLL_MS));
+      // A site that cannot be reached is asked again soon, and one that refuses ever more rarely.
+      await pause(error instanceof TypeError ? LAST_RETRY_MS / 5 : Math.min(FIRST_RETRY_MS * 2 ** refusals++, QUIET_MS));
     }
   }
   isFetching = false;
+}
+
+function stop() {
+  isSignedOut = true;
+  rest();
+  say(document.getElementById("notices").dataset.signedOut, { isError: true });
 }
 
 // The answer to this is a change of every kind, so nothing falls between the page and its stream.
@@ -96,5 +107,5 @@ for (const name of ["added", "scroll"]) {
   });
 }
 
-setInterval(() => socket?.readyState === WebSocket.OPEN || outdate("all"), POLL_MS);
+setInterval(() => (socket?.readyState === WebSocket.OPEN && Date.now() < fetchedAt + QUIET_MS) || outdate("all"), POLL_MS);
 connect();

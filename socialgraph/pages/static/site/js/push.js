@@ -31,3 +31,4 @@ form.addEventListener("submit", async (event) => {
 
 form.hidden = !("PushManager" in window && "serviceWorker" in navigator);
 document.getElementById("no-push").hidden = !form.hidden;
+if (!form.hidden && "isOn" in form.dataset && Notification.permission === "denied") say(form.dataset.denied, { isError: true });

@@ -3,11 +3,10 @@
 Each is written as it is sent, so it holds only what its reader may see then.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import datetime
 
 from django.conf import settings
-from django.dispatch import receiver
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
@@ -20,7 +19,6 @@ from feeds.models import Marker, Notification
 from feeds.notifications import wording
 from feeds.notifications.rows import NotificationFilter
 from feeds.notifications.selectors import LoadedNotification, notification_if_shown, unmailed
-from feeds.signals import notified
 from feeds.timelines.markers.services import save_marker
 from socialgraph.community import mailing
 from socialgraph.community.about.selectors import this_site
@@ -58,18 +56,6 @@ def send_digest(progress: None, *, account_id: int) -> None:
             _send(user, address, subject, page, "wants_digest", Timeline.DIGEST)
 
 
-@receiver(notified)
-def queue_reminders(
-    *, kind: str, notifications: Sequence[tuple[int, int]], **kwargs: object
-) -> None:
-    if kind in URGENT.kinds:
-        ids = dict(notifications)
-        for id in User.objects.filter(pk__in=ids, wants_reminders=True).values_list(
-            "pk", flat=True
-        ):
-            outbox.enqueue(send_reminder, account_id=id, notification_id=ids[id])
-
-
 @outbox.handler("site.remind", Queue.MAIL, delay_seconds=REMINDER_SECONDS, wakes_worker=False)
 def send_reminder(progress: None, *, account_id: int, notification_id: int) -> None:
     """It takes the later ones along, so a person gets one mail in that time at most."""
@@ -100,7 +86,7 @@ def _send(
     mail.send_now(
         to=[address],
         subject=subject,
-        body=render_to_string("community/digest/message.txt", context),
+        body=render_to_string("community/unread_mail/message.txt", context),
         headers=mailing.unsubscribe_headers(leave),
     )
     newest_id = max((each.id for each in page), default=0)

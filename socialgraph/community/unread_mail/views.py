@@ -19,4 +19,4 @@ def unsubscribe(request: HttpRequest, signed_id: str) -> HttpResponse:
     if is_done := request.method == "POST":
         update_profile(account_id=account_id, **{column: False})
     context = {"done": is_done, "kind": OPTIONAL[column]}
-    return render(request, "community/digest/unsubscribe.html", context)
+    return render(request, "community/unread_mail/unsubscribe.html", context)
