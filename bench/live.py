@@ -22,7 +22,8 @@ def run(scale: float) -> bool:
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop here.
     (a_id, a), (b_id, b) = site.token_of("a"), site.token_of("b")
     (session := Browser()).force_login(User.objects.get(pk=b_id))
-    cache, times = parts.services["CACHE_URL"], []
+    cache = parts.services["CACHE_URL"]
+    times: list[float] = []
     with site.web() as web, site.workers(), sync_playwright() as playwright:
 
         def call(token: str, path: str, method: str = "POST") -> str:

@@ -3,8 +3,9 @@
 Only the admin and allauth use Django's own engine, which is too slow for a list of posts.
 """
 
+from collections.abc import Callable
 from datetime import date, datetime, timedelta
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 from urllib.parse import quote
 
@@ -12,10 +13,13 @@ import jinja2
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.forms.utils import flatatt
 from django.http import HttpRequest
-from django.template import defaultfilters
+from django.template.backends.utils import csrf_input
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import formats, timezone, translation
+from django.utils.functional import lazy
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 from django.utils.timesince import timeuntil
 from django.utils.translation import pgettext
 from markupsafe import Markup
@@ -26,6 +30,7 @@ from core.web.translating import Environment
 
 # What `url` puts in the place of each argument. It passes for an id, and for a name.
 _STAND_IN = 918_273_645_000
+_once: Callable[[Callable[[], str]], str] = lazy(lambda make: make(), SafeString, str)
 
 
 def environment(**options: Any) -> jinja2.Environment:
@@ -45,10 +50,15 @@ def environment(**options: Any) -> jinja2.Environment:
         "icon": icon,
         "minute": lambda moment: f"{timezone.localtime(moment):%Y-%m-%d %H:%M}",
         "number": lambda number: intcomma(number) if number >= 1_000 else number,
-        "shorten": defaultfilters.truncatechars,
+        "shorten": lambda text, most: text if len(text) <= most else Truncator(text).chars(most),
         "time_left": time_left,
     }
     return made
+
+
+def csrf(request: HttpRequest) -> dict[str, object]:
+    """A context processor. Django's own `csrf_input` draws a new mask for each form."""
+    return {"csrf_input": _once(cache(partial(csrf_input, request)))}
 
 
 def url(name: str, *arguments: int | str) -> str:

@@ -4,6 +4,7 @@ Looked up at each rendering, those texts add a tenth to a page's time.
 """
 
 import re
+from collections.abc import MutableMapping
 from functools import cache
 from typing import Any
 
@@ -22,6 +23,10 @@ class Environment(jinja2.Environment):
         self.filters["_"] = gettext
         self._for_language = cache(lambda language: self.overlay())
 
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own is a ChainMap, which each import and include walks in Python."""
+        return {**self.globals, **(d or {})}
+
     def get_template(self, *args: Any, **kwargs: Any) -> jinja2.Template:
         own = self if self.overlayed else self._for_language(translation.get_language())
         return jinja2.Environment.get_template(own, *args, **kwargs)
@@ -36,8 +41,13 @@ class _PlainTexts(Extension):
 
 def gettext(message: str, **values: object) -> Markup:
     """The translation, which may hold markup, with these values in it as text."""
-    translated = Markup(translation.gettext(message))
+    translated = _translated(translation.get_language(), message)
     return translated % values if values else translated
+
+
+@cache
+def _translated(language: str, message: str) -> Markup:
+    return Markup(translation.gettext(message))
 
 
 def ngettext(singular: str, plural: str, count: int, /, **values: object) -> Markup:

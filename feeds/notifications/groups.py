@@ -29,7 +29,7 @@ Members = list[LoadedNotification]
 
 def key_of(row: Row, grouped: Collection[str] = GROUPED) -> str:
     if row.kind in GROUPED and row.kind in grouped:
-        return f"{row.kind}-{row.post_id}-{row.group.day:%Y%m%d}"
+        return f"{row.kind}-{row.post_id}-{row.group.day.isoformat().replace('-', '')}"
     return f"ungrouped-{row.id}"
 
 

@@ -1,13 +1,14 @@
 """What a notification says, and where it leads: on its page, in a push and in a mail."""
 
 from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext
+from django.utils.translation import gettext_noop as _
 
 from feeds.notifications.rows import Kind
 from feeds.notifications.selectors import LoadedNotification
 
 _REPLIED = _("%(who)s replied to you")
-_SENTENCES = {
+_SENTENCES: dict[str, str] = {
     Kind.LIKE: _("%(who)s liked your post"),
     Kind.REPOST: _("%(who)s reposted your post"),
     Kind.FOLLOW: _("%(who)s followed you"),
@@ -33,9 +34,9 @@ _PAGES = {
 
 def sentence(notification: LoadedNotification, who: str) -> str:
     """If `who` is markup, so is the sentence."""
-    kind, post = Kind(notification.row.kind), notification.post
+    kind, post = notification.row.kind, notification.post
     is_reply = kind == Kind.MENTION and post and post.row.parent_author_id == post.viewer_id
-    return type(who)(_REPLIED if is_reply else _SENTENCES[kind]) % {"who": who}
+    return type(who)(gettext(_REPLIED if is_reply else _SENTENCES[kind])) % {"who": who}
 
 
 def address(notification: LoadedNotification) -> str:

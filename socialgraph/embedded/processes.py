@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import random
 import signal
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, cycle
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,10 @@ LOOPBACK = "127.0.0.1"
 START_SECONDS = 120
 STOP_SECONDS = 15
 PR_SET_PDEATHSIG = 1
+# Below those that the system gives to connections, which could take one before its server is up.
+PORTS = range(20_000, 32_768)
+
+_spare_ports = cycle(random.sample(PORTS, len(PORTS)))
 
 
 @dataclass(frozen=True)
@@ -101,11 +107,16 @@ def exit_on_signals(status: int = 0) -> None:
 
 
 def free_port(preferred: int = 0) -> int:
-    """`preferred` if it can be had on loopback, else any port that can."""
+    """`preferred` if it can be had on loopback, else another port that can."""
+    ports = chain([preferred] if preferred else [], _spare_ports)
+    return next(port for port in ports if _is_free(port))
+
+
+def _is_free(port: int) -> bool:
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            probe.bind((LOOPBACK, preferred))
+            probe.bind((LOOPBACK, port))
         except OSError:
-            probe.bind((LOOPBACK, 0))
-        return int(probe.getsockname()[1])
+            return False
+        return True

@@ -42,7 +42,7 @@ def subscribe(
         is_standard=device["standard"],
         kinds=list(kinds),
         policy=policy,
-        language=get_language(),
+        language=get_language() or "",
         **holder,
     )
 

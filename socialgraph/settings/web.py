@@ -105,7 +105,11 @@ TEMPLATES = [
         "DIRS": [_templates],
         "OPTIONS": {
             "environment": "socialgraph.pages.templates.environment",
-            "context_processors": [*_context_processors, "feeds.notifications.views.unread"],
+            "context_processors": [
+                *_context_processors,
+                "core.web.templates.csrf",
+                "feeds.notifications.views.unread",
+            ],
         },
     },
     {

@@ -34,10 +34,10 @@ MAKERS = {
     "oauth/authorize",
     "site_announcement_add",
 }
-# These change none of the facts, or are sent with nothing chosen or changed.
+# These change none of the facts, are sent with nothing chosen or changed, or need a push service.
 IDLE = (
     r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
-    r"|archives|accounts/oidc/.*"
+    r"|archives|accounts/oidc/.*|turn_push_on"
 )
 # Each of a page's distinct buttons, which is where it leads and what it says.
 BUTTONS = """() => [...document.querySelectorAll("button, input")].flatMap((each, place) => {
