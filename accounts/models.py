@@ -30,6 +30,27 @@ class Visibility(models.TextChoices):
     UNLISTED = "unlisted", _("Unlisted")
     FOLLOWERS = "private", _("Followers only")
     MUTUALS = "mutuals", _("Mutuals only")
+    DIRECT = "direct", _("Message")
+
+
+# A message is never what an account writes by default, nor a way to repost.
+FEED_VISIBILITIES = {each.value: each.label for each in Visibility if each != Visibility.DIRECT}
+
+
+class QuotePolicy(models.TextChoices):
+    """Who may quote a post, besides its author."""
+
+    EVERYONE = "public", _("Everyone")
+    FOLLOWERS = "followers", _("Followers")
+    NOBODY = "nobody", _("Only I")
+
+
+class MessagePolicy(models.TextChoices):
+    """Whose messages come straight through, besides the staff's. The rest wait as requests."""
+
+    EVERYONE = "everyone", _("Everyone")
+    FOLLOWED = "followed", _("People I follow")
+    MUTUALS = "mutuals", _("Mutuals")
 
 
 def _flag(
@@ -99,7 +120,7 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
     )
     wants_reminders = _flag(
         _("email me what stays unread"),
-        _("A mention or a follow request, after ten minutes."),
+        _("A mention, a message or a follow request, after ten minutes."),
     )
     wants_announcements = _flag(
         _("send me announcements"), _("Those that the site's staff send by email."), default=True
@@ -109,9 +130,24 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
     default_visibility = models.CharField(
         _("who can see my posts, unless I choose"),
         max_length=10,
-        choices=Visibility,
+        choices=FEED_VISIBILITIES,
         default=Visibility.PUBLIC,
         db_default=Visibility.PUBLIC,
+    )
+    quote_policy = models.CharField(
+        _("who can quote my posts, unless I choose"),
+        max_length=10,
+        choices=QuotePolicy,
+        default=QuotePolicy.EVERYONE,
+        db_default=QuotePolicy.EVERYONE,
+    )
+    message_policy = models.CharField(
+        _("whose messages reach me"),
+        max_length=10,
+        choices=MessagePolicy,
+        default=MessagePolicy.FOLLOWED,
+        db_default=MessagePolicy.FOLLOWED,
+        help_text=_("And the staff's. Those of anyone else wait silently, as requests."),
     )
     must_confirm_email = _flag(_("must confirm an email address"), _("Until then it cannot post."))
     new_until = models.DateTimeField(

@@ -18,6 +18,9 @@ class AccountState(NamedTuple):
     must_confirm_email: bool = False
     new_until: datetime | None = None
     default_visibility: str = "public"
+    quote_policy: str = "public"
+    message_policy: str = "followed"
+    is_staff: bool = False
 
     @property
     def is_new(self) -> bool:

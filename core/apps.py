@@ -10,6 +10,18 @@ class IdConverter(IntConverter):
     regex = "[0-9]{1,18}"
 
 
+class IdsConverter:
+    """Up to 32 ids, joined by hyphens."""
+
+    regex = f"{IdConverter.regex}(?:-{IdConverter.regex}){{0,31}}"
+
+    def to_python(self, value: str) -> list[int]:
+        return list(map(int, value.split("-")))
+
+    def to_url(self, value: list[int]) -> str:
+        return "-".join(map(str, value))
+
+
 class CoreConfig(AppConfig):
     name = "core"
     verbose_name = _("Background work")
@@ -21,3 +33,4 @@ class CoreConfig(AppConfig):
         import core.outbox.schedule  # noqa: F401
 
         register_converter(IdConverter, "id")
+        register_converter(IdsConverter, "ids")

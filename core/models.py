@@ -12,6 +12,8 @@ class Queue(models.TextChoices):
     WEBHOOKS = "webhooks", _("webhooks")
     ARCHIVES = "archives", _("archives")
     PUSH = "push", _("Web Push")
+    CLIPS = "clips", _("video and audio")
+    CARDS = "cards", _("link cards")
 
 
 class Outbox(models.Model):

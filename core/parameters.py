@@ -61,7 +61,7 @@ class Parameters(serializers.Serializer[Any]):
         if not isinstance(data, Mapping):
             self.fail("invalid", datatype=type(data).__name__)
         for name in self.UNSUPPORTED:
-            if _is_set(data.get(name)):
+            if is_set(data.get(name)):
                 raise serializers.ValidationError({name: _("This site does not support it.")})
         given = {
             name: value
@@ -87,10 +87,10 @@ def _is_empty_without_input(kind: type[Parameters]) -> bool:
         return False
 
 
-def _is_set(value: Any) -> bool:
+def is_set(value: Any) -> bool:
     """Apps send what they have no value for as false, or as blank rows."""
     if isinstance(value, dict | list):
-        return any(map(_is_set, value.values() if isinstance(value, dict) else value))
+        return any(map(is_set, value.values() if isinstance(value, dict) else value))
     return bool(value) and str(value).lower() not in FALSE
 
 

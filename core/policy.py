@@ -13,6 +13,9 @@ class Policy(Protocol):
     @property
     def post_length(self) -> int: ...
 
+    @property
+    def link_cards(self) -> bool: ...
+
 
 def site_policy() -> Policy:
     """It takes a round trip, so ask only once the answer matters."""

@@ -1,17 +1,40 @@
+"""Nothing here gives a message away: each list that could has only what belongs to other posts."""
+
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin, ReadOnlyRowsAdmin
+from accounts.models import Visibility
 from core.web.admin import ReadOnlyAdmin
 from feeds import models
 
 
+class WithoutMessages(AccountRowsAdmin[Any]):
+    shown: Any
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(self.shown)
+
+
+def _of_post(**link: str) -> Exists:
+    """Each of `link` is a column of a post, and that of the row which has the same value."""
+    same = {name: OuterRef(column) for name, column in link.items()}
+    return Exists(models.Post.objects.filter(~models.IS_MESSAGE, **same))
+
+
+def _register(model: Any, shown: Any, columns: str, **options: Any) -> None:
+    options = {"withheld": ReadOnlyAdmin.withheld, "list_display": columns.split()} | options
+    admin.site.register(model, WithoutMessages, shown=shown, **options)
+
+
 @admin.register(models.Post)
-class PostAdmin(AccountRowsAdmin[models.Post]):
+class PostAdmin(WithoutMessages):
+    shown = ~models.IS_MESSAGE
     list_display = ["id", "author", "opening", "visibility", "created_at"]
 
     @admin.display(description=_("text"))
@@ -23,30 +46,37 @@ class PostAdmin(AccountRowsAdmin[models.Post]):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "text":
             kwargs["strip"] = False  # The service trims it, and keeps the first line's indent.
+        if db_field.name == "visibility":
+            kwargs["choices"] = [
+                each for each in Visibility.choices if each[0] != Visibility.DIRECT
+            ]
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def get_readonly_fields(
         self, request: HttpRequest, obj: models.Post | None = None
     ) -> list[str]:
-        fixed = ["author", "visibility", "parent_id", "original_id", "created_at", "edited_at"]
-        return [*fixed, "reply_count", "repost_count", "like_count", "awaits_push"] if obj else []
+        fixed = """
+            author visibility parent_id original_id quoted_id poll_id quote_policy reply_policy
+            created_at edited_at pinned_at reply_count repost_count quote_count like_count
+            awaits_push
+        """
+        return fixed.split() if obj else []
 
 
-@admin.register(models.Image)
-class ImageAdmin(ReadOnlyRowsAdmin[models.Image]):
-    """An image goes with its post."""
-
-    list_display = ["id", "owner", "post_id", "width", "height", "created_at"]
-
-
-admin.site.register(
-    models.Like, AccountRowsAdmin, withheld=("change",), list_display=["id", "account", "post_id"]
+_OF_ITS_POST = _of_post(pk="post_id")
+_register(models.Image, _OF_ITS_POST, "id owner kind post_id width height created_at")
+_register(models.Like, _OF_ITS_POST, "id account post_id", withheld=("change",))
+_register(models.Bookmark, _OF_ITS_POST, "id account post_id")
+_register(
+    models.Notification, Q(post_id=0) | _OF_ITS_POST, "id recipient kind actor post_id created_at"
 )
-admin.site.register(
-    models.Notification,
-    ReadOnlyRowsAdmin,
-    list_display=["id", "recipient", "kind", "actor", "post_id", "created_at"],
-)
+_register(models.PostVersion, _OF_ITS_POST, "id post_id created_at", search_fields=[])
+_register(models.ThreadMute, _of_post(pk="thread_id"), "id account thread_id")
+_register(models.Poll, _of_post(poll_id="pk"), "id options votes voters ends_at", search_fields=[])
+# A ballot is secret.
+_register(models.Vote, _of_post(poll_id="poll_id"), "id account poll_id", exclude=["choices"])
+_register(models.ScheduledPost, ~Q(terms__visibility=Visibility.DIRECT), "id author due_at fault")
+
 admin.site.register(
     models.Marker,
     ReadOnlyRowsAdmin,
@@ -69,4 +99,3 @@ admin.site.register(
     models.FollowerSketch, ReadOnlyRowsAdmin, list_display=["account", "last_follow_id", "built_at"]
 )
 admin.site.register(models.ViewBucket, ReadOnlyAdmin, list_display=["slot", "last_batch"])
-admin.site.register(models.Bookmark, ReadOnlyRowsAdmin, list_display=["id", "account", "post_id"])

@@ -8,8 +8,11 @@ class FeedsConfig(AppConfig):
 
     def ready(self) -> None:
         import feeds.insights.jobs
+        import feeds.live.messages
         import feeds.live.people
         import feeds.live.posts
         import feeds.orm
+        import feeds.polls.ending
         import feeds.posts.blurhashes
+        import feeds.posts.scheduled.services
         import feeds.receivers  # noqa: F401

@@ -1,4 +1,4 @@
-from typing import Self
+from typing import Literal, Self
 
 from accounts.models import Visibility
 from core.outbox.news import News
@@ -38,12 +38,24 @@ class PostDeleted(News, frozen=True):
         return cls(remains)
 
 
+MessageEvent = Literal["conversation", "status.update", "delete"]
+
+
+class MessageChanged(News, frozen=True):
+    """For one member of its conversation."""
+
+    account_id: int
+    conversation_id: int
+    message_id: int
+    event: MessageEvent
+
+
 class Notified(News, frozen=True):
     recipient_id: int
     notification_id: int
 
 
 class UnreadChanged(News, frozen=True):
-    """Notifications were read, dismissed or taken back."""
+    """Notifications or messages were read, dismissed or taken back."""
 
     account_id: int

@@ -9,14 +9,15 @@ from core.db.models import delete_by_service, save_by_service
 from core.errors import Refused
 from feeds.models import Like, Post
 from feeds.posts.selectors.visibility import original_id
-from feeds.posts.services import deletion, likes, publishing
+from feeds.posts.services import deletion, editing, likes, publishing
+from feeds.posts.services.content import CONTENT_FIELDS
 
 _FIXED = ("author", "parent_id", "original_id", "visibility", "created_at")
 
 
 @save_by_service.register
 def save_post(post: Post, *, update_fields: Any = None, **options: Any) -> None:
-    content = {name: getattr(post, name) for name in publishing.CONTENT_FIELDS}
+    content = {name: getattr(post, name) for name in CONTENT_FIELDS}
     origin: dict[str, Any] = {
         name: getattr(post, name) for name in ("author_id", "visibility", "created_at")
     }
@@ -27,7 +28,7 @@ def save_post(post: Post, *, update_fields: Any = None, **options: Any) -> None:
         post.refuse_changes(allowed=["id", *_FIXED, *content], update_fields=update_fields)
         if update_fields is not None:
             content = {name: value for name, value in content.items() if name in update_fields}
-        publishing.edit(author_id=post.author_id, post_id=post.pk, **content)
+        editing.edit(author_id=post.author_id, post_id=post.pk, **content)
     elif post.original_id is not None:
         post.refuse_changes(allowed=set(_FIXED) - {"parent_id"})
         post.pk = publishing.repost(post_id=post.original_id, **origin)

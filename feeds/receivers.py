@@ -1,4 +1,4 @@
-"""All that a post, a like or a follow causes in this app, in order, inside the write."""
+"""All that a post, a message, a like or a follow causes in this app, in order, inside the write."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -8,16 +8,27 @@ from django.dispatch import Signal, receiver
 from accounts.counts import services as account_counts
 from accounts.counts.selectors import hot_account_ids
 from accounts.counts.services import Change
-from accounts.signals import account_state_changed
+from accounts.signals import account_deleted, account_state_changed
 from core import outbox
 from feeds import signals
+from feeds.cards import services as cards
+from feeds.conversations import delivery
+from feeds.conversations.services import leave_all
 from feeds.insights.audience import request_sketches
 from feeds.models import OPEN, Post
 from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.notifications import jobs as notification_jobs
-from feeds.notifications.services import Kind, Outcome, mark_undone, note_answers, notify
+from feeds.notifications.services import (
+    Kind,
+    Outcome,
+    mark_undone,
+    note_answers,
+    notify,
+    notify_from_site,
+)
+from feeds.polls.services import withdraw_votes
 from feeds.posts import jobs as post_jobs
-from feeds.posts.services import counts
+from feeds.posts.services import counts, quotes
 from feeds.timelines.home import hot_posts, pull_list
 from feeds.timelines.home.inboxes import Inbox
 from feeds.timelines.home.jobs import fan_out
@@ -47,13 +58,20 @@ def tell_streams_of_edit(*, post: Post, **kwargs: object) -> None:
 
 @receiver([signals.post_published, signals.post_edited])
 def notify_of_post(*, post: Post, **kwargs: object) -> None:
-    """Tell its addressees, or the author of what it reposts."""
-    addressee_ids = notification_jobs.addressee_ids(post)
-    notify(Kind.MENTION, ((post.author_id, id) for id in addressee_ids), post.pk)
+    """Tell its addressees, and the author of what it reposts or quotes. Nobody is told twice."""
+    notify(Kind.MENTION, ((post.author_id, id) for id in post.addressee_ids), post.pk)
+    if post.quoted_id:
+        quoted = Post.objects.filter(pk=post.quoted_id).exclude(author_id__in=post.addressee_ids)
+        notify(Kind.QUOTE, ((post.author_id, each.author_id) for each in quoted), post.pk)
     # Only of an open repost, or the notification would give away what may be hidden.
     if post.original_id and post.visibility in OPEN:
         author_id = Post.objects.values_list("author_id", flat=True).get(pk=post.original_id)
         notify(Kind.REPOST, [(post.author_id, author_id)], post.original_id)
+
+
+@receiver([signals.post_published, signals.post_edited])
+def renew_card(*, post: Post, **kwargs: object) -> None:
+    cards.renew(post)
 
 
 @receiver(signals.post_pushed)
@@ -91,6 +109,32 @@ def uncount_and_withdraw(*, posts: Sequence[Post], **kwargs: object) -> None:
     mark_undone(Kind.REPOST, [(p.author_id, p.original_id) for p in posts if p.original_id])
     if originals := [post.pk for post in posts if not post.original_id]:
         outbox.enqueue(notification_jobs.forget_posts, post_ids=originals)
+
+
+@receiver(signals.quotes_revoked)
+def tell_streams_of_revocation(*, posts: Sequence[Post], **kwargs: object) -> None:
+    outbox.spread(*(PostEdited(post.pk) for post in posts))
+
+
+@receiver(signals.scheduled_post_failed)
+def notify_of_failure(*, author_id: int, **kwargs: object) -> None:
+    notify_from_site(Kind.UNSENT, [author_id])
+
+
+@receiver(signals.message_sent)
+def deliver_message(*, post: Post, **kwargs: object) -> None:
+    delivery.deliver(post)
+
+
+@receiver(signals.messages_changed)
+def renew_conversations(*, posts: Sequence[Post], **kwargs: object) -> None:
+    delivery.note_changes(posts, "status.update")
+
+
+@receiver(signals.messages_deleted)
+def withdraw_messages(*, posts: Sequence[Post], **kwargs: object) -> None:
+    delivery.note_changes(posts, "delete")
+    outbox.enqueue(notification_jobs.forget_posts, post_ids=[post.pk for post in posts])
 
 
 @receiver(signals.liked)
@@ -136,7 +180,18 @@ def recount_replies(*, account_id: int, target_id: int, **kwargs: object) -> Non
     outbox.enqueue(post_jobs.recount_replies, account_id=target_id, answered_id=account_id)
 
 
+@receiver(follow_signals.blocked)
+def revoke_quotes(*, account_id: int, target_id: int, **kwargs: object) -> None:
+    outbox.enqueue(quotes.revoke_all, account_id=account_id, quoter_id=target_id)
+
+
 @receiver(account_state_changed)
 def recount_or_delete(*, account_id: int, **kwargs: object) -> None:
     outbox.enqueue(post_jobs.apply_account_state, account_id=account_id)
     outbox.enqueue(notification_jobs.forget_account, account_id=account_id)
+
+
+@receiver(account_deleted)
+def leave_polls_and_conversations(*, account_id: int, **kwargs: object) -> None:
+    outbox.enqueue(withdraw_votes, account_id=account_id)
+    outbox.enqueue(leave_all, account_id=account_id)

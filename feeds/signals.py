@@ -25,3 +25,20 @@ posts_backdated = Signal()
 
 # kind, notifications: for each new one, its recipient's id and its own. Nobody has judged them yet.
 notified = Signal()
+
+# posts: the rows as they were, with what they quoted. None is a message.
+quotes_revoked = Signal()
+
+# author_id: a scheduled post was due, and was refused.
+scheduled_post_failed = Signal()
+
+# A message sends these, and none of those about posts.
+
+# post: the new row. A receiver may refuse it.
+message_sent = Signal()
+
+# posts: the rows as they now are, after an edit or after they were put back.
+messages_changed = Signal()
+
+# posts: the rows as they were.
+messages_deleted = Signal()

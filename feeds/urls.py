@@ -1,12 +1,19 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from feeds.conversations import api as conversations_api
+from feeds.conversations import views as conversations_views
+from feeds.conversations.policy_api import NotificationPolicy
 from feeds.insights import api as insights_api
 from feeds.insights.views import insights
 from feeds.live import api as live_api
 from feeds.media import api as media_api
 from feeds.notifications import api as notifications_api
 from feeds.notifications import views as notifications_views
-from feeds.posts import api
+from feeds.polls import api as polls_api
+from feeds.polls.views import vote
+from feeds.posts.api import quotes, reactions, statuses
+from feeds.posts.scheduled import api as scheduled_api
+from feeds.posts.scheduled import views as scheduled_views
 from feeds.posts.selectors import threads
 from feeds.posts.views import composer, posts
 from feeds.posts.views.images import image_file
@@ -15,18 +22,33 @@ from feeds.timelines import views as timelines_views
 from feeds.timelines.markers import api as markers_api
 
 status_api = [
-    path("source", api.Source.as_view()),
-    path("history", api.History.as_view()),
-    path("bookmark", api.Bookmark.as_view()),
-    path("unbookmark", api.Unbookmark.as_view()),
-    path("context", api.Context.as_view()),
+    path("source", statuses.Source.as_view()),
+    path("history", statuses.History.as_view()),
+    path("bookmark", reactions.Bookmark.as_view()),
+    path("unbookmark", reactions.Unbookmark.as_view()),
+    path("context", statuses.Context.as_view()),
     path("replies", timelines_api.Replies.as_view()),
-    path("reblog", api.Repost.as_view()),
-    path("unreblog", api.UndoRepost.as_view()),
-    path("reblogged_by", api.Reposters.as_view()),
-    path("favourite", api.Like.as_view()),
-    path("unfavourite", api.Unlike.as_view()),
-    path("favourited_by", api.Likers.as_view()),
+    path("reblog", reactions.Repost.as_view()),
+    path("unreblog", reactions.UndoRepost.as_view()),
+    path("reblogged_by", reactions.Reposters.as_view()),
+    path("favourite", reactions.Like.as_view()),
+    path("unfavourite", reactions.Unlike.as_view()),
+    path("favourited_by", reactions.Likers.as_view()),
+    path("pin", reactions.Pin.as_view()),
+    path("unpin", reactions.Unpin.as_view()),
+    path("mute", reactions.MuteThread.as_view()),
+    path("unmute", reactions.UnmuteThread.as_view()),
+    path("interaction_policy", quotes.InteractionPolicy.as_view()),
+    path("quotes", timelines_api.Quotes.as_view()),
+    path("quotes/<id:quote_id>/revoke", quotes.RevokeQuote.as_view()),
+]
+requests_api = [
+    path("merged", conversations_api.Merged.as_view()),
+    path("accept", conversations_api.AcceptSeveral.as_view()),
+    path("dismiss", conversations_api.DismissSeveral.as_view()),
+    path("<id:conversation_id>", conversations_api.RequestDetail.as_view()),
+    path("<id:conversation_id>/accept", conversations_api.AcceptRequest.as_view()),
+    path("<id:conversation_id>/dismiss", conversations_api.DismissRequest.as_view()),
 ]
 api_routes: list[URLPattern | URLResolver] = [
     path("streaming/health", live_api.Health.as_view()),
@@ -43,8 +65,8 @@ api_routes: list[URLPattern | URLResolver] = [
     path("insights", insights_api.OwnInsights.as_view()),
     path("bookmarks", timelines_api.Bookmarks.as_view()),
     path("markers", markers_api.Markers.as_view()),
-    path("statuses", api.Statuses.as_view()),
-    path("statuses/<id:post_id>", api.StatusDetail.as_view()),
+    path("statuses", statuses.Statuses.as_view()),
+    path("statuses/<id:post_id>", statuses.StatusDetail.as_view()),
     path("statuses/<id:post_id>/", include(status_api)),
     path("media", media_api.Media.as_view()),
     path("media/<id:image_id>", media_api.MediaDetail.as_view()),
@@ -53,11 +75,35 @@ api_routes: list[URLPattern | URLResolver] = [
     path("notifications/clear", notifications_api.Clear.as_view()),
     path("notifications/<id:notification_id>", notifications_api.NotificationDetail.as_view()),
     path("notifications/<id:notification_id>/dismiss", notifications_api.Dismiss.as_view()),
+    path("notifications/requests", conversations_api.Requests.as_view()),
+    path("notifications/requests/", include(requests_api)),
+    path("conversations", conversations_api.Conversations.as_view()),
+    path("conversations/<id:conversation_id>", conversations_api.ConversationDetail.as_view()),
+    path("conversations/<id:conversation_id>/read", conversations_api.Read.as_view()),
+    path("conversations/<id:conversation_id>/unread", conversations_api.Unread.as_view()),
+    path("polls/<id:poll_id>", polls_api.PollDetail.as_view()),
+    path("polls/<id:poll_id>/votes", polls_api.Votes.as_view()),
+    path("scheduled_statuses", scheduled_api.ScheduledStatuses.as_view()),
+    path("scheduled_statuses/<id:scheduled_id>", scheduled_api.ScheduledStatusDetail.as_view()),
+]
+message_pages = [
+    path("requests", conversations_views.inbox, {"requests": True}, name="message_requests"),
+    path("find/<id:post_id>", conversations_views.find_message, name="find_message"),
+    path("<ids:other_ids>", conversations_views.chat, name="chat"),
+    path("<ids:other_ids>/send", conversations_views.send, name="send_message"),
+]
+conversation_buttons = [
+    path("accept", conversations_views.accept, name="accept_conversation"),
+    path("<id:up_to>/clear", conversations_views.clear, name="clear_conversation"),
 ]
 post_pages = [
     path("edit", composer.edit, name="edit_post"),
     path("delete", posts.delete, name="delete_post"),
     *(path(name, posts.press, {"button": name}, name=name) for name in posts.BUTTONS),
+    *(path(name, posts.switch, {"button": name}, name=name) for name in posts.SWITCHES),
+    path("revoke_quote", posts.revoke_quote, name="revoke_quote"),
+    path("history", posts.history, name="post_history"),
+    path("quotes", timelines_views.quotes, name="quotes"),
     path("replies", posts.replies, name="replies_to"),
     path("likes", posts.people, {"select": threads.likers}, name="likers"),
     path("reposts", posts.people, {"select": threads.reposters}, name="reposters"),
@@ -65,7 +111,7 @@ post_pages = [
 groups_api = [
     path("unread_count", notifications_api.UnreadGroupCount.as_view()),
     path("clear", notifications_api.ClearGroups.as_view()),
-    path("policy", notifications_api.NotificationPolicy.as_view()),
+    path("policy", NotificationPolicy.as_view()),
     path("<str:group_key>", notifications_api.GroupDetail.as_view()),
     path("<str:group_key>/accounts", notifications_api.GroupAccounts.as_view()),
     path("<str:group_key>/dismiss", notifications_api.DismissGroup.as_view()),
@@ -79,6 +125,14 @@ urlpatterns = [
     path("insights", insights, name="insights"),
     path("compose", composer.compose, name="compose"),
     path("compose/images", composer.images, name="draft_images"),
+    path("compose/images/<id:image_id>", composer.thumbnail, name="draft_image"),
+    path("polls/<id:poll_id>/vote", vote, name="vote"),
+    path("scheduled", scheduled_views.scheduled, name="scheduled"),
+    path("scheduled/<id:scheduled_id>/time", scheduled_views.reschedule, name="reschedule"),
+    path("scheduled/<id:scheduled_id>/cancel", scheduled_views.cancel, name="cancel_scheduled"),
+    path("messages", conversations_views.inbox, name="messages"),
+    path("messages/", include(message_pages)),
+    path("conversations/<id:conversation_id>/", include(conversation_buttons)),
     path("mutuals", timelines_views.mutuals, name="mutuals_feed"),
     path("public", timelines_views.public, name="public_feed"),
     path("likes", timelines_views.likes, name="likes_feed"),
@@ -90,4 +144,5 @@ urlpatterns = [
     path("notifications/<id:up_to>/read", notifications_views.mark_read, name="read_notifications"),
     path("notifications/<id:up_to>/clear", notifications_views.clear, name="clear_notifications"),
     re_path(r"^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\.(?:jpeg|png))$", image_file),
+    re_path(r"^media/(?P<size>clip)/(?P<name>[0-9a-f]{32}\.(?:mp4|m4a))$", image_file),
 ]

@@ -14,7 +14,8 @@ from core.pauses import pause_point
 # One statement sees both at one moment, so a busy account is no suspect for being busy.
 _COMPARE = """
     WITH stored AS MATERIALIZED ({read}), counted (id, actual) AS MATERIALIZED (
-        SELECT {owner}, count(*) FROM {table} WHERE {owner} = ANY(%(ids)s::bigint[]) GROUP BY 1
+        SELECT {owner}, count(*) FROM {table}
+        WHERE {owner} = ANY(%(ids)s::bigint[]) AND {condition} GROUP BY 1
     )
     SELECT id, coalesce({counter}, 0), coalesce(actual, 0)
     FROM unnest(%(ids)s::bigint[]) AS asked (id)
@@ -23,10 +24,16 @@ _COMPARE = """
 
 
 def wrong_counts(
-    account_ids: Sequence[int], counter: services.CounterName, rows: type[Model], owner_column: str
+    account_ids: Sequence[int],
+    counter: services.CounterName,
+    rows: type[Model],
+    owner_column: str,
+    condition: str = "true",
 ) -> Iterator[Difference]:
     table = rows._meta.db_table
-    statement = _COMPARE.format(counter=counter, table=table, owner=owner_column, read=READ)
+    statement = _COMPARE.format(
+        counter=counter, table=table, owner=owner_column, condition=condition, read=READ
+    )
     ids = {"ids": sql.id_array(account_ids)}
     compared = sql.rows(statement, ids, owner_ids=account_ids)
     pause_point("counts compared")

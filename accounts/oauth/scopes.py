@@ -27,7 +27,7 @@ SCOPES = {
     "read:mutes": _("See whom you mute"),
     "read:notifications": _("See your notifications"),
     "read:search": _("Search as you"),
-    "read:statuses": _("Read every post that you can, private ones too"),
+    "read:statuses": _("Read every post that you can, private ones and messages too"),
     "write:accounts": _(
         "Change your profile and settings, and, given your password, delete your account"
     ),
@@ -39,11 +39,11 @@ SCOPES = {
     "write:filters": _("Change your filters"),
     "write:follows": _("Follow, unfollow, remove followers and answer follow requests"),
     "write:lists": _("Make, change and delete your lists"),
-    "write:media": _("Upload images"),
+    "write:media": _("Upload images, video and audio"),
     "write:mutes": _("Mute and unmute accounts"),
     "write:notifications": _("Clear your notifications"),
     "write:reports": _("Report accounts to the moderators"),
-    "write:statuses": _("Post and repost as you, and edit and delete your posts"),
+    "write:statuses": _("Post, vote and send messages as you, and edit and delete your posts"),
     "admin:read": _("See what moderators see, if you are one"),
     "admin:read:accounts": _("See what moderators see of accounts, if you are one"),
     "admin:read:canonical_email_blocks": _("See which email addresses are barred, if you may"),

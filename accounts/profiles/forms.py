@@ -79,6 +79,8 @@ class PrivacyForm(SettingsForm):
             "discoverable",
             "hears_only_followed",
             "default_visibility",
+            "quote_policy",
+            "message_policy",
         ]
 
 

@@ -1,16 +1,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.utils.text import normalize_newlines
+from django.utils.text import format_lazy, normalize_newlines
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from accounts.models import (
+    FEED_VISIBILITIES,
     MAX_BIO_LENGTH,
     MAX_DISPLAY_NAME_LENGTH,
     MAX_FIELD_LENGTH,
     MAX_PROFILE_FIELDS,
-    Visibility,
 )
 from core.parameters import Flag, Limited, Parameters, Text
 
@@ -53,14 +53,18 @@ class ProfileFields(Parameters):
         return normalize_newlines(note)
 
 
-def visibility_field(**options: Any) -> serializers.ChoiceField:
-    refusal = _('This site has no "{input}" posts. Give public, unlisted, private or mutuals.')
+def visibility_field(
+    choices: Iterable[str] = FEED_VISIBILITIES, **options: Any
+) -> serializers.ChoiceField:
+    names = list(choices)
+    refusal = format_lazy(_("Give one of these: {choices}."), choices=", ".join(names))
     return serializers.ChoiceField(
-        Visibility.values, required=False, error_messages={"invalid_choice": refusal}, **options
+        names, required=False, error_messages={"invalid_choice": refusal}, **options
     )
 
 
-def audience_field() -> serializers.ChoiceField:
+def audience_field(choices: Iterable[str] = FEED_VISIBILITIES) -> serializers.ChoiceField:
     return visibility_field(
-        help_text="As `visibility`, which it overrides. Here `private` never stands for `mutuals`."
+        choices,
+        help_text="As `visibility`, which it overrides. Here `private` never stands for `mutuals`.",
     )

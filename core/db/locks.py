@@ -55,3 +55,8 @@ def try_turn(task: str) -> bool:
     """As `take_turn`, but says no instead of waiting."""
     statement = "SELECT pg_try_advisory_xact_lock(%s, %s)"
     return bool(sql.rows(statement, [_TURN, crc32(task.encode()) >> 1])[0][0])
+
+
+def try_one_of(turns: int, task: str) -> bool:
+    """As `try_turn`, for a task that so many transactions may do at once."""
+    return any(try_turn(f"{task} {number}") for number in range(turns))

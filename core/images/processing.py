@@ -23,6 +23,14 @@ CONVERTER = [sys.executable, "-m", "core.images.converter"]
 ROOT = Path(__file__).parents[2]
 
 
+class NoStill(Refused):
+    """It is no still image that can be used, and may yet be a clip."""
+
+
+class NoImage(NoStill):
+    """It is in none of the formats of images."""
+
+
 class Processed(NamedTuple):
     extension: str
     width: int
@@ -38,7 +46,7 @@ def process(file: IO[bytes], *crop: int) -> Processed:
     Raises `Refused`, naming the cause.
     """
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
-        raise Refused(_("An image can have %(limit)d MB at most."), limit=MAX_BYTES >> 20)
+        raise NoStill(_("An image can have %(limit)d MB at most."), limit=MAX_BYTES >> 20)
     file.seek(0)
     with TemporaryFile() as upload, TemporaryFile() as output:
         shutil.copyfileobj(file, upload)
@@ -60,7 +68,7 @@ def _refusal(status: int) -> Refused | None:
     causes = {
         Fault.UNKNOWN_FORMAT: _("That file is not a JPEG, PNG, WebP, GIF or HEIC image."),
         Fault.DAMAGED: _("That image is damaged or cut short."),
-        Fault.ANIMATED: _("This site does not support animations."),
+        Fault.ANIMATED: _("That image is animated. A post takes an animation as a GIF or a video."),
         Fault.TOO_MANY_PIXELS: _("An image can have %(limit)d megapixels at most.")
         % {"limit": MAX_PIXELS // 10**6},
         Fault.TOO_MANY_WEBP_PIXELS: _("A WebP image can have %(limit)d megapixels at most.")
@@ -70,4 +78,5 @@ def _refusal(status: int) -> Refused | None:
         Fault.TOO_COSTLY: costly,
         -signal.SIGPROF: costly,
     }
-    return Refused(causes[status]) if status in causes else None
+    kinds: dict[int, type[Refused]] = {Fault.UNKNOWN_FORMAT: NoImage, Fault.ANIMATED: NoStill}
+    return kinds.get(status, Refused)(causes[status]) if status in causes else None

@@ -7,17 +7,22 @@ after any check of ours.
 import socket
 import ssl
 import time
-from collections.abc import Mapping
-from contextlib import closing, suppress
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from email.message import Message
 from functools import cache
+from http import HTTPStatus
 from http.client import HTTPConnection, HTTPResponse
 from threading import Timer
-from urllib.parse import urlsplit
+from typing import NamedTuple
+from urllib.parse import urljoin, urlsplit
 
 from django.conf import settings
 from django.utils.encoding import iri_to_uri
 
 from core.web.guard import may_call
+
+MOST_REDIRECTS = 5
 
 _tls = cache(ssl.create_default_context)
 
@@ -26,11 +31,46 @@ class NotPublic(Exception):
     """The host has an address that a user may not have the site call."""
 
 
+class Fetched(NamedTuple):
+    url: str
+    """Where the last redirect led."""
+    headers: Message
+    body: bytes
+
+
 def post(
     url: str, body: bytes, headers: Mapping[str, str], *, seconds: float, is_guarded: bool = True
 ) -> HTTPResponse:
     """The answer's status and headers. Its body is never read, and no redirect is followed."""
-    parts, deadline = urlsplit(url), time.monotonic() + seconds
+    with _call("POST", url, body, headers, time.monotonic() + seconds, is_guarded) as response:
+        return response
+
+
+def get(url: str, *, types: Collection[str], most_bytes: int, seconds: float) -> Fetched | None:
+    """The start of a document of one of these types, if there is one. Each redirect is guarded."""
+    deadline, accept = time.monotonic() + seconds, {"Accept": ", ".join(types)}
+    for _hop in range(MOST_REDIRECTS + 1):
+        if urlsplit(url).scheme not in ("http", "https"):
+            break
+        with _call("GET", url, None, accept, deadline, is_guarded=True) as response:
+            if response.status == HTTPStatus.OK and response.headers.get_content_type() in types:
+                return Fetched(url, response.headers, response.read(most_bytes))
+            if response.status // 100 != 3 or "Location" not in response.headers:
+                break
+            url = urljoin(url, response.headers["Location"])
+    return None
+
+
+@contextmanager
+def _call(
+    method: str,
+    url: str,
+    body: bytes | None,
+    headers: Mapping[str, str],
+    deadline: float,
+    is_guarded: bool,
+) -> Iterator[HTTPResponse]:
+    parts = urlsplit(url)
     host, is_tls = parts.hostname or "", parts.scheme == "https"
     target = iri_to_uri((parts.path or "/") + (f"?{parts.query}" if parts.query else ""))
     with closing(connection := HTTPConnection(parts.netloc)):
@@ -43,9 +83,9 @@ def post(
         hang_up.start()
         try:
             agent = {"User-Agent": settings.SOCIALGRAPH_USER_AGENT}
-            connection.request("POST", target, body, {**agent, **headers})
+            connection.request(method, target, body, {**agent, **headers})
             with connection.getresponse() as response:
-                return response
+                yield response
         finally:
             hang_up.cancel()
 

@@ -38,6 +38,7 @@ def environment(**options: Any) -> jinja2.Environment:
     made = Environment(trim_blocks=True, lstrip_blocks=True, **options)
     made.globals |= {
         "language": translation.get_language,
+        "time_zone": timezone.get_current_timezone_name,
         "url": url,
         "static": cache(static),
         "wants_parts": wants_parts,
@@ -46,6 +47,7 @@ def environment(**options: Any) -> jinja2.Environment:
     }
     made.filters |= {
         "age": age,
+        "count_label": count_label,
         "date": local_date,
         "icon": icon,
         "minute": lambda moment: f"{timezone.localtime(moment):%Y-%m-%d %H:%M}",
@@ -78,6 +80,11 @@ def with_query(request: HttpRequest, **changes: object) -> str:
     for name, value in changes.items():
         query.setlist(name, [] if value is None else [str(value)])
     return f"{quote(request.path, safe='/@')}?{query.urlencode()}".removesuffix("?")
+
+
+def count_label(count: int, most: int) -> str:
+    """For a badge, which is empty at 0."""
+    return f"{most}+" if count > most else str(count or "")
 
 
 def icon(name: str) -> Markup:

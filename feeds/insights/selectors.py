@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from accounts.profiles.cache import Account
 from core.db.paging import Window
-from feeds.models import DailyFigures, Post
+from feeds.models import IS_MESSAGE, DailyFigures, Post
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.visibility import visible_posts
 from feeds.posts.view_counts import viewers_this_week
@@ -56,6 +56,8 @@ def _days(account: Account) -> list[Day]:
 
 
 def _most_viewed(author_id: int) -> list[tuple[LoadedPost, int]]:
-    views = Window(RECENT_POSTS).of_rows(Post.objects.all(), "view_count", author_id=author_id)
+    views = Window(RECENT_POSTS).of_rows(
+        Post.objects.exclude(IS_MESSAGE), "view_count", author_id=author_id
+    )
     ids = sorted(filter(views.get, views), key=views.__getitem__, reverse=True)[:TOP_POSTS]
     return [(post, views[id]) for id, post in visible_posts(author_id, ids).items()]

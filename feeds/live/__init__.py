@@ -1,1 +1,1 @@
-"""What streams carry: `posts` and `people` judge the news for `listeners` on their `streams`."""
+"""What streams carry: `posts`, `messages` and `people` judge the news for `listeners`."""

@@ -24,7 +24,7 @@ from follows.lists.selectors import own_list
 
 MOST_STREAMS = 100
 PostEvent = Literal["update", "status.update", "delete"]
-Change = Literal["bell", "feed", "people", "posts", "all"]
+Change = Literal["bell", "feed", "messages", "people", "posts", "all"]
 
 
 def post_topic(post_id: int) -> Hashable:

@@ -18,7 +18,7 @@ from feeds.live.streams import PUBLIC, Stream, tag_topic
 from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.posts.cache import POSTS, CachedPost
 from feeds.posts.selectors.loading import LoadedPost, Posts, load_for_each
-from feeds.posts.selectors.marks import present_to_each
+from feeds.posts.selectors.presenting import present_to_each
 from feeds.posts.selectors.reading import apply_rules, keep
 from follows.index.sets import Followers
 from follows.lists.selectors import lists_holding
@@ -40,7 +40,7 @@ def tell_of_new_post(audience: Audience, news: PostPublished) -> None:
 @judges(PostEdited)
 def tell_of_edit(audience: Audience, news: PostEdited) -> None:
     if (row := POSTS.get(news.post_id)) and (author := _author(row)):
-        _tell_streams("status.update", row, _candidates(audience, row, author, _addressees(row)))
+        _tell_streams("status.update", row, _candidates(audience, row, author, row.addressee_ids))
         _nudge_pages(audience, row, row.id)
 
 
@@ -48,12 +48,12 @@ def tell_of_edit(audience: Audience, news: PostEdited) -> None:
 def tell_of_deletion(audience: Audience, news: PostDeleted) -> None:
     if POSTS.get((row := news.remains).id):  # It has been put back.
         return
-    candidates = _candidates(audience, row, author := _author(row), _addressees(row))
+    candidates = _candidates(audience, row, author := _author(row), row.addressee_ids)
     if author:
         # A deleted repost may have lost its original.
         _tell_streams("delete", replace(row, original_id=None), candidates)
         _nudge_pages(audience, row, row.id, row.parent_id)
-        for page in audience.of_accounts(OpenPage, [row.author_id, *_addressees(row)]):
+        for page in audience.of_accounts(OpenPage, [row.author_id, *row.addressee_ids]):
             page.nudge("bell")
     elif row.is_open:  # There is nobody left to judge it by, and its id was never a secret.
         for listeners in candidates.values():
@@ -155,7 +155,3 @@ def _topics(row: CachedPost) -> set[Hashable]:
     tags = set(map(tag_topic, hashtags(row.text)))
     is_in_public_feed = not row.original_id and row.parent_author_id in (None, row.author_id)
     return tags | {PUBLIC} if is_in_public_feed else tags
-
-
-def _addressees(row: CachedPost) -> set[int]:
-    return {*row.mentions.values(), *filter(None, [row.parent_author_id])}

@@ -1,4 +1,4 @@
-"""Images as the reads see them, and their addresses."""
+"""Images and clips as the reads see them, and their addresses."""
 
 from typing import Literal, Self
 
@@ -11,7 +11,7 @@ Size = Literal["full", "preview"]
 SIZES: tuple[Size, ...] = ("full", "preview")
 
 
-class CachedImage(msgspec.Struct, frozen=True):
+class CachedImage(msgspec.Struct, frozen=True, omit_defaults=True):
     id: int
     name: str
     width: int
@@ -20,11 +20,29 @@ class CachedImage(msgspec.Struct, frozen=True):
     focus: tuple[float, ...]
     """Its x and y, each from -1 to 1, or nothing."""
     blurhash: str
+    kind: str = Image.Kind.IMAGE.value
+    seconds: float | None = None
+    fault: int | None = None
 
     @classmethod
     def of(cls, row: Image) -> Self:
-        focus = tuple(row.focus)
-        return cls(row.pk, row.name, row.width, row.height, row.description, focus, row.blurhash)
+        still = (row.pk, row.name, row.width, row.height, row.description, tuple(row.focus))
+        return cls(*still, row.blurhash, str(row.kind), row.seconds, row.fault)
+
+    @property
+    def is_clip(self) -> bool:
+        return self.kind != Image.Kind.IMAGE
+
+    @property
+    def is_ready(self) -> bool:
+        """A clip is not until it is converted, and so has a poster."""
+        return bool(self.width)
+
+    @property
+    def file_name(self) -> str:
+        if not self.is_clip:
+            return self.name
+        return f"{self.name.partition('.')[0]}.{'m4a' if self.kind == Image.Kind.AUDIO else 'mp4'}"
 
     @property
     def preview_size(self) -> tuple[int, int]:
@@ -39,8 +57,8 @@ class CachedImage(msgspec.Struct, frozen=True):
 
     @property
     def address(self) -> str:
-        """The full image's address. Unless anyone may see it, it needs a session or a pass."""
-        return f"/media/full/{self.name}"
+        """Of the full image or the clip. Unless it is open, it needs a session or a pass."""
+        return f"/media/{'clip' if self.is_clip else 'full'}/{self.file_name}"
 
     @property
     def preview_address(self) -> str:

@@ -1,8 +1,6 @@
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
-from accounts.profiles.selectors import account_by_id
-from accounts.profiles.services import update_profile
 from core.api.views import ApiView, operation
 from core.db.paging import Cursor, Page
 from core.parameters import PageParameters
@@ -12,8 +10,6 @@ from feeds.notifications.entities import (
     CountEntity,
     GroupedNotificationsEntity,
     NotificationEntity,
-    NotificationPolicyEntity,
-    PolicySummaryEntity,
 )
 from feeds.notifications.groups import Members, groups, key_of, named_by
 from feeds.notifications.rows import Group, NotificationFilter
@@ -123,23 +119,3 @@ class UnreadGroupCount(ApiView):
         )
         keys = {key_of(row, self.params["grouped_types"]) for row in unread}
         return CountEntity(min(len(keys), self.params["limit"]))
-
-
-class NotificationPolicy(ApiView):
-    @operation("read:notifications")
-    def get(self, request: Request) -> NotificationPolicyEntity:
-        """Whose notifications I get. Nothing is held back for review."""
-        drops = account_by_id(self.user_id).hears_only_followed
-        return NotificationPolicyEntity("drop" if drops else "accept", PolicySummaryEntity())
-
-    @operation("write:notifications", takes=parameters.Policy)
-    def patch(self, request: Request) -> NotificationPolicyEntity:
-        """Hear only from those whom I follow, or from everyone."""
-        if choice := self.params.get("for_not_following"):
-            update_profile(account_id=self.user_id, hears_only_followed=choice == "drop")
-        return self.get(request)
-
-    @operation("write:notifications", takes=parameters.Policy)
-    def put(self, request: Request) -> NotificationPolicyEntity:
-        """The same as PATCH."""
-        return self.patch(request)

@@ -1,7 +1,7 @@
-"""Mastodon's Notification, and its groups and policy."""
+"""Mastodon's Notification, and its groups."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -86,20 +86,6 @@ class GroupedNotificationsEntity(Entity):
                 for key, members in groups.items()
             ],
         )
-
-
-class PolicySummaryEntity(Entity):
-    pending_requests_count: int = 0
-    pending_notifications_count: int = 0
-
-
-class NotificationPolicyEntity(Entity):
-    for_not_following: Literal["accept", "drop"]
-    summary: PolicySummaryEntity
-    for_not_followers: str = "accept"
-    for_new_accounts: str = "accept"
-    for_private_mentions: str = "accept"
-    for_limited_accounts: str = "accept"
 
 
 class CountEntity(Entity):

@@ -12,11 +12,6 @@ from feeds.notifications.services import BATCH, Kind, notify
 from follows.models import Follow
 
 
-def addressee_ids(post: Post) -> set[int]:
-    """Whom a post mentions or answers."""
-    return {*post.mentions.values(), *filter(None, [post.parent_author_id])}
-
-
 def subscribers(author_id: int, *, after: int = 0, limit: int = BATCH) -> dict[int, int]:
     """The followers who asked to hear of each post, by follow id."""
     window = Window(limit, above=after, ascending=True)
@@ -32,7 +27,7 @@ def tell_subscribers(progress: int | None, *, post_id: int) -> int | None:
     if post is None or post.answers_another:
         return None
     batch = subscribers(post.author_id, after=progress or 0)
-    untold = set(batch.values()) - addressee_ids(post)
+    untold = set(batch.values()) - post.addressee_ids
     with outbox.atomic(post.author_id):
         notify(Kind.POST, ((post.author_id, id) for id in untold), post_id)
     return max(batch) if len(batch) == BATCH else None

@@ -1,7 +1,5 @@
 from typing import Any
 
-from django.utils.text import format_lazy
-from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from core.parameters import Distinct, Id, PageParameters, Parameters
@@ -49,18 +47,3 @@ class GroupPage(NotificationPage, Grouping):
 
 class GroupCounting(Counting, Grouping):
     pass
-
-
-def _policy(*choices: str) -> serializers.ChoiceField:
-    refusal = format_lazy(_("This site takes only {choices} here."), choices=", ".join(choices))
-    return serializers.ChoiceField(
-        choices, required=False, error_messages={"invalid_choice": refusal}
-    )
-
-
-class Policy(Parameters):
-    for_not_following = _policy("accept", "drop")
-    for_not_followers = _policy("accept")
-    for_new_accounts = _policy("accept")
-    for_private_mentions = _policy("accept")
-    for_limited_accounts = _policy("accept")

@@ -109,6 +109,7 @@ def shown(
         and not (actor.is_blocked or actor.mine.mutes_notifications)
         and ((post := posts.get(row.post_id)) or not row.post_id)
         and (row.kind != Kind.MENTION or (post and post.row.addresses(recipient_id)))
+        and (row.kind != Kind.QUOTE or (post and post.row.quoted_id))
         and (
             row.kind != Kind.REQUEST
             or actor.theirs.requests

@@ -31,12 +31,20 @@ _RECORD = f"""
     FROM unnest((SELECT %(actors)s::bigint[]), (SELECT %(recipients)s::bigint[]))
     AS told (actor_id, recipient_id)
     WHERE pg_advisory_xact_lock_shared({locks.NOTIFICATIONS}, hashint8(recipient_id)) IS NOT NULL
+    {{condition}}
     ON CONFLICT (actor_id, recipient_id, kind, post_id) DO UPDATE SET {{change}}
     RETURNING recipient_id, id, created_at = now()
 """
+_UNMUTED = """AND NOT EXISTS (
+    SELECT FROM post JOIN thread_mute ON thread_mute.thread_id = coalesce(post.thread_id, post.id)
+    WHERE post.id = %(post_id)s AND account_id = recipient_id OFFSET 0
+)"""
 _AGAIN = "is_undone = false WHERE old.is_undone"
 _ALWAYS = "id = excluded.id, created_at = now(), is_dismissed = false, outcome = ''"
 _ANEW = f"{_ALWAYS} WHERE old.created_at < now() - %(quiet)s"
+_OF_POST = _RECORD.format(condition=_UNMUTED, change=_AGAIN)
+_OF_ACCOUNT = _RECORD.format(condition="", change=_ANEW)
+_FROM_SITE = _RECORD.format(condition="", change=_ALWAYS)
 _ANSWER = f"""
     UPDATE notification SET outcome = %s
     FROM unnest(%s::bigint[], %s::bigint[]) AS request (asker_id, asked_id)
@@ -55,12 +63,12 @@ _UNDO = """
 def notify(kind: Kind, pairs: Iterable[tuple[int, int]], post_id: int = 0) -> None:
     """Each of `pairs` is an actor's id and a recipient's. Call it inside a write.
 
-    Nobody is told of their own act.
+    Nobody is told of their own act, nor of anything in a thread that they have muted.
     """
-    if told := sorted({pair for pair in pairs if pair[0] != pair[1]}):
+    if told := sorted({pair for pair in pairs if pair[0] != pair[1] or kind == Kind.POLL}):
         actors, recipients = sql.id_columns(told)
         values = {"actors": actors, "recipients": recipients, "quiet": QUIET_TIME}
-        statement = _RECORD.format(change=_AGAIN if post_id else _ANEW)
+        statement = _OF_POST if post_id else _OF_ACCOUNT
         _tell(kind, sql.prepared(statement, {"kind": kind.value, "post_id": post_id, **values}))
 
 
@@ -69,9 +77,7 @@ def notify_from_site(kind: Kind, recipient_ids: Iterable[int]) -> None:
     if ids := sorted(set(recipient_ids)):
         values = {"actors": sql.id_array(ids), "recipients": sql.id_array(ids), "post_id": 0}
         with outbox.atomic(outbox.SITE):
-            _tell(
-                kind, sql.prepared(_RECORD.format(change=_ALWAYS), {"kind": kind.value, **values})
-            )
+            _tell(kind, sql.prepared(_FROM_SITE, {"kind": kind.value, **values}))
 
 
 def _tell(kind: Kind, recorded: Collection[tuple[int, int, bool]]) -> None:

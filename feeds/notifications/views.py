@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from core.db.paging import Cursor, Page
 from core.web.actions import Parts, action, ask_first
 from core.web.pages import id_in_query, member_page, page_cursor, signed_in_id
+from core.web.templates import count_label
 from feeds.models import Marker
 from feeds.notifications import selectors, services
 from feeds.notifications.groups import Members, groups
@@ -23,7 +24,8 @@ def unread(request: HttpRequest) -> dict[str, Callable[[], str]]:
     """A context processor. The count is read only by a page that shows it."""
 
     def label() -> str:
-        return _label(len(selectors.unread(signed_in_id(request), Cursor(SHOWN_IN_BAR + 1))))
+        rows = selectors.unread(signed_in_id(request), Cursor(SHOWN_IN_BAR + 1))
+        return count_label(len(rows), SHOWN_IN_BAR)
 
     return {"unread_notifications": label}
 
@@ -43,7 +45,7 @@ def notifications(request: HttpRequest) -> HttpResponse:
     context = {"page": page, "read_id": read_id, "top": top, "has_more": has_more, "reads": reads}
     here = sum(each.id > read_id and not each.row.outcome for members in page for each in members)
     if is_first and (here > SHOWN_IN_BAR or not has_more):  # Then the bell need not count.
-        context["bell_label"] = _label(here)
+        context["bell_label"] = count_label(here, SHOWN_IN_BAR)
     return render(request, "feeds/notifications/list.html", context)
 
 
@@ -79,7 +81,3 @@ def _has_unread_below(account_id: int, page: Page[Members], read_id: int) -> boo
     if page.next_id is None or page.next_id <= read_id:
         return False
     return bool(selectors.unread(account_id, Cursor(1, max_id=page.next_id)))
-
-
-def _label(count: int) -> str:
-    return f"{SHOWN_IN_BAR}+" if count > SHOWN_IN_BAR else str(count or "")

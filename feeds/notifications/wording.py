@@ -8,6 +8,8 @@ from feeds.notifications.rows import Kind
 from feeds.notifications.selectors import LoadedNotification
 
 _REPLIED = _("%(who)s replied to you")
+_MESSAGE = _("%(who)s sent you a message")
+_OWN_POLL = _("Your poll has ended")
 _SENTENCES: dict[str, str] = {
     Kind.LIKE: _("%(who)s liked your post"),
     Kind.REPOST: _("%(who)s reposted your post"),
@@ -16,6 +18,9 @@ _SENTENCES: dict[str, str] = {
     Kind.APPROVED: _("%(who)s approved your request to follow"),
     Kind.POST: _("%(who)s posted"),
     Kind.MENTION: _("%(who)s mentioned you"),
+    Kind.QUOTE: _("%(who)s quoted your post"),
+    Kind.POLL: _("A poll by %(who)s that you voted in has ended"),
+    Kind.UNSENT: _("A scheduled post could not be sent"),
     Kind.DECISION: _("The moderators have made a decision about your account"),
     Kind.HANDLED: _("Your report is handled"),
     Kind.REPORT: _("A report is waiting"),
@@ -24,6 +29,7 @@ _SENTENCES: dict[str, str] = {
 }
 _PAGES = {
     Kind.REQUEST: "requests",
+    Kind.UNSENT: "scheduled",
     Kind.DECISION: "standing",
     Kind.HANDLED: "standing",
     Kind.REPORT: "admin:site_report_changelist",
@@ -34,9 +40,7 @@ _PAGES = {
 
 def sentence(notification: LoadedNotification, who: str) -> str:
     """If `who` is markup, so is the sentence."""
-    kind, post = notification.row.kind, notification.post
-    is_reply = kind == Kind.MENTION and post and post.row.parent_author_id == post.viewer_id
-    return type(who)(gettext(_REPLIED if is_reply else _SENTENCES[kind])) % {"who": who}
+    return type(who)(gettext(_sentence(notification))) % {"who": who}
 
 
 def address(notification: LoadedNotification) -> str:
@@ -44,3 +48,14 @@ def address(notification: LoadedNotification) -> str:
         return reverse(page)
     post, actor = notification.post, notification.actor.account
     return post.address if post else reverse("profile", args=[actor.username])
+
+
+def _sentence(notification: LoadedNotification) -> str:
+    kind, post = notification.row.kind, notification.post
+    if post and kind == Kind.MENTION and post.row.is_message:
+        return _MESSAGE
+    if post and kind == Kind.MENTION and post.row.parent_author_id == post.viewer_id:
+        return _REPLIED
+    if post and kind == Kind.POLL and post.row.author_id == post.viewer_id:
+        return _OWN_POLL
+    return _SENTENCES[kind]

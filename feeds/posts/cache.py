@@ -1,13 +1,30 @@
 from collections.abc import Sequence
 from datetime import datetime
+from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import fields, replace
 
+from accounts.models import QuotePolicy, Visibility
 from core.cache.values import CachedValues
 from core.db import sql
 from feeds.media.images import CachedImage
-from feeds.models import OPEN, Image
+from feeds.models import OPEN, Image, ReplyPolicy
+
+_DIRECT = Visibility.DIRECT.value
+
+
+class Card(msgspec.Struct, frozen=True):
+    """What a link's page says of itself. Rows store this."""
+
+    url: str
+    title: str
+    description: str
+    image: CachedImage | None
+
+    @property
+    def host(self) -> str:
+        return (urlsplit(self.url).hostname or "").removeprefix("www.")
 
 
 class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -30,11 +47,21 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
     parent_id: int | None = None
     parent_author_id: int | None = None
     original_id: int | None = None
+    thread_id: int | None = None
+    quoted_id: int | None = None
+    is_quote_revoked: bool = False
+    quote_policy: str = QuotePolicy.EVERYONE.value
+    reply_policy: str = ReplyPolicy.EVERYONE.value
+    poll_id: int | None = None
+    card: Card | None = None
+    pinned_at: datetime | None = None
+    quote_count: int = 0
     reply_count: int = 0
     repost_count: int = 0
     like_count: int = 0
     ref: str = ""
     was_bookmarked: bool = False
+    was_muted: bool = False
     mentions: dict[str, int] = msgspec.field(default_factory=dict)
     images: tuple[CachedImage, ...] = ()
 
@@ -43,9 +70,17 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.visibility in OPEN
 
     @property
-    def stamp(self) -> str:
-        """It changes when a page should show the post anew."""
-        return f"{self.edited_at.timestamp() * 1e6 if self.edited_at else 0:.0f}.{self.reply_count}"
+    def is_message(self) -> bool:
+        return self.visibility == _DIRECT
+
+    @property
+    def thread(self) -> int:
+        """The id of its thread's first post, or of its conversation."""
+        return self.thread_id or self.id
+
+    @property
+    def addressee_ids(self) -> set[int]:
+        return {*self.mentions.values(), *filter(None, [self.parent_author_id])}
 
     def addresses(self, account_id: int | None) -> bool:
         """Whether it mentions or answers this account."""

@@ -15,7 +15,7 @@ from core import outbox
 from core.db import locks
 from core.db.paging import Window
 from feeds.media import services as media
-from feeds.models import Like, Post
+from feeds.models import Image, Like, Post
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
 from feeds.posts.services import counts
 from feeds.posts.services.deletion import delete_posts
@@ -41,7 +41,7 @@ def apply_account_state(
             _correct_likes(account_id, state, likes)
             return last_post, likes[-1].pk
         if state == User.State.DELETED:
-            media.discard(media.unused(account_id))
+            media.discard(Image.objects.filter(owner_id=account_id, post_id=None))
         return None
 
 

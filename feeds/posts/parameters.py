@@ -1,16 +1,17 @@
 """The input of a post, for the API and for the pages."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from accounts.models import QuotePolicy, Visibility
 from accounts.profiles.parameters import audience_field, visibility_field
-from core.parameters import Flag, Id, Ids, Limited, Parameters
+from core.parameters import Flag, Id, Ids, Limited, Parameters, Text, is_set
 from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
 from feeds.media.parameters import ImageDetails
-from feeds.models import MAX_IMAGES, MAX_REF_LENGTH
+from feeds.models import MAX_IMAGES, MAX_REF_LENGTH, ReplyPolicy
+from feeds.posts.services.polls import MAX_OPTION_LENGTH, MAX_OPTIONS, cleaned
 
 MAX_KEY_LENGTH = 255
 
@@ -20,8 +21,6 @@ class Attached(Parameters):
 
 
 class StatusContent(Attached):
-    UNSUPPORTED: Sequence[str] = ("poll", "scheduled_at", "quoted_status_id")
-
     status = serializers.CharField(
         source="text",
         required=False,
@@ -42,16 +41,66 @@ class StatusContent(Attached):
     )
 
 
-class NewStatus(StatusContent):
+class PollTerms(Parameters):
+    options = Limited(
+        child=Text(MAX_OPTION_LENGTH), max_length=MAX_OPTIONS, help_text="Two or more."
+    )
+    expires_in = serializers.IntegerField(
+        required=False, help_text="Seconds, from 300 to a month. An edit can leave it out."
+    )
+    multiple = Flag(required=False)
+    hide_totals = Flag(required=False, help_text="Until it ends.")
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        """Empty if it has no option: forms and apps send the rest regardless."""
+        is_blank = not is_set(data)
+        terms: dict[str, Any] = {} if is_blank else super().to_internal_value(data)
+        return terms if terms and cleaned(terms["options"]) else {}
+
+
+class Policies(Parameters):
+    quote_approval_policy = serializers.ChoiceField(
+        QuotePolicy.values, source="quote_policy", required=False, help_text="By default, mine."
+    )
+    reply_policy = serializers.ChoiceField(
+        ReplyPolicy.values,
+        required=False,
+        help_text="Its addressees always may.",
+    )
+
+
+class WholeStatus(StatusContent, Policies):
+    poll = PollTerms(required=False, label=_("Poll"))
+
+
+class NewTime(Parameters):
+    scheduled_at = serializers.DateTimeField(
+        source="due_at", label=_("Send later"), help_text="Within two years."
+    )
+
+
+class NewStatus(WholeStatus):
     in_reply_to_id = Id(source="parent_id", required=False)
-    visibility = visibility_field(help_text="By default mine or, if narrower, its parent's.")
-    audience = audience_field()
+    quoted_status_id = Id(source="quoted_id", required=False)
+    scheduled_at = serializers.DateTimeField(
+        source="due_at", required=False, label=_("Send later"), help_text="Within two years."
+    )
+    visibility = visibility_field(
+        Visibility.values, help_text="By default mine or, if narrower, its parent's."
+    )
+    audience = audience_field(Visibility.values)
     ref = serializers.CharField(
         required=False,
         allow_blank=True,
         max_length=MAX_REF_LENGTH,
         help_text="The caller's own reference. Whoever can read the post can read it.",
     )
+
+
+class NewPost(NewStatus):
+    """From the pages' composer, which never makes a message."""
+
+    visibility = visibility_field()
 
 
 class ImageChanges(ImageDetails):
@@ -68,10 +117,12 @@ class Described(Attached):
         return given | {"image_details": details}
 
 
-class StatusChanges(StatusContent, Described):
-    UNSUPPORTED = (*StatusContent.UNSUPPORTED, "ref")
+class StatusChanges(WholeStatus, Described):
+    UNSUPPORTED = ("scheduled_at", "ref")
 
-    visibility = visibility_field(help_text="It cannot change. Asking for less is refused.")
+    visibility = visibility_field(
+        Visibility.values, help_text="It cannot change. Asking for less is refused."
+    )
 
 
 class NewRepost(Parameters):

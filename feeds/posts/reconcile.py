@@ -19,19 +19,22 @@ from feeds.posts.services.locking import lock_posts
 # One statement sees a count and its rows at one moment, so it needs no lock and no second look.
 _MISCOUNTED = """
     SELECT id, {column}, actual FROM post, LATERAL (
-        SELECT count(*) FROM {table} AS counted WHERE counted.{pointer} = post.id AND is_counted
+        SELECT count(*) FROM {table} AS counted
+        WHERE counted.{pointer} = post.id AND is_counted AND {condition}
     ) AS counted (actual)
     WHERE id BETWEEN %s AND %s AND {column} <> actual
 """
+_IS_NO_MESSAGE = "visibility <> 'direct'"
 _COUNTED: dict[counts.Column, dict[str, str]] = {
-    "reply_count": {"table": "post", "pointer": "parent_id"},
-    "repost_count": {"table": "post", "pointer": "original_id"},
-    "like_count": {"table": "post_like", "pointer": "post_id"},
+    "reply_count": {"table": "post", "pointer": "parent_id", "condition": _IS_NO_MESSAGE},
+    "repost_count": {"table": "post", "pointer": "original_id", "condition": "true"},
+    "quote_count": {"table": "post", "pointer": "quoted_id", "condition": _IS_NO_MESSAGE},
+    "like_count": {"table": "post_like", "pointer": "post_id", "condition": "true"},
 }
 
 
 def wrong_post_counts(account_ids: Sequence[int]) -> Iterator[Difference]:
-    return wrong_counts(account_ids, "posts", Post, "author_id")
+    return wrong_counts(account_ids, "posts", Post, "author_id", _IS_NO_MESSAGE)
 
 
 def miscounted_authors(account_ids: Sequence[int]) -> Iterator[Difference]:

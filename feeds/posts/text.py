@@ -5,22 +5,32 @@ from collections.abc import Mapping
 import regex
 from django.utils.text import Truncator, normalize_newlines
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from accounts.profiles.cache import Account
 from core.errors import Refused
 from core.policy import site_policy
 from core.text import markup, tokens
 from core.text.lengths import CODE_POINTS_PER_CHARACTER, characters
-from feeds.models import USUAL_POST_LENGTH
+from feeds.models import USUAL_POST_LENGTH, ReplyPolicy
 
 # As in Mastodon, whose apps count the same way.
 LINK_LENGTH = 23
 MAX_MENTIONS = 30
+REPLY_LIMITS = {
+    ReplyPolicy.FOLLOWERS.value: gettext_lazy(
+        "Only its author's followers can reply to this post."
+    ),
+    ReplyPolicy.MUTUALS.value: gettext_lazy("Only its author's mutuals can reply to this post."),
+    ReplyPolicy.MENTIONED.value: gettext_lazy(
+        "Only those whom it mentions can reply to this post."
+    ),
+}
 
 _OPENING_BLANK_LINES = regex.compile(r"\A\s*\n")
 
 
-def clean(text: str, warning: str, *, has_images: bool, allowed: int = 0) -> tuple[str, str]:
+def clean(text: str, warning: str, *, may_be_blank: bool, allowed: int = 0) -> tuple[str, str]:
     """The text and warning as they are stored: trimmed, but for an indent. Raises `Refused`.
 
     It may be as long as the site says or, if that is more, as `allowed`.
@@ -28,7 +38,7 @@ def clean(text: str, warning: str, *, has_images: bool, allowed: int = 0) -> tup
     text = _OPENING_BLANK_LINES.sub("", normalize_newlines(text).rstrip())
     warning = " ".join(warning.split())
     both = text + warning
-    if not (has_images or regex.search(r"[^\s\p{Cf}]", text)):
+    if not (may_be_blank or regex.search(r"[^\s\p{Cf}]", text)):
         raise Refused(_("A post cannot be blank."))
     if "\0" in both:
         raise Refused(_("A post cannot hold a null character."))

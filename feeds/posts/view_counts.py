@@ -66,10 +66,12 @@ _STORE = """
 def record_views(viewer_id: int | None, posts: Iterable[LoadedPost]) -> None:
     """Count a view of each, in one round trip.
 
-    Reading one's own post is no view, and a repost counts for its original.
+    Reading one's own post or a message is no view, and a repost counts for its original.
     """
     rows = (post.original_or_self.row for post in posts)
-    authors = {row.id: row.author_id for row in rows if row.author_id != viewer_id}
+    authors = {
+        row.id: row.author_id for row in rows if row.author_id != viewer_id and not row.is_message
+    }
     if not authors:
         return
     slot = randrange(BUCKETS) if viewer_id is None else viewer_id % BUCKETS

@@ -72,7 +72,7 @@ class TagFeed(FeedView):
 
 
 class ProfileParameters(PageParameters):
-    pinned = Flag(default=False, help_text="No post is pinned here.")
+    pinned = Flag(default=False, help_text="Only those that are pinned, on one page.")
     only_media = Flag(required=False)
     exclude_replies = Flag(required=False, help_text="Replies to oneself stay.")
     exclude_reblogs = Flag(required=False)
@@ -85,7 +85,8 @@ class AccountStatuses(FeedView):
         """An account's posts, newest first."""
         author = account_by_id(account_id, with_suspended=True)
         if self.params["pinned"]:
-            return []
+            pinned = selectors.pinned_posts(self.viewer_id, author)
+            return self.feed(Page(list(filter(self.only, pinned))))
         return self.feed(selectors.profile_feed(self.viewer_id, author, self.cursor, self.only))
 
 
@@ -94,6 +95,13 @@ class Replies(FeedView):
     def get(self, request: Request, post_id: int) -> list[StatusEntity]:
         """The direct replies to a post, newest first."""
         return self.feed(selectors.replies_feed(self.viewer_id, post_id, self.cursor))
+
+
+class Quotes(FeedView):
+    @operation("read:statuses", takes=PageParameters)
+    def get(self, request: Request, post_id: int) -> list[StatusEntity]:
+        """The posts that quote a post, newest first."""
+        return self.feed(selectors.quotes_feed(self.user_id, post_id, self.cursor))
 
 
 class Favourites(FeedView):

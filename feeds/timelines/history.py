@@ -12,14 +12,14 @@ _MERGE = """
     WITH leader AS (
         SELECT author.id FROM unnest((SELECT %(author_ids)s::bigint[])) AS author (id), LATERAL (
             SELECT id FROM post WHERE author_id = ANY(ARRAY[author.id])
-            AND id > %(above)s AND id < %(below)s
+            AND id > %(above)s AND id < %(below)s AND visibility <> 'direct'
             ORDER BY author_id {order}, id {order} LIMIT 1
         ) AS head
         ORDER BY head.id {order} LIMIT %(size)s
     )
     SELECT post.id FROM leader, LATERAL (
         SELECT id FROM post WHERE author_id = ANY(ARRAY[leader.id])
-        AND id > %(above)s AND id < %(below)s
+        AND id > %(above)s AND id < %(below)s AND visibility <> 'direct'
         ORDER BY author_id {order}, id {order} LIMIT %(size)s
     ) AS post
     ORDER BY post.id {order} LIMIT %(size)s

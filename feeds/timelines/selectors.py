@@ -8,11 +8,12 @@ from typing import Any
 from django.db.models import QuerySet
 
 from accounts.profiles.cache import Account
+from core.db import sql
 from core.db.paging import Cursor, Page, Window
 from core.text.tokens import hashtags, tag_name
-from feeds.models import IN_PUBLIC_FEED, Bookmark, Hashtag, Like, Post
+from feeds.models import IN_PUBLIC_FEED, IS_MESSAGE, Bookmark, Hashtag, Like, Post
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.selectors.reading import Candidates, Rule, keep, read_page
+from feeds.posts.selectors.reading import Candidates, Rule, keep, read_page, read_posts
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
 from feeds.posts.selectors.visibility import visible_original
 from feeds.timelines import rules
@@ -46,6 +47,11 @@ class FeedFilter:
             or (self.tagged and tag_name(self.tagged) not in hashtags(row.text))
         )
 
+
+# Every profile asks. Not by the ORM: see `sql.prepared`.
+_PINNED = (
+    "SELECT id FROM post WHERE author_id = %s AND pinned_at IS NOT NULL ORDER BY pinned_at DESC"
+)
 
 EVERYTHING = FeedFilter()
 HOME_RULES = (keep(rules.belongs_in_home), partial(without_repeats, rules.belongs_in_home))
@@ -89,7 +95,13 @@ def profile_feed(
     """An account's own posts. A mute does not apply: the viewer came to look."""
     if author.suspended or relationship(viewer_id, author).is_blocked:
         return Page([])
-    return read_page(viewer_id, cursor, _posts(Post.objects.all(), author_id=author.id), keep(only))
+    return read_page(viewer_id, cursor, _posts(_in_feeds(), author_id=author.id), keep(only))
+
+
+def pinned_posts(viewer_id: int | None, author: Account) -> list[LoadedPost]:
+    """The one that was pinned last comes first."""
+    ids = [id for (id,) in sql.prepared(_PINNED, [author.id])]
+    return list(read_posts(viewer_id, ids).values()) if ids else []
 
 
 def public_feed(
@@ -115,8 +127,14 @@ def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Lo
     """Raises `NotFound`."""
     parent_id = visible_original(viewer_id, post_id).id
     return read_page(
-        viewer_id, cursor, _posts(Post.objects.exclude(HAS_LEFT_THREAD), parent_id=parent_id)
+        viewer_id, cursor, _posts(_in_feeds().exclude(HAS_LEFT_THREAD), parent_id=parent_id)
     )
+
+
+def quotes_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[LoadedPost]:
+    """Raises `NotFound`."""
+    candidates = _posts(_in_feeds(), quoted_id=visible_original(viewer_id, post_id).id)
+    return read_page(viewer_id, cursor, candidates)
 
 
 def likes_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
@@ -129,6 +147,10 @@ def bookmarks_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """What the reader bookmarked, latest bookmark first."""
     marks = Bookmark.objects.all()
     return read_page(reader_id, cursor, lambda w: w.of_rows(marks, "post_id", account_id=reader_id))
+
+
+def _in_feeds() -> QuerySet[Post]:
+    return Post.objects.exclude(IS_MESSAGE)
 
 
 def _posts(rows: QuerySet[Any], **owner: int) -> Candidates:

@@ -50,6 +50,12 @@ def tag(request: HttpRequest, name: str) -> HttpResponse:
     return _render(request, f"#{name}", page, stream="hashtag", tag=name)
 
 
+@public_page
+def quotes(request: HttpRequest, post_id: int) -> HttpResponse:
+    page = selectors.quotes_feed(request.user.pk, post_id, page_cursor(request))
+    return _render(request, _("Quotes"), page)
+
+
 def _render(
     request: HttpRequest, title: str, page: Page[LoadedPost], hint: str = "", **stream: object
 ) -> HttpResponse:

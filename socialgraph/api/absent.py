@@ -45,11 +45,10 @@ ACCOUNT, STATUS = "v1/accounts/<id:account_id>", "v1/statuses/<id:post_id>"
 # For each feature: lists that anyone may read, lists that need a token, and its other routes.
 FEATURES = {
     "custom emojis": ("v1/custom_emojis", "", ""),
-    "direct messages": ("", "v1/conversations", "v1/conversations/<path:rest>"),
     "endorsements": (
         f"{ACCOUNT}/endorsements",
         "v1/endorsements",
-        f"{ACCOUNT}/pin {ACCOUNT}/unpin",
+        f"{ACCOUNT}/pin {ACCOUNT}/unpin {ACCOUNT}/endorse {ACCOUNT}/unendorse",
     ),
     "featured tags": (
         f"{ACCOUNT}/featured_tags",
@@ -60,16 +59,7 @@ FEATURES = {
     "federation": ("v1/instance/peers", "v1/domain_blocks", ""),
     "filters": ("", "v1/filters v2/filters", "v1/filters/<path:rest> v2/filters/<path:rest>"),
     "following or looking up a tag": ("", "v1/followed_tags", "v1/tags/<path:rest>"),
-    "holding notifications back for review": (
-        "",
-        "v1/notifications/requests",
-        "v1/notifications/requests/<path:rest>",
-    ),
-    "muting a thread": ("", "", f"{STATUS}/mute {STATUS}/unmute"),
-    "pinned posts": ("", "", f"{STATUS}/pin {STATUS}/unpin"),
-    "polls": ("", "", "v1/polls/<path:rest>"),
     "reacting to an announcement": ("", "", "v1/announcements/<id:id>/reactions/<path:rest>"),
-    "scheduled posts": ("", "v1/scheduled_statuses", "v1/scheduled_statuses/<path:rest>"),
     "removing a picture through the API": ("", "", "v1/profile/avatar v1/profile/header"),
     "translation": ("", "", f"{STATUS}/translate"),
     "trends": (

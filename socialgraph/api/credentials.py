@@ -3,10 +3,12 @@
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from accounts.models import QuotePolicy
 from accounts.profiles.entities import AccountEntity, mastodon_visibility
 from accounts.profiles.parameters import ProfileFields, audience_field, visibility_field
 from accounts.profiles.selectors import account_by_id
 from accounts.profiles.services import update_profile
+from accounts.states import account_states
 from core.api.entities import Json
 from core.api.views import ApiView, operation
 from core.images.limits import MAX_BYTES
@@ -27,6 +29,7 @@ class CredentialsView(ApiView):
             "fields": [{"name": name, "value": value} for name, value in account.profile_fields],
             "privacy": mastodon_visibility(account.default_visibility),
             "audience": account.default_visibility,
+            "quote_policy": account_states([account.id])[account.id].quote_policy,
             "sensitive": False,
             "language": "",
             "follow_requests_count": request_count(account),
@@ -49,6 +52,7 @@ class PostingDefaults(Parameters):
 
     privacy = visibility_field(help_text="`private` leaves a default of `mutuals` as it is.")
     audience = audience_field()
+    quote_policy = serializers.ChoiceField(QuotePolicy.values, required=False)
 
 
 class ProfileChanges(ProfileFields):
@@ -66,6 +70,8 @@ class UpdateCredentials(CredentialsView):
         """Change my profile. What is not sent stays as it is."""
         defaults = self.params.pop("source", {})
         shown = mastodon_visibility(account_by_id(self.user_id).default_visibility)
+        if "quote_policy" in defaults:
+            self.params["quote_policy"] = defaults["quote_policy"]
         if "audience" in defaults:
             self.params["default_visibility"] = defaults["audience"]
         elif defaults.get("privacy", shown) != shown:  # An app sends back what it was shown.
@@ -77,10 +83,11 @@ class UpdateCredentials(CredentialsView):
 class Preferences(ApiView):
     @operation("read:accounts")
     def get(self, request: Request) -> Json:
-        """My defaults, under Mastodon's keys. Only `posting:default:visibility` can be changed."""
-        visibility = account_by_id(self.user_id).default_visibility
+        """My defaults, under Mastodon's keys. Those for visibility and quotes can be changed."""
+        account = account_states([self.user_id])[self.user_id]
         return {
-            "posting:default:visibility": mastodon_visibility(visibility),
+            "posting:default:visibility": mastodon_visibility(account.default_visibility),
+            "posting:default:quote_policy": account.quote_policy,
             "posting:default:sensitive": False,
             "posting:default:language": None,
             "reading:expand:media": "default",

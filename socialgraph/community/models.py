@@ -65,6 +65,11 @@ class SiteProfile(models.Model):
         validators=[MinValueValidator(USUAL_POST_LENGTH), MaxValueValidator(MAX_POST_LENGTH)],
         help_text=_("From 500 to 5,000."),
     )
+    link_cards = models.BooleanField(
+        _("link cards"),
+        default=True,
+        help_text=_("The site fetches the first link in a post, and shows its title and picture."),
+    )
 
     class Meta:
         db_table = "site_profile"

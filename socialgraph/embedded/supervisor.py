@@ -22,12 +22,12 @@ PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
 # Each worker's queues. They are apart so that a large fan-out or a slow receiver delays
 # nothing else.
-WORKERS = ("default,graph", "fanout", "mail,webhooks,archives,push")
+WORKERS = ("default,graph", "fanout", "mail,webhooks,archives,push,clips,cards")
 POOLS = {
     # One process keeps the cache busy while the other is in SQL.
     "fanout": ["--concurrency=2"],
     # Its jobs wait on other servers or take long, so each has a thread.
-    "mail,webhooks,archives,push": ["--pool=threads", "--concurrency=12"],
+    "mail,webhooks,archives,push,clips,cards": ["--pool=threads", "--concurrency=16"],
 }
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}

@@ -7,18 +7,19 @@ import msgspec
 from django.db.models import QuerySet
 
 from core import outbox
-from feeds.media import services as media
-from feeds.models import Image, Post
+from feeds.models import Post
 from feeds.posts import jobs as post_jobs
 from feeds.posts.services.backdating import put_in_place
+from feeds.posts.services.deletion import discard_parts
 from feeds.posts.services.locking import lock_posts
 from feeds.posts.text import opening
 from socialgraph.moderation.models import Decision
 
-# Its likes, reposts and bookmarks go for good, and so their counts.
+# Its likes, reposts, bookmarks and pin go for good, and so their counts.
 COLUMNS = """
     id text warning sensitive language visibility parent_id parent_author_id mentions
     admits_addressees image_ids created_at edited_at place_in_day ref request_key view_count
+    thread_id quoted_id is_quote_revoked quote_policy reply_policy poll_id card was_muted
 """
 Held = list[dict[str, Any]]
 
@@ -34,7 +35,10 @@ def held(posts: Iterable[Post]) -> Held:
 def put_back(decision: Decision) -> None:
     """Inside a write that holds the author's lock exclusively."""
     posts = [_post(decision.account_id, row) for row in decision.held_posts or []]
-    lock_posts(post.parent_id for post in posts)
+    targets = lock_posts(id for post in posts for id in (post.parent_id, post.quoted_id))
+    for post in posts:  # An earlier release held it without its thread.
+        if parent := None if post.thread_id else targets.get(post.parent_id or 0):
+            post.thread_id = parent.thread_id or parent.pk
     put_in_place(posts)
     # It may be suspended by now, or blocked by those whom it answered.
     outbox.enqueue(post_jobs.apply_account_state, account_id=decision.account_id)
@@ -44,8 +48,8 @@ def put_back(decision: Decision) -> None:
 def let_go(decisions: QuerySet[Decision]) -> None:
     """Delete what these still hold, but for each text's opening words, inside a write."""
     holding = decisions.filter(held_posts__isnull=False).select_for_update().in_bulk()
-    post_ids = [row["id"] for each in holding.values() for row in each.held_posts or []]
-    media.discard(Image.objects.filter(post_id__in=post_ids))
+    held = [(each.account_id, row) for each in holding.values() for row in each.held_posts or []]
+    discard_parts([_post(author_id, row) for author_id, row in held])
     for decision in holding.values():
         decision.held_posts, decision.post_texts = None, list(map(opening, decision.post_texts))
     Decision.objects.bulk_update(holding.values(), ["held_posts", "post_texts"])

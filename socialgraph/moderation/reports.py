@@ -11,7 +11,8 @@ from accounts.profiles.selectors import account_by_id
 from core.db import locks
 from core.errors import NotFound, Refused, TooMany
 from feeds.notifications.services import Kind
-from feeds.posts.selectors.visibility import visible_posts
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.reading import read_posts
 from socialgraph.community.about.selectors import this_site
 from socialgraph.moderation import telling
 from socialgraph.moderation.models import Report
@@ -41,13 +42,12 @@ def report(
     own = Report.objects.filter(reporter_id=reporter_id)
     if own.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= DAILY_REPORTS:
         raise TooMany(_("You can send %(limit)d reports a day."), limit=DAILY_REPORTS)
-    posts = visible_posts(reporter_id, post_ids).values()
+    posts = read_posts(reporter_id, post_ids).values()
     if sum(post.author.id == target_id for post in posts) < len(post_ids):
         raise NotFound(_("That account has no such post."))
     rules = dict(enumerate(this_site().rule_list, 1))
     if not rules.keys() >= set(rule_numbers):
         raise Refused(_("This site has no such rule."), parameter="rule_ids")
-    shown = [post.original_or_self.row for post in posts]
     fields = {
         "reporter_id": reporter_id,
         "target_id": target_id,
@@ -55,9 +55,14 @@ def report(
         "comment": comment,
         "rules": [rules[number] for number in rule_numbers],
         "post_ids": [post.id for post in posts],
-        "post_texts": [f"{row.warning}\n{row.text}".strip() for row in shown],
+        "post_texts": [_words(post.original_or_self) for post in posts],
     }
     if once and (same := own.filter(closed_at=None, **fields).first()):
         return same
     telling.tell_moderators(Kind.REPORT, about_id=target_id)
     return Report.objects.create(**fields)
+
+
+def _words(post: LoadedPost) -> str:
+    options = [f"○ {option}" for option in post.poll.options] if post.poll else []
+    return "\n".join([post.row.warning, post.row.text, *options]).strip()

@@ -6,7 +6,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
 
-from socialgraph.portability import parts
+from socialgraph.portability.files import ARCHIVE_FILES
 from socialgraph.portability.models import ArchiveImport, Export, Roster
 
 KEPT_FOR = timedelta(days=7)
@@ -15,7 +15,7 @@ KEPT_FOR = timedelta(days=7)
 @receiver(post_delete, sender=Export)
 @receiver(post_delete, sender=ArchiveImport)
 def discard_file(*, instance: Export | ArchiveImport, **kwargs: object) -> None:
-    parts.discard(instance.stored_as, instance.size)
+    ARCHIVE_FILES.discard(instance.stored_as, instance.size)
 
 
 def discard_old(due_at: datetime) -> None:

@@ -40,8 +40,7 @@ def push(
     if subscription.paused_until and subscription.paused_until > timezone.now():
         return outbox.Later(subscription.paused_until)
     # So that one account's slow services hold one thread, and nobody's hold up the mail.
-    threads = (locks.try_turn(f"push thread {number}") for number in range(MOST_THREADS))
-    if not (locks.try_turn(f"push {account_id}") and any(threads)):
+    if not (locks.try_turn(f"push {account_id}") and locks.try_one_of(MOST_THREADS, "push thread")):
         return outbox.Later(timezone.now() + BREATH)
     unread = notification_if_shown(account_id, notification_id, [Marker.Timeline.NOTIFICATIONS])
     if not (unread and _is_wanted(subscription, unread)):

@@ -18,7 +18,9 @@ Kind = Notification.Kind
 
 # Each box, with the kinds that it stands for. The first is its value.
 BOXES = {
-    (Kind.MENTION,): _("Mentions and replies"),
+    (Kind.MENTION,): _("Mentions, replies and messages"),
+    (Kind.QUOTE,): _("Quotes"),
+    (Kind.POLL, Kind.UNSENT): _("Ended polls, and scheduled posts that fail"),
     (Kind.FOLLOW,): _("New followers"),
     (Kind.REQUEST, Kind.APPROVED): _("Follow requests, and their approval"),
     (Kind.LIKE,): _("Likes"),
@@ -26,7 +28,15 @@ BOXES = {
     (Kind.POST,): _("Posts by people with “Notify me of posts” on"),
     (Kind.DECISION, Kind.HANDLED, Kind.REPORT, Kind.APPEAL, Kind.APPLICANT): _("Moderation"),
 }
-AT_FIRST = {Kind.MENTION, Kind.FOLLOW, Kind.REQUEST, Kind.POST, Kind.DECISION}
+AT_FIRST = {
+    Kind.MENTION,
+    Kind.QUOTE,
+    Kind.POLL,
+    Kind.FOLLOW,
+    Kind.REQUEST,
+    Kind.POST,
+    Kind.DECISION,
+}
 
 
 @member_page

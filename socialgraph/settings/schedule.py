@@ -8,6 +8,7 @@ from socialgraph.settings.environment import cron
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "core.tasks.sweep", "schedule": 2, "options": {"expires": 10}},
     "graph": {"task": "follows.tasks.watch_graph", "schedule": 3, "options": {"expires": 10}},
+    "due": {"task": "feeds.tasks.start_what_is_due", "schedule": 5, "options": {"expires": 10}},
     "views": {"task": "feeds.tasks.flush_views", "schedule": 10, "options": {"expires": 10}},
 }
 

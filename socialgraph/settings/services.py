@@ -49,7 +49,17 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_QUEUES = {
     name: {"routing_key": name}
-    for name in ("default", "fanout", "graph", "mail", "webhooks", "archives", "push")
+    for name in (
+        "default",
+        "fanout",
+        "graph",
+        "mail",
+        "webhooks",
+        "archives",
+        "push",
+        "clips",
+        "cards",
+    )
 }
 # Otherwise each task opens a connection of its own, and prepares its statements anew.
 CELERY_DB_REUSE_MAX = 10_000

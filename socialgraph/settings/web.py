@@ -108,6 +108,7 @@ TEMPLATES = [
             "context_processors": [
                 *_context_processors,
                 "core.web.templates.csrf",
+                "feeds.conversations.views.unread",
                 "feeds.notifications.views.unread",
             ],
         },

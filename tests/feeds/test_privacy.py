@@ -12,7 +12,7 @@ from core import outbox
 from feeds.models import Image, Notification, Post
 from feeds.news import Notified, PostEdited, PostPublished
 from feeds.posts.services.deletion import delete_posts
-from feeds.posts.services.publishing import edit
+from feeds.posts.services.editing import edit
 from feeds.signals import notified
 from socialgraph.api import absent
 from tests.support import stores

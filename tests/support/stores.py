@@ -82,9 +82,10 @@ def empty_all():
     flush()
 
 
-def run_jobs():
-    """Run every job to its end, in this process."""
-    while jobs.run_next(Outbox.objects.exclude(queue="cache").filter(failures=0)):
+def run_jobs(*, with_cards=False):
+    """Run every job to its end, in this process. A link in a post is not fetched, unless asked."""
+    skipped = ["cache"] if with_cards else ["cache", "cards"]
+    while jobs.run_next(Outbox.objects.exclude(queue__in=skipped).filter(failures=0)):
         pass
     assert not Outbox.objects.filter(failures__gt=0).values_list("last_error")
 

@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from feeds.posts.services.publishing import edit, publish
+from feeds.posts.services.editing import edit
+from feeds.posts.services.publishing import publish
 from socialgraph.push.models import PushSubscription
 from tests.support import stores
 from tests.support.browser import PHONE, press, scroll_to

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.selectors.reading import read_posts
+from feeds.posts.selectors.reading import keep, read_posts
 from feeds.posts.selectors.threads import ThreadRows
 
 ANCESTORS, REPLIES = 20, 40
@@ -55,7 +55,8 @@ def thread_page(
             break
         branches[top] = dict(islice(_branch(children, top), max(room, SHORTEST_BRANCH)))
     chosen = {id for branch in branches.values() for id in branch}
-    seen = read_posts(viewer_id, {*chosen, *above[-ANCESTORS:]} - rows.deleted)
+    ids = {*chosen, *above[-ANCESTORS:]} - rows.deleted
+    seen = read_posts(viewer_id, ids, keep(lambda post: not post.row.is_message))
     answered = _ancestors_of(seen, rows.parents)
     shown = seen.keys() | rows.deleted & {*above, *answered}
 

@@ -5,8 +5,12 @@ from collections.abc import Collection, Mapping
 import msgspec
 
 from accounts.profiles.cache import Account
-from feeds.posts.cache import POSTS, CachedPost
+from feeds.posts.cache import POSTS, CachedPost, Card
+from feeds.posts.selectors.polls import LoadedPoll
 from follows.relations.selectors import Relationship, relationships_by_id, relationships_of_each
+
+# A quote is shown, and of a quote in that, whether it could be.
+QUOTE_DEPTH = 2
 
 
 class LoadedPost(msgspec.Struct, frozen=True):
@@ -21,7 +25,12 @@ class LoadedPost(msgspec.Struct, frozen=True):
     mentions: Mapping[str, Account] = {}
     original: "LoadedPost | None" = None
     """What a repost repeats."""
-    # The viewer's own marks, which only the last stage fills in.
+    quoted: "LoadedPost | None" = None
+    """What it quotes, which nobody has judged: show it through `quote_in`."""
+    # Only the last stage fills these in.
+    poll: LoadedPoll | None = None
+    card: Card | None = None
+    muted: bool = False
     liked: bool = False
     reposted: bool = False
     bookmarked: bool = False
@@ -49,9 +58,7 @@ Posts = dict[int, LoadedPost]
 
 def load_posts(viewer_id: int | None, post_ids: Collection[int]) -> Posts:
     """Those of these posts that exist, whether or not the viewer may see them."""
-    rows = {id: row for id, row in POSTS.get_many(post_ids).items() if row}
-    original_ids = {row.original_id for row in rows.values() if row.original_id} - rows.keys()
-    rows |= {id: row for id, row in POSTS.get_many(original_ids).items() if row}
+    rows = _with_targets({id: row for id, row in POSTS.get_many(post_ids).items() if row})
     # After the posts: a relationship read earlier could admit a post written since it ended.
     people = relationships_by_id(viewer_id, _account_ids(rows.values()), with_suspended=True)
     return {id: post for id in post_ids if (post := _joined(viewer_id, id, rows, people))}
@@ -59,13 +66,23 @@ def load_posts(viewer_id: int | None, post_ids: Collection[int]) -> Posts:
 
 def load_for_each(viewer_ids: Collection[int], row: CachedPost) -> dict[int, Posts]:
     """As `load_posts`, the other way round: one post, for each of many viewers."""
-    rows = {row.id: row}
-    if row.original_id and (original := POSTS.get(row.original_id)):
-        rows[original.id] = original
+    rows = _with_targets({row.id: row})
     return {
         id: {row.id: post} if (post := _joined(id, row.id, rows, people)) else {}
         for id, people in relationships_of_each(viewer_ids, _account_ids(rows.values())).items()
     }
+
+
+def _with_targets(rows: dict[int, CachedPost]) -> dict[int, CachedPost]:
+    """With what these repost and quote, and so on."""
+    last = rows
+    for _step in range(1 + QUOTE_DEPTH):
+        ids = {id for row in last.values() if (id := row.original_id or row.quoted_id)}
+        if not (wanted := ids - rows.keys()):
+            break
+        last = {id: row for id, row in POSTS.get_many(wanted).items() if row}
+        rows = rows | last
+    return rows
 
 
 def _joined(
@@ -73,6 +90,7 @@ def _joined(
     id: int,
     rows: Mapping[int, CachedPost],
     people: Mapping[int, Relationship],
+    depth: int = QUOTE_DEPTH,
 ) -> LoadedPost | None:
     row = rows.get(id)
     if row is None or row.author_id not in people:
@@ -82,7 +100,10 @@ def _joined(
         return None
     mentions = {name: people[id].account for name, id in row.mentions.items() if id in people}
     parent = people.get(row.parent_author_id or 0)
-    return LoadedPost(viewer_id, row, people[row.author_id], parent, mentions, original)
+    quoted = None
+    if row.quoted_id and depth:
+        quoted = _joined(viewer_id, row.quoted_id, rows, people, depth - 1)
+    return LoadedPost(viewer_id, row, people[row.author_id], parent, mentions, original, quoted)
 
 
 def _account_ids(rows: Collection[CachedPost]) -> set[int]:

@@ -1,12 +1,12 @@
-"""The last stage of a read: the viewer's own likes, reposts and bookmarks, which no cache holds."""
+"""A viewer's own likes, reposts, bookmarks and muted threads.
 
-from collections.abc import Sequence, Set
+The rows tell which posts are worth asking about, so most pages ask about few or none.
+"""
 
-from msgspec.structs import replace
+from collections.abc import Sequence
 
 from core.db import sql
 from feeds.posts.cache import CachedPost
-from feeds.posts.selectors.loading import LoadedPost, Posts
 
 # Where most posts have one like or repost, the index by post looks as good as that by account, even
 # for a viral one. ANY with ORDER BY holds the planner to the latter. Posts are asked about one by
@@ -19,7 +19,7 @@ _OWN_MARKS = """
 """
 _MARKS_ON_ONE = """
     SELECT '{kind}', viewer FROM unnest(%({kind})s::bigint[]) AS viewer, LATERAL (
-        SELECT id FROM {table} WHERE {owner} = ANY(ARRAY[viewer]) AND {post} = %(post)s
+        SELECT id FROM {table} WHERE {owner} = ANY(ARRAY[viewer]) AND {post} = %({kind}_id)s
         ORDER BY {owner} LIMIT 1
     ) AS mark
 """
@@ -30,37 +30,34 @@ _OWN, _ON_ONE = (
             ("liked", "post_like", "account_id", "post_id"),
             ("reposted", "post", "author_id", "original_id"),
             ("bookmarked", "bookmark", "account_id", "post_id"),
+            ("muted", "thread_mute", "account_id", "thread_id"),
         )
     )
     for statement in (_OWN_MARKS, _MARKS_ON_ONE)
 )
 
 
-def present(viewer_id: int | None, posts: Posts) -> Posts:
-    """These posts as a page or the API shows them: with the viewer's marks, by one query at most.
-
-    The counts tell which posts are worth asking about, so most pages ask about few or none.
-    """
-    asked = _worth_asking([post.original_or_self.row for post in posts.values()])
-    if viewer_id is None or not any(asked.values()):
-        return posts
-    parameters = {"me": viewer_id, **{kind: sql.id_array(ids) for kind, ids in asked.items()}}
-    marks = set(sql.rows(_OWN, parameters))
-    return {id: _marked(post, marks) for id, post in posts.items()}
+Marks = set[tuple[str, int]]
+"""Each is its kind, and the id of its post or thread."""
 
 
-def present_to_each(copies: Sequence[LoadedPost]) -> Sequence[LoadedPost]:
-    """The same for one post, which each of many viewers has loaded."""
-    asked = _worth_asking([post.original_or_self.row for post in copies[:1]])
-    if not any(asked.values()):
-        return copies
-    id, viewer_ids = copies[0].original_or_self.id, [post.viewer_id or 0 for post in copies]
-    parameters = {kind: sql.id_array(viewer_ids if ids else []) for kind, ids in asked.items()}
-    marks = set(sql.rows(_ON_ONE, {"post": id, **parameters}))
-    return [
-        _marked(post, {(kind, id) for kind in asked if (kind, post.viewer_id) in marks})
-        for post in copies
-    ]
+def marks_of(viewer_id: int, rows: Sequence[CachedPost]) -> Marks:
+    if not any((asked := _worth_asking(rows)).values()):
+        return set()
+    parameters = {kind: sql.id_array(ids) for kind, ids in asked.items()}
+    return set(sql.rows(_OWN, {"me": viewer_id, **parameters}))
+
+
+def marks_of_each(viewer_ids: Sequence[int], rows: Sequence[CachedPost]) -> dict[int, Marks]:
+    """The same the other way round: for many viewers, by a query for each of a few posts."""
+    found: dict[int, Marks] = {id: set() for id in viewer_ids}
+    for row in rows:
+        ids = {kind: min(ids, default=0) for kind, ids in _worth_asking([row]).items()}
+        asked = {kind: sql.id_array(viewer_ids if id else []) for kind, id in ids.items()}
+        parameters = asked | {f"{kind}_id": id for kind, id in ids.items()}
+        for kind, viewer_id in sql.rows(_ON_ONE, parameters) if any(ids.values()) else ():
+            found[viewer_id].add((kind, ids[kind]))
+    return found
 
 
 def _worth_asking(rows: Sequence[CachedPost]) -> dict[str, set[int]]:
@@ -68,15 +65,5 @@ def _worth_asking(rows: Sequence[CachedPost]) -> dict[str, set[int]]:
         "liked": {row.id for row in rows if row.like_count},
         "reposted": {row.id for row in rows if row.repost_count},
         "bookmarked": {row.id for row in rows if row.was_bookmarked},
+        "muted": {row.thread for row in rows if row.thread_id or row.was_muted},
     }
-
-
-def _marked(post: LoadedPost, marks: Set[tuple[str, int]]) -> LoadedPost:
-    id = post.original_or_self.id
-    return replace(
-        post,
-        liked=("liked", id) in marks,
-        reposted=("reposted", id) in marks,
-        bookmarked=("bookmarked", id) in marks,
-        original=post.original and _marked(post.original, marks),
-    )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from core.db.paging import Cursor, Page, Pager, Window
 from feeds.posts.selectors.loading import LoadedPost, Posts, load_posts
-from feeds.posts.selectors.marks import present
+from feeds.posts.selectors.presenting import present
 from feeds.posts.selectors.visibility import may_see, no_such_post
 
 Candidates = Callable[[Window], Mapping[int, int]]

@@ -1,7 +1,8 @@
 """What stands round a post: its thread, and who liked and reposted it.
 
 A deleted post leaves its place, so what was below it stays there. A reply by an account that its
-parent's author blocks leaves the thread, and is the top of one of its own.
+parent's author blocks leaves the thread, and is the top of one of its own. A message is in it only
+for its members' apps, so that it leaves no trace for anyone else.
 """
 
 from collections import defaultdict
@@ -31,10 +32,15 @@ _REPLIES_SINCE = f"""
     SELECT reply.id FROM unnest(%s::bigint[]) AS parent (id), LATERAL (
         SELECT id FROM post
         WHERE parent_id = ANY(ARRAY[parent.id]) AND id > %s AND {IS_IN_THREAD_SQL}
+        AND visibility <> 'direct'
         ORDER BY parent_id, id LIMIT 100
     ) AS reply ORDER BY reply.id LIMIT 100
 """
 _IS_AFTER = "id > CASE WHEN below.id = %(id)s THEN %(after)s::bigint ELSE 0 END"
+_IS_FOR_MEMBER = """(
+    visibility <> 'direct' OR %(member_id)s::bigint IN (author_id, parent_author_id)
+    OR %(member_id)s::bigint IN (SELECT value::bigint FROM jsonb_each_text(mentions))
+)"""
 # Each row is an id, its parent's, and whether it is deleted. PostgreSQL works a recursive query out
 # only as far as its LIMIT asks. `above` begins with a seed and with the post itself.
 _THREAD = f"""
@@ -54,6 +60,7 @@ _THREAD = f"""
         UNION ALL SELECT reply.* FROM below, LATERAL ((
             SELECT id, parent_id, false FROM post
             WHERE parent_id = ANY(ARRAY[below.id]) AND {IS_IN_THREAD_SQL} AND {_IS_AFTER}
+            AND {_IS_FOR_MEMBER}
             ORDER BY parent_id, id LIMIT %(each)s
         ) UNION ALL (
             SELECT id, parent_id, true FROM deleted_reply
@@ -74,13 +81,16 @@ class ThreadRows(NamedTuple):
     deleted: set[int]
 
     @classmethod
-    def around(cls, post_id: int, *, above: int, below: int, each: int, after: int = 0) -> Self:
+    def around(
+        cls, post_id: int, *, above: int, below: int, each: int, after: int = 0, member_id: int = 0
+    ) -> Self:
         """So many posts above this one and, breadth first, below it, with `each` to one parent.
 
-        Of its direct replies, only those above the id `after` count.
+        Of its direct replies, only those above the id `after` count. The messages below it are
+        those of `member_id`.
         """
         limits = {"above": above, "below": below, "each": each, "after": after}
-        rows = sql.prepared(_THREAD, {"id": post_id, **limits})
+        rows = sql.prepared(_THREAD, {"id": post_id, "member_id": member_id, **limits})
         parents = {id: parent_id for id, parent_id, _is_deleted in rows}
         return cls(parents, {id for id, _parent_id, is_deleted in rows if is_deleted})
 
@@ -98,7 +108,9 @@ def thread(viewer_id: int | None, post: LoadedPost) -> Thread:
     """Ancestors from the root down, and descendants depth first, the author's own replies first."""
     post = post.original_or_self
     most = MAX_DESCENDANTS
-    parents, deleted = ThreadRows.around(post.id, above=MAX_ANCESTORS, below=most, each=most)
+    parents, deleted = ThreadRows.around(
+        post.id, above=MAX_ANCESTORS, below=most, each=most, member_id=viewer_id or 0
+    )
     seen = read_posts(viewer_id, parents.keys() - deleted)
     replies = defaultdict(list)
     for id in sorted(parents, key=lambda id: (not _is_own_reply(seen.get(id)), id)):

@@ -25,7 +25,7 @@ def may_see(post: LoadedPost) -> bool:
     elif row.visibility == Visibility.MUTUALS:
         is_in_audience = author.mine.follows and author.theirs.follows
     else:
-        return False
+        is_in_audience = False
     is_addressee = row.admits_addressees and row.addresses(post.viewer_id)
     return is_in_audience or is_addressee or row.author_id == post.viewer_id
 

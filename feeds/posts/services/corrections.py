@@ -1,7 +1,6 @@
 """A form may be sent again, corrected or not, or sent when its post has changed elsewhere."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 
 from django.db import transaction
@@ -12,11 +11,14 @@ from accounts.states import lock_own_account
 from core.db.paging import Window
 from core.errors import Refused
 from feeds.media import services as media
-from feeds.models import MAX_POST_LENGTH, Post
+from feeds.models import IS_MESSAGE, MAX_POST_LENGTH, Post
 from feeds.posts import text
-from feeds.posts.services import deletion, publishing
+from feeds.posts.selectors.stamps import version
+from feeds.posts.services import deletion, editing, polls, publishing
+from feeds.posts.services.content import CONTENT_FIELDS
 
 REPLACE, ADD = "replace", "add"
+_EDITABLE = (*CONTENT_FIELDS, *editing.POLICY_FIELDS, "poll")
 
 
 class AlreadyPosted(Refused):
@@ -57,8 +59,8 @@ def publish_or_correct(
             first, request_key, note = None, "", ""
         first = first or _latest_if_same(author_id, fields)
         if first and first.visibility == fields.get("visibility", first.visibility):
-            content = {name: fields[name] for name in publishing.CONTENT_FIELDS if name in fields}
-            is_changed = publishing.edit(
+            content = {name: fields[name] for name in _EDITABLE if name in fields}
+            is_changed = editing.edit(
                 author_id=author_id, post_id=first.pk, image_details=image_details, **content
             )
             return first.pk, note if is_changed else _("You have already posted this.")
@@ -73,26 +75,31 @@ def edit_version(*, author_id: int, post_id: int, began_with: str, **changes: An
     post = Post.objects.filter(pk=post_id, author_id=author_id).first()
     if post and version(post.edited_at) != began_with and _differs(post, changes):
         raise EditedMeanwhile(post)
-    publishing.edit(author_id=author_id, post_id=post_id, **changes)
-
-
-def version(edited_at: datetime | None) -> str:
-    return str(edited_at.timestamp()) if edited_at else ""
+    editing.edit(author_id=author_id, post_id=post_id, **changes)
 
 
 def _latest_if_same(author_id: int, fields: Mapping[str, Any]) -> Post | None:
     """Back can put a sent text into a form with a new key."""
-    latest = Window(1).of_rows(Post.objects.all(), "id", author_id=author_id)
+    latest = Window(1).of_rows(Post.objects.exclude(IS_MESSAGE), "id", author_id=author_id)
     recent = Post.objects.filter(created_at__gt=timezone.now() - publishing.RETRY_WINDOW)
     if (post := recent.filter(pk__in=latest).first()) is None:
         return None
-    is_in_place = (post.parent_id, post.original_id) == (fields.get("parent_id"), None)
+    is_in_place = (post.parent_id, post.quoted_id, post.original_id) == (
+        fields.get("parent_id"),
+        fields.get("quoted_id"),
+        None,
+    )
     return post if is_in_place and not _differs(post, fields) else None
 
 
 def _differs(post: Post, fields: Mapping[str, Any]) -> bool:
     typed = text.clean(
-        fields.get("text", ""), fields.get("warning", ""), has_images=True, allowed=MAX_POST_LENGTH
+        fields.get("text", ""),
+        fields.get("warning", ""),
+        may_be_blank=True,
+        allowed=MAX_POST_LENGTH,
     )
-    asked = (*typed, fields["image_ids"], fields.get("visibility", post.visibility))
-    return asked != (post.text, post.warning, post.image_ids, post.visibility)
+    options = polls.cleaned(fields["poll"]["options"]) if fields.get("poll") else []
+    asked = (*typed, fields["image_ids"], fields.get("visibility", post.visibility), options)
+    stored = (post.text, post.warning, post.image_ids, post.visibility)
+    return asked != (*stored, polls.options_of(post.poll_id))

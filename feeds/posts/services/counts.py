@@ -1,4 +1,4 @@
-"""A post's three counts. Call these inside `outbox.atomic`, and before `user_stat` is locked."""
+"""A post's counts. Call these inside `outbox.atomic`, and before `user_stat` is locked."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -8,7 +8,7 @@ from core.db import sql
 from feeds.models import Post
 from feeds.posts.cache import POSTS
 
-Column = Literal["reply_count", "repost_count", "like_count"]
+Column = Literal["reply_count", "repost_count", "quote_count", "like_count"]
 
 _ADD = """
     UPDATE post SET {column} = GREATEST({column} + gain, 0)
@@ -27,6 +27,8 @@ def add_each(column: Column, post_ids: Iterable[int | None], sign: int) -> None:
 
 
 def add_to_targets(posts: Collection[Post], sign: int) -> None:
-    """Count these replies and reposts in, or out."""
+    """Count these replies, reposts and quotes in, or out. A message counts towards nothing."""
+    posts = [post for post in posts if not post.is_message]
+    add_each("quote_count", (post.quoted_id for post in posts), sign)
     add_each("reply_count", (post.parent_id for post in posts), sign)
     add_each("repost_count", (post.original_id for post in posts), sign)

@@ -8,21 +8,23 @@ from core import outbox
 from core.db import locks, sql
 from core.db.paging import Window
 from feeds.media import services as media
-from feeds.models import Bookmark, Hashtag, Image, Like, Post
+from feeds.models import Bookmark, Hashtag, Image, Like, Post, PostVersion
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors.threads import IS_IN_THREAD_SQL
 from feeds.posts.selectors.visibility import original_id
-from feeds.posts.services import app_visibility
+from feeds.posts.services import app_visibility, polls
 from feeds.posts.services.locking import lock_with_targets
-from feeds.signals import posts_deleted
+from feeds.signals import messages_deleted, posts_deleted
 
 BATCH = 500
-# A reply that has been answered leaves its place in the thread.
+Release = Callable[[QuerySet[Image]], object]
+# A reply that has been answered leaves its place in the thread. Messages leave no trace.
 _DELETE = f"""
     WITH gone AS (DELETE FROM post WHERE id = ANY(%s) RETURNING *)
     INSERT INTO deleted_reply (id, parent_id)
-    SELECT id, parent_id FROM gone WHERE parent_id IS NOT NULL AND {IS_IN_THREAD_SQL} AND (
-        EXISTS (SELECT FROM post WHERE parent_id = gone.id OFFSET 0)
+    SELECT id, parent_id FROM gone
+    WHERE parent_id IS NOT NULL AND visibility <> 'direct' AND {IS_IN_THREAD_SQL} AND (
+        EXISTS (SELECT FROM post WHERE parent_id = gone.id AND visibility <> 'direct' OFFSET 0)
         OR EXISTS (SELECT FROM deleted_reply WHERE parent_id = gone.id OFFSET 0)
     )
 """
@@ -48,12 +50,11 @@ def undo_repost(*, author_id: int, post_id: int) -> bool:
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 
-def remove_posts(
-    wanted: Iterable[Post], *, release: Callable[[QuerySet[Image]], object] | None = media.discard
-) -> list[Post]:
+def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.discard) -> list[Post]:
     """Delete posts and return them, inside a write that holds their authors' locks.
 
-    With no `release`, their images stay, out of everyone's sight, for the caller to see to.
+    With no `release`, their images, polls and versions stay, out of everyone's sight, until the
+    caller has them go by `discard_parts`.
     """
     # The locks say which rows are still there, so two racing deletes lower the counts once.
     if not (posts := lock_with_targets(wanted)):
@@ -65,10 +66,21 @@ def remove_posts(
     if originals := [id for id, post in posts.items() if not post.original_id]:
         Hashtag.objects.filter(post_id__in=originals).delete()
         if release:
-            release(Image.objects.filter(post_id__in=originals))
+            discard_parts([posts[id] for id in originals], release)
         outbox.enqueue(delete_reactions, post_ids=originals)
-    posts_deleted.send(Post, posts=list(posts.values()))
+    if in_feeds := [post for post in posts.values() if not post.is_message]:
+        posts_deleted.send(Post, posts=in_feeds)
+    if messages := [post for post in posts.values() if post.is_message]:
+        messages_deleted.send(Post, posts=messages)
     return list(posts.values())
+
+
+def discard_parts(gone: Collection[Post], release: Release = media.discard) -> None:
+    """What deleted posts had in other tables."""
+    ids = [post.pk for post in gone]
+    release(Image.objects.filter(post_id__in=ids))
+    polls.discard([post.poll_id for post in gone if post.poll_id])
+    PostVersion.objects.filter(post_id__in=[post.pk for post in gone if post.edited_at]).delete()
 
 
 @outbox.handler("feeds.delete_reactions", inline_batches=6)

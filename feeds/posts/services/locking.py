@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from django.utils.translation import gettext as _
+
+from core.errors import NotFound
 from feeds.models import Post
 from feeds.posts.selectors.visibility import no_such_post, visible_original
 
@@ -20,8 +23,16 @@ def lock_visible_original(viewer_id: int, post_id: int) -> Post:
     raise no_such_post()
 
 
+def lock_own_post(author_id: int, post_id: int) -> Post:
+    """Lock a post of this author's that is no repost. Raises `NotFound`."""
+    own = Post.objects.filter(pk=post_id, author_id=author_id, original_id=None)
+    if post := own.select_for_update().first():
+        return post
+    raise NotFound(_("You have no such post."))
+
+
 def lock_with_targets(posts: Iterable[Post]) -> dict[int, Post]:
     """These posts as they now are, after locking them and those that they count towards."""
-    own = {post.pk: (post.pk, post.parent_id, post.original_id) for post in posts}
+    own = {post.pk: (post.pk, post.parent_id, post.original_id, post.quoted_id) for post in posts}
     locked = lock_posts(id for ids in own.values() for id in ids)
     return {id: post for id, post in locked.items() if id in own}

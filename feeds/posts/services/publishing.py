@@ -1,43 +1,31 @@
-"""Posting, reposting and editing. Each raises `Refused`, and `NotFound` for a post out of sight."""
+"""Posting and reposting. Each raises `Refused`, and `NotFound` for a post out of sight."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection
 from datetime import datetime, timedelta
-from typing import TypedDict, Unpack
-from uuid import NAMESPACE_OID, uuid5
+from typing import Unpack
+from uuid import NAMESPACE_OID, UUID, uuid5
 
 from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import Visibility
-from accounts.profiles.former_names import ids_by_kept_name
-from accounts.profiles.selectors import ids_by_name
+from accounts.models import QuotePolicy, Visibility
 from accounts.states import AccountState, lock_confirmed_account
 from core import outbox
-from core.db import locks
-from core.errors import Forbidden, NotFound, Refused, TooMany
+from core.errors import Forbidden, Refused, TooMany
 from feeds.media import services as media
-from feeds.models import MAX_IMAGES, OPEN, Hashtag, Image, Post
-from feeds.posts import text
+from feeds.models import OPEN, Post, ReplyPolicy
 from feeds.posts.cache import POSTS
-from feeds.posts.services import rows
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.permissions import may_quote, may_reply
+from feeds.posts.selectors.visibility import no_such_post, visible_original
+from feeds.posts.services import polls, rows
+from feeds.posts.services.content import Content, address, fill
 from feeds.posts.services.locking import lock_posts, lock_visible_original
-from feeds.signals import post_edited, post_published
+from feeds.posts.text import REPLY_LIMITS
+from feeds.signals import message_sent, post_published
 
 RETRY_WINDOW = timedelta(hours=1)
-
-
-class Content(TypedDict, total=False):
-    """What an edit can change."""
-
-    text: str
-    warning: str
-    sensitive: bool
-    language: str
-    image_ids: Sequence[int]
-
-
-CONTENT_FIELDS = tuple(Content.__annotations__)
 
 
 def publish(
@@ -45,6 +33,11 @@ def publish(
     author_id: int,
     visibility: str | None = None,
     parent_id: int | None = None,
+    quoted_id: int | None = None,
+    to: Collection[int] | None = None,
+    poll: polls.Terms | None = None,
+    quote_policy: str | None = None,
+    reply_policy: str = ReplyPolicy.EVERYONE,
     request_key: str = "",
     ref: str = "",
     created_at: datetime | None = None,
@@ -52,20 +45,29 @@ def publish(
 ) -> int:
     """Return the new post's id or, for an hour, that of the first with this `request_key`.
 
-    Given no visibility, it takes its author's default or, if that is narrower, its parent's.
+    Given no visibility, it takes its author's default or, if that is narrower, its parent's. A
+    message is for those whom it mentions or answers, unless it is sent `to` certain accounts.
     """
     post = _draft(author_id, visibility or Visibility.PUBLIC, created_at)
-    post.request_key = uuid5(NAMESPACE_OID, request_key) if request_key else None
+    post.request_key, post.ref = stored_key(request_key), ref
     with outbox.atomic(author_id):
         account = lock_confirmed_account(author_id)
         if request_key and (first_id := retried(author_id, request_key)):
             return first_id
-        _fill(post, content)
-        post.ref, post.visibility = ref, visibility or account.default_visibility
-        if parent_id is not None:
-            parent = lock_visible_original(author_id, parent_id)
-            post.parent_id, post.parent_author_id = parent.pk, parent.author_id
-            post.visibility = visibility or narrower(post.visibility, parent.visibility)
+        parent, quoted = _locked_targets(author_id, parent_id, quoted_id)
+        post.visibility = visibility or account.default_visibility
+        post.quote_policy = QuotePolicy(quote_policy or account.quote_policy).value
+        post.reply_policy = ReplyPolicy(reply_policy).value
+        if parent:
+            post.visibility = visibility or narrower(post.visibility, parent.row.visibility)
+            _answer(post, parent)
+        if quoted:
+            _quote(post, quoted)
+        fill(post, content)
+        if to is not None:
+            address(post, to)
+        post.poll_id = polls.create(poll) if poll else None
+        media.require_ready(owner_id=author_id, image_ids=post.image_ids)
         _store(post, account)
         media.attach(owner_id=author_id, post_id=post.pk, image_ids=post.image_ids)
         return post.pk
@@ -78,6 +80,10 @@ def retried(author_id: int, request_key: str) -> int | None:
     return next(iter(same.values_list("pk", flat=True)), None)
 
 
+def stored_key(request_key: str) -> UUID | None:
+    return uuid5(NAMESPACE_OID, request_key) if request_key else None
+
+
 def repost(
     *,
     author_id: int,
@@ -86,6 +92,8 @@ def repost(
     created_at: datetime | None = None,
 ) -> int:
     """Return the repost's id, on a repeat too. By default it is as visible as the original."""
+    if visibility == Visibility.DIRECT:
+        raise Refused(_("A repost cannot be a message."))
     with outbox.atomic(author_id):
         account = lock_confirmed_account(author_id)
         original = lock_visible_original(author_id, post_id)
@@ -99,79 +107,51 @@ def repost(
         return post.pk
 
 
-def edit(
-    *,
-    author_id: int,
-    post_id: int,
-    image_details: Mapping[int, media.Details] | None = None,
-    visibility: str = Visibility.PUBLIC,
-    **content: Unpack[Content],
-) -> bool:
-    """Change what is given, and the details of images by id. Says whether anything changed.
-
-    Visibility cannot change. Apps send one anyway, and a narrower one is refused, not ignored.
-    """
-    with outbox.atomic(author_id):
-        locks.acquire(shared=[author_id])
-        post = lock_posts([post_id]).get(post_id)
-        if post is None or post.author_id != author_id or post.original_id:
-            raise NotFound(_("You have no such post."))
-        if narrower(post.visibility, visibility) != post.visibility:
-            raise Refused(
-                _("An edit cannot change who can read a post. Delete it instead."),
-                parameter="visibility",
-            )
-        before = {name: getattr(post, name) for name in CONTENT_FIELDS}
-        _fill(post, content)
-        images = Image.objects.filter(post_id=post_id)
-        added = [id for id in post.image_ids if id not in before["image_ids"]]
-        media.attach(owner_id=author_id, post_id=post_id, image_ids=added)
-        media.detach(images.exclude(pk__in=post.image_ids))
-        after = {name: getattr(post, name) for name in CONTENT_FIELDS}
-        if not media.describe(images, image_details or {}) and after == before:
-            return False
-        Post.objects.filter(pk=post_id).update(
-            **after, mentions=post.mentions, edited_at=timezone.now()
-        )
-        Hashtag.objects.filter(post_id=post_id).delete()
-        rows.index_hashtags([post])
-        POSTS.forget([post_id])
-        post_edited.send(Post, post=post)
-        return True
-
-
 def narrower(one: str, other: str) -> str:
     return max(one, other, key=Visibility.values.index)
 
 
 def _draft(author_id: int, visibility: str, created_at: datetime | None) -> Post:
     if visibility not in Visibility.values:
-        raise Refused(_("Visibility is public, unlisted, private or mutuals."))
+        raise Refused(_("Visibility is public, unlisted, private, mutuals or direct."))
     return Post(author_id=author_id, visibility=visibility, created_at=created_at or timezone.now())
 
 
-def _fill(post: Post, content: Content) -> None:
-    length_so_far = text.length(post.text + post.warning)  # The site's limit may have been higher.
-    vars(post).update(content)
-    post.image_ids = list(dict.fromkeys(post.image_ids))
-    if len(post.image_ids) > MAX_IMAGES:
-        raise Refused(_("A post can have %(limit)d images at most."), limit=MAX_IMAGES)
-    post.text, post.warning = text.clean(
-        post.text, post.warning, has_images=bool(post.image_ids), allowed=length_so_far
-    )
-    # A name keeps the account that it first meant.
-    names = text.mentioned_names(post.text)
-    known = ids_by_name(name for name in names if name not in post.mentions) | post.mentions
-    known |= ids_by_kept_name([name for name in names if name not in known])
-    post.mentions = {name: known[name] for name in names if name in known}
+def _locked_targets(author_id: int, *post_ids: int | None) -> list[LoadedPost | None]:
+    targets = [None if id is None else visible_original(author_id, id) for id in post_ids]
+    ids = {target.id for target in targets if target}
+    if ids and len(lock_posts(ids)) < len(ids):
+        raise no_such_post()
+    return targets
+
+
+def _answer(post: Post, parent: LoadedPost) -> None:
+    if parent.row.is_message and not post.is_message:
+        raise Refused(_("A message can be answered only with a message."), parameter="visibility")
+    if not may_reply(parent):
+        raise Forbidden(REPLY_LIMITS[parent.row.reply_policy])
+    post.parent_id, post.parent_author_id = parent.id, parent.row.author_id
+    post.thread_id = parent.row.thread
+
+
+def _quote(post: Post, quoted: LoadedPost) -> None:
+    if not may_quote(quoted):
+        raise Forbidden(_("Its author does not let you quote that post."))
+    post.quoted_id = quoted.id
 
 
 def _store(post: Post, account: AccountState) -> None:
+    """A message has a signal of its own, so that nothing that hears of posts gives it away."""
+    if not post.is_message:
+        _count_towards_day(post, account)
+        post.awaits_push = True
+    rows.insert(post)
+    POSTS.forget([post.pk])
+    (message_sent if post.is_message else post_published).send(Post, post=post)
+
+
+def _count_towards_day(post: Post, account: AccountState) -> None:
     entries_today, limit = rows.tally([post]), settings.SOCIALGRAPH_NEW_DAILY_POSTS
     if settings.SOCIALGRAPH_RATE_LIMITS and account.is_new and entries_today > limit:
         message = _("A new account can post %(limit)d times a day. Try again after midnight UTC.")
         raise TooMany(message, limit=limit)
-    post.awaits_push = True
-    rows.insert(post)
-    POSTS.forget([post.pk])
-    post_published.send(Post, post=post)

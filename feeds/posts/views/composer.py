@@ -1,7 +1,4 @@
-"""The form that writes or edits a post. A refusal gives it back with all that was typed.
-
-With a script, each image is stored as soon as it is chosen. Without, they come with the form.
-"""
+"""The form that writes or edits a post. A refusal gives it back with all that was typed."""
 
 from typing import Any
 
@@ -13,20 +10,24 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
-from msgspec.structs import replace
 
 from accounts.models import User
 from core.errors import Refused
 from core.web.actions import Outcome, Parts, answer, to_sign_in, wants_parts
-from core.web.pages import for_readers, signed_in_id, validated
+from core.web.pages import for_readers, id_in_query, member_page, signed_in_id
+from core.web.templates import local_date
 from feeds.media import services as media
-from feeds.media.images import CachedImage
-from feeds.models import MAX_IMAGES, Image
-from feeds.posts.parameters import Attached, Described, NewStatus, StatusContent
+from feeds.posts.parameters import (
+    NewPost,
+    WholeStatus,
+)
+from feeds.posts.scheduled.services import schedule
+from feeds.posts.selectors.permissions import may_quote
 from feeds.posts.selectors.reading import read_post, read_posts
 from feeds.posts.selectors.visibility import no_such_post, visible_post
 from feeds.posts.services import corrections
 from feeds.posts.views.drafts import Draft
+from feeds.posts.views.forms import content_of, take_images
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -36,12 +37,17 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
 def compose(request: HttpRequest) -> HttpResponse:
     if not isinstance(user := request.user, User):
-        return to_sign_in(request, "" if request.method == "POST" else request.path)
+        return to_sign_in(request, "" if request.method == "POST" else request.get_full_path())
     if request.method != "POST":
-        return _show(request, Draft.new(user, reverse("home")))
+        if (quoted_id := id_in_query(request, "quote")) is None:
+            return _show(request, Draft.new(user, reverse("home")))
+        quoted = read_post(user.pk, quoted_id).original_or_self
+        draft = Draft.quote(user, quoted, reverse("home"))
+        draft.error = "" if may_quote(quoted) else _("Its author does not let you quote that post.")
+        return _show(request, draft)
     draft = Draft.sent(request, user)
     try:
-        _take_images(request, draft)
+        take_images(request, draft)
         if "attach" not in request.POST:
             return _publish(request, user, draft)
     except Refused as refusal:
@@ -57,16 +63,16 @@ def edit(request: HttpRequest, post_id: int) -> HttpResponse:
     if not isinstance(user := request.user, User):
         return to_sign_in(request, request.path)
     if request.method != "POST":
-        post = visible_post(user.pk, post_id)
+        post = read_post(user.pk, post_id)
         if post.author.id != user.pk or post.original:
             raise no_such_post()
         return _show(request, Draft.edit(post))
     draft = Draft.sent(request, user)
     draft.post_id = post_id
     try:
-        _take_images(request, draft)
+        take_images(request, draft)
         if "attach" not in request.POST:
-            changes = _content(StatusContent, request, draft)
+            changes = content_of(WholeStatus, request, draft)
             corrections.edit_version(
                 author_id=user.pk, post_id=post_id, began_with=draft.version, **changes
             )
@@ -84,21 +90,40 @@ def images(request: HttpRequest) -> HttpResponse:
     """For `composer.js`: the previews of new uploads."""
     draft = Draft(back="", visibility="")
     try:
-        _take_images(request, draft)
+        take_images(request, draft)
     except Refused as refusal:
         draft.error = str(refusal)
     return render(request, "feeds/posts/previews.html", {"draft": draft})
 
 
+@member_page
+def thumbnail(request: HttpRequest, image_id: int) -> HttpResponse:
+    """For `composer.js`: that of a clip which was being converted."""
+    image = media.unused_image(owner_id=signed_in_id(request), image_id=image_id)
+    return render(request, "feeds/posts/thumbnail.html", {"image": image})
+
+
 def _publish(request: HttpRequest, user: User, draft: Draft) -> HttpResponse:
-    fields = _content(NewStatus, request, draft)
+    fields = content_of(NewPost, request, draft)
     fields.pop("audience", None)  # The form's `visibility` is a person's own choice.
+    if "due_at" in fields:
+        return _schedule(request, user, draft, fields)
     id, note = corrections.publish_or_correct(
         author_id=user.pk, request_key=draft.key, choice=request.POST.get("choice", ""), **fields
     )
     if note:
         messages.success(request, note)
     return answer(request, _outcome(request, user, draft, id))
+
+
+def _schedule(
+    request: HttpRequest, user: User, draft: Draft, terms: dict[str, Any]
+) -> HttpResponse:
+    media.describe(media.unused(user.pk), terms.pop("image_details"))
+    row = schedule(author_id=user.pk, request_key=draft.key_for(terms), **terms)
+    when = local_date(row.due_at, "DATETIME_FORMAT")
+    messages.success(request, _("It will go out on %(time)s") % {"time": when})
+    return answer(request, reverse("scheduled"))
 
 
 def _outcome(request: HttpRequest, user: User, draft: Draft, post_id: int) -> Outcome:
@@ -110,38 +135,9 @@ def _outcome(request: HttpRequest, user: User, draft: Draft, post_id: int) -> Ou
     return Parts("feeds/posts/posted.html", {"post": post, "parent": parent, "draft": fresh})
 
 
-def _content(parameters: type[Attached], request: HttpRequest, draft: Draft) -> dict[str, Any]:
-    """The form's fields, as a service takes them. Raises `Refused`."""
-    described = validated(Described, request.POST)["image_details"]
-    ids = [image.id for image in draft.images]
-    return validated(parameters, request.POST) | {"image_ids": ids, "image_details": described}
-
-
-def _take_images(request: HttpRequest, draft: Draft) -> None:
-    """Give the draft the images that the form keeps, and its files. Raises `Refused`."""
-    owner_id, form, files = signed_in_id(request), request.POST, request.FILES.getlist("images")
-    kept = validated(Attached, form).get("image_ids", [])
-    stored = Image.objects.filter(owner_id=owner_id).in_bulk(kept)
-    ids, texts = (form.getlist(f"media_attributes[][{name}]") for name in ("id", "description"))
-    typed = dict(zip(ids, texts, strict=False))
-    draft.images = found = [
-        replace(CachedImage.of(stored[id]), description=typed.get(str(id), stored[id].description))
-        for id in kept
-        if id in stored
-    ]
-    faults = [_("An image of this draft has expired. Add it again.")] * (len(found) < len(kept))
-    for file in files:
-        try:
-            if len(found) == MAX_IMAGES:
-                raise Refused(_("A post can have %(limit)d images at most."), limit=MAX_IMAGES)
-            found.append(media.upload(owner_id=owner_id, file=file))
-        except Refused as refusal:
-            faults.append(f"{file.name}: {refusal}")
-    if faults:
-        raise Refused(" ".join(faults))
-
-
 def _show(request: HttpRequest, draft: Draft) -> HttpResponse:
     if wants_parts(request):
         return answer(request, Parts("feeds/posts/refusal.html", {"draft": draft}))
-    return render(request, "feeds/posts/compose.html", {"draft": draft})
+    quoted_ids = [int(draft.quoted_id[:18])] if draft.quoted_id.isdecimal() else []
+    quoted = read_posts(request.user.pk, quoted_ids).values()
+    return render(request, "feeds/posts/compose.html", {"draft": draft, "quoted": quoted})

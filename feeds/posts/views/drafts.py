@@ -6,18 +6,43 @@ from typing import Self
 from uuid import uuid4
 
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import QuotePolicy, User
+from core.clips.limits import MIME_TYPES
 from core.text.lengths import CODE_POINTS_PER_CHARACTER
 from core.text.links import LINK
 from core.web.actions import way_back
 from feeds.media.images import CachedImage
-from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES
+from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, ReplyPolicy
 from feeds.posts.parameters import MAX_KEY_LENGTH
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.services.corrections import version
+from feeds.posts.selectors.stamps import version
+from feeds.posts.services.polls import MAX_OPTION_LENGTH, MAX_OPTIONS
 from feeds.posts.services.publishing import narrower
 from feeds.posts.text import LINK_LENGTH
+
+HOUR, DAY = 60 * 60, 24 * 60 * 60
+
+
+@dataclass
+class PollDraft:
+    options: Sequence[str] = ()
+    seconds: str = str(DAY)
+    """Empty to keep the end that it has."""
+    is_multiple: bool = False
+    hides_totals: bool = False
+
+    MAX_OPTIONS, OPTION_LIMIT = MAX_OPTIONS, MAX_OPTION_LENGTH
+    DURATIONS = {
+        str(5 * 60): _("For five minutes"),
+        str(HOUR): _("For an hour"),
+        str(6 * HOUR): _("For six hours"),
+        str(DAY): _("For a day"),
+        str(3 * DAY): _("For three days"),
+        str(7 * DAY): _("For a week"),
+        str(30 * DAY): _("For 30 days"),
+    }
 
 
 @dataclass
@@ -28,7 +53,12 @@ class Draft:
     text: str = ""
     warning: str = ""
     images: Sequence[CachedImage] = ()
+    poll: PollDraft = field(default_factory=PollDraft)
+    quote_policy: str = ""
+    reply_policy: str = ReplyPolicy.EVERYONE
+    due_at: str = ""
     parent_id: str = ""
+    quoted_id: str = ""
     post_id: int | None = None
     """The post that it edits."""
     version: str = ""
@@ -47,39 +77,78 @@ class Draft:
         "max-images": MAX_IMAGES,
     }
     DESCRIPTION_LIMIT = MAX_DESCRIPTION_LENGTH
+    FILE_TYPES = ",".join(["image/*", ".heic", *MIME_TYPES])
+    QUOTE_POLICIES, REPLY_POLICIES = QuotePolicy.choices, ReplyPolicy.choices
 
     @classmethod
     def new(cls, user: User, back: str) -> Self:
-        return cls(back, user.default_visibility)
+        return cls(back, user.default_visibility, quote_policy=user.quote_policy)
 
     @classmethod
     def reply(cls, user: User, parent: LoadedPost) -> Self:
         """A reply starts no wider than its parent, and under the same warning."""
-        row, author = parent.row, parent.author
-        return cls(
-            parent.address,
-            narrower(row.visibility, user.default_visibility),
-            text="" if author.id == user.pk else f"@{author.username} ",
-            warning=row.warning,
-            parent_id=str(row.id),
-        )
+        draft, author = cls._about(user, parent, parent.address), parent.author
+        draft.text = "" if author.id == user.pk else f"@{author.username} "
+        draft.parent_id = str(parent.id)
+        return draft
+
+    @classmethod
+    def quote(cls, user: User, quoted: LoadedPost, back: str) -> Self:
+        """So does a quote."""
+        draft = cls._about(user, quoted, back)
+        draft.quoted_id = str(quoted.id)
+        return draft
 
     @classmethod
     def edit(cls, post: LoadedPost) -> Self:
-        row = post.row
-        content = (row.visibility, row.text, row.warning, row.images)
-        return cls(post.address, *content, post_id=row.id, version=version(row.edited_at))
+        row, poll = post.row, post.poll
+        return cls(
+            post.address,
+            row.visibility,
+            row.text,
+            row.warning,
+            row.images,
+            PollDraft(poll.options, "", poll.is_multiple, poll.hides_totals)
+            if poll
+            else PollDraft(),
+            row.quote_policy,
+            row.reply_policy,
+            post_id=row.id,
+            version=version(row.edited_at),
+        )
 
     @classmethod
     def sent(cls, request: HttpRequest, user: User) -> Self:
         """As it was typed, but for its images."""
         form = request.POST
+        poll = PollDraft(
+            form.getlist("poll[options][]")[:MAX_OPTIONS],
+            form.get("poll[expires_in]", str(DAY)),
+            "poll[multiple]" in form,
+            "poll[hide_totals]" in form,
+        )
         return cls(
             way_back(request),
             form.get("visibility", user.default_visibility),
             form.get("status", ""),
             form.get("spoiler_text", ""),
+            poll=poll,
+            quote_policy=form.get("quote_approval_policy", user.quote_policy),
+            reply_policy=form.get("reply_policy", ReplyPolicy.EVERYONE),
+            due_at=form.get("scheduled_at", ""),
             parent_id=form.get("in_reply_to_id", ""),
+            quoted_id=form.get("quoted_status_id", ""),
             version=form.get("version", "")[:MAX_KEY_LENGTH],
             key=form.get("key", "")[:MAX_KEY_LENGTH] or uuid4().hex,
         )
+
+    def key_for(self, content: object) -> str:
+        """For what cannot be corrected: the same form makes no second, unless it says otherwise."""
+        return repr((self.key, content))
+
+    @classmethod
+    def _about(cls, user: User, post: LoadedPost, back: str) -> Self:
+        draft = cls.new(user, back)
+        draft.visibility = narrower(post.row.visibility, draft.visibility)
+        draft.warning = post.row.warning
+        return draft

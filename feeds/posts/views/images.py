@@ -3,10 +3,10 @@ from django.views.decorators.http import require_safe
 
 from accounts.profiles.selectors import accounts_by_id
 from core.images.passes import pass_holder_id
-from core.images.responses import file_response
 from core.policy import site_policy
 from core.web.pages import for_readers
-from feeds.media.images import storage_name
+from feeds.media.images import CachedImage
+from feeds.media.responses import media_response
 from feeds.models import Image
 from feeds.posts.selectors.visibility import visible_posts
 
@@ -16,15 +16,22 @@ OPEN_KEPT_SECONDS = 60 * 60
 @for_readers
 @require_safe
 def image_file(request: HttpRequest, size: str, name: str) -> HttpResponseBase:
-    """A post's image, if anyone may see it now, or else the session's account or the pass's."""
-    if (image := Image.objects.filter(name=name).first()) is None:
+    """A post's image or clip, if anyone may see it, or else the session's account or the pass's."""
+    if (image := _named(name, is_clip=size == "clip")) is None:
         raise Http404
     if not site_policy().is_for_members and _may_see(None, image):
-        return file_response(request, storage_name(size, name), max_age=OPEN_KEPT_SECONDS)
+        return media_response(request, image, size, max_age=OPEN_KEPT_SECONDS)
     viewer_ids = [request.user.pk, pass_holder_id(name, request.GET.get("pass", ""))]
     if any(_may_see(id, image) for id in accounts_by_id(list(filter(None, viewer_ids)))):
-        return file_response(request, storage_name(size, name))
+        return media_response(request, image, size)
     raise Http404
+
+
+def _named(name: str, *, is_clip: bool) -> Image | None:
+    if not is_clip:
+        return Image.objects.filter(name=name).first()
+    poster = Image.objects.filter(name=f"{name.partition('.')[0]}.jpeg").first()
+    return poster if poster and CachedImage.of(poster).file_name == name else None
 
 
 def _may_see(viewer_id: int | None, image: Image) -> bool:

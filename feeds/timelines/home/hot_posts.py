@@ -17,7 +17,7 @@ LONGEST = 100
 
 _NEWEST = """
     SELECT author.id, ARRAY(
-        SELECT id FROM post WHERE author_id = ANY(ARRAY[author.id])
+        SELECT id FROM post WHERE author_id = ANY(ARRAY[author.id]) AND visibility <> 'direct'
         ORDER BY author_id DESC, id DESC LIMIT %s
     ) FROM unnest(%s::bigint[]) AS author (id)
 """

@@ -17,7 +17,7 @@ SCOPE = "site"
 
 # One statement, so that the newest id and the list are of one moment.
 _LOAD = f"""
-    SELECT coalesce(max(id), 0), NULL::bigint FROM post
+    SELECT coalesce(max(id), 0), NULL::bigint FROM post WHERE visibility <> 'direct'
     UNION ALL (SELECT id, author_id FROM post WHERE awaits_push ORDER BY id LIMIT {LONGEST + 1})
 """
 

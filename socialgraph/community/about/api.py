@@ -13,32 +13,45 @@ from rest_framework.request import Request
 from accounts.models import User
 from core.api.entities import Entity, Json, Url
 from core.api.views import ApiView, operation
+from core.clips import limits as clips
 from core.images.limits import FORMATS, MAX_BYTES, MAX_PIXELS
 from core.web import vapid
 from core.web.admin import estimated_count
-from feeds.models import MAX_IMAGES, Post, PostTally
+from feeds.models import MAX_DESCRIPTION_LENGTH, MAX_IMAGES, PostTally
+from feeds.posts.selectors.totals import post_total
+from feeds.posts.services import polls
+from feeds.posts.services.pins import MAX_PINS
 from feeds.posts.text import LINK_LENGTH
 from socialgraph import __version__
 from socialgraph.community.about.selectors import Site, this_site
 from socialgraph.community.models import SiteProfile
 
-VERSION = f"4.3.0 (compatible; socialgraph {__version__})"
-API_VERSION = 2
+VERSION = f"4.5.0 (compatible; socialgraph {__version__})"
+API_VERSION = 7
 LANGUAGES = [code[:2] for code, _name in settings.LANGUAGES]
 # Active accounts are counted among this many of the latest daily tallies.
 TALLIES_READ = 20_000
 POSTERS_KEPT_SECONDS = 60 * 60
 CONFIGURATION = {
-    "accounts": {"max_featured_tags": 0, "max_pinned_statuses": 0},
+    "accounts": {"max_featured_tags": 0, "max_pinned_statuses": MAX_PINS},
     "media_attachments": {
-        "supported_mime_types": [f"image/{name.lower()}" for name in (*FORMATS, "HEIC")],
+        "supported_mime_types": [
+            *(f"image/{name.lower()}" for name in (*FORMATS, "HEIC")),
+            *clips.MIME_TYPES,
+        ],
+        "description_limit": MAX_DESCRIPTION_LENGTH,
         "image_size_limit": MAX_BYTES,
         "image_matrix_limit": MAX_PIXELS,
-        **dict.fromkeys(["video_size_limit", "video_frame_rate_limit", "video_matrix_limit"], 0),
+        "video_size_limit": clips.MAX_BYTES,
+        "video_matrix_limit": clips.MAX_PIXELS,
+        "video_frame_rate_limit": 240,  # Faster ones are taken too.
     },
-    "polls": dict.fromkeys(
-        ["max_options", "max_characters_per_option", "min_expiration", "max_expiration"], 0
-    ),
+    "polls": {
+        "max_options": polls.MAX_OPTIONS,
+        "max_characters_per_option": polls.MAX_OPTION_LENGTH,
+        "min_expiration": polls.SHORTEST_SECONDS,
+        "max_expiration": polls.LONGEST_SECONDS,
+    },
 }
 
 
@@ -55,9 +68,9 @@ def _streaming(origin: str) -> str:
     return origin.replace("http", "ws", 1)
 
 
-def _count(site: Site, model: type[User | Post]) -> int:
-    """Like `_posters`, it is 0 on a members-only site, which tells nobody its size."""
-    return 0 if site.is_for_members else estimated_count(model.objects.all())
+def _totals(site: Site) -> tuple[int, int]:
+    """Accounts and posts. Like `_posters`, 0 on a members-only site, whose size is a secret."""
+    return (0, 0) if site.is_for_members else (estimated_count(User.objects.all()), post_total())
 
 
 def _takes_sign_ups(site: Site) -> bool:
@@ -121,7 +134,7 @@ class Instance(AboutView):
     def get(self, request: Request) -> InstanceEntity:
         """The site's version and limits."""
         site = this_site()
-        accounts, posts = _count(site, User), _count(site, Post)
+        accounts, posts = _totals(site)
         return InstanceEntity(
             title=site.name,
             description=site.description,
@@ -193,6 +206,7 @@ class NodeInfo(AboutView):
     def get(self, request: Request) -> Json:
         """The site in NodeInfo 2.0. It federates by no protocol."""
         site = this_site()
+        accounts, posts = _totals(site)
         active = {"activeMonth": _posters(site, 30), "activeHalfyear": _posters(site, 180)}
         return {
             "version": "2.0",
@@ -200,8 +214,8 @@ class NodeInfo(AboutView):
             "protocols": [],
             "services": {"inbound": [], "outbound": []},
             "usage": {
-                "users": {"total": _count(site, User), **active},
-                "localPosts": _count(site, Post),
+                "users": {"total": accounts, **active},
+                "localPosts": posts,
             },
             "openRegistrations": _takes_sign_ups(site),
             "metadata": {"nodeName": site.name, "nodeDescription": site.description},

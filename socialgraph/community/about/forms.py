@@ -27,6 +27,7 @@ class SettingsForm(forms.ModelForm[SiteProfile]):
             "members_invite",
             "newcomers_follow",
             "post_length",
+            "link_cards",
             "contact_email",
             "rules",
             "terms",

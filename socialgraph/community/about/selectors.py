@@ -29,6 +29,7 @@ class Site:
     access: str
     members_invite: bool
     post_length: int
+    link_cards: bool
     providers: list[Provider]
     has_announcements: bool
     """If not, home need not look for any."""

@@ -10,9 +10,8 @@ from django.urls import URLPattern, path
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
-from core.images.responses import file_response
 from core.web.pages import signed_in_id
-from feeds.media.images import storage_name
+from feeds.media.responses import media_response
 from feeds.models import Image
 from feeds.posts.text import opening
 from socialgraph.moderation import services
@@ -49,12 +48,12 @@ class ReportAdmin(AccountActions, QueueAdmin[Report]):
         return [route, *super().get_urls()]
 
     def image(self, request: HttpRequest, report_id: int, image_id: int) -> HttpResponseBase:
-        """Whoever may read a report sees its posts' images, whatever their visibility."""
+        """Whoever may read a report sees its posts' images and clips, whatever their visibility."""
         if not self.has_view_permission(request):
             raise PermissionDenied
         report = get_object_or_404(self.get_queryset(request), pk=report_id)
         image = get_object_or_404(Image, pk=image_id, post_id__in=report.post_ids)
-        return file_response(request, storage_name("full", image.name))
+        return media_response(request, image, "full" if image.seconds is None else "clip")
 
     @admin.display(description=_("account"))
     def account(self, report: Report) -> str:

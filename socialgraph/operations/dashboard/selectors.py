@@ -12,7 +12,8 @@ from core.outbox.jobs import PARKED
 from core.redis import client
 from core.web.admin import estimated_count
 from core.web.charts import Chart
-from feeds.models import Post, PostTally
+from feeds.models import PostTally
+from feeds.posts.selectors.totals import post_total
 from follows.models import Follow
 from socialgraph.community.models import SignUpRequest
 from socialgraph.moderation.models import Report
@@ -56,7 +57,7 @@ def dashboard(*, for_superuser: bool) -> Dashboard:
     return Dashboard(
         accounts=estimated_count(User.objects.all()),
         follows=estimated_count(Follow.objects.all()),
-        posts=estimated_count(Post.objects.all()),
+        posts=post_total(),
         open_reports=(reports if for_superuser else reports.exclude(Report.ABOUT_STAFF)).count(),
         sign_up_requests=SignUpRequest.objects.count(),
         new_accounts=_chart(days, dict(by_day)),

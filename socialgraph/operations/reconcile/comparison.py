@@ -11,7 +11,7 @@ from accounts.counts.selectors import Counts, read_counts
 from accounts.profiles.cache import ACCOUNTS
 from core.cache import sets
 from core.redis.client import Unavailable
-from feeds.models import Post
+from feeds.models import IS_MESSAGE, Post
 from follows.index.sets import Followers, Following
 from follows.models import Follow
 
@@ -40,7 +40,7 @@ def compare_counts(account_id: int) -> list[Comparison]:
     counted: dict[str, tuple[str, QuerySet[Any]]] = {
         "followers": (_("Followers"), Follow.objects.filter(followee_id=account_id)),
         "following": (_("Following"), Follow.objects.filter(follower_id=account_id)),
-        "posts": (_("Posts"), Post.objects.filter(author_id=account_id)),
+        "posts": (_("Posts"), Post.objects.filter(~IS_MESSAGE, author_id=account_id)),
     }
     return [
         Comparison(label, rows.count(), stored[name], cached.get(name), sizes.get(name))

@@ -17,6 +17,7 @@ from core.differences import Difference, wrong_key
 from core.outbox.invalidations import pending_keys
 from core.redis import client
 from feeds.models import Post
+from feeds.polls.reconcile import wrong_polls
 from feeds.posts import reconcile as post_checks
 from feeds.posts.cache import POSTS
 from feeds.timelines.home.hot_posts import RECENT
@@ -39,7 +40,7 @@ ACCOUNT_CHECKS = [
     wrong_inboxes,
     wrong_graph,
 ]
-POST_CHECKS = [post_checks.wrong_posts, post_checks.orphaned_reposts, stranded_posts]
+POST_CHECKS = [post_checks.wrong_posts, post_checks.orphaned_reposts, stranded_posts, wrong_polls]
 CACHED_VALUES: list[CachedValues[Any, Any]] = [
     ACCOUNTS,
     IDS_BY_NAME,

@@ -20,6 +20,7 @@ from feeds.live.listeners import OpenPage
 from feeds.live.parameters import MOST_WATCHED, WatchParameters
 from feeds.live.streams import stream_of
 from feeds.posts.selectors.reading import read_posts
+from feeds.posts.selectors.stamps import stamp
 from feeds.posts.selectors.threads import replies_since
 from feeds.posts.selectors.visibility import visible_posts
 from follows.relations.selectors import relationships_by_id
@@ -31,7 +32,7 @@ class Shown(WatchParameters):
     """Those parts of a page that may have changed. Each of `stamps` is for one of `posts`."""
 
     stamps = Limited(
-        child=serializers.CharField(max_length=40), max_length=MOST_WATCHED, default=list
+        child=serializers.CharField(max_length=60), max_length=MOST_WATCHED, default=list
     )
     accounts = Ids(max_length=MOST_WATCHED, default=list)
     parts = Limited(child=serializers.CharField(max_length=20), max_length=10, default=list)
@@ -77,7 +78,7 @@ def changes(request: HttpRequest) -> HttpResponse:
 def _posts(viewer_id: int, shown: dict[str, Any]) -> dict[str, Any]:
     stamps = dict(zip(shown["posts"], shown["stamps"], strict=False))
     visible = visible_posts(viewer_id, stamps)
-    changed = [id for id, post in visible.items() if post.row.stamp != stamps[id]]
+    changed = [id for id, post in visible.items() if stamp(post) != stamps[id]]
     replies: list[int] = []
     if "replies_since" in shown:
         in_thread = [id for id in visible if id >= shown.get("thread", 0)]

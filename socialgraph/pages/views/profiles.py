@@ -12,7 +12,7 @@ from accounts.profiles.selectors import account_by_name
 from core.db.paging import Cursor, Page
 from core.errors import Refused
 from core.web.pages import member_page, page_cursor, public_page, signed_in_id, validated
-from feeds.timelines.selectors import FeedFilter, profile_feed
+from feeds.timelines.selectors import FeedFilter, pinned_posts, profile_feed
 from follows.discovery.paths import path_between
 from follows.index import selectors as lists
 from follows.index.parameters import ListQueryParameters
@@ -34,8 +34,10 @@ Selector = Callable[..., Page[Relationship]]
 @public_page
 def profile(request: HttpRequest, username: str, tab: str = "posts") -> HttpResponse:
     account = account_by_name(username, with_suspended=True)
-    page = profile_feed(request.user.pk, account, page_cursor(request), TABS[tab])
-    return _render(request, "pages/profiles/posts.html", account, page=page, tab=tab)
+    page = profile_feed(request.user.pk, account, cursor := page_cursor(request), TABS[tab])
+    is_top = tab == "posts" and cursor == Cursor()
+    pinned = pinned_posts(request.user.pk, account) if is_top else []
+    return _render(request, "pages/profiles/posts.html", account, page=page, tab=tab, pinned=pinned)
 
 
 @member_page

@@ -57,8 +57,17 @@ def _profile(source: Source, item: ArchiveItem, old: entries.Profile) -> bool:
         "hides_lists": user.hides_lists or old.hides_lists,
         "discoverable": user.discoverable and old.discoverable,
         "hears_only_followed": user.hears_only_followed or old.hears_only_followed,
-        "default_visibility": narrower(user.default_visibility, old.default_visibility.value),
+        "quote_policy": max(
+            user.quote_policy, old.quote_policy, key=accounts.QuotePolicy.values.index
+        ),
+        "message_policy": max(
+            user.message_policy, old.message_policy, key=accounts.MessagePolicy.values.index
+        ),
     }
+    if old.default_visibility in accounts.FEED_VISIBILITIES:
+        fields["default_visibility"] = narrower(
+            user.default_visibility, old.default_visibility.value
+        )
     if source.job.takes_profile:
         pairs = old.profile_fields[: accounts.MAX_PROFILE_FIELDS]
         size = accounts.MAX_FIELD_LENGTH

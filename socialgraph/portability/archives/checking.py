@@ -9,7 +9,7 @@ import msgspec
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from accounts.models import Visibility
+from accounts.models import FEED_VISIBILITIES
 from core.batches import batched
 from core.errors import Refused
 from socialgraph.portability.archives import entries, mastodon
@@ -84,7 +84,7 @@ def _item(job: ArchiveImport, archive: Container, kind: str, entry: entries.Entr
 
 
 def _obstacle(post: entries.Post) -> str:
-    if post.visibility not in Visibility.values:
-        return _("A direct message, which this site does not have.")
+    if post.visibility not in FEED_VISIBILITIES:
+        return _("A message, which is not sent again.")
     is_too_long = len(msgspec.json.encode(post)) > MAX_ENTRY_LENGTH
     return _("A post that is far too long.") if is_too_long else ""

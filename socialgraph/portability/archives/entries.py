@@ -5,7 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
-from accounts.models import Visibility
+from accounts.models import MessagePolicy, QuotePolicy, Visibility
+from feeds.models import ReplyPolicy
 
 Text = Annotated[str, Meta(max_length=100_000, pattern=r"\A[^\x00]*\Z")]
 Name = Annotated[str, Meta(max_length=2_000, pattern=r"\A[^\x00]*\Z")]
@@ -35,6 +36,8 @@ class Profile(Struct):
     language: Name | None = None
     time_zone: Name | None = None
     default_visibility: Visibility = Visibility.PUBLIC
+    quote_policy: QuotePolicy = QuotePolicy.EVERYONE
+    message_policy: MessagePolicy = MessagePolicy.EVERYONE
 
 
 class Attachment(Struct):
@@ -43,6 +46,10 @@ class Attachment(Struct):
     focus: (
         tuple[Annotated[float, Meta(ge=-1, le=1)], Annotated[float, Meta(ge=-1, le=1)]] | None
     ) = None
+
+
+class Poll(Struct):
+    options: Annotated[list[Text], Meta(max_length=100)]
 
 
 class Post(Struct):
@@ -56,6 +63,11 @@ class Post(Struct):
     language: Name = ""
     parent_id: SourceId | None = None
     original_id: SourceId | None = None
+    quoted_id: SourceId | None = None
+    quote_policy: QuotePolicy = QuotePolicy.NOBODY
+    reply_policy: ReplyPolicy = ReplyPolicy.EVERYONE
+    pinned_at: Moment | None = None
+    poll: Poll | None = None
     admits_addressees: bool = False
     mentions: dict[Name, AccountId] = field(default_factory=dict)
     images: Annotated[list[Attachment], Meta(max_length=100)] = []

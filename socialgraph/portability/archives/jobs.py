@@ -10,12 +10,12 @@ from core.db import sql
 from core.errors import Refused, TooMany
 from core.images.backends import Unavailable
 from core.models import Queue
-from socialgraph.portability import parts
 from socialgraph.portability.archives import account, entries
 from socialgraph.portability.archives.checking import check
 from socialgraph.portability.archives.container import Container
 from socialgraph.portability.archives.posts import import_posts
 from socialgraph.portability.archives.source import Source
+from socialgraph.portability.files import ARCHIVE_FILES
 from socialgraph.portability.models import ArchiveImport, ArchiveItem
 
 State, Outcome = ArchiveImport.State, ArchiveItem.Outcome
@@ -37,13 +37,13 @@ def check_archive(progress: None, *, account_id: int, import_id: int) -> None:
         return
     try:
         with transaction.atomic(), translation.override(job.language):
-            check(job, Container(parts.opened(job.stored_as, job.size)))
+            check(job, Container(ARCHIVE_FILES.opened(job.stored_as, job.size)))
             transaction.set_rollback(not stored.update(state=State.READY))
     except Unavailable:  # The site's own trouble, so the job tries again.
         raise
     except Refused as refusal:
         stored.update(state=State.REFUSED, refusal=str(refusal), size=0)
-        parts.discard(job.stored_as, job.size)
+        ARCHIVE_FILES.discard(job.stored_as, job.size)
 
 
 @outbox.handler("site.import_archive", Queue.ARCHIVES)
@@ -54,7 +54,7 @@ def import_archive(progress: int | None, *, account_id: int, import_id: int) -> 
     waiting = job.items.filter(outcome=Outcome.WAITING).order_by("rank", "at", "pk")
     first = waiting.first()
     if first is None or not User.objects.present().filter(pk=account_id).exists():
-        parts.discard(job.stored_as, job.size)
+        ARCHIVE_FILES.discard(job.stored_as, job.size)
         job.state, job.size = State.STOPPED if first else State.FINISHED, 0
         job.save()
         return None

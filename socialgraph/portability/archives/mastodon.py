@@ -96,13 +96,14 @@ def _profile(actor: Actor) -> entries.Profile:
 
 
 def _post(note: Note, actor: Actor) -> entries.Post:
-    choices = "".join(f"\n○ {each.name}" for each in note.one_of + note.any_of)
+    options = [each.name or "" for each in note.one_of + note.any_of]
     return entries.Post(
         note.id,
         note.published,
         _visibility(note, actor),
         edited_at=note.updated,
-        text=as_text(note.content or "") + choices,
+        text=as_text(note.content or ""),
+        poll=entries.Poll(options[:100]) if options else None,
         warning=note.summary or "",
         sensitive=note.sensitive,
         language=next(iter(note.content_map), ""),

@@ -1,10 +1,10 @@
 """Imports a batch of an archive's posts into their places in time. Nobody is notified."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
-from uuid import NAMESPACE_URL, UUID, uuid4, uuid5
+from uuid import NAMESPACE_URL, UUID, uuid5
 
 import msgspec
 from django.conf import settings
@@ -20,9 +20,8 @@ from core.db import locks
 from core.errors import Refused, TooMany
 from core.images import storage
 from core.images.backends import Unavailable
-from core.images.processing import process
 from core.text.lengths import fitted
-from feeds.media.images import SIZES, storage_name
+from feeds.media import files
 from feeds.models import (
     MAX_DESCRIPTION_LENGTH,
     MAX_IMAGES,
@@ -33,10 +32,12 @@ from feeds.models import (
     PostTally,
 )
 from feeds.posts import text
+from feeds.posts.selectors.permissions import may_reply
 from feeds.posts.selectors.visibility import visible_posts
 from feeds.posts.services import ids, rows
 from feeds.posts.services.backdating import put_in_place
 from feeds.posts.services.locking import lock_posts
+from feeds.posts.services.pins import MAX_PINS, pinned_by
 from feeds.posts.services.publishing import narrower
 from socialgraph.moderation.models import Decision
 from socialgraph.portability.archives import entries
@@ -72,27 +73,24 @@ def import_posts(source: Source, items: Sequence[ArchiveItem]) -> None:
     arrivals = [
         _Arrival(item, msgspec.json.decode(item.entry, type=entries.Post)) for item in items
     ]
-    arrivals, files = _those_not_here(me, arrivals), dict[str, bytes]()
-    for each in arrivals:
-        _convert_images(source, each, files)
-        try:
-            _fill(source, each)
-        except Refused as refusal:
-            each.skip(refusal)
-    with storage.saving(files), outbox.atomic(me):
-        locks.acquire(exclusive=[me])
-        account = require_present([me])[me]
-        ready = [each for each in arrivals if not each.item.outcome]
-        if posts := ready and _placed(source, ready, _room(me, account)):
-            rows.tally(posts)
-            put_in_place(posts)
-        storage.discard(
-            storage_name(size, image.name)
-            for each in arrivals
-            for image in each.images
-            for size in SIZES
-            if image.pk is None
-        )
+    arrivals = _those_not_here(me, arrivals)
+    with ExitStack() as stored:
+        for each in arrivals:
+            _store_images(source, each, stored)
+            try:
+                _fill(source, each)
+            except Refused as refusal:
+                each.skip(refusal)
+        with outbox.atomic(me):
+            locks.acquire(exclusive=[me])
+            account = require_present([me])[me]
+            ready = [each for each in arrivals if not each.item.outcome]
+            if posts := ready and _placed(source, ready, _room(me, account)):
+                _limit_pins(me, posts)
+                rows.tally(posts)
+                put_in_place(posts)
+            unplaced = (image for each in arrivals for image in each.images if image.pk is None)
+            storage.discard(name for image in unplaced for name in files.names_of(image))
 
 
 def _those_not_here(me: int, arrivals: list[_Arrival]) -> list[_Arrival]:
@@ -122,13 +120,14 @@ def _those_not_here(me: int, arrivals: list[_Arrival]) -> list[_Arrival]:
     return [each for each in arrivals if not each.item.outcome]
 
 
-def _convert_images(source: Source, arrival: _Arrival, files: dict[str, bytes]) -> None:
+def _store_images(source: Source, arrival: _Arrival, stored: ExitStack) -> None:
     """One that cannot be had is left out, and its item says why."""
     for attached in arrival.old.images if arrival.old.original_id is None else ():
         try:
             if len(arrival.images) == MAX_IMAGES:
                 raise Refused(_("A post can have %(limit)d images at most."), limit=MAX_IMAGES)
-            made = process(source.image(attached.file))
+            file = source.image(attached.file)
+            columns = stored.enter_context(files.stored(file, converts_clip=True))
         except (Unavailable, TooMany):  # The site's own trouble, so the job tries again.
             raise
         except Refused as refusal:
@@ -136,15 +135,11 @@ def _convert_images(source: Source, arrival: _Arrival, files: dict[str, bytes]) 
             continue
         image = Image(
             owner_id=source.job.account_id,
-            name=f"{uuid4().hex}.{made.extension}",
-            width=made.width,
-            height=made.height,
-            blurhash=made.blurhash,
             description=fitted(" ".join(attached.description.split()), MAX_DESCRIPTION_LENGTH),
             focus=list(attached.focus or ()),
+            **columns,
         )
         arrival.images.append(image)
-        files |= {storage_name(size, image.name): getattr(made, size) for size in SIZES}
 
 
 def _room(me: int, account: AccountState) -> float:
@@ -166,9 +161,16 @@ def _fill(source: Source, arrival: _Arrival) -> None:
     post.visibility = narrower(old.visibility, widest.value)
     if old.original_id is not None:
         return
+    # A poll's votes do not come along, so its options become text.
+    words = old.text + "".join(f"\n○ {each}" for each in (old.poll.options if old.poll else ()))
     post.text, post.warning = text.clean(
-        old.text, old.warning, has_images=bool(arrival.images), allowed=MAX_POST_LENGTH
+        words,
+        old.warning,
+        may_be_blank=bool(arrival.images or old.quoted_id),
+        allowed=MAX_POST_LENGTH,
     )
+    post.quote_policy, post.reply_policy = old.quote_policy.value, old.reply_policy.value
+    post.pinned_at = old.pinned_at and min(old.pinned_at, timezone.now())
     post.sensitive, post.edited_at = old.sensitive, old.edited_at
     with suppress(ValidationError):
         post.language = Post._meta.get_field("language").clean(old.language, post)
@@ -181,8 +183,11 @@ def _fill(source: Source, arrival: _Arrival) -> None:
 def _placed(source: Source, arrivals: Sequence[_Arrival], room: float) -> list[Post]:
     """Their posts, with ids. From there on all other posts wait, so little is left to do."""
     me, job = source.job.account_id, source.job
-    known = source.post_ids({id for a in arrivals for id in (a.old.parent_id, a.old.original_id)})
-    locked = lock_posts(visible_posts(me, list(known.values())))
+    old = [each.old for each in arrivals]
+    known = source.post_ids({id for o in old for id in (o.parent_id, o.original_id, o.quoted_id)})
+    seen = visible_posts(me, list(known.values()))
+    locked = lock_posts(id for id, post in seen.items() if not post.row.is_message)
+    closed = {id for id, post in seen.items() if not may_reply(post)}
     targets = {old_id: locked[id] for old_id, id in known.items() if id in locked}
     own_reposts = Post.objects.filter(author_id=me, original_id__in=locked)
     reposted = set(own_reposts.values_list("original_id", flat=True))
@@ -192,7 +197,8 @@ def _placed(source: Source, arrivals: Sequence[_Arrival], room: float) -> list[P
     for each, id in zip(arrivals, new_ids, strict=True):
         post, post.pk = each.post, id
         try:
-            _join_thread(each, targets, reposted)
+            _join_thread(each, targets, reposted, closed)
+            _quote(each, targets)
             if (post.created_at > recently or post.answers_another) and (room := room - 1) < 0:
                 raise TooMany(
                     _("A new account cannot bring so many recent posts. Repeat this later.")
@@ -210,8 +216,13 @@ def _placed(source: Source, arrivals: Sequence[_Arrival], room: float) -> list[P
     return posts
 
 
-def _join_thread(arrival: _Arrival, targets: dict[str, Post], reposted: Collection[object]) -> None:
-    """Point its post at what it reposts or answers. Raises `Refused`."""
+def _join_thread(
+    arrival: _Arrival,
+    targets: dict[str, Post],
+    reposted: Collection[object],
+    closed: Collection[int],
+) -> None:
+    """Point its post at what it reposts or, unless that is `closed`, answers. Raises `Refused`."""
     old, post = arrival.old, arrival.post
     if old.original_id is not None:
         original = targets.get(str(old.original_id))
@@ -222,7 +233,28 @@ def _join_thread(arrival: _Arrival, targets: dict[str, Post], reposted: Collecti
         post.original_id = original.pk
     elif old.parent_id is not None:
         parent = targets.get(str(old.parent_id))
-        if parent and parent.pk < post.pk and not parent.original_id:
+        if parent and parent.pk < post.pk and not parent.original_id and parent.pk not in closed:
             post.parent_id, post.parent_author_id = parent.pk, parent.author_id
+            post.thread_id = parent.thread_id or parent.pk
         else:  # It now stands alone, and must not turn up in the public feed, where it never was.
             post.visibility = narrower(post.visibility, Visibility.UNLISTED.value)
+
+
+def _quote(arrival: _Arrival, targets: dict[str, Post]) -> None:
+    """Only a post of one's own, since another's author may have taken the quote back."""
+    old, post = arrival.old, arrival.post
+    if old.quoted_id is None or old.original_id is not None:
+        return
+    quoted = targets.get(str(old.quoted_id))
+    if quoted and quoted.author_id == post.author_id and not quoted.original_id:
+        post.quoted_id = quoted.pk
+    elif post.text or arrival.images:
+        arrival.item.detail = _("It came without the post that it quotes.")
+    else:
+        raise Refused(_("A quote of another's post, with no words of its own."))
+
+
+def _limit_pins(me: int, posts: Sequence[Post]) -> None:
+    if pinned := [post for post in posts if post.pinned_at]:
+        for post in pinned[max(MAX_PINS - pinned_by(me).count(), 0) :]:
+            post.pinned_at = None

@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from accounts.states import lock_confirmed_account
 from core import outbox
 from core.errors import NotFound, Refused
-from socialgraph.portability import parts
 from socialgraph.portability.archives.container import Container
 from socialgraph.portability.archives.jobs import check_archive, import_archive
+from socialgraph.portability.files import ARCHIVE_FILES
 from socialgraph.portability.models import ArchiveImport
 
 State = ArchiveImport.State
@@ -19,7 +19,7 @@ def upload(*, account_id: int, file: IO[bytes], file_name: str) -> ArchiveImport
     archive = Container(file)
     with transaction.atomic():  # Once ahead of the copy, which may take minutes.
         _require_free(account_id)
-    with parts.saving(archive.file) as (name, size), outbox.atomic(account_id):
+    with ARCHIVE_FILES.saving(archive.file) as (name, size), outbox.atomic(account_id):
         _require_free(account_id)
         ArchiveImport.objects.filter(account_id=account_id).delete()
         job = ArchiveImport.objects.create(

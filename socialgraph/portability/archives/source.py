@@ -9,13 +9,13 @@ import msgspec
 from django.utils.translation import gettext as _
 
 from accounts.profiles.selectors import match_names, usernames_by_id
+from core.clips.limits import MAX_BYTES
 from core.errors import Refused
-from core.images.limits import MAX_BYTES
 from socialgraph.community.about.selectors import this_site
-from socialgraph.portability import parts
 from socialgraph.portability.archives.container import Container
 from socialgraph.portability.archives.entries import PROFILE, Profile, SourceId
 from socialgraph.portability.export.everything import site_mark
+from socialgraph.portability.files import ARCHIVE_FILES
 from socialgraph.portability.models import ArchiveImport
 
 
@@ -62,9 +62,9 @@ class Source:
         if not (size := self._archive.size_of(name)):
             raise Refused(_("An image's file is not in the archive."))
         if size > MAX_BYTES:
-            raise Refused(_("An image can have %(limit)d MB at most."), limit=MAX_BYTES >> 20)
+            raise Refused(_("A file can have %(limit)d MB at most."), limit=MAX_BYTES >> 20)
         return self._archive.open(name)
 
     @cached_property
     def _archive(self) -> Container:
-        return Container(parts.opened(self.job.stored_as, self.job.size))
+        return Container(ARCHIVE_FILES.opened(self.job.stored_as, self.job.size))

@@ -14,8 +14,7 @@ from core.batches import batched
 from core.db.paging import walk
 from core.images import public_images
 from core.images.passes import with_pass
-from feeds.media.images import CachedImage
-from feeds.models import OPEN, Bookmark, Image, Like, Post
+from feeds.models import Bookmark, Like, ThreadMute, Vote
 from follows.lists.selectors import lists_of
 from follows.models import (
     Block,
@@ -31,20 +30,16 @@ from socialgraph.community.about.selectors import this_site
 from socialgraph.community.models import Invitation, StarterPack
 from socialgraph.community.packs.selectors import member_ids
 from socialgraph.moderation.models import Decision
+from socialgraph.portability.export import posts
+from socialgraph.portability.export.rows import FOLDER, fields_of
 from socialgraph.portability.export.tables import named
 from socialgraph.push.models import PushSubscription
 
 DOCUMENT = "everything.json"
-# Where the images are, in an archive.
-FOLDER = "images/"
 PROFILE = """
     id username display_name bio profile_fields email date_joined locked hides_lists
     discoverable hears_only_followed wants_digest wants_reminders wants_announcements
-    language time_zone default_visibility
-"""
-POST = """
-    id created_at edited_at text warning sensitive language visibility parent_id original_id
-    mentions admits_addressees
+    language time_zone default_visibility quote_policy message_policy
 """
 FOLLOW = "created_at shows_reposts notifies daily_cap"
 DECISION = "kind created_at rules reason post_texts appeal outcome answer"
@@ -59,7 +54,7 @@ def site_mark() -> str:
 
 def everything(user: User, origin: str) -> Iterator[str]:
     me, is_for_members = user.pk, this_site().is_for_members
-    profile = _fields(user, PROFILE) | {
+    profile = fields_of(user, PROFILE) | {
         "site": origin,
         "site_mark": site_mark(),
         "is_for_members": is_for_members,
@@ -67,6 +62,7 @@ def everything(user: User, origin: str) -> Iterator[str]:
     for kind, name in (("avatar", user.avatar), ("header", user.header)):
         address = with_pass(public_images.address(name), me if is_for_members else None)
         profile |= {kind: name and origin + address, f"{kind}_file": name and FOLDER + name}
+    own = posts.PostsOf(me, origin, is_for_members)
     parts: dict[str, Iterable[Json]] = {
         "following": _people(Follow, "followee_id", FOLLOW, follower_id=me),
         "following_suspended": _people(DormantFollow, "followee_id", FOLLOW, follower_id=me),
@@ -79,7 +75,11 @@ def everything(user: User, origin: str) -> Iterator[str]:
         "dismissed_suggestions": _people(Dismissal, "target_id", "", account_id=me),
         "lists": _lists(me),
         "starter_packs": _packs(me),
-        "posts": _posts(me, origin, is_for_members=is_for_members),
+        "posts": own.posts(),
+        "scheduled_posts": own.scheduled(),
+        "messages_received": own.received_messages(),
+        "votes": _own(Vote, "poll_id choices", account_id=me),
+        "muted_threads": _own(ThreadMute, "thread_id", account_id=me),
         "former_names": _own(FormerName, "name given_up_at", account_id=me),
         "invitations": _own(Invitation, "note name email joined expires_at", inviter_id=me),
         "decisions": _own(Decision, DECISION, account_id=me),
@@ -99,7 +99,8 @@ def everything(user: User, origin: str) -> Iterator[str]:
 def _people(model: type[Model], column: str, names: str, **owner: int) -> Iterator[Json]:
     rows = named(model._default_manager.all(), column, **owner)
     return (
-        {"username": name, "id": getattr(row, column), **_fields(row, names)} for name, row in rows
+        {"username": name, "id": getattr(row, column), **fields_of(row, names)}
+        for name, row in rows
     )
 
 
@@ -107,44 +108,22 @@ def _lists(owner_id: int) -> Iterator[Json]:
     for each in lists_of(owner_id):
         rows = named(ListMember.objects.all(), "account_id", follow_list_id=each.pk)
         members = {row.account_id: name for name, row in rows}
-        yield _fields(each, "title replies_policy") | _members(members)
+        yield fields_of(each, "title replies_policy") | _members(members)
 
 
 def _packs(owner_id: int) -> Iterator[Json]:
     for pack in StarterPack.objects.filter(owner_id=owner_id).order_by("pk"):
         names = usernames_by_id(ids := member_ids(owner_id, pack))
-        yield _fields(pack, "title description") | _members({id: names[id] for id in ids})
+        yield fields_of(pack, "title description") | _members({id: names[id] for id in ids})
 
 
 def _members(names: dict[int, str]) -> Json:
     return {"members": list(names.values()), "member_ids": list(names)}
 
 
-def _posts(author_id: int, origin: str, *, is_for_members: bool) -> Iterator[Json]:
-    for posts in walk(Post.objects.all(), author_id=author_id):
-        images = Image.objects.in_bulk([id for post in posts for id in post.image_ids])
-        for post in posts:
-            own = (CachedImage.of(images[id]) for id in post.image_ids if id in images)
-            holder_id = None if post.visibility in OPEN and not is_for_members else author_id
-            described = [
-                {
-                    "url": origin + with_pass(each.address, holder_id),
-                    "file": FOLDER + each.name,
-                    "description": each.description,
-                    "focus": each.focus or None,
-                }
-                for each in own
-            ]
-            yield _fields(post, POST) | {"images": described}
-
-
 def _own(model: type[Model], names: str, **owner: int) -> Iterator[Json]:
     batches = walk(model._default_manager.all(), **owner)
-    return (_fields(row, names) for batch in batches for row in batch)
-
-
-def _fields(row: Model, names: str) -> Json:
-    return {name: getattr(row, name) for name in names.split()}
+    return (fields_of(row, names) for batch in batches for row in batch)
 
 
 def _dumps(value: Json) -> str:

@@ -1,9 +1,12 @@
-"""An account's archive: a zip of `everything.json` and its images, which a worker makes."""
+"""An account's archive: a zip of `everything.json` and its files, which a worker makes."""
 
-from collections.abc import Iterator
+import shutil
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from tempfile import TemporaryFile
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.conf import settings
@@ -14,14 +17,18 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.states import lock_own_account
 from core import outbox
+from core.batches import batched
 from core.db.paging import walk
 from core.errors import TooMany
 from core.images import public_images
 from core.models import Queue
-from feeds.media.images import storage_name
-from feeds.models import Image, Post
-from socialgraph.portability import parts
-from socialgraph.portability.export.everything import DOCUMENT, FOLDER, everything
+from feeds.media.files import CLIPS
+from feeds.media.images import CachedImage, storage_name
+from feeds.models import Image, Post, ScheduledPost
+from socialgraph.portability.export.everything import DOCUMENT, everything
+from socialgraph.portability.export.posts import received_by
+from socialgraph.portability.export.rows import FOLDER
+from socialgraph.portability.files import ARCHIVE_FILES
 from socialgraph.portability.models import Export
 
 PAUSE = timedelta(minutes=5)
@@ -52,18 +59,34 @@ def make_archive(progress: None, *, account_id: int, export_id: int) -> None:
             with archive.open(DOCUMENT, "w") as document:
                 for piece in everything(user, settings.SOCIALGRAPH_URL):
                     document.write(piece.encode())
-            for name, stored_as in _images(user):
+            for name, opened in _files(user):
                 entry = ZipInfo(FOLDER + name, timezone.now().timetuple()[:6])  # Not deflated.
-                with suppress(FileNotFoundError), default_storage.open(stored_as) as image:
-                    archive.writestr(entry, image.read())
-        with parts.saving(file) as (name, size):
+                with (
+                    suppress(FileNotFoundError),
+                    opened() as source,
+                    archive.open(entry, "w") as target,
+                ):
+                    shutil.copyfileobj(source, target)
+        with ARCHIVE_FILES.saving(file) as (name, size):
             if not export.update(stored_as=name, size=size, finished_at=timezone.now()):
-                parts.discard(name, size)
+                ARCHIVE_FILES.discard(name, size)
 
 
-def _images(user: User) -> Iterator[tuple[str, str]]:
+def _files(user: User) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
+    """Each one's name, and what opens it."""
     for name in filter(None, [user.avatar, user.header]):
-        yield name, public_images.storage_name(name)
-    for posts in walk(Post.objects.all(), author_id=user.pk):
-        images = Image.objects.filter(post_id__in=[post.pk for post in posts if post.image_ids])
-        yield from ((image.name, storage_name("full", image.name)) for image in images)
+        yield name, partial(default_storage.open, public_images.storage_name(name))
+    for ids in batched(_image_ids(user.pk), 1_000):
+        for row in Image.objects.filter(pk__in=ids):
+            if (image := CachedImage.of(row)).is_clip:
+                yield image.file_name, partial(CLIPS.opened, row.stored_as, row.size)
+            else:
+                yield image.name, partial(default_storage.open, storage_name("full", image.name))
+
+
+def _image_ids(account_id: int) -> Iterator[int]:
+    for posts in walk(Post.objects.all(), author_id=account_id):
+        yield from (id for post in posts for id in post.image_ids)
+    for rows in walk(ScheduledPost.objects.all(), author_id=account_id):
+        yield from (id for row in rows for id in row.terms["image_ids"])
+    yield from (image.id for message in received_by(account_id) for image in message.row.images)

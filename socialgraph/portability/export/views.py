@@ -6,10 +6,10 @@ from accounts.models import User
 from core.web.actions import action
 from core.web.pages import attachment, member_page, refusal_past, signed_in_id
 from core.web.rates import Rate
-from socialgraph.portability import parts
 from socialgraph.portability.export import jobs
 from socialgraph.portability.export.everything import DOCUMENT, everything
 from socialgraph.portability.export.tables import FILES, as_csv
+from socialgraph.portability.files import ARCHIVE_FILES
 from socialgraph.portability.models import Export
 
 ARCHIVE = "archive.zip"
@@ -44,5 +44,5 @@ def download(request: HttpRequest, name: str) -> HttpResponseBase:
         raise Http404
     called = f"{user.username}-{made.created_at:%Y-%m-%d}.zip"
     return FileResponse(
-        parts.opened(made.stored_as, made.size), as_attachment=True, filename=called
+        ARCHIVE_FILES.opened(made.stored_as, made.size), as_attachment=True, filename=called
     )

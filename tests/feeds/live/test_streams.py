@@ -19,7 +19,8 @@ from feeds.live.posts import tell_of_edit
 from feeds.live.streams import Stream
 from feeds.news import PostEdited
 from feeds.posts.services.deletion import delete_posts
-from feeds.posts.services.publishing import edit, publish
+from feeds.posts.services.editing import edit
+from feeds.posts.services.publishing import publish
 from follows.relations.notes import set_note
 from socialgraph.community.models import Announcement
 from tests.support import stores

@@ -67,9 +67,9 @@ document.addEventListener("toggle", ({ target: menu }) => {
 // A tap on a post opens it, unless it was meant for something in it, or to select its text.
 document.addEventListener("click", (event) => {
   const post = event.target.closest(".post:not(.focus)");
-  const isElsewhere = event.target.closest("a, button, summary, .menu, .reactions") || !getSelection().isCollapsed;
+  const isElsewhere = event.target.closest("a, button, summary, .menu, .reactions, .poll, .clip") || !getSelection().isCollapsed;
   if (!post || isElsewhere || !event.target.isConnected) return;
-  const link = post.querySelector(".when");
+  const link = event.target.closest("blockquote")?.querySelector(".byline") ?? post.querySelector(".when");
   if (event.metaKey || event.ctrlKey) open(link.href);
   else link.click();
 });

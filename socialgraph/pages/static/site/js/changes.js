@@ -26,6 +26,7 @@ export function shown() {
   const stream = [...new URLSearchParams(feed?.feed)];
   const fields = {
     bell: [["bell", "1"]],
+    messages: [["bell", "1"]],
     feed: feed ? [...stream, ["feed_since", feed.since]] : [],
     people: [
       ["profile", profile],

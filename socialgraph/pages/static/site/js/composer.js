@@ -1,8 +1,9 @@
 // The composer's counter and images, and the keeping of its draft.
 
 import { characters } from "./lengths.js";
-import { apply, csrfToken, forEvery, say, sayWhyNot, send } from "./parts.js";
+import { announce, apply, csrfToken, forEvery, say, sayWhyNot, send } from "./parts.js";
 
+const CLIP_POLL_MS = 700;
 const TEXTS = ["status", "spoiler_text", "visibility", "version"];
 
 const composerOf = ({ target }) => target.closest?.(".composer");
@@ -15,7 +16,7 @@ const lock = (form, isLocked) => form.querySelectorAll("textarea, [name=spoiler_
 function count(form) {
   const { limit, codePointsEach, link, linkLength } = form.dataset;
   const text = form.elements.status.value.trimEnd().replace(/^\s*\n/, "");
-  const warning = form.elements.spoiler_text.value.trim().replace(/\s+/g, " ");
+  const warning = form.elements.spoiler_text?.value.trim().replace(/\s+/g, " ") ?? "";
   const saving = (sum, [found]) => sum + Math.max(characters(found) - linkLength, 0);
   const length = (part) => characters(part) - [...part.matchAll(new RegExp(link, "gv"))].reduce(saving, 0);
   const codePoints = [...text, ...warning].length;
@@ -31,25 +32,36 @@ function count(form) {
 const draftName = (form) => `draft-${form.dataset.draft}`;
 const dropDraft = (form) => sessionStorage.removeItem(draftName(form));
 const wasSent = new WeakSet();
+const awaitsClips = new WeakSet();
 // The images that are on their way, for which sending waits.
 let uploads = Promise.resolve();
 
+const keptOf = (form) => [...form.querySelectorAll("[data-kept]")];
+const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
+
 function saveDraft(form) {
-  const names = [...TEXTS, ...(wasSent.has(form) ? ["key"] : [])];
+  const names = [...TEXTS, ...(wasSent.has(form) ? ["key"] : [])].filter((name) => form.elements[name]);
+  const kept = keptOf(form).map((field) => field[stateOf(field)]);
   const texts = Object.fromEntries(names.map((name) => [name, form.elements[name].value]));
   const previews = [...form.querySelectorAll(".preview:not(.uploading)")];
   for (const box of form.querySelectorAll(".preview textarea")) box.defaultValue = box.value;
-  sessionStorage.setItem(draftName(form), JSON.stringify({ texts, previews: previews.map((each) => each.outerHTML).join("") }));
+  sessionStorage.setItem(draftName(form), JSON.stringify({ texts, kept, previews: previews.map((each) => each.outerHTML).join("") }));
 }
 
 function restoreDraft(form) {
   const draft = JSON.parse(sessionStorage.getItem(draftName(form)));
   if (!draft?.texts || form.querySelector(".refusal > *")) return;
   for (const [name, value] of Object.entries(draft.texts)) form.elements[name].value = value;
-  if (draft.texts.spoiler_text) form.querySelector("details").open = true;
+  if (draft.texts.spoiler_text) form.querySelector(".warning").open = true;
+  keptOf(form).forEach((field, place) => {
+    const state = draft.kept?.[place] ?? field[stateOf(field)];
+    if (state !== field[stateOf(field)]) field.closest("details").open = true;
+    field[stateOf(field)] = state;
+  });
   if (draft.texts.key) wasSent.add(form);
   form.querySelector("[data-unanswered]").hidden = !draft.texts.key;
   previewsOf(form).innerHTML = draft.previews;
+  announce(previewsOf(form));
 }
 
 forEvery(".composer", (form) => {
@@ -75,6 +87,12 @@ document.addEventListener("submit", (event) => {
   if (form.querySelector(".uploading")) {
     event.preventDefault();
     if (!form.ariaBusy) uploads.then((allArrived) => ((form.ariaBusy = null), allArrived && form.requestSubmit()));
+    form.ariaBusy = "true";
+    return;
+  }
+  if (form.querySelector("[data-converting]")) {
+    event.preventDefault();
+    awaitsClips.add(form);
     form.ariaBusy = "true";
     return;
   }
@@ -127,11 +145,33 @@ function upload(form, file) {
     const previews = elements.filter((element) => element.matches(".preview"));
     const arrived = previews.length > 0;
     place.replaceWith(...previews);
+    previews.forEach(announce);
     if (isFirst || !arrived) apply(elements);
     if (elements.length) saveDraft(form);
     return arrived && (isFirst || earlierArrived);
   });
 }
+
+// A clip is converted after it has arrived. A post that is sent meanwhile goes once it is ready.
+const watched = new WeakSet();
+forEvery("[data-converting]", async (mark) => {
+  if (watched.has(mark)) return;
+  watched.add(mark);
+  const form = mark.closest("form");
+  let fresh = mark;
+  while (mark.isConnected && fresh.dataset.converting) {
+    await new Promise((done) => setTimeout(done, CLIP_POLL_MS));
+    const answer = await send(mark.dataset.converting).catch((error) => error);
+    if (answer.message === "404") mark.closest(".preview").remove();
+    fresh = answer.elements?.[0] ?? mark;
+  }
+  watched.delete(mark);
+  const isReady = mark.isConnected && fresh.matches("img");
+  if (mark.isConnected) mark.replaceWith(fresh), saveDraft(form);
+  if ((isReady && form.querySelector("[data-converting]")) || !awaitsClips.delete(form)) return;
+  form.ariaBusy = null;
+  if (isReady) form.requestSubmit();
+});
 
 document.addEventListener("change", (event) => {
   if (!composerOf(event) || event.target.type !== "file") return;
@@ -172,6 +212,7 @@ function removePreview(form, preview) {
   const undo = Object.assign(document.createElement("button"), { className: "quiet", textContent: form.dataset.undo });
   undo.addEventListener("click", () => {
     previewsOf(form).insertBefore(preview, previewsOf(form).children[place] ?? null);
+    announce(preview);
     saveDraft(form);
   });
   say(form.dataset.removed).append(" ", undo);

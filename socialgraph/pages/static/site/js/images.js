@@ -64,7 +64,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest(".images a");
   if (!link || event.metaKey || event.ctrlKey) return;
   event.preventDefault();
-  links = [...link.parentElement.children];
+  links = [...link.parentElement.querySelectorAll("a")];
   show(links.indexOf(link));
   history.pushState(history.state, "");
   viewer.showModal();

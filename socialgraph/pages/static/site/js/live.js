@@ -2,9 +2,10 @@
 // fetches those parts. So catching up, and polling where no stream passes, are the same request.
 
 import { applyChanges, shown } from "./changes.js";
+import { renewMessages } from "./messages.js";
 import { csrfToken, say, send } from "./parts.js";
 
-const KINDS = ["bell", "feed", "people", "posts"];
+const KINDS = ["bell", "feed", "messages", "people", "posts"];
 const POLL_MS = 10_000;
 // A stream can die without a word, so even an open one is not believed for longer.
 const QUIET_MS = 120_000;
@@ -34,6 +35,7 @@ async function fetchChanges() {
     const kinds = [...stale], before = presses;
     stale.clear();
     try {
+      if (kinds.includes("messages")) await renewMessages().catch(() => {}); // The next says why.
       const body = new URLSearchParams([...shown().fields(kinds), ["csrfmiddlewaretoken", csrfToken()]]);
       const { elements, leadsTo } = await send("/live/changes", { method: "POST", body });
       if (leadsTo) return stop();

@@ -5,7 +5,7 @@ import { send } from "./parts.js";
 const PAUSE_MS = 150;
 
 const options = () => document.getElementById("mentions");
-const isBox = (element) => element.matches(".composer [name=status]");
+const isBox = (element) => element.matches("[data-mentions] [name=status]");
 const typedMention = (box) => box.value.slice(0, box.selectionStart).match(/(?<![\p{LC}\w/=@＠])[@＠]([^\s@＠]{1,30})$/u)?.[1];
 let typing;
 

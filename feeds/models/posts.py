@@ -12,21 +12,20 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User, Visibility, account_reference, owning_account
+from accounts.models import QuotePolicy, User, Visibility, account_reference, owning_account
 from core.db.models import Numbered, ServiceModel, account_name
-from core.text.fields import LineField
 from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
 from core.text.tokens import MAX_TAG_LENGTH
 
 # The least and the most that a site may set as a post's length.
 USUAL_POST_LENGTH, MAX_POST_LENGTH = 500, 5_000
 MAX_IMAGES = 4
-MAX_DESCRIPTION_LENGTH = 1_500
 MAX_REF_LENGTH = 255
 
 
 # What anyone may read, and repost.
 OPEN = frozenset({Visibility.PUBLIC, Visibility.UNLISTED})
+IS_MESSAGE = Q(visibility=Visibility.DIRECT)
 IN_PUBLIC_FEED = Q(visibility=Visibility.PUBLIC, original_id=None) & (
     Q(parent_author_id=None) | Q(parent_author_id=F("author"))
 )
@@ -46,8 +45,17 @@ def _is_counted() -> "models.BooleanField[bool, bool]":
     )
 
 
+class ReplyPolicy(models.TextChoices):
+    """Who may reply, besides a post's author and its addressees."""
+
+    EVERYONE = "everyone", _("Everyone who can see it")
+    FOLLOWERS = "followers", _("Followers")
+    MUTUALS = "mutuals", _("Mutuals")
+    MENTIONED = "mentioned", _("Only those I mention")
+
+
 class Post(ServiceModel, Numbered):
-    """A post, which may be a reply or a repost. Feeds are ordered by id, never by time."""
+    """A post, a reply, a repost or a message. Feeds are ordered by id, never by time."""
 
     author = account_reference(_("author"))
     text = models.TextField(_("text"), blank=True, default="", db_default="")
@@ -71,6 +79,31 @@ class Post(ServiceModel, Numbered):
     parent_id = models.BigIntegerField(_("in reply to post"), null=True, blank=True)
     parent_author_id = models.BigIntegerField(_("in reply to account"), null=True, editable=False)
     original_id = models.BigIntegerField(_("repost of post"), null=True, blank=True)
+    # The first post of a reply's thread, or the first message of a message's conversation.
+    thread_id = models.BigIntegerField(null=True, editable=False)
+    quoted_id = models.BigIntegerField(_("quote of post"), null=True, editable=False)
+    is_quote_revoked = models.BooleanField(default=False, db_default=False, editable=False)
+    # Nobody may quote a post from before there were quotes, until its author says so.
+    quote_policy = models.CharField(
+        _("who may quote it"),
+        max_length=10,
+        choices=QuotePolicy,
+        default=QuotePolicy.NOBODY,
+        db_default=QuotePolicy.NOBODY,
+        editable=False,
+    )
+    reply_policy = models.CharField(
+        _("who may reply"),
+        max_length=10,
+        choices=ReplyPolicy,
+        default=ReplyPolicy.EVERYONE,
+        db_default=ReplyPolicy.EVERYONE,
+        editable=False,
+    )
+    poll_id = models.BigIntegerField(_("poll"), null=True, editable=False)
+    # A `feeds.posts.cache.Card`.
+    card = models.JSONField(_("link card"), null=True, editable=False)
+    pinned_at = models.DateTimeField(_("pinned"), null=True, editable=False)
     # By the name as it was written, in lower case, so that a mention survives a change of name.
     mentions = models.JSONField(default=dict, db_default={}, editable=False)
     # False for posts from before mentions and replies gave access: they keep their audience.
@@ -81,12 +114,14 @@ class Post(ServiceModel, Numbered):
     # Among its author's posts of that UTC day, for daily caps. A reply to someone else has 0.
     place_in_day = models.PositiveIntegerField(default=1, db_default=1, editable=False)
     ref = models.CharField(max_length=MAX_REF_LENGTH, default="", db_default="", editable=False)
-    # Never cleared. It spares most pages a look at their reader's bookmarks.
+    # Never cleared. They spare most pages a look at their reader's bookmarks and muted threads.
+    was_muted = models.BooleanField(default=False, db_default=False, editable=False)
     was_bookmarked = models.BooleanField(default=False, db_default=False, editable=False)
     request_key = models.UUIDField(null=True, editable=False)
 
     reply_count = _count(_("replies"))
     repost_count = _count(_("reposts"))
+    quote_count = _count(_("quotes"))
     like_count = _count(_("likes"))
     view_count = _count(_("views"))
     is_counted = _is_counted()
@@ -112,6 +147,12 @@ class Post(ServiceModel, Numbered):
         ]
         indexes = [
             models.Index(fields=["author", "id"], name="post_by_author"),
+            models.Index(fields=["author", "id"], condition=~IS_MESSAGE, name="post_in_feeds"),
+            models.Index(fields=["thread_id", "id"], condition=IS_MESSAGE, name="messages"),
+            models.Index(fields=["quoted_id", "id"], condition=~Q(quoted_id=None), name="quotes"),
+            models.Index(fields=["author"], condition=~Q(quoted_id=None), name="quotes_by_author"),
+            models.Index(fields=["poll_id"], condition=~Q(poll_id=None), name="post_by_poll"),
+            models.Index(fields=["author"], condition=~Q(pinned_at=None), name="pins"),
             models.Index(fields=["id"], condition=Q(awaits_push=True), name="post_pull_list"),
             models.Index(fields=["id"], condition=IN_PUBLIC_FEED, name="post_public"),
             models.Index(fields=["parent_id", "id"], condition=~Q(parent_id=None), name="replies"),
@@ -143,6 +184,63 @@ class Post(ServiceModel, Numbered):
     @property
     def answers_another(self) -> bool:
         return self.parent_author_id not in (None, self.author_id)
+
+    @property
+    def is_message(self) -> bool:
+        return self.visibility == Visibility.DIRECT
+
+    @property
+    def addressee_ids(self) -> set[int]:
+        """Whom it mentions or answers."""
+        return {*self.mentions.values(), *filter(None, [self.parent_author_id])}
+
+
+class PostVersion(Numbered):
+    """What a post said until an edit."""
+
+    post_id = models.BigIntegerField(_("post"), db_index=True)
+    text = models.TextField(_("text"))
+    warning = models.TextField(_("content warning"))
+    sensitive = models.BooleanField(_("hide the images"))
+    mentions = models.JSONField(editable=False)
+    image_ids = ArrayField(models.BigIntegerField(), editable=False)
+    poll_options = ArrayField(models.TextField(), verbose_name=_("options"))
+    created_at = models.DateTimeField(_("written"))
+
+    class Meta:
+        db_table = "post_version"
+        verbose_name = _("earlier version")
+        verbose_name_plural = _("earlier versions")
+
+
+class ScheduledPost(Numbered):
+    author = owning_account(_("author"))
+    due_at = models.DateTimeField(_("due"))
+    # What `publish` is to be given.
+    terms = models.JSONField(_("post"))
+    request_key = models.UUIDField(null=True, editable=False)
+    is_queued = models.BooleanField(_("on its way"), default=False)
+    fault = models.TextField(_("why it was not sent"), blank=True)
+
+    class Meta:
+        db_table = "scheduled_post"
+        verbose_name = _("scheduled post")
+        verbose_name_plural = _("scheduled posts")
+        indexes = [
+            models.Index(fields=["author", "id"], name="scheduled_by_author"),
+            models.Index(fields=["due_at"], condition=Q(is_queued=False), name="scheduled_due"),
+        ]
+
+
+class ThreadMute(Numbered):
+    account = owning_account(_("account"))
+    thread_id = models.BigIntegerField(_("first post"))
+
+    class Meta:
+        db_table = "thread_mute"
+        verbose_name = _("muted thread")
+        verbose_name_plural = _("muted threads")
+        constraints = [models.UniqueConstraint(fields=["account", "thread_id"], name="muted_once")]
 
 
 class DeletedReply(Numbered):
@@ -232,154 +330,3 @@ class Bookmark(Numbered):
         verbose_name_plural = _("bookmarks")
         constraints = [models.UniqueConstraint(fields=["account", "post_id"], name="bookmark_once")]
         indexes = [models.Index(fields=["account", "id"], name="bookmark_by_account")]
-
-
-class Image(models.Model):
-    """An upload. Its two files are in Django's storage, under `name`."""
-
-    owner = account_reference(_("owner"))
-    post_id = models.BigIntegerField(_("post"), null=True, editable=False, db_index=True)
-    name = models.CharField(_("file name"), max_length=40, unique=True, editable=False)
-    width = models.PositiveIntegerField(_("width"), editable=False)
-    height = models.PositiveIntegerField(_("height"), editable=False)
-    description = LineField(_("alt text"), max_length=MAX_DESCRIPTION_LENGTH, blank=True)
-    blurhash = models.CharField(max_length=40, default="", db_default="", editable=False)
-    focus = ArrayField(models.FloatField(), default=list, db_default=[], editable=False)
-    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
-    detached_at = models.DateTimeField(_("left its post"), null=True, editable=False)
-
-    class Meta:
-        db_table = "image"
-        verbose_name = _("image")
-        verbose_name_plural = _("images")
-        indexes = [models.Index(fields=["owner"], condition=Q(post_id=None), name="image_unused")]
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class Notification(Numbered):
-    """Stored whatever the relationship is. What its recipient may see is judged at each reading."""
-
-    class Kind(models.TextChoices):
-        FOLLOW = "follow", _("follow")
-        REQUEST = "follow_request", _("follow request")
-        MENTION = "mention", _("mention or reply")
-        REPOST = "reblog", _("repost")
-        LIKE = "favourite", _("like")
-        POST = "status", _("new post")
-        APPROVED = "follow_approved", _("approved request")
-        # From the site. Their actor is their recipient, so that they name no moderator.
-        DECISION = "decision", _("decision about the account")
-        HANDLED = "report_handled", _("handled report")
-        REPORT = "report", _("new report")
-        APPEAL = "appeal", _("new appeal")
-        APPLICANT = "applicant", _("new applicant")
-
-    # Mastodon's apps would not know them.
-    OUR_OWN_KINDS = frozenset(
-        {Kind.APPROVED, Kind.DECISION, Kind.HANDLED, Kind.REPORT, Kind.APPEAL, Kind.APPLICANT}
-    )
-
-    class Outcome(models.TextChoices):
-        APPROVED = "approved", _("Approved")
-        REJECTED = "rejected", _("Rejected")
-
-    recipient = account_reference(_("recipient"))
-    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
-    actor = account_reference(_("actor"))
-    post_id = models.BigIntegerField(_("post"), default=0, help_text=_("0 if it concerns none."))
-    created_at = models.DateTimeField(_("created"), default=timezone.now)
-    outcome = models.CharField(
-        _("answer"), max_length=10, choices=Outcome, blank=True, default="", db_default=""
-    )
-    # Either way the row stays, so that doing the same again does not notify again.
-    is_dismissed = models.BooleanField(_("dismissed"), default=False, db_default=False)
-    is_undone = models.BooleanField(_("undone"), default=False, db_default=False)
-
-    class Meta:
-        db_table = "notification"
-        verbose_name = _("notification")
-        verbose_name_plural = _("notifications")
-        constraints = [
-            models.UniqueConstraint(
-                fields=["actor", "recipient", "kind", "post_id"], name="notified_once"
-            ),
-        ]
-        indexes = [
-            models.Index(fields=["recipient", "id"], name="notification_received"),
-            models.Index(fields=["recipient", "kind", "id"], name="notification_by_kind"),
-            models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
-            models.Index(
-                fields=["recipient", "kind", "post_id", "created_at"], name="notification_group"
-            ),
-        ]
-
-
-class Marker(Numbered):
-    """How far an account has read."""
-
-    class Timeline(models.TextChoices):
-        HOME = "home", _("home")
-        PLACE = "place", _("last on screen in home")
-        NOTIFICATIONS = "notifications", _("notifications")
-        CLEARED = "cleared", _("notifications cleared")
-        DIGEST = "digest", _("notifications mailed")
-        REMINDER = "reminder", _("notifications reminded of")
-
-    account = owning_account(_("account"))
-    timeline = models.CharField(_("timeline"), max_length=20, choices=Timeline)
-    last_read_id = models.BigIntegerField(_("last read"))
-    version = models.BigIntegerField(_("version"), default=1)
-    updated_at = models.DateTimeField(_("updated"), default=timezone.now)
-
-    class Meta:
-        db_table = "marker"
-        verbose_name = _("marker")
-        verbose_name_plural = _("markers")
-        constraints = [models.UniqueConstraint(fields=["account", "timeline"], name="one_marker")]
-
-
-class DailyFigures(Numbered):
-    """An account's insights for one UTC day."""
-
-    account = owning_account(_("account"))
-    day = models.DateField(_("day"))
-    followers = models.BigIntegerField(
-        _("followers"), null=True, help_text=_("At the day's end, if the count had changed.")
-    )
-    views = models.BigIntegerField(_("views"), default=0, db_default=0)
-
-    class Meta:
-        db_table = "daily_figures"
-        verbose_name = _("day's figures")
-        verbose_name_plural = _("days' figures")
-        constraints = [models.UniqueConstraint(fields=["account", "day"], name="figures_of_a_day")]
-
-
-class ViewBucket(Numbered):
-    """Which batch of views was last moved here from one of Redis's buckets."""
-
-    slot = models.SmallIntegerField(_("slot"), primary_key=True)
-    last_batch = models.CharField(_("last batch"), max_length=32)
-
-    class Meta:
-        db_table = "view_bucket"
-        verbose_name = _("view bucket")
-        verbose_name_plural = _("view buckets")
-
-
-class FollowerSketch(Numbered):
-    """A HyperLogLog of an account's followers, up to one follow."""
-
-    account = models.OneToOneField(
-        User, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("account")
-    )
-    registers = models.BinaryField()
-    last_follow_id = models.BigIntegerField(_("last follow"))
-    built_at = models.DateTimeField(_("built"))
-
-    class Meta:
-        db_table = "follower_sketch"
-        verbose_name = _("follower sketch")
-        verbose_name_plural = _("follower sketches")

@@ -1,0 +1,1 @@
+"""Video, animations and audio."""

@@ -1,0 +1,1 @@
+"""Link cards: what a post's first link says of itself, fetched once and stored with the post."""

@@ -1,0 +1,1 @@
+"""Messages are posts whose visibility is `direct`. This sorts them into conversations."""

@@ -1,0 +1,104 @@
+"""What a message does to its conversation, inside its write."""
+
+from collections.abc import Collection, Sequence
+
+from django.conf import settings
+from django.db.models import F, Max, Q
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.models import MessagePolicy
+from accounts.states import AccountState, account_states
+from core import outbox
+from core.errors import Forbidden, Refused, TooMany
+from feeds.models import IS_MESSAGE, Conversation, Membership, Post
+from feeds.news import MessageChanged, MessageEvent
+from feeds.notifications.services import Kind, notify
+from feeds.posts import text
+from feeds.posts.services.ids import first_id_at
+from follows.relations.selectors import Relationship, relationships_by_id
+
+
+def deliver(message: Post) -> None:
+    """Raises `Refused` if it would reach none of those whom it is meant for."""
+    me, other_ids = message.author_id, message.addressee_ids - {message.author_id}
+    others, states = _reached(message, other_ids), account_states([me, *other_ids])
+    conversation = _conversation(message, [me, *other_ids], states[me])
+    message.thread_id = conversation.pk
+    Post.objects.filter(pk=message.pk).update(thread_id=conversation.pk)
+
+    members = Membership.objects.filter(conversation=conversation)
+    Membership.objects.bulk_create(
+        [
+            Membership(account_id=id, conversation=conversation, is_request=True, last_message_id=0)
+            for id in [me, *others]
+        ],
+        ignore_conflicts=True,
+    )
+    members.filter(account_id__in=[me, *others]).update(last_message_id=message.pk)
+    members.filter(account_id=me).update(is_request=False, read_id=message.pk)
+    admitting = [id for id, other in others.items() if _admits(states[id], other, states[me])]
+    members.filter(account_id__in=admitting, is_request=True).update(is_request=False)
+
+    open_to_it = members.filter(account_id__in=others, is_request=False)
+    notify(Kind.MENTION, ((me, each.account_id) for each in open_to_it), message.pk)
+    _tell("conversation", message, [me, *others])
+
+
+def note_changes(messages: Sequence[Post], event: MessageEvent) -> None:
+    """After messages are edited, deleted or put back."""
+    changed = Conversation.objects.filter(pk__in={each.thread_id for each in messages})
+    for conversation in changed.order_by("pk").select_for_update():
+        own = [each for each in messages if each.thread_id == conversation.pk]
+        left = Post.objects.filter(IS_MESSAGE, thread_id=conversation.pk)
+        last_id = left.aggregate(id=Max("pk", default=0))["id"]
+        members = Membership.objects.filter(conversation=conversation)
+        for message in own:
+            reached = {message.author_id, *_unblocked(message.author_id, message.addressee_ids)}
+            is_behind = Q(account_id__in=reached, last_message_id__lt=message.pk)
+            members.filter(is_behind | Q(last_message_id=message.pk)).update(
+                last_message_id=last_id
+            )
+            _tell(event, message, reached)
+
+
+def _reached(message: Post, other_ids: Collection[int]) -> dict[int, Relationship]:
+    if not message.addressee_ids and (names := text.mentioned_names(message.text)):
+        raise Refused(_("No account is called %(name)s."), name=f"@{names[0]}")
+    others = _unblocked(message.author_id, other_ids)
+    if other_ids and not others:
+        raise Forbidden(_("This would reach nobody: there is a block, or the account is gone."))
+    return others
+
+
+def _unblocked(author_id: int, account_ids: Collection[int]) -> dict[int, Relationship]:
+    found = relationships_by_id(author_id, account_ids)
+    return {id: other for id, other in found.items() if not other.is_blocked}
+
+
+def _conversation(message: Post, member_ids: list[int], author: AccountState) -> Conversation:
+    """Locked. No two can be made at once, since one post at a time takes an id and commits."""
+    if found := Conversation.objects.select_for_update().filter(member_ids=sorted(member_ids)):
+        return found[0]
+    if settings.SOCIALGRAPH_RATE_LIMITS and author.is_new:
+        midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
+        today = Post.objects.filter(author_id=message.author_id, pk__gte=first_id_at(midnight))
+        limit = settings.SOCIALGRAPH_NEW_DAILY_POSTS
+        if today.filter(IS_MESSAGE, thread_id=F("pk")).count() >= limit:
+            raise TooMany(_("A new account can start %(limit)d conversations a day."), limit=limit)
+    return Conversation.objects.create(pk=message.pk, member_ids=sorted(member_ids))
+
+
+def _admits(account: AccountState, seen_by_author: Relationship, author: AccountState) -> bool:
+    """Whether the author's messages come straight through to an account."""
+    if author.is_staff or account.message_policy == MessagePolicy.EVERYONE:
+        return True
+    is_followed_back = (
+        seen_by_author.mine.follows or account.message_policy != MessagePolicy.MUTUALS
+    )
+    return seen_by_author.theirs.follows and is_followed_back
+
+
+def _tell(event: MessageEvent, message: Post, account_ids: Collection[int]) -> None:
+    assert message.thread_id
+    outbox.spread(*(MessageChanged(id, message.thread_id, message.pk, event) for id in account_ids))

@@ -1,0 +1,57 @@
+from feeds.models.conversations import Conversation, Membership
+from feeds.models.insights import DailyFigures, FollowerSketch, ViewBucket
+from feeds.models.media import MAX_DESCRIPTION_LENGTH, Image
+from feeds.models.notifications import Marker, Notification
+from feeds.models.polls import Poll, Vote
+from feeds.models.posts import (
+    IN_PUBLIC_FEED,
+    IS_MESSAGE,
+    MAX_IMAGES,
+    MAX_POST_LENGTH,
+    MAX_REF_LENGTH,
+    OPEN,
+    USUAL_POST_LENGTH,
+    Bookmark,
+    DeletedReply,
+    Hashtag,
+    Like,
+    MutualsDeletion,
+    Post,
+    PostTally,
+    PostVersion,
+    ReplyPolicy,
+    ScheduledPost,
+    ThreadMute,
+)
+
+__all__ = [
+    "IN_PUBLIC_FEED",
+    "IS_MESSAGE",
+    "MAX_DESCRIPTION_LENGTH",
+    "MAX_IMAGES",
+    "MAX_POST_LENGTH",
+    "MAX_REF_LENGTH",
+    "OPEN",
+    "USUAL_POST_LENGTH",
+    "Bookmark",
+    "Conversation",
+    "DailyFigures",
+    "DeletedReply",
+    "FollowerSketch",
+    "Hashtag",
+    "Image",
+    "Like",
+    "Marker",
+    "Membership",
+    "MutualsDeletion",
+    "Notification",
+    "Poll",
+    "Post",
+    "PostTally",
+    "PostVersion",
+    "ReplyPolicy",
+    "ScheduledPost",
+    "ThreadMute",
+    "ViewBucket",
+    "Vote",
+]

@@ -1,0 +1,17 @@
+from datetime import datetime
+
+from feeds.posts.selectors.loading import LoadedPost
+from feeds.posts.selectors.quotes import quote_in
+
+
+def stamp(post: LoadedPost) -> str:
+    """It changes when a page should show the post anew: before the dot, more than its buttons."""
+    row = post.row
+    content = version(row.edited_at) + ("c" if row.card else "")
+    if quote := quote_in(post):
+        content += quote.state[0] + version(quote.post.row.edited_at if quote.post else None)
+    return f"{content}.{row.reply_count}"
+
+
+def version(edited_at: datetime | None) -> str:
+    return f"{edited_at.timestamp() * 1e6:.0f}" if edited_at else ""
