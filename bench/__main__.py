@@ -25,6 +25,7 @@ BENCHMARKS = {
     "streams": "memory and the API's rate beside 5,000 streams, and a post's way to 1,000",
     "live": "how soon an open page in Chromium changes, also after a crash",
     "stalls": "a reader's home beside endless bodies, and beside unfollows with the cache paused",
+    "clips": "a reader's home while a worker converts a video",
     "uploads": "a web process's memory under eight large uploads or imports at once",
     "buckets": "follows a second of one account, with one counter row and with buckets",
     "ranking": "recall of suggestions on each FILE, with the weight tuned on the first",

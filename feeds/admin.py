@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import AccountRowsAdmin, ReadOnlyRowsAdmin
-from accounts.models import Visibility
+from accounts.models import FEED_VISIBILITIES, Visibility
 from core.web.admin import ReadOnlyAdmin
 from feeds import models
 
@@ -47,9 +47,7 @@ class PostAdmin(WithoutMessages):
         if db_field.name == "text":
             kwargs["strip"] = False  # The service trims it, and keeps the first line's indent.
         if db_field.name == "visibility":
-            kwargs["choices"] = [
-                each for each in Visibility.choices if each[0] != Visibility.DIRECT
-            ]
+            kwargs["choices"] = FEED_VISIBILITIES.items()
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def get_readonly_fields(

@@ -25,6 +25,7 @@ pytest_plugins = [
     "tests.support.s3",
     "tests.support.streams",
     "tests.support.push_service",
+    "tests.support.web_pages",
 ]
 
 _relaxed = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

@@ -13,12 +13,21 @@ from bench.support.parts import descendants
 
 
 def peak_mb(argument: str) -> float:
-    """Of the largest of our own descendants that was started with this argument."""
+    """Of the largest of our own descendants that was started with this argument.
+
+    Uvicorn's processes do not show their arguments, so its supervisor's stand for theirs.
+    """
     peaks = []
-    for process in (Path(f"/proc/{pid}") for pid in descendants(os.getpid())):
+    for pid in descendants(os.getpid()):
         with suppress(FileNotFoundError, ProcessLookupError):
-            if argument in (process / "cmdline").read_text().split("\0"):
-                peaks += re.findall(r"VmHWM:\s*([0-9]+)", (process / "status").read_text())
+            if argument in _arguments(pid):
+                workers = [
+                    id for id in descendants(pid) if "--multiprocessing-fork" in _arguments(id)
+                ]
+                for id in [pid, *workers]:
+                    peaks += re.findall(
+                        r"VmHWM:\s*([0-9]+)", Path(f"/proc/{id}/status").read_text()
+                    )
     return max(map(int, peaks)) / 1024
 
 
@@ -33,3 +42,7 @@ def manage(*arguments: str | Path, env: Mapping[str, str]) -> tuple[float, float
         time.sleep(0.1)
     assert process.returncode == 0, command
     return time.monotonic() - started, peak
+
+
+def _arguments(pid: int) -> list[str]:
+    return Path(f"/proc/{pid}/cmdline").read_text().split("\0")

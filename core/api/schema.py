@@ -1,7 +1,8 @@
 """Describes each view method in the OpenAPI schema, from what its `operation` declares."""
 
 import re
-from typing import Any
+from types import UnionType
+from typing import Any, get_args
 
 import msgspec
 from drf_spectacular.openapi import AutoSchema
@@ -36,18 +37,20 @@ class OperationSchema(AutoSchema):
         return self._declared.takes
 
     def get_response_serializers(self) -> Any:
+        gives = self._declared.gives
+        kinds = get_args(gives) if isinstance(gives, UnionType) else [gives]
         described = msgspec.json.schema_components(
-            [self._declared.gives, ErrorEntity], ref_template="#/components/schemas/{name}"
+            [*kinds, ErrorEntity], ref_template="#/components/schemas/{name}"
         )
         # The class `AccountEntity` is the component `Account`.
         text = re.sub(rb'(?<=[a-z0-9])Entity"', b'"', msgspec.json.encode(described))
-        (answer, error), components = msgspec.json.decode(text)
+        (*answers, error), components = msgspec.json.decode(text)
         for name, schema in components.items():
             if fields := schema.get("properties"):  # Those with defaults are always sent too.
                 schema["required"] += [field for field, each in fields.items() if "default" in each]
             component = ResolvedComponent(name, "schemas", schema, name)  # type: ignore[no-untyped-call]  # It has no types.
             self.registry.register_on_missing(component)
-        return {200: answer, "4XX": error}
+        return {200: {"anyOf": answers} if answers[1:] else answers[0], "4XX": error}
 
     @property
     def _method(self) -> Any:

@@ -160,4 +160,4 @@ class Audio(Track):
         few = ["aresample=2000", "aformat=channel_layouts=mono"]  # It holds all of its samples.
         self._waveform = self._waveform or Filters(frame, *few, WAVEFORM)
         list(self._waveform.apply(frame))
-        return float(frame.time + frame.samples / SAMPLE_RATE)
+        return (frame.time or 0) + frame.samples / SAMPLE_RATE

@@ -43,7 +43,10 @@ class StatusContent(Attached):
 
 class PollTerms(Parameters):
     options = Limited(
-        child=Text(MAX_OPTION_LENGTH), max_length=MAX_OPTIONS, help_text="Two or more."
+        child=Text(MAX_OPTION_LENGTH),
+        max_length=MAX_OPTIONS,
+        default=list,
+        help_text="Two or more.",
     )
     expires_in = serializers.IntegerField(
         required=False, help_text="Seconds, from 300 to a month. An edit can leave it out."

@@ -1,5 +1,6 @@
 """Every visibility, against every kind of viewer, on every route that can show a post."""
 
+from datetime import timedelta
 from functools import partial
 from types import SimpleNamespace
 
@@ -7,10 +8,12 @@ import pytest
 from django.db import transaction
 from django.http import QueryDict
 from django.test import Client
+from django.utils import timezone
 
+from accounts.models import User
 from core import outbox
-from feeds.models import Image, Notification, Post
-from feeds.news import Notified, PostEdited, PostPublished
+from feeds.models import Image, Notification, Poll, Post
+from feeds.news import MessageChanged, Notified, PostEdited, PostPublished
 from feeds.posts.services.deletion import delete_posts
 from feeds.posts.services.editing import edit
 from feeds.signals import notified
@@ -36,6 +39,7 @@ MAY_SEE = {
     "unlisted": OPEN,
     "private": {"follower", "mutual", "mentioned"},
     "mutuals": {"mutual", "mentioned"},
+    "direct": {"mentioned"},
 }
 
 ANYONE = OPEN | {"blocked"}
@@ -52,10 +56,12 @@ def shows(method, path, reaches=ANYONE, *, only=MAY_SEE, by="text"):
 
 
 carries = partial(shows, None, None)
-PUBLIC, REPOSTABLE = ["public"], ["public", "unlisted"]
+PUBLIC, REPOSTABLE, DIRECT = ["public"], ["public", "unlisted"], ["direct"]
+IN_FEEDS = MAY_SEE.keys() - DIRECT
 STATUS, POST = "api/v1/statuses/<id:post_id>", "posts/<id:post_id>"
 
-# `post` is the secret one, and `reply` a secret reply to the host's `question`. The host has given
+# `post` is the secret one, with its `poll`,
+# and `reply` a secret reply to the host's `question`. The host has given
 # the secret post a public `answer`, and has reposted it if it can be. Everyone follows the host.
 SHOWING = {
     "": [
@@ -67,10 +73,17 @@ SHOWING = {
     "api/v1/reports": [
         shows("post", "reports?account_id={author}&status_ids={post}", SIGNED_IN, by="status")
     ],
-    "settings/export/<str:name>": [shows("get", "/settings/export/everything.json", set())],
+    "settings/export/<str:name>": [
+        shows("get", "/settings/export/everything.json", MENTIONED, only=DIRECT)
+    ],
     "live/changes": [
         shows("post", "/live/changes?posts[]={post}&stamps[]=old", SIGNED_IN),
-        shows("post", "/live/changes?posts[]={question}&stamps[]=0&replies_since=1", SIGNED_IN),
+        shows(
+            "post",
+            "/live/changes?posts[]={question}&stamps[]=0&replies_since=1",
+            SIGNED_IN,
+            only=IN_FEEDS,
+        ),
     ],
     "mutuals": [shows("get", "/mutuals", {"mutual"})],
     "public": [shows("get", "/public", only=PUBLIC)],
@@ -78,25 +91,28 @@ SHOWING = {
     "tags/<str:name>": [shows("get", "/tags/tag", only=PUBLIC)],
     "lists/<id:list_id>": [shows("get", "/lists/{list}", FOLLOWERS)],
     "notifications": [shows("get", "/notifications", MENTIONED)],
-    "@<str:username>": [shows("get", "/@author"), shows("get", "/@host", only=REPOSTABLE)],
+    "@<str:username>": [
+        shows("get", "/@author", only=IN_FEEDS),
+        shows("get", "/@host", only=REPOSTABLE),
+    ],
     "@<str:username>/<id:post_id>": [
         shows("get", "/@author/{post}"),
-        shows("get", "/@host/{question}"),
-        shows("get", "/@host/{answer}"),
+        shows("get", "/@host/{question}", only=IN_FEEDS),
+        shows("get", "/@host/{answer}", only=IN_FEEDS),
         shows("get", "/@host/{repost}", only=REPOSTABLE),
     ],
     f"{POST}/edit": [shows("get", "/posts/{post}/edit", set())],
     f"{POST}/delete": [shows("post", "/posts/{post}/delete", set())],
     "compose/images": [shows("post", "/compose/images?media_ids[]={image_id}", set())],
     "notifications/mentions": [shows("get", "/notifications/mentions", MENTIONED)],
-    "@<str:username>/media": [shows("get", "/@author/media")],
-    "@<str:username>/replies": [shows("get", "/@author/replies")],
+    "@<str:username>/media": [shows("get", "/@author/media", only=IN_FEEDS)],
+    "@<str:username>/replies": [shows("get", "/@author/replies", only=IN_FEEDS)],
     "api/v2/notifications": [shows("get", "v2/notifications", MENTIONED)],
     "api/v2/notifications/<str:group_key>": [
         shows("get", "v2/notifications/ungrouped-{notification}", MENTIONED)
     ],
     f"{POST}/remove": [shows("get", "/posts/{post}/remove", set())],
-    f"{POST}/replies": [shows("get", "/posts/{question}/replies")],
+    f"{POST}/replies": [shows("get", "/posts/{question}/replies", only=IN_FEEDS)],
     f"{POST}/likes": [shows("get", "/posts/{post}/likes", by="status")],
     f"{POST}/reposts": [shows("get", "/posts/{post}/reposts", by="status")],
     "^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$": [
@@ -111,7 +127,8 @@ SHOWING = {
     "api/v1/timelines/tag/<str:tag>": [shows("get", "timelines/tag/tag", only=PUBLIC)],
     "api/v1/timelines/list/<id:list_id>": [shows("get", "timelines/list/{list}", FOLLOWERS)],
     "api/v1/accounts/<id:account_id>/statuses": [
-        shows("get", "accounts/{author}/statuses"),
+        shows("get", "accounts/{author}/statuses", only=IN_FEEDS),
+        shows("get", "accounts/{author}/statuses?pinned=1", only=IN_FEEDS),
         shows("get", "accounts/{host}/statuses", only=REPOSTABLE),
     ],
     "search": [shows("get", "/search?q=http://testserver/@author/{post}")],
@@ -127,10 +144,11 @@ SHOWING = {
         shows("get", "notifications/{notification}", MENTIONED)
     ],
     "api/v1/media/<id:image_id>": [
-        shows(method, "media/{image_id}", set()) for method in ("get", "put")
+        shows(method, "media/{image_id}", set()) for method in ("get", "put", "delete")
     ],
     "api/v1/statuses": [
         shows("post", "statuses?status=a&in_reply_to_id={post}", SIGNED_IN, by="status"),
+        shows("post", "statuses?quoted_status_id={post}", SIGNED_IN, only=REPOSTABLE),
         shows("get", "statuses?id[]={post}"),
         shows("get", "statuses?id[]={repost}", only=REPOSTABLE),
     ],
@@ -142,15 +160,53 @@ SHOWING = {
     ],
     f"{STATUS}/source": [shows("get", "statuses/{post}/source", SIGNED_IN)],
     f"{STATUS}/context": [
-        shows("get", f"statuses/{{{id}}}/context") for id in ("question", "answer")
+        shows("get", "statuses/{question}/context"),
+        shows("get", "statuses/{answer}/context", only=IN_FEEDS),
     ],
-    f"{STATUS}/replies": [shows("get", "statuses/{question}/replies")],
+    f"{STATUS}/replies": [shows("get", "statuses/{question}/replies", only=IN_FEEDS)],
     f"{STATUS}/reblog": [shows("post", "statuses/{post}/reblog", SIGNED_IN, only=REPOSTABLE)],
     f"{STATUS}/unreblog": [shows("post", "statuses/{post}/unreblog", SIGNED_IN)],
     f"{STATUS}/favourite": [shows("post", "statuses/{post}/favourite", SIGNED_IN)],
     f"{STATUS}/unfavourite": [shows("post", "statuses/{post}/unfavourite", SIGNED_IN)],
     f"{STATUS}/reblogged_by": [shows("get", "statuses/{post}/reblogged_by", by="status")],
     f"{STATUS}/favourited_by": [shows("get", "statuses/{post}/favourited_by", by="status")],
+    "compose": [shows("get", "/compose?quote={post}", SIGNED_IN)],
+    "compose/images/<id:image_id>": [shows("get", "/compose/images/{image_id}", set())],
+    f"{POST}/history": [shows("get", "/posts/{post}/history")],
+    f"{POST}/quotes": [shows("get", "/posts/{post}/quotes", by="status")],
+    f"{STATUS}/quotes": [shows("get", "statuses/{post}/quotes", SIGNED_IN, by="status")],
+    f"{STATUS}/quotes/<id:quote_id>/revoke": [
+        shows("post", "statuses/{post}/quotes/{post}/revoke", set())
+    ],
+    f"{STATUS}/interaction_policy": [shows("put", "statuses/{post}/interaction_policy", set())],
+    **{f"{STATUS}/{v}": [shows("post", f"statuses/{{post}}/{v}", set())] for v in ("pin", "unpin")},
+    **{
+        f"{STATUS}/{v}": [shows("post", f"statuses/{{post}}/{v}", SIGNED_IN)]
+        for v in ("mute", "unmute")
+    },
+    "api/v1/polls/<id:poll_id>": [shows("get", "polls/{poll}")],
+    "api/v1/polls/<id:poll_id>/votes": [shows("post", "polls/{poll}/votes?choices=0", SIGNED_IN)],
+    "polls/<id:poll_id>/vote": [shows("post", "/polls/{poll}/vote?choices-{poll}=0", SIGNED_IN)],
+    "scheduled": [shows("get", "/scheduled", set())],
+    "api/v1/scheduled_statuses": [shows("get", "scheduled_statuses", set())],
+    "api/v1/scheduled_statuses/<id:scheduled_id>": [
+        shows("get", "scheduled_statuses/{scheduled}", set())
+    ],
+    "messages": [shows("get", "/messages", MENTIONED, only=DIRECT)],
+    "messages/find/<id:post_id>": [shows("get", "/messages/find/{post}", MENTIONED, only=DIRECT)],
+    "messages/<ids:other_ids>": [shows("get", "/messages/{members}", MENTIONED, only=DIRECT)],
+    "messages/requests": [shows("get", "/messages/requests", set())],
+    "api/v1/conversations": [shows("get", "conversations", MENTIONED, only=DIRECT)],
+    **{
+        f"api/v1/conversations/<id:conversation_id>/{verb}": [
+            shows("post", f"conversations/{{post}}/{verb}", MENTIONED, only=DIRECT)
+        ]
+        for verb in ("read", "unread")
+    },
+    "api/v1/notifications/requests": [shows("get", "notifications/requests", set())],
+    "api/v1/notifications/requests/<id:conversation_id>": [
+        shows("get", "notifications/requests/{post}", set())
+    ],
 }
 
 STREAM_ROUTES = {"api/v1/streaming", "api/v1/streaming/<path:name>"}
@@ -162,6 +218,7 @@ CARRYING = {
     "public": carries(only=PUBLIC),
     "hashtag tag=tag": carries(only=PUBLIC),
     "user:notification": carries(MENTIONED),
+    "direct": carries(MENTIONED, only=DIRECT),
 }
 
 # Every other route, by name, so that a new one must be put here or above. Those under these
@@ -207,7 +264,19 @@ WITHOUT_POSTS = {
     "settings/": "privacy preferences export import access access/new access/<id:token_id>/revoke",
     "settings/import/<id:import_id>/": "start discard skipped.csv",
     "@<str:username>/": f"connection {LISTS}",
-    f"{POST}/": "like unlike repost undo_repost bookmark unbookmark",
+    f"{POST}/": """
+        like unlike repost undo_repost bookmark unbookmark pin unpin mute_thread unmute_thread
+        revoke_quote
+    """,
+    "api/v1/notifications/requests/": """
+        merged accept dismiss <id:conversation_id>/accept <id:conversation_id>/dismiss
+    """,
+    "api/v1/conversations/": "<id:conversation_id>",
+    "conversations/<id:conversation_id>/": "accept <id:up_to>/clear",
+    "scheduled/<id:scheduled_id>/": "time cancel",
+    "messages/": "<ids:other_ids>/send",
+    # It is the images' view, and `test_clips` has its audience.
+    "^media/(?P<size>clip)/": "(?P<name>[0-9a-f]{32}\\.(?:mp4|m4a))$",
     "lists/<id:list_id>/": "members delete add/<id:account_id> remove/<id:account_id>",
     "notifications/<id:up_to>/": "read clear",
     "": """
@@ -216,7 +285,7 @@ WITHOUT_POSTS = {
         announcements/<id:announcement_id>/dismiss
         members packs invitations moderation moderation/<str:signed> settings/username
         settings/make_archive settings/archive settings/archive/<id:import_id>
-        compose lists requests requests/sent blocks mutes settings/profile
+        lists requests requests/sent blocks mutes settings/profile
         settings/delete seen skip_to/<id:post_id> explore insights healthz readyz metrics
         settings settings/import/<id:import_id> search/mentions about manifest.json
         favicon.ico robots.txt welcome welcome/waiting invite/<str:code> unsubscribe/<str:signed_id>
@@ -235,9 +304,10 @@ def test_every_route_is_in_the_table_or_known_to_show_no_post():
     }
 
 
-def set_the_scene(visibility):
+def set_the_scene(visibility, *, quoted=None):
+    """With `quoted`, the post has no secret of its own, and quotes one of that visibility."""
     author, host = make_user("author"), make_user("host")
-    viewers = {kind: make_user(kind) for kind in sorted(SIGNED_IN)}
+    viewers = {kind: make_user(kind, message_policy="everyone") for kind in sorted(SIGNED_IN)}
     as_author, as_host = Api(author), Api(host)
     befriend(author, host)
     own = {}
@@ -249,15 +319,25 @@ def set_the_scene(visibility):
             Api(user).post(f"lists/{own[kind]['list']}/accounts", account_ids=[author.id])
 
     image_id, question = upload(as_author, description=SECRET).json()["id"], as_host.publish()
-    text, last_text = (f"{SECRET} #tag @{' @'.join(names)}" for names in (viewers, MENTIONED))
-    post = as_author.publish(text, visibility=visibility, spoiler_text=SECRET, media_ids=[image_id])
+    poll = {"options": [SECRET, "No"], "expires_in": 600}
+    held = {"spoiler_text": SECRET, "media_ids": [image_id], "poll": poll}
+    if quoted:
+        held = {"quoted_status_id": as_author.publish(SECRET, visibility=quoted, **held)}
+    # An edit cannot take anyone out of a message.
+    words, at_first = "Look" if quoted else SECRET, MENTIONED if visibility in DIRECT else viewers
+    text, last_text = (f"{words} #tag @{' @'.join(names)}" for names in (at_first, MENTIONED))
+    post = as_author.publish(text, visibility=visibility, **held)
     edit(author_id=author.id, post_id=post, text=last_text)
-    as_author.publish(f"{SECRET} @mentioned", visibility=visibility, in_reply_to_id=question)
-    answer = as_host.publish(in_reply_to_id=post, visibility="public")
+    as_author.request("post", f"statuses/{post}/pin")
+    as_author.publish(f"{words} @mentioned", visibility=visibility, in_reply_to_id=question)
+    scheduled = as_author.post("statuses", status=SECRET, scheduled_at=Poll.objects.get().ends_at)
+    answer = as_host.publish()
+    if visibility in IN_FEEDS:
+        answer = as_host.publish(in_reply_to_id=post, visibility="public")
     repost = as_host.request("post", f"statuses/{post}/reblog").json().get("id", 0)
-    for kind, user in viewers.items():
+    for kind, user in ((kind, viewers[kind]) for kind in at_first):
         own[kind]["notification"] = Notification.objects.get(recipient=user, post_id=post).pk
-        if kind in ONCE_CLOSE:
+        if kind in ONCE_CLOSE and visibility in IN_FEEDS:
             Api(user).post(f"statuses/{post}/favourite")
             Api(user).post(f"statuses/{post}/bookmark")
             assert SECRET in Api(user).request("get", "timelines/home").text
@@ -281,6 +361,10 @@ def set_the_scene(visibility):
         "question": question,
         "answer": answer,
         "repost": repost,
+        "poll": Poll.objects.get().pk,
+        "scheduled": scheduled["id"],
+        "members": "-".join(str(user.id) for user in [author, *map(viewers.get, MENTIONED)]),
+        "is_message": visibility in DIRECT,
         "list": 0,
         "notification": 0,
     }
@@ -293,12 +377,22 @@ def is_shown(call, api, browser, ids):
     path = call.path.format(**ids)
     if call.method == "get":
         route = f"/api/{path}" if path.startswith("v2/") else f"/api/v1/{path}"
-        response = browser.get(path, follow=True) if path[0] == "/" else api.client.get(route)
+        if path[0] != "/":
+            response = api.client.get(route)
+        elif ids["is_message"] and "export" not in path:
+            with transaction.atomic():  # To open a chat is to read it.
+                response = browser.get(path, follow=True)
+                transaction.set_rollback(True)
+        else:
+            response = browser.get(path, follow=True)
     else:
         with transaction.atomic():
             form = QueryDict(path.partition("?")[2])
+            headers = {"X-Parts": "1"} if "/vote" in path else {}
             response = (
-                browser.post(path, form) if path[0] == "/" else api.request(call.method, path)
+                browser.post(path, form, headers=headers)
+                if path[0] == "/"
+                else api.request(call.method, path)
             )
             transaction.set_rollback(True)
     assert response.status_code < 500
@@ -347,6 +441,11 @@ def test_streams_and_pushes_tell_exactly_those_who_may_see_it_as_they_are_sent(
     with outbox.atomic(outbox.SITE):
         outbox.spread(PostPublished(post.pk), PostEdited(post.pk))
         outbox.spread(*(Notified(*each) for each in told))
+        if post.is_message:
+            everyone = User.objects.values_list("pk", flat=True)
+            outbox.spread(
+                *(MessageChanged(id, post.pk, post.pk, "conversation") for id in everyone)
+            )
         notified.send(Notification, kind="mention", notifications=told)
     stores.run_jobs()
     before = {kind: listener.heard() for kind, listener in listeners.items()}
@@ -362,10 +461,59 @@ def test_streams_and_pushes_tell_exactly_those_who_may_see_it_as_they_are_sent(
         }
         is_mentioned = "user:notification" in expected
         new = {stream.split()[0] for stream, event, _ in heard if event == "update"}
-        assert new == expected - {"user:notification"}, kind
+        assert new == expected - {"user:notification", "direct"}, kind
         anything = {stream.split()[0] for stream, *_ in heard}
         assert anything == expected | ({"user"} if is_mentioned else set()), kind
         assert [push["body"] for push in devices[kind].pushes()] == [SECRET] * is_mentioned, kind
+
+
+def test_a_public_quote_shows_its_post_only_to_those_who_may_see_that(listen):
+    shown, listeners = {}, {}
+    for kind, api, browser, ids in set_the_scene("public", quoted="private"):
+        calls = (call for each in SHOWING.values() for call in each if call.by == "text")
+        shown[kind] = sum(is_shown(call, api, browser, ids) for call in calls)
+        if api.token:
+            listeners[kind] = listen(None, "public", token=api.token)
+
+    with outbox.atomic(outbox.SITE):
+        outbox.spread(PostPublished(ids["post"]), PostEdited(ids["post"]))
+
+    assert {kind for kind, routes in shown.items() if routes} == FOLLOWERS
+    assert min(shown[kind] for kind in FOLLOWERS) > 30
+    heard = {kind: str(listener.heard()) for kind, listener in listeners.items()}
+    assert {kind for kind in heard if "Look" in heard[kind]} == SIGNED_IN - {"blocked"}
+    assert {kind for kind in heard if SECRET in heard[kind]} == FOLLOWERS
+
+
+@pytest.mark.parametrize(
+    ("policy", "allowed"),
+    [
+        ("everyone", {"stranger", "followed", "follower", "mutual"}),
+        ("followers", {"follower", "mutual"}),
+        ("mutuals", {"mutual"}),
+        ("mentioned", set()),
+    ],
+)
+def test_exactly_those_whom_its_author_allows_can_reply_by_any_way(alice, policy, allowed):
+    kinds = ("stranger", "followed", "follower", "mutual", "mentioned")
+    people = {kind: make_user(kind) for kind in kinds} | {"author": alice}
+    follow(alice, people["followed"]), follow(people["follower"], alice)
+    befriend(alice, people["mutual"])
+    post = Api(alice).publish("@mentioned", reply_policy=policy)
+    reply, later = {"in_reply_to_id": post}, timezone.now() + timedelta(hours=1)
+
+    for kind, user in people.items():
+        api, browser = Api(user), signed_in(user)
+        ways = [
+            api.get(f"statuses/{post}")["may_reply"],
+            "Send reply" in browser.get(f"/@alice/{post}").text,
+            browser.post("/compose", reply | {"status": "Page"}).status_code == 302,
+            *(
+                api.request("post", "statuses", reply | {"status": "App"} | more).status_code == 200
+                for more in ({}, {"visibility": "direct"}, {"scheduled_at": later})
+            ),
+        ]
+        assert set(ways) == {kind in allowed | {"mentioned", "author"}}, kind
 
 
 def test_a_repost_for_mutuals_is_given_away_to_nobody_else(alice, bob):

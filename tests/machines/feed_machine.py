@@ -14,8 +14,12 @@ from accounts.profiles.selectors import account_by_id
 from core.db.paging import Cursor
 from core.models import Outbox
 from core.outbox import jobs
-from feeds.models import Post
-from feeds.posts.services import deletion, likes, publishing
+from feeds.conversations.selectors import messages_in
+from feeds.models import Membership, Post
+from feeds.polls.services import vote
+from feeds.posts.selectors.quotes import quote_in
+from feeds.posts.selectors.reading import read_posts
+from feeds.posts.services import deletion, editing, likes, publishing, quotes
 from feeds.timelines import selectors
 from feeds.timelines.home.jobs import fan_out
 from follows.lists import services as lists
@@ -27,10 +31,17 @@ from tests.support.streams import Listener, leave_mark
 
 PICK = st.integers(0, 999)
 TEXT = st.sampled_from(["Hello", "Hello #tag", "#other"])
-VISIBILITY = st.sampled_from(["public", "public", "public", "unlisted", "private", "mutuals"])
+VISIBILITY = st.sampled_from(
+    ["public", "public", "public", "unlisted", "private", "mutuals", "direct"]
+)
 DEED = st.fixed_dictionaries(
     {
-        "kind": st.sampled_from(["post", "post", "reply", "repost", "repost"]),
+        "kind": st.sampled_from(
+            ["post", "post", "reply", "repost", "repost", "quote", "poll", "message"]
+        ),
+        "other": SEAT,
+        "reply_policy": st.sampled_from(["everyone"] * 3 + ["followers", "mutuals", "mentioned"]),
+        "quote_policy": st.sampled_from(["public"] * 3 + ["followers", "nobody"]),
         "way": st.sampled_from(["services", "services", "orm", "api"]),
         "seat": SEAT,
         "visibility": VISIBILITY,
@@ -63,22 +74,31 @@ class FeedMachine(GraphMachine):
         """All but fan-out, which waits for `work`."""
         while jobs.run_next(Outbox.objects.filter(queue="default", failures=0)):
             pass
-        self.graph.forget_old_members()
+        self.graph.catch_up()
 
     def picked(self, pick):
         ids = sorted(self.graph.items)
         return ids[pick % len(ids)] if ids else None
 
-    def enter(self, fault, kind, way, seat, visibility, text, pick, days):
+    def enter(self, fault, kind, way, seat, visibility, text, pick, days, other, **policies):
         author, target, made = self.seats[seat], self.picked(pick), []
         self.clock += timedelta(days=days, seconds=1)
         time = timezone.now() if way == "api" else self.clock
         is_repost, parent = kind == "repost" and target, target if kind == "reply" else None
 
+        quoted, to = target if kind == "quote" else None, frozenset()
+        poll = {"options": ["a", "b"], "expires_in": 3_600} if kind == "poll" else None
+        if kind == "message":
+            visibility, to, way = "direct", frozenset({self.seats[other]} - {author}), "services"
+        way = "services" if way == "orm" and (quoted or poll) else way
+        policies = {} if way == "orm" else policies  # It can set none of these.
+
         def write():
             origin = {"author_id": author, "visibility": visibility, "created_at": time}
             if way == "api":
-                body = {} if is_repost else {"status": text, "in_reply_to_id": parent}
+                body = {"status": text, "in_reply_to_id": parent, "quoted_status_id": quoted}
+                body |= {"poll": poll, "reply_policy": policies["reply_policy"]}
+                body |= {"quote_approval_policy": policies["quote_policy"]}
                 path = f"statuses/{target}/reblog" if is_repost else "statuses"
                 made.append(
                     int(self.ways["api"].call(author, path, visibility=visibility, **body)["id"])
@@ -91,14 +111,16 @@ class FeedMachine(GraphMachine):
             elif is_repost:
                 made.append(publishing.repost(post_id=target, **origin))
             else:
-                made.append(publishing.publish(text=text, parent_id=parent, **origin))
+                terms = {"parent_id": parent, "quoted_id": quoted, "poll": poll, "to": to or None}
+                made.append(publishing.publish(text=text, **terms, **policies, **origin))
 
         accepted = self.attempt(write, fault)
         try:
             if is_repost:
                 item = self.graph.draft_repost(author, visibility, time, target)
             else:
-                item = self.graph.draft_post(author, visibility, time, text, parent)
+                more = {"to": to, "votes": poll and {}, **policies}
+                item = self.graph.draft_post(author, visibility, time, text, parent, quoted, **more)
         except No:
             assert not accepted
             tally["refused"] += 1
@@ -134,7 +156,7 @@ class FeedMachine(GraphMachine):
         graph, id, actor = self.graph, self.picked(pick), self.seats[seat]
         item = graph.items[id]
         if verb == "edit":
-            write = partial(publishing.edit, author_id=item.author, post_id=id, text=text)
+            write = partial(editing.edit, author_id=item.author, post_id=id, text=text)
             assert self.attempt(write, fault) == (not item.original)
             item.text = "" if item.original else text
         elif verb == "delete":
@@ -151,6 +173,29 @@ class FeedMachine(GraphMachine):
             graph.likes.discard((actor, item.original or id))
         tally[f"{verb} a post"] += 1
         self.run_batches()
+
+    @rule(fault=FAULT, seats=st.lists(SEAT, min_size=2, max_size=4), pick=PICK)
+    def vote_and_revoke(self, fault, seats, pick):
+        graph, ids = self.graph, sorted(self.graph.items)
+        polls = [id for id in ids if graph.items[id].votes is not None]
+        for actor in (self.seats[seat] for seat in seats if polls):
+            post = Post.objects.get(pk=polls[pick % len(polls)])
+            ballot = {"account_id": actor, "poll_id": post.poll_id, "choices": [actor % 2]}
+            accepted = self.attempt(partial(vote, **ballot), fault)
+            try:
+                graph.vote(actor, post.pk, actor % 2)
+                tally["votes"] += 1
+            except No:
+                assert not accepted
+        for id in graph.where(lambda id, item: item.quoted in graph.items and id % 2 == pick % 2)[
+            :1
+        ]:
+            item = graph.items[id]
+            owner = graph.items[item.quoted].author
+            self.attempt(
+                partial(quotes.revoke, account_id=owner, quote_id=id, quoted_id=item.quoted), fault
+            )
+            item.quoted, item.is_revoked = None, True
 
     @rule(picks=st.lists(PICK, min_size=1, max_size=3), replay=st.booleans())
     def work(self, picks, replay):
@@ -238,7 +283,8 @@ class FeedMachine(GraphMachine):
                 (partial(selectors.profile_feed, viewer, author), graph.profile(viewer, author.id))
             )
             assert author.counts.posts == sum(
-                item.author == author.id for item in graph.items.values()
+                item.author == author.id and item.visibility != "direct"
+                for item in graph.items.values()
             )
             tally["hot authors seen"] += author.counts.is_hot
         for select, expected in feeds:
@@ -247,11 +293,28 @@ class FeedMachine(GraphMachine):
             for loaded in posts:
                 self.check_post(viewer, loaded.original_or_self)
         assert self.walk_upwards(home, size) == graph.home(viewer)
+        assert list(read_posts(viewer, list(graph.items))) == [
+            id for id in graph.items if graph.sees(viewer, id)
+        ]
+        for own in Membership.objects.filter(account_id=viewer):
+            members = frozenset(own.conversation.member_ids)
+            chat = [loaded.id for loaded in walk(partial(messages_in, own), size)[0]]
+            assert (chat, own.is_request) == (
+                graph.chat(viewer, members),
+                (viewer, members) not in graph.accepted,
+            )
+            tally["messages read"] += len(chat)
 
     def check_post(self, viewer, loaded):
         graph, post = self.graph, loaded.row
         assert post.text == graph.items[post.id].text
-        assert (post.reply_count, post.repost_count, post.like_count) == graph.counts(post.id)
+        counts = (post.reply_count, post.quote_count, post.repost_count, post.like_count)
+        assert counts == graph.counts(post.id)
+        item, quote = graph.items[post.id], quote_in(loaded)
+        assert (quote and quote.state) == graph.quote_state(viewer, item)
+        if item.votes is not None:
+            assert loaded.poll.totals == [[*item.votes.values()].count(n) for n in range(2)]
+            assert next(iter(loaded.poll.own_choices), None) == item.votes.get(viewer)
         assert loaded.liked == ((viewer, post.id) in graph.likes)
         assert loaded.reposted == any(
             (item.author, item.original) == (viewer, post.id) for item in graph.items.values()

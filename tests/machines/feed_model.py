@@ -17,6 +17,12 @@ class Item:
     answered: int | None = None
     original: int | None = None
     place: int = 0
+    to: frozenset = frozenset()
+    quoted: int | None = None
+    is_revoked: bool = False
+    quote_policy: str = "public"
+    reply_policy: str = "everyone"
+    votes: dict | None = None
 
 
 class Feeds(Graph):
@@ -25,7 +31,7 @@ class Feeds(Graph):
     def __init__(self, *limits):
         super().__init__(*limits)
         self.items, self.likes, self.members = {}, set(), set()
-        self.made = Counter()
+        self.made, self.accepted = Counter(), set()
 
     def sees(self, viewer, id):
         item = self.items.get(id)
@@ -34,12 +40,13 @@ class Feeds(Graph):
         if item.original and not self.sees(viewer, item.original):
             return False
         return (
-            viewer in (item.author, item.answered)
+            viewer in (item.author, item.answered, *item.to)
             or {
                 "public": True,
                 "unlisted": True,
                 "private": self.follows(viewer, item.author),
                 "mutuals": self.status(viewer, item.author) == "mutual",
+                "direct": False,
             }[item.visibility]
         )
 
@@ -48,15 +55,85 @@ class Feeds(Graph):
             raise No
         return self.items[id].original or id
 
-    def draft_post(self, author, visibility, time, text, parent):
+    def draft_post(self, author, visibility, time, text, parent, quoted, **more):
         if not self.here(author):
             raise No
-        parent = parent and self.target(author, parent)
-        return Item(author, visibility, time, text, parent, parent and self.items[parent].author)
+        parent, quoted = (id and self.target(author, id) for id in (parent, quoted))
+        answered = parent and self.items[parent].author
+        item = Item(author, visibility, time, text, parent, answered, quoted=quoted, **more)
+        if parent and not self.may_reply(author, self.items[parent], visibility):
+            raise No
+        if quoted and not self.may_quote(author, self.items[quoted]):
+            raise No
+        if visibility == "direct" and len(self.members_of(item)) > 1 and not self.reached(item):
+            raise No
+        return item
+
+    def may_reply(self, actor, parent, visibility):
+        if parent.visibility == "direct" != visibility:
+            return False
+        return (
+            actor in self.members_of(parent)
+            or {
+                "everyone": True,
+                "followers": self.follows(actor, parent.author),
+                "mutuals": self.status(actor, parent.author) == "mutual",
+                "mentioned": False,
+            }[parent.reply_policy]
+        )
+
+    def may_quote(self, actor, item):
+        if actor == item.author:
+            return item.visibility != "direct"
+        is_allowed = {
+            "public": True,
+            "followers": self.follows(actor, item.author),
+            "nobody": False,
+        }
+        return item.visibility in ("public", "unlisted") and is_allowed[item.quote_policy]
+
+    def quote_state(self, viewer, item):
+        if item.quoted is None:
+            return "revoked" if item.is_revoked else None
+        if item.quoted not in self.items:
+            return "deleted"
+        if not self.sees(viewer, item.quoted):
+            return "unauthorized"
+        return (
+            "muted_account"
+            if (viewer, self.items[item.quoted].author) in self.mutes
+            else "accepted"
+        )
+
+    def vote(self, actor, id, choice):
+        item = self.items[self.target(actor, id)]
+        if actor == item.author or actor in item.votes:
+            raise No
+        item.votes[actor] = choice
+
+    def members_of(self, item):
+        return frozenset({item.author, item.answered or item.author, *item.to})
+
+    def reached(self, item):
+        others = self.members_of(item) - {item.author}
+        return {id for id in others if self.here(id) and not self.blocked(id, item.author)}
+
+    def deliver(self, item):
+        through = {id for id in self.reached(item) if self.follows(id, item.author)}
+        self.accepted |= {(id, self.members_of(item)) for id in {item.author, *through}}
+
+    def chat(self, viewer, members):
+        return [
+            id
+            for id, item in sorted(self.items.items(), reverse=True)
+            if item.visibility == "direct"
+            and self.members_of(item) == members
+            and self.sees(viewer, id)
+        ]
 
     def draft_repost(self, author, visibility, time, id):
         original = self.target(author, id)
-        if self.items[original].visibility not in ("public", "unlisted"):
+        if self.items[original].visibility not in ("public", "unlisted") or visibility == "direct":
             raise No
         return Item(author, visibility, time, original=original)
 
@@ -68,7 +145,9 @@ class Feeds(Graph):
         ]
         assert same == ([id] if id in self.items else [])
         if not same:
-            if item.answered in (None, item.author):
+            if item.visibility == "direct":
+                self.deliver(item)
+            elif item.answered in (None, item.author):
                 self.made[item.author, item.time.date()] += 1
                 item.place = self.made[item.author, item.time.date()]
             self.items[id] = item
@@ -80,17 +159,27 @@ class Feeds(Graph):
         super().delete(a)
         for id in [id for id, item in self.items.items() if item.author == a]:
             self.remove_item(id)
+        for item in self.items.values():
+            (item.votes or {}).pop(a, None)
 
-    def forget_old_members(self):
+    def catch_up(self):
+        for item in self.items.values():
+            quoted = self.items.get(item.quoted)
+            if quoted and (quoted.author, item.author) in self.blocks:
+                item.quoted, item.is_revoked = None, True
         self.members = {ends for ends in self.members if ends in self.ties}
 
     def counts(self, id):
-        living = [item for item in self.items.values() if self.here(item.author)]
+        living = [
+            item
+            for item in self.items.values()
+            if self.here(item.author)
+            and item.visibility != "direct"
+            and (item.answered, item.author) not in self.blocks
+        ]
         return (
-            sum(
-                item.parent == id and (item.answered, item.author) not in self.blocks
-                for item in living
-            ),
+            sum(item.parent == id for item in living),
+            sum(item.quoted == id for item in living),
             sum(item.original == id for item in living),
             sum(post == id and self.here(account) for account, post in self.likes),
         )
@@ -136,7 +225,9 @@ class Feeds(Graph):
         return [id for id in ids if not is_repeat(id)]
 
     def where(self, test):
-        return [id for id in sorted(self.items, reverse=True) if test(id, self.items[id])]
+        """No feed has a message."""
+        posts = (id for id, item in self.items.items() if item.visibility != "direct")
+        return [id for id in sorted(posts, reverse=True) if test(id, self.items[id])]
 
     def home(self, reader):
         return self.without_repeats(self.where(lambda id, _: self.passes(reader, id)))

@@ -12,4 +12,5 @@ def test_every_feed_at_any_page_size_and_its_stream_equal_the_model(settings, lo
     settings.SOCIALGRAPH_MAX_BLOCKS = 3
 
     covering = ("reply", "repost", "replayed pushes", "hot authors seen", "streamed")
+    covering += ("quote", "votes", "messages read")
     run(partial(feed_machine.FeedMachine, lone_site), examples=3, steps=22, covering=covering)

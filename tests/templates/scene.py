@@ -9,6 +9,9 @@ from django.test import Client
 
 from accounts.auth.access import create_personal_token
 from accounts.oauth.views import OUT_OF_BAND
+from feeds.cards import services as cards
+from feeds.cards.pages import Summary
+from feeds.models import Post
 from feeds.posts.view_counts import flush_views
 from socialgraph.community.invitations.services import invite_by_mail, make_link
 from socialgraph.community.mailing import unsubscribe_link
@@ -26,6 +29,7 @@ from tests.support.images import picture, upload
 from tests.support.people import Api, block, change, follow, make_user, mute, signed_in
 
 MARKUP = "\"'><img id=x>"
+LINK = "http://127.0.0.1:1/page"
 
 
 def worst(length):
@@ -89,6 +93,16 @@ def set_the_scene(size=1):
         link = make_link(inviter=me, key=str(n), note=worst(100), pack=own)
         invite_by_mail(inviter_id=me.id, people=[(worst(50), f"{'w' * 50}{n}@example.com")])
         api.post("reports", account_id=friend.id)
+        poll = {"options": [worst(100), "No"], "expires_in": 600}
+        asked = as_friend.post("statuses", status=LINK, poll=poll, quoted_status_id=post)
+        cards.store(Post.objects.get(pk=asked["id"]), LINK, Summary(worst(200), worst(400), b""))
+        as_friend.publish(f"@{me.username} {worst(200)}", visibility="direct")
+        Api(fan).publish(f"@{me.username} {worst(200)}", visibility="direct")
+        api.post("statuses", status=worst(200), poll=poll, scheduled_at=asked["poll"]["expires_at"])
+    api.publish(f"@{friend.username} {worst(200)}", visibility="direct")
+    api.request("put", f"statuses/{post}", {"spoiler_text": worst(20)})
+    api.request("put", f"statuses/{post}", {"spoiler_text": ""})
+    as_friend.post(f"statuses/{asked['id']}/pin")
     grounds = moderation.Grounds([worst(200)], worst(999))
     moderation.suspend(moderator_id=me.id, account_ids=[gone.id], grounds=grounds)
     decision = Decision.objects.create(
@@ -123,6 +137,7 @@ def set_the_scene(size=1):
         "my_id": me.id,
         "friend": friend.username,
         "id": friend.id,
+        "fan_id": fan.id,
         "far": far.username,
         "gone": gone.username,
         "post": post,
@@ -174,6 +189,10 @@ MEMBER_PAGES = [
     "/search?q={markup}",
     "/insights",
     "/compose",
+    "/compose?quote={post}",
+    "/scheduled",
+    "/posts/{post}/history",
+    "/posts/{post}/quotes",
     "/@{me}",
     "/@{friend}",
     "/@{friend}/replies",
@@ -219,6 +238,10 @@ MEMBER_PAGES = [
     "/accounts/3rdparty/",
     "/admin/site/decision/{decision}/change/",
     "/admin/site/announcement/add/",
+    "/messages",
+    "/messages/requests",
+    "/messages/{id}",
+    "/messages/{fan_id}",
     "/requests",
     "/requests/sent",
     "/blocks",

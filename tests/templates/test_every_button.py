@@ -21,9 +21,10 @@ FACTS = """
     follow follow_request block mute note dismissal post post_like bookmark follow_list list_member
     account oauth2_provider_accesstoken oauth2_provider_grant report account_emailaddress
     people_import notification invitation starter_pack pack_member announcement_dismissal decision
-    archive_export archive_import roster announcement
+    archive_export archive_import roster announcement vote thread_mute membership scheduled_post
 """
-NOISE = "last_login awaits_push view_count like_count repost_count reply_count was_bookmarked"
+NOISE = "last_login awaits_push view_count like_count repost_count reply_count"
+NOISE += " was_bookmarked was_muted quote_count"
 HALF = MEMBER_PAGES.index("/@{me}/followers")
 # Each tab has a form of its own for these, so the stale one makes another, as it should.
 MAKERS = {
@@ -61,6 +62,7 @@ PREPARE = """async (button, typed) => {
         else if (field.name === "username" && /username$/.test(location)) field.value = "typed";
         else if (field.name === "username") field.value ||= "typed";
     }
+    button.closest(".poll")?.querySelector("input").click();
     button.scrollIntoView({block: "center"});
     window.before = scrollY;
 }"""

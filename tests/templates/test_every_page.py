@@ -17,6 +17,7 @@ SMALL_PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "ha
 NO_PAGES = ("api/", "^", "admin/", "accounts/", "oauth/", ".well-known/", "nodeinfo/", "invite/")
 NO_PAGES += (
     "search/mentions",
+    "messages/find",
     "live",
     "push.js",
     "seen",

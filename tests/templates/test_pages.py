@@ -49,7 +49,12 @@ def test_a_profile_that_hides_its_lists_shows_nothing_from_them(alice, bob, caro
     client = signed_in(alice)
     assert "carol" in client.get("/@bob/connection").text
 
-    signed_in(bob).post("/settings/privacy", {"hides_lists": "on", "default_visibility": "public"})
+    choices = {
+        "default_visibility": "public",
+        "quote_policy": "public",
+        "message_policy": "followed",
+    }
+    signed_in(bob).post("/settings/privacy", {"hides_lists": "on", **choices})
 
     for path in (
         "",

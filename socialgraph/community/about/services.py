@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from django import forms
 from django.db import transaction
 
 from core.db import locks
@@ -30,9 +31,12 @@ def change_settings(changes: Mapping[str, str]) -> None:
     if unknown := [name for name in changes if name not in given]:
         raise Refused(f"There is no setting {unknown[0]!r}. There are {', '.join(given)}.")
     given |= changes
-    if (flag := ON_OR_OFF.get(given["members_invite"].lower())) is None:
-        raise Refused("members_invite: Give on or off.")
-    form = SettingsForm(given | {"members_invite": flag}, instance=stored_profile())
+    for name, field in SettingsForm.base_fields.items():
+        if isinstance(field, forms.BooleanField):
+            if (flag := ON_OR_OFF.get(given[name].lower())) is None:
+                raise Refused(f"{name}: Give on or off.")
+            given[name] = flag
+    form = SettingsForm(given, instance=stored_profile())
     for name, errors in form.errors.items():
         choices = ", ".join(value for value, _label in getattr(form.fields[name], "choices", ()))
         raise Refused(f"{name}: {f'Give one of {choices}.' if choices else errors[0]}")

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import UTC, date, datetime, timedelta
 from random import Random
 
-from feeds.models import DailyFigures, Post
+from feeds.models import IS_MESSAGE, DailyFigures, Post
 from feeds.posts.selectors.visibility import visible_posts
 from feeds.posts.view_counts import record_views
 from follows.models import Follow
@@ -33,7 +33,9 @@ def add_figures(now: datetime, random: Random) -> None:
 def add_viewers(author_ids: Collection[int]) -> None:
     """Show each author's latest post to its followers: only Redis counts a week's viewers."""
     for author_id in author_ids:
-        latest = Post.objects.filter(author_id=author_id, original_id=None).latest("pk")
+        latest = Post.objects.filter(~IS_MESSAGE, author_id=author_id, original_id=None).latest(
+            "pk"
+        )
         for follow in Follow.objects.filter(followee_id=author_id):
             seen = visible_posts(follow.follower_id, [latest.pk])
             record_views(follow.follower_id, seen.values())
@@ -42,7 +44,7 @@ def add_viewers(author_ids: Collection[int]) -> None:
 def _add_views(today: date, random: Random) -> Counter[tuple[int, date]]:
     """Set each post's count. Returns the same views, by author and day."""
     views: Counter[tuple[int, date]] = Counter()
-    posts = list(Post.objects.filter(original_id=None).order_by("pk"))
+    posts = list(Post.objects.filter(~IS_MESSAGE, original_id=None).order_by("pk"))
     for post in posts:
         first_day = _day(post.created_at)
         at_first = random.uniform(6, 16) + 3 * post.like_count + 10 * post.repost_count

@@ -7,16 +7,23 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from accounts.models import Visibility
 from core import outbox
-from feeds.models import Notification
+from feeds.models import Notification, Post
 from feeds.notifications.services import Kind, mark_read, notify
+from feeds.polls.services import vote
+from feeds.posts.scheduled.services import schedule
+from feeds.posts.services.editing import edit
 from feeds.posts.services.likes import like
+from feeds.posts.services.pins import pin
 from feeds.posts.services.publishing import publish, repost
+from feeds.posts.services.thread_mutes import mute_thread
 from follows.models import Follow
 from socialgraph.operations.seeding.script import ADMIN, MEMBER, ScriptedPost
 from socialgraph.operations.seeding.uploads import Uploads
 
 UNREAD_TIME = timedelta(minutes=90)
+POLL_SECONDS = 3 * 24 * 60 * 60
 LIKING_TIME = timedelta(days=2)
 # Unless the script gives a number.
 MOST_LIKES, MOST_LIKES_OF_REPLY = 8, 3
@@ -38,9 +45,13 @@ class History:
     def play(self, posts: list[ScriptedPost]) -> None:
         events = list(self._new_followers())
         for place, post in enumerate(posts):
+            if post.is_scheduled:
+                due_at = self.now + post.elapsed
+                schedule(author_id=self.account_ids[post.by], due_at=due_at, text=post.text)
+                continue
             key, at = post.key or str(place), self.now - post.elapsed
             events.append(Event(at, partial(self._publish, key, post, at)))
-            if not post.repost:
+            if not post.repost and post.visibility != Visibility.DIRECT:
                 events += self._likes(key, post, at)
         for event in sorted(events, key=lambda event: event.at):
             event.happen()
@@ -68,15 +79,22 @@ class History:
 
     def _like(self, key: str, account_id: int) -> None:
         like(account_id=account_id, post_id=self._post_ids[key])
+        if poll_id := Post.objects.get(pk=self._post_ids[key]).poll_id:
+            vote(
+                account_id=account_id, poll_id=poll_id, choices=[int(self.random.random() ** 2 * 3)]
+            )
 
     def _publish(self, key: str, post: ScriptedPost, at: datetime) -> None:
         author_id = self.account_ids[post.by]
         if post.repost:
             repost(author_id=author_id, post_id=self._post_ids[post.repost], created_at=at)
             return
-        self._post_ids[key] = publish(
+        self._post_ids[key] = id = publish(
             author_id=author_id,
             parent_id=self._post_ids[post.to] if post.to else None,
+            quoted_id=self._post_ids[post.quote] if post.quote else None,
+            poll={"options": post.poll, "expires_in": POLL_SECONDS} if post.poll else None,
+            reply_policy=post.reply_policy,
             visibility=post.visibility,
             language=post.language,
             warning=post.warning,
@@ -84,6 +102,14 @@ class History:
             image_ids=[self.uploads.add_picture(author_id, *two) for two in post.pictures.items()],
             created_at=at,
         )
+        if post.edit:
+            edit(author_id=author_id, post_id=id, text=post.edit)
+        if post.card:
+            self.uploads.add_card(id, post.card)
+        if post.is_pinned:
+            pin(author_id=author_id, post_id=id)
+        if post.is_muted:
+            mute_thread(account_id=author_id, post_id=id)
 
 
 def _tell_of_follow(key: tuple[int, int]) -> None:

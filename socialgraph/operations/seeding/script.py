@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from accounts.models import Visibility
+from feeds.models import ReplyPolicy
 from socialgraph.operations.seeding.drawing.portraits import Look
 
 ADMIN, MEMBER = "ada", "ben"
@@ -33,6 +34,12 @@ class Cast(msgspec.Struct, forbid_unknown_fields=True):
         return {name.replace(" ", "_").lower(): name for name in names}
 
 
+class Card(msgspec.Struct, forbid_unknown_fields=True):
+    title: str
+    description: str
+    picture: str
+
+
 class ScriptedPost(msgspec.Struct, forbid_unknown_fields=True):
     age: str
     """Such as "2d 8h 40m"."""
@@ -47,6 +54,17 @@ class ScriptedPost(msgspec.Struct, forbid_unknown_fields=True):
     likes: int | None = None
     pictures: dict[str, str] = {}
     """Their descriptions, by name."""
+    quote: str = ""
+    poll: list[str] = []
+    card: Card | None = None
+    reply_policy: str = ReplyPolicy.EVERYONE
+    edit: str = ""
+    """What it says after an edit."""
+    is_pinned: bool = False
+    is_muted: bool = False
+    """Whether its author has muted its thread."""
+    is_scheduled: bool = False
+    """Then `age` is how long until it is due."""
 
     @property
     def elapsed(self) -> timedelta:

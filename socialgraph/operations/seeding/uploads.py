@@ -7,11 +7,17 @@ from accounts.models import User
 from accounts.profiles.services import PROFILE_IMAGES, update_profile
 from core import outbox
 from core.images import public_images, storage
-from feeds.media.images import SIZES, storage_name
+from core.text import tokens
+from feeds.cards import services as cards
+from feeds.cards.pages import Summary
+from feeds.media.files import names_of
 from feeds.media.services import upload
+from feeds.models import Image, Post
 from socialgraph.operations.seeding.drawing.pictures import PICTURES
 from socialgraph.operations.seeding.drawing.portraits import portrait
-from socialgraph.operations.seeding.script import Person
+from socialgraph.operations.seeding.script import Card, Person
+
+PAN = "pan of "
 
 
 class Uploads:
@@ -27,9 +33,19 @@ class Uploads:
         self._profile_names += User.objects.values_list(*PROFILE_IMAGES).get(pk=account_id)
 
     def add_picture(self, owner_id: int, name: str, description: str) -> int:
-        image = upload(owner_id=owner_id, file=PICTURES[name]().as_file(), description=description)
-        self._storage_names += (storage_name(size, image.name) for size in SIZES)
+        """With `pan of` before its name, it is a clip."""
+        canvas = PICTURES[name.removeprefix(PAN)]()
+        file = canvas.as_pan() if name.startswith(PAN) else canvas.as_file()
+        image = upload(owner_id=owner_id, file=file, converts_clip=True, description=description)
+        self._storage_names += names_of(Image.objects.get(pk=image.id))
         return image.id
+
+    def add_card(self, post_id: int, card: Card) -> None:
+        """As if its page had been fetched, which it then never is."""
+        post = Post.objects.get(pk=post_id)
+        summary = Summary(card.title, card.description, PICTURES[card.picture]().as_file().read())
+        cards.store(post, tokens.values("link", post.text)[0], summary)
+        self._storage_names += names_of(Image.objects.get(post_id=post_id))
 
     @contextmanager
     def discarded_on_failure(self) -> Iterator[None]:

@@ -115,13 +115,13 @@ def claiming(side):
         (lambda: picture((65_001, 2), "PNG"), 422, "65,000 pixels on a side"),
         (
             lambda: picture(
-                format="GIF", save_all=True, append_images=[Pillow.new("RGB", (40, 30))]
+                format="WEBP", save_all=True, append_images=[Pillow.new("RGB", (40, 30))]
             ),
             422,
-            "animations",
+            "is animated",
         ),
         (lambda: bytes(40 * 2**20 + 1), 422, "40 MB"),
-        (lambda: bytes(42 * 2**20), 413, "bytes"),
+        (lambda: bytes(152 * 2**20), 413, "bytes"),
     ],
 )
 def test_an_unusable_file_is_refused_with_its_cause(alice, files, make, status, cause):

@@ -176,7 +176,7 @@ def test_clearing_on_a_stale_page_spares_what_came_later(alice, bob, carol):
 def test_the_policy_is_the_setting_and_refuses_what_is_not_done(alice, bob):
     api, address = Api(alice), f"{GROUPS}/policy"
     follow(bob, alice)
-    assert api.get("/api/v2/instance")["api_versions"] == {"mastodon": 2}
+    assert api.get("/api/v2/instance")["api_versions"] == {"mastodon": 7}
     assert api.get("notifications/requests") == []
 
     changed = api.request("put", address, api.get(address) | {"for_not_following": "drop"})

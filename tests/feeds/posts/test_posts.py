@@ -28,7 +28,7 @@ def test_a_post_is_published_read_and_deleted(alice):
     assert status["account"]["statuses_count"] == 1
     assert status["account"]["last_status_at"] == status["created_at"][:10]
     path = f"statuses/{status['id']}"
-    assert Api().get(path) == status
+    assert (api.get(path), Api().get(path)["content"]) == (status, status["content"])
     assert Api().client.get(status["url"]).status_code == 200
 
     assert api.request("delete", path).json()["text"] == ' <b>"Hi"</b> & bye\nsecond\n\nthird'
@@ -41,14 +41,14 @@ def test_a_post_is_published_read_and_deleted(alice):
     [
         ({"status": " \n"}, "blank"),
         ({"status": "\u200b"}, "blank"),
-        ({"quoted_status_id": "1"}, "quoted_status_id"),
+        ({"quote_approval_policy": "some"}, "quote_approval_policy"),
         ({"status": "x" * 501}, "500"),
         ({"status": "x" * 400, "spoiler_text": "y" * 101}, "has 501"),
         ({"status": "e" + "\u0301" * 6_000}, "500"),
         ({"status": " ".join(f"@n{n}" for n in range(31))}, "30 accounts"),
         ({"media_ids": [1, 2, 3, 4, 5]}, "media_ids"),
         ({"media_ids": [1]}, "media_ids"),
-        ({"visibility": "direct"}, 'no "direct" posts'),
+        ({"visibility": "secret"}, "Give one of these"),
         ({"poll": {"options": ["a"]}}, "poll"),
         ({"scheduled_at": "2040-01-01T00:00:00Z"}, "scheduled_at"),
     ],
@@ -150,7 +150,7 @@ def test_an_edit_changes_what_is_sent_everywhere_at_once(alice, bob):
         "public",
     )
     assert edited["edited_at"]
-    assert [Api().get(f"timelines/tag/{tag}") for tag in ("old", "new")] == [[], [edited]]
+    assert [api.get(f"timelines/tag/{tag}") for tag in ("old", "new")] == [[], [edited]]
     assert api.get(f"{path}/source")["text"] == "#new @bob"
     assert [each["type"] for each in Api(bob).get("notifications")] == ["mention"]
 

@@ -6,13 +6,19 @@ import re
 import subprocess
 import sys
 import time
+from datetime import timedelta
 from pathlib import Path
 
+import pytest
+from django.utils import timezone
 from mastodon import Mastodon
 
+from feeds.models import Poll
 from socialgraph.community.models import Announcement
+from socialgraph.embedded.supervisor import WORKERS
 from tests.support import stores
 from tests.support.browser import PASSWORD, press
+from tests.support.clips import clip
 from tests.support.images import picture
 from tests.support.people import Api, follow, make_user, signed_in
 
@@ -82,6 +88,49 @@ def test_mastodon_py(site, visit):
     assert (api.instance().title, api.ratelimit_limit) == ("socialgraph", 1_500)
     api.revoke_access_token(allow_http=True)
     assert "A test" not in signed_in(ann).get("/settings/access").text
+
+
+@pytest.mark.long(25)
+def test_mastodon_py_talks(site, start_celery, other_site, alice, bob):
+    start_celery(beat=True, queues=WORKERS, SOCIALGRAPH_OPEN_NETWORKS="127.0.0.1/32")
+    hers, his = (Mastodon(access_token=Api(u).token, api_base_url=site) for u in (alice, bob))
+
+    message = hers.status_post("@bob Psst", visibility="direct")
+    his.accept_notification_request(his.notification_requests()[0])
+    [conversation] = his.conversations()
+    assert (conversation.unread, conversation.last_status.id) == (True, message.id)
+    assert not his.conversations_read(conversation).unread
+    assert his.status_reply(message, "Yes?").visibility == "direct"
+
+    hers.status_post("Later", scheduled_at=timezone.now() + timedelta(hours=1))
+    hers.scheduled_status_update(
+        hers.scheduled_statuses()[0], timezone.now() + timedelta(seconds=5)
+    )
+    video = hers.media_post(clip(), "video/quicktime", description="A flag", synchronous=True)
+    assert hers.status_post("Watch", media_ids=[video]).media_attachments[0].type == "video"
+
+    poll = hers.make_poll(["Tea", "Coffee"], 600, multiple=True)
+    post = hers.status_post(f"Which? {other_site.url}/article", poll=poll)
+    assert his.poll_vote(post.poll, [0, 1]).votes_count == 2
+    assert hers.status_pin(post).pinned
+    assert his.account_statuses(alice.id, pinned=True)[0].id == post.id
+    hers.status_update(post, f"Which, then? {other_site.url}/article", poll=poll)
+    assert len(his.status_history(post)) == 2
+    assert hers.status_mute(post).muted
+    assert not hers.status_unmute(post).muted
+
+    quote = his.status_post("Vote!", quoted_status_id=post.id)
+    assert [each.id for each in hers.status_quotes(post)] == [quote.id]
+    assert hers.status_quote_revoke(post, quote).quote.state == "revoked"
+    hers.status_update_quote_approval_policy(post, "nobody")
+    assert his.status(post).quote_approval.current_user == "denied"
+
+    Poll.objects.update(ends_at=timezone.now())
+    stores.eventually(lambda: Api(bob).get("notifications", types="poll"))
+    stores.eventually(lambda: Api(bob).get(f"statuses/{post.id}")["card"])
+    stores.eventually(lambda: not Api(alice).get("scheduled_statuses"))
+    assert (his.status(post).card.title, his.poll(post.poll).expired) == ("Bees & <wasps>", True)
+    assert [each.content for each in hers.timeline_home()].count("<p>Later</p>") == 1
 
 
 def test_toot(site, visit, tmp_path):

@@ -77,9 +77,10 @@ STATUS = {
     **of(URL, "uri url"),
     **of(str, "content visibility spoiler_text"),
     **of(bool, "sensitive favourited reblogged bookmarked muted pinned"),
-    **of(int, "replies_count reblogs_count favourites_count"),
+    **of(int, "replies_count reblogs_count favourites_count quotes_count"),
+    "quote_approval": {"automatic": list, "manual": EMPTY, "current_user": str},
     **of(maybe(ID), "in_reply_to_id in_reply_to_account_id"),
-    **of(maybe(dict), "reblog poll card"),
+    **of(maybe(dict), "reblog poll card quote"),
     **of(list, "media_attachments mentions tags"),
     **of(EMPTY, "emojis filtered"),
     "id": ID,
@@ -107,6 +108,27 @@ EDIT = {
         "emojis",
     ]
 }
+POLL = {
+    **of(bool, "expired multiple voted"),
+    **of(int, "votes_count voters_count"),
+    "id": ID,
+    "expires_at": TIME,
+    "options": [{"title": str, "votes_count": int}],
+    "own_votes": [int],
+    "emojis": EMPTY,
+}
+CONVERSATION = {"id": ID, "unread": bool, "accounts": [ACCOUNT], "last_status": STATUS}
+REQUEST = (
+    of(TIME, "created_at updated_at")
+    | of(ID, "id notifications_count")
+    | {"account": ACCOUNT, "last_status": STATUS}
+)
+SCHEDULED = {
+    "id": ID,
+    "scheduled_at": TIME,
+    "params": of(str, "text visibility"),
+    "media_attachments": list,
+}
 LIST = {"id": ID, "exclusive": bool, **of(str, "title replies_policy")}
 NOTIFICATION = {"id": ID, "type": str, "created_at": TIME, "account": ACCOUNT}
 REPORT = {
@@ -127,7 +149,7 @@ CONFIGURATION = {
     "polls": of(int, "max_options max_characters_per_option min_expiration max_expiration"),
 }
 DESCRIBED = of(str, "title description") | {
-    "version": re.compile(r"4\.3\.0 \(compatible; socialgraph .*\)"),
+    "version": re.compile(r"4\.5\.0 \(compatible; socialgraph .*\)"),
     "languages": [str],
     "configuration": CONFIGURATION,
     "rules": [of(str, "id text")],
@@ -203,7 +225,21 @@ def test_every_entity_has_every_field(alice, bob, carol):
     )
     as_app = Client(headers={"Authorization": f"Bearer {token['access_token']}"})
 
+    poll = as_bob.post("statuses", status="?", poll={"options": ["a", "b"], "expires_in": 600})[
+        "poll"
+    ]
+    for sender in (as_bob, Api(carol)):
+        sender.publish("@alice", visibility="direct")
+
     answers = [
+        (api.post(f"polls/{poll['id']}/votes", choices=[0]), POLL),
+        (
+            api.post("statuses", quoted_status_id=post),
+            STATUS | {"quote": {"state": str, "quoted_status": FULL_STATUS}},
+        ),
+        (api.get("conversations"), [CONVERSATION]),
+        (api.get("notifications/requests"), [REQUEST]),
+        (api.post("statuses", status="a", scheduled_at=poll["expires_at"]), SCHEDULED),
         (api.get(f"accounts/{bob.id}"), ACCOUNT | {"last_status_at": DATE}),
         (api.get("mutes"), [ACCOUNT | {"mute_expires_at": maybe(TIME)}]),
         (api.get("accounts/verify_credentials"), CREDENTIALS),
@@ -257,7 +293,7 @@ def test_what_the_site_lacks_reads_as_empty_and_cannot_be_written(alice):
         "instance/rules",
         f"accounts/{alice.id}/featured_tags",
     )
-    own = ("filters", "/api/v2/filters", "announcements", "followed_tags", "conversations")
+    own = ("filters", "/api/v2/filters", "announcements", "followed_tags", "endorsements")
 
     assert [Api().get(path) for path in opened] + [api.get(path) for path in own] == [[]] * 10
     assert [

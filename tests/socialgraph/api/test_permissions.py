@@ -35,7 +35,7 @@ NEEDS = {
     """,
     "write:accounts": """
         PATCH:accounts/update_credentials POST:accounts/delete POST:accounts/:id/note
-        POST:announcements/:id/dismiss
+        POST:announcements/:id/dismiss POST:statuses/:id/pin POST:statuses/:id/unpin
     """,
     "read:follows": """
         GET:accounts/relationships GET:accounts/familiar_followers GET:follow_requests
@@ -53,7 +53,13 @@ NEEDS = {
     "read:blocks": "GET:blocks",
     "write:blocks": "POST:accounts/:id/block POST:accounts/:id/unblock",
     "read:mutes": "GET:mutes",
-    "write:mutes": "POST:accounts/:id/mute POST:accounts/:id/unmute",
+    "write:mutes": """
+        POST:accounts/:id/mute POST:accounts/:id/unmute POST:statuses/:id/mute
+        POST:statuses/:id/unmute
+    """,
+    "write:conversations": """
+        DELETE:conversations/:id POST:conversations/:id/read POST:conversations/:id/unread
+    """,
     "read:lists": """
         GET:lists GET:lists/:id GET:lists/:id/accounts GET:accounts/:id/lists GET:timelines/list/:id
     """,
@@ -64,25 +70,32 @@ NEEDS = {
         GET:timelines/home GET:timelines/mutuals *GET:timelines/public *GET:timelines/tag/:id
         *GET:accounts/:id/statuses GET:markers *GET:statuses/:id GET:statuses/:id/source
         *GET:statuses *GET:statuses/:id/history *GET:statuses/:id/context *GET:statuses/:id/replies
+        GET:statuses/:id/quotes *GET:polls/:id GET:conversations GET:scheduled_statuses
+        GET:scheduled_statuses/:id
     """,
     "read:statuses read:accounts": "*GET:statuses/:id/reblogged_by *GET:statuses/:id/favourited_by",
     "write:statuses": """
         POST:statuses PUT:statuses/:id DELETE:statuses/:id POST:statuses/:id/reblog
-        POST:statuses/:id/unreblog POST:markers
+        POST:statuses/:id/unreblog POST:markers POST:polls/:id/votes
+        PUT:statuses/:id/interaction_policy POST:statuses/:id/quotes/:id/revoke
+        PUT:scheduled_statuses/:id DELETE:scheduled_statuses/:id
     """,
     "read:favourites": "GET:favourites",
     "write:favourites": "POST:statuses/:id/favourite POST:statuses/:id/unfavourite",
     "read:bookmarks": "GET:bookmarks",
     "write:bookmarks": "POST:statuses/:id/bookmark POST:statuses/:id/unbookmark",
-    "write:media": "POST:media POST:v2/media GET:media/:id PUT:media/:id",
+    "write:media": "POST:media POST:v2/media GET:media/:id PUT:media/:id DELETE:media/:id",
     "read:notifications": """
         GET:notifications GET:notifications/:id GET:notifications/unread_count GET:v2/notifications
         GET:v2/notifications/:id GET:v2/notifications/:id/accounts GET:v2/notifications/policy
-        GET:v2/notifications/unread_count
+        GET:v2/notifications/unread_count GET:notifications/requests GET:notifications/requests/:id
+        GET:notifications/requests/merged
     """,
     "write:notifications": """
         POST:notifications/clear POST:notifications/:id/dismiss POST:v2/notifications/clear
         POST:v2/notifications/:id/dismiss PUT:v2/notifications/policy PATCH:v2/notifications/policy
+        POST:notifications/requests/accept POST:notifications/requests/:id/accept
+        POST:notifications/requests/dismiss POST:notifications/requests/:id/dismiss
     """,
     "read:search": "*GET:v2/search",
     "write:reports": "POST:reports",
@@ -165,22 +178,37 @@ def test_no_token_and_too_narrow_a_token_are_refused(alice, settings):
 def test_anothers_object_is_not_found_and_stays_as_it_is(alice, bob):
     follow(fan := make_user(), alice)
     owner, stranger = Api(alice), Api(bob, scopes="read write admin:write")
+    poll = {"options": ["a", "b"], "expires_in": 600}
+    asked = owner.post("statuses", status="?", poll=poll, visibility="mutuals")["poll"]
     ids = {
+        "poll_id": asked["id"],
+        "scheduled_id": owner.post("statuses", status="a", scheduled_at=asked["expires_at"])["id"],
+        "conversation_id": Api(fan).publish("@alice", visibility="direct"),
         "list_id": owner.post("lists", title="Mine")["id"],
         "post_id": owner.publish(visibility="mutuals"),
         "image_id": upload(owner).json()["id"],
         "notification_id": Notification.objects.get().pk,
         "group_key": owner.get("notifications")[0]["group_key"],
     }
-    before = [owner.get(path) for path in ("lists", "timelines/home", "notifications")]
+    paths = (
+        "lists",
+        "timelines/home",
+        "notifications",
+        "notifications/requests",
+        "scheduled_statuses",
+    )
+    before = [owner.get(path) for path in paths]
     body = {"title": "Theirs", "status": "Theirs", "account_ids": [bob.id], "type": "suspend"}
+    later = {"scheduled_at": asked["expires_at"]}
 
     statuses = {
-        name: call(stranger, name, route, body, **ids, account_id=fan.id)
+        name: call(
+            stranger, name, route, later if "scheduled" in name else body, **ids, account_id=fan.id
+        )
         for name, route, kind, _ in operations()
         if (any(id in route for id in ids) or "admin/" in route) and not issubclass(kind, Absent)
     }
 
     assert len(statuses) > 25
     assert statuses == {name: 403 if "admin/" in name else 404 for name in statuses}
-    assert [owner.get(path) for path in ("lists", "timelines/home", "notifications")] == before
+    assert [owner.get(path) for path in paths] == before

@@ -108,6 +108,7 @@ def test_the_demo_is_added_once_and_is_a_lived_in_site(client):
     assert_history_is_in_time_order()
     assert_pictures_are_there_and_described()
     assert_home_and_notifications_are_lively(ada)
+    assert_it_has_every_kind_of_post(Api(ada))
     assert_insights_agree_with_the_rows(ada)
     assert_insights_agree_with_the_rows(ben)
     client.post("/accounts/login/", {"login": admin, "password": password})
@@ -142,9 +143,18 @@ def assert_history_is_in_time_order():
 
 def assert_pictures_are_there_and_described():
     assert {len(ids) for ids in Post.objects.values_list("image_ids", flat=True)} == {0, 1, 2, 4}
-    assert all(image.post_id and image.description for image in Image.objects.all())
+    own = Image.objects.exclude(post_id__in=Post.objects.exclude(card=None))
+    assert all(image.post_id and image.description for image in own)
     assert not Post.objects.filter(author__avatar="").exists()
     assert User.objects.exclude(header="").exclude(profile_fields=[]).count() == 2
+
+
+def assert_it_has_every_kind_of_post(api):
+    home = api.get("timelines/home")
+    assert all(any(post[part] for post in home) for part in ("poll", "card", "quote", "edited_at"))
+    assert any(each["type"] == "gifv" for post in home for each in post["media_attachments"])
+    assert len(api.get("conversations")) == 2
+    assert len(api.get("notifications/requests") + api.get("scheduled_statuses")) == 2
 
 
 def assert_home_and_notifications_are_lively(user):

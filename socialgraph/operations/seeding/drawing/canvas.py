@@ -69,6 +69,14 @@ class Canvas:
         file.seek(0)
         return file
 
+    def as_pan(self, frames: int = 12) -> BytesIO:
+        """A GIF that drifts across it and back."""
+        image, file = self._image.resize((self.width, self.height)).quantize(), BytesIO()
+        width, step = self.width - 3 * frames, [*range(frames), *range(frames, 0, -1)]
+        first, *rest = (image.crop((3 * n, 0, 3 * n + width, self.height)) for n in step)
+        first.save(file, "gif", save_all=True, append_images=rest, duration=100, optimize=False)
+        return file
+
     def _scaled(self, points: Sequence[Point]) -> list[Point]:
         return [(x * self._scale, y * self._scale) for x, y in points]
 
