@@ -50,6 +50,12 @@ class PostAdmin(WithoutMessages):
             kwargs["choices"] = FEED_VISIBILITIES.items()
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        """What an admin takes out must not stay in the post's history."""
+        super().save_model(request, obj, form, change)
+        if change and {"text", "warning"}.intersection(form.changed_data):
+            models.PostVersion.objects.filter(post_id=obj.pk).delete()
+
     def get_readonly_fields(
         self, request: HttpRequest, obj: models.Post | None = None
     ) -> list[str]:
@@ -70,9 +76,14 @@ _register(
 )
 _register(models.PostVersion, _OF_ITS_POST, "id post_id created_at", search_fields=[])
 _register(models.ThreadMute, _of_post(pk="thread_id"), "id account thread_id")
-_register(models.Poll, _of_post(poll_id="pk"), "id options votes voters ends_at", search_fields=[])
-# A ballot is secret.
-_register(models.Vote, _of_post(poll_id="poll_id"), "id account poll_id", exclude=["choices"])
+# Its totals may be hidden, and its votes are secret.
+_register(
+    models.Poll,
+    _of_post(poll_id="pk"),
+    "id options voters ends_at",
+    search_fields=[],
+    exclude=["votes"],
+)
 _register(models.ScheduledPost, ~Q(terms__visibility=Visibility.DIRECT), "id author due_at fault")
 
 admin.site.register(

@@ -182,7 +182,8 @@ def recount_replies(*, account_id: int, target_id: int, **kwargs: object) -> Non
 
 @receiver(follow_signals.blocked)
 def revoke_quotes(*, account_id: int, target_id: int, **kwargs: object) -> None:
-    outbox.enqueue(quotes.revoke_all, account_id=account_id, quoter_id=target_id)
+    """A block hides them from the one who could take them back."""
+    outbox.enqueue(quotes.revoke_each, account_id=account_id, author_id=target_id)
 
 
 @receiver(account_state_changed)

@@ -1,8 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from feeds.conversations import api as conversations_api
+from feeds.conversations import requests_api
 from feeds.conversations import views as conversations_views
-from feeds.conversations.policy_api import NotificationPolicy
 from feeds.insights import api as insights_api
 from feeds.insights.views import insights
 from feeds.live import api as live_api
@@ -42,13 +42,13 @@ status_api = [
     path("quotes", timelines_api.Quotes.as_view()),
     path("quotes/<id:quote_id>/revoke", quotes.RevokeQuote.as_view()),
 ]
-requests_api = [
-    path("merged", conversations_api.Merged.as_view()),
-    path("accept", conversations_api.AcceptSeveral.as_view()),
-    path("dismiss", conversations_api.DismissSeveral.as_view()),
-    path("<id:conversation_id>", conversations_api.RequestDetail.as_view()),
-    path("<id:conversation_id>/accept", conversations_api.AcceptRequest.as_view()),
-    path("<id:conversation_id>/dismiss", conversations_api.DismissRequest.as_view()),
+request_routes = [
+    path("merged", requests_api.Merged.as_view()),
+    path("accept", requests_api.AcceptSeveral.as_view()),
+    path("dismiss", requests_api.DismissSeveral.as_view()),
+    path("<id:conversation_id>", requests_api.RequestDetail.as_view()),
+    path("<id:conversation_id>/accept", requests_api.AcceptRequest.as_view()),
+    path("<id:conversation_id>/dismiss", requests_api.DismissRequest.as_view()),
 ]
 api_routes: list[URLPattern | URLResolver] = [
     path("streaming/health", live_api.Health.as_view()),
@@ -75,8 +75,8 @@ api_routes: list[URLPattern | URLResolver] = [
     path("notifications/clear", notifications_api.Clear.as_view()),
     path("notifications/<id:notification_id>", notifications_api.NotificationDetail.as_view()),
     path("notifications/<id:notification_id>/dismiss", notifications_api.Dismiss.as_view()),
-    path("notifications/requests", conversations_api.Requests.as_view()),
-    path("notifications/requests/", include(requests_api)),
+    path("notifications/requests", requests_api.Requests.as_view()),
+    path("notifications/requests/", include(request_routes)),
     path("conversations", conversations_api.Conversations.as_view()),
     path("conversations/<id:conversation_id>", conversations_api.ConversationDetail.as_view()),
     path("conversations/<id:conversation_id>/read", conversations_api.Read.as_view()),
@@ -102,6 +102,7 @@ post_pages = [
     *(path(name, posts.press, {"button": name}, name=name) for name in posts.BUTTONS),
     *(path(name, posts.switch, {"button": name}, name=name) for name in posts.SWITCHES),
     path("revoke_quote", posts.revoke_quote, name="revoke_quote"),
+    path("revoke_quotes", posts.revoke_quotes, name="revoke_quotes"),
     path("history", posts.history, name="post_history"),
     path("quotes", timelines_views.quotes, name="quotes"),
     path("replies", posts.replies, name="replies_to"),
@@ -111,7 +112,7 @@ post_pages = [
 groups_api = [
     path("unread_count", notifications_api.UnreadGroupCount.as_view()),
     path("clear", notifications_api.ClearGroups.as_view()),
-    path("policy", NotificationPolicy.as_view()),
+    path("policy", requests_api.NotificationPolicy.as_view()),
     path("<str:group_key>", notifications_api.GroupDetail.as_view()),
     path("<str:group_key>/accounts", notifications_api.GroupAccounts.as_view()),
     path("<str:group_key>/dismiss", notifications_api.DismissGroup.as_view()),

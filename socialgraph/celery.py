@@ -5,6 +5,8 @@ from celery.signals import task_prerun
 from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "socialgraph.settings")
+# Celery would load every view for Django's checks, and then ignore what they find.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "true")
 
 app = Celery("socialgraph")
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -19,7 +19,7 @@ from av.stream import Disposition
 
 from core.clips import limits
 from core.clips.limits import Fault
-from core.clips.tracks import Audio, Unusable, Video
+from core.clips.tracks import Audio, Faulty, Video
 
 # Formats of still images, in the same container as MP4.
 STILL_BRANDS = ("avif", "heic", "heix", "mif1")
@@ -32,21 +32,21 @@ def main(file: IO[bytes], paths: list[str]) -> dict[str, object]:
         only = {"format_whitelist": ",".join(limits.FORMATS), "protocol_whitelist": "none"}
         source = av.open(file, "r", container_options=only, metadata_errors="ignore")
     except av.FFmpegError:
-        raise Unusable(Fault.UNKNOWN_FORMAT) from None
+        raise Faulty(Fault.UNKNOWN_FORMAT) from None
     with source:
         video, audio = _streams(source)
         kind = "gifv" if source.format.name == "gif" else "video" if video else "audio"
         longest = limits.MAX_VIDEO_SECONDS if video else limits.MAX_AUDIO_SECONDS
         if (stated := (source.duration or 0) / av.time_base) > longest:
-            raise Unusable(Fault.TOO_LONG)
+            raise Faulty(Fault.TOO_LONG)
         if video and video.width * video.height > limits.MAX_PIXELS:
-            raise Unusable(Fault.TOO_MANY_PIXELS)
+            raise Faulty(Fault.TOO_MANY_PIXELS)
         if not paths:
             return {"kind": kind}
         seconds = _convert(source, video, audio, longest, *paths)
         # The length of the other formats is often a guess.
         if "mov" in source.format.name and seconds + 1 < stated * LEAST_SHARE:
-            raise Unusable(Fault.DAMAGED)
+            raise Faulty(Fault.DAMAGED)
         return {"kind": kind, "seconds": round(seconds, 3)}
 
 
@@ -57,7 +57,7 @@ def _streams(source: InputContainer) -> tuple[av.VideoStream | None, av.AudioStr
     audio = next((each for each in source.streams.audio if each.codec_context), None)
     is_still = source.metadata.get("major_brand") in STILL_BRANDS
     if is_still or not (video if moving else audio):
-        raise Unusable(Fault.UNKNOWN_FORMAT)
+        raise Faulty(Fault.UNKNOWN_FORMAT)
     return video, audio
 
 
@@ -89,7 +89,7 @@ def _convert(
                 waiting.clear()
         waiting += [packet for track in tracks.values() for packet in track.finish()]
         if not first.seconds:
-            raise Unusable(Fault.DAMAGED)
+            raise Faulty(Fault.DAMAGED)
         target.mux(waiting)
     first.poster().save(poster_path, "JPEG", quality=95)
     return max(track.seconds for track in tracks.values())
@@ -105,11 +105,11 @@ if __name__ == "__main__":
     _keep_within(float(sys.argv[1]))
     try:
         print(json.dumps(main(sys.stdin.buffer, sys.argv[2:])))
-    except Unusable as unusable:
-        sys.exit(unusable.fault)
+    except Faulty as faulty:
+        sys.exit(faulty.fault)
     except MemoryError:
         sys.exit(Fault.TOO_COSTLY)
-    except av.FFmpegError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):  # No fault of the file's.
+    except Exception as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):  # No fault of the file's.
             raise
         sys.exit(Fault.DAMAGED)

@@ -25,8 +25,10 @@ CONVERTER = [sys.executable, "-m", "core.clips.converter"]
 # From here, Python finds the package whether or not it is installed.
 ROOT = Path(__file__).parents[2]
 HEADER_CPU_SECONDS = 5
-# Out of time, or a library that did not outlive a refusal of memory.
-_FATAL_SIGNALS = (-signal.SIGPROF, -signal.SIGSEGV, -signal.SIGABRT)
+# Out of time, or of memory.
+_FATAL_SIGNALS = (-signal.SIGPROF, -signal.SIGSEGV, -signal.SIGABRT, -signal.SIGKILL)
+# On a busy machine it gets little of a processor, and a stuck one uses none.
+WAITING_FACTOR, STARTING_SECONDS = 4, 20
 
 
 class Unusable(Refused):
@@ -84,7 +86,13 @@ def _run(file: IO[bytes], cpu_seconds: float, *paths: str) -> Any:
         shutil.copyfileobj(file, upload)
         upload.seek(0)
         command = [*CONVERTER, str(cpu_seconds), *paths]
-        ended = subprocess.run(command, stdin=upload, stdout=subprocess.PIPE, cwd=ROOT)
+        seconds = WAITING_FACTOR * cpu_seconds + STARTING_SECONDS
+        try:
+            ended = subprocess.run(
+                command, stdin=upload, stdout=subprocess.PIPE, cwd=ROOT, timeout=seconds
+            )
+        except subprocess.TimeoutExpired:
+            raise Unusable(Fault.TOO_COSTLY) from None
     if ended.returncode in _FATAL_SIGNALS:
         raise Unusable(Fault.TOO_COSTLY)
     if ended.returncode in tuple(Fault):

@@ -28,7 +28,7 @@ WAVEFORM = "showwavespic=s=800x200:colors=0x5fd3c4:scale=sqrt:filter=peak"
 BACKGROUND = "#173532"
 
 
-class Unusable(Exception):
+class Faulty(Exception):
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
 
@@ -86,7 +86,7 @@ class Track:
         for frame in frames:
             self.seconds = self._note(frame)
             if self.seconds > self._longest + 1:  # Whatever its header said.
-                raise Unusable(Fault.TOO_LONG)
+                raise Faulty(Fault.TOO_LONG)
             yield from self._output.encode(frame)
 
     def _begin(self, first: Any) -> Filters:

@@ -47,15 +47,14 @@ def _fetched(
 
 def _tags(page: outgoing.Fetched) -> dict[str, str]:
     """The first of each name."""
-    import bs4  # Only this worker needs it, and it takes 15 MB.
+    import bs4  # Every process loads this module, and only one worker parses.
 
-    with warnings.catch_warnings(action="ignore", category=bs4.UnusualUsageWarning):
-        soup = bs4.BeautifulSoup(
-            page.body,
-            "lxml",
-            from_encoding=page.headers.get_content_charset(),
-            parse_only=bs4.filter.SoupStrainer(["meta", "title"]),
-        )
+    warnings.filterwarnings("ignore", category=bs4.UnusualUsageWarning)
+    charset, only = page.headers.get_content_charset(), bs4.filter.SoupStrainer(["meta", "title"])
+    try:
+        soup = bs4.BeautifulSoup(page.body, "lxml", from_encoding=charset, parse_only=only)
+    except (bs4.ParserRejectedMarkup, ValueError):
+        return {}
     tags = {
         str(tag.get("property") or tag.get("name")).lower(): str(tag.get("content", "")).strip()
         for tag in reversed(soup.find_all("meta"))

@@ -1,20 +1,20 @@
 """What a message does to its conversation, inside its write."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from django.conf import settings
-from django.db.models import F, Max, Q
+from django.db.models import Max, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import MessagePolicy
 from accounts.states import AccountState, account_states
 from core import outbox
-from core.errors import Forbidden, Refused, TooMany
+from core.errors import Forbidden, TooMany
 from feeds.models import IS_MESSAGE, Conversation, Membership, Post
 from feeds.news import MessageChanged, MessageEvent
 from feeds.notifications.services import Kind, notify
-from feeds.posts import text
 from feeds.posts.services.ids import first_id_at
 from follows.relations.selectors import Relationship, relationships_by_id
 
@@ -22,7 +22,9 @@ from follows.relations.selectors import Relationship, relationships_by_id
 def deliver(message: Post) -> None:
     """Raises `Refused` if it would reach none of those whom it is meant for."""
     me, other_ids = message.author_id, message.addressee_ids - {message.author_id}
-    others, states = _reached(message, other_ids), account_states([me, *other_ids])
+    others, states = _unblocked(me, other_ids), account_states([me, *other_ids])
+    if other_ids and not others:
+        raise Forbidden(_("This would reach nobody: there is a block, or the account is gone."))
     conversation = _conversation(message, [me, *other_ids], states[me])
     message.thread_id = conversation.pk
     Post.objects.filter(pk=message.pk).update(thread_id=conversation.pk)
@@ -42,33 +44,39 @@ def deliver(message: Post) -> None:
 
     open_to_it = members.filter(account_id__in=others, is_request=False)
     notify(Kind.MENTION, ((me, each.account_id) for each in open_to_it), message.pk)
-    _tell("conversation", message, [me, *others])
+    outbox.spread(
+        *(MessageChanged(id, conversation.pk, message.pk, "conversation") for id in [me, *others])
+    )
 
 
 def note_changes(messages: Sequence[Post], event: MessageEvent) -> None:
-    """After messages are edited, deleted or put back."""
-    changed = Conversation.objects.filter(pk__in={each.thread_id for each in messages})
-    for conversation in changed.order_by("pk").select_for_update():
-        own = [each for each in messages if each.thread_id == conversation.pk]
-        left = Post.objects.filter(IS_MESSAGE, thread_id=conversation.pk)
-        last_id = left.aggregate(id=Max("pk", default=0))["id"]
-        members = Membership.objects.filter(conversation=conversation)
-        for message in own:
-            reached = {message.author_id, *_unblocked(message.author_id, message.addressee_ids)}
-            is_behind = Q(account_id__in=reached, last_message_id__lt=message.pk)
-            members.filter(is_behind | Q(last_message_id=message.pk)).update(
-                last_message_id=last_id
+    """After messages are edited, deleted or put back.
+
+    Each conversation has a job, and is locked only briefly: a message waits for that lock, and
+    every other post for the message.
+    """
+    ids = defaultdict(list)
+    for message in messages:
+        ids[message.author_id, message.thread_id].append(message.pk)
+    for (author_id, id), own in ids.items():
+        outbox.enqueue(catch_up, account_id=author_id, conversation_id=id, ids=own, event=event)
+
+
+@outbox.handler("feeds.renew_conversation", inline_batches=1)
+def catch_up(
+    progress: None, *, account_id: int, conversation_id: int, ids: list[int], event: MessageEvent
+) -> None:
+    with outbox.atomic(account_id):
+        for conversation in Conversation.objects.filter(pk=conversation_id).select_for_update():
+            left = Post.objects.filter(IS_MESSAGE, thread_id=conversation_id)
+            last_id = left.aggregate(id=Max("pk", default=0))["id"]
+            reached = {account_id, *_unblocked(account_id, conversation.member_ids)}
+            is_behind = Q(account_id__in=reached, last_message_id__lt=max(ids))
+            members = Membership.objects.filter(conversation=conversation)
+            members.filter(is_behind | Q(last_message_id__in=ids)).update(last_message_id=last_id)
+            outbox.spread(
+                *(MessageChanged(to, conversation_id, id, event) for to in reached for id in ids)
             )
-            _tell(event, message, reached)
-
-
-def _reached(message: Post, other_ids: Collection[int]) -> dict[int, Relationship]:
-    if not message.addressee_ids and (names := text.mentioned_names(message.text)):
-        raise Refused(_("No account is called %(name)s."), name=f"@{names[0]}")
-    others = _unblocked(message.author_id, other_ids)
-    if other_ids and not others:
-        raise Forbidden(_("This would reach nobody: there is a block, or the account is gone."))
-    return others
 
 
 def _unblocked(author_id: int, account_ids: Collection[int]) -> dict[int, Relationship]:
@@ -82,11 +90,15 @@ def _conversation(message: Post, member_ids: list[int], author: AccountState) ->
         return found[0]
     if settings.SOCIALGRAPH_RATE_LIMITS and author.is_new:
         midnight = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
-        today = Post.objects.filter(author_id=message.author_id, pk__gte=first_id_at(midnight))
+        today = Membership.objects.filter(
+            account_id=message.author_id, conversation__gte=first_id_at(midnight)
+        )
         limit = settings.SOCIALGRAPH_NEW_DAILY_POSTS
-        if today.filter(IS_MESSAGE, thread_id=F("pk")).count() >= limit:
+        if today.filter(conversation__starter_id=message.author_id).count() >= limit:
             raise TooMany(_("A new account can start %(limit)d conversations a day."), limit=limit)
-    return Conversation.objects.create(pk=message.pk, member_ids=sorted(member_ids))
+    return Conversation.objects.create(
+        pk=message.pk, member_ids=sorted(member_ids), starter_id=message.author_id
+    )
 
 
 def _admits(account: AccountState, seen_by_author: Relationship, author: AccountState) -> bool:
@@ -97,8 +109,3 @@ def _admits(account: AccountState, seen_by_author: Relationship, author: Account
         seen_by_author.mine.follows or account.message_policy != MessagePolicy.MUTUALS
     )
     return seen_by_author.theirs.follows and is_followed_back
-
-
-def _tell(event: MessageEvent, message: Post, account_ids: Collection[int]) -> None:
-    assert message.thread_id
-    outbox.spread(*(MessageChanged(id, message.thread_id, message.pk, event) for id in account_ids))

@@ -8,11 +8,12 @@ from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from core.db import sql
-from core.db.paging import Cursor, Page, Pager
+from core.db.paging import Cursor, Page, Pager, Window
 from core.errors import NotFound
 from feeds.models import IS_MESSAGE, Conversation, Membership, Post
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import read_page, read_posts
+from feeds.posts.selectors.visibility import visible_posts
 from follows.relations.selectors import Relationship, relationships_by_id
 
 # A count of unread messages, of unread conversations or of requests stops above this.
@@ -27,8 +28,10 @@ _LATEST = f"""
 """
 # Every page asks. Not by the ORM: see `sql.prepared`.
 _UNREAD = f"""
-    SELECT id FROM membership WHERE account_id = %s AND NOT is_request AND read_id < last_message_id
-    ORDER BY last_message_id DESC LIMIT {2 * COUNTED}
+    SELECT last_message_id FROM membership
+    WHERE account_id = %(me)s AND NOT is_request AND read_id < last_message_id AND NOT EXISTS (
+        SELECT FROM thread_mute WHERE account_id = %(me)s AND thread_id = conversation_id
+    ) ORDER BY last_message_id DESC LIMIT {2 * COUNTED}
 """
 
 
@@ -53,10 +56,6 @@ class LoadedConversation(NamedTuple):
         is_hidden = self.others and all(o.is_blocked or o.account.suspended for o in self.others)
         is_empty = self.last is None and (self.membership.is_request or not self.others)
         return not (is_hidden or is_empty)
-
-    @property
-    def rings(self) -> bool:
-        return any(not (m.muted or m.relationship.mine.mutes_notifications) for m in self.unread)
 
 
 def conversations(
@@ -85,15 +84,16 @@ def one_conversation(account_id: int, conversation_id: int) -> LoadedConversatio
 
 
 def unread_count(account_id: int) -> int:
-    """Of conversations, without requests and what is muted."""
-    if not (ids := [id for (id,) in sql.prepared(_UNREAD, [account_id])]):
-        return 0
-    unread = _loaded(account_id, list(_listed().filter(pk__in=ids)))
-    return sum(each.is_shown and each.rings for each in unread)
+    """Of conversations, by their last messages, without requests and what is muted."""
+    ids = [id for (id,) in sql.prepared(_UNREAD, {"me": account_id})]
+    last = visible_posts(account_id, ids).values() if ids else ()
+    return sum(not message.relationship.mine.mutes_notifications for message in last)
 
 
 def request_count(account_id: int) -> int:
-    return len(conversations(account_id, Cursor(COUNTED + 1), requests=True).items)
+    last_ids = _listed().filter(is_request=True).values_list("last_message_id", flat=True)
+    latest = Window(2 * COUNTED).select(last_ids, by="last_message_id", account_id=account_id)
+    return len(visible_posts(account_id, list(latest)))
 
 
 def membership_with(account_id: int, other_ids: Collection[int]) -> Membership | None:

@@ -34,7 +34,7 @@ class MediaView(ApiView):
 class Media(MediaView):
     @operation("write:media", takes=Upload, gives=MediaAttachmentEntity, own_limit=UPLOADS)
     def post(self, request: Request) -> Response:
-        """Upload an image or a clip, for a post within a day. It waits 20 seconds for a clip."""
+        """Upload an image or a clip, for a post within a day. It waits up to 20 s for a clip."""
         [image] = services.awaited([services.upload(owner_id=self.user_id, **self.params)])
         return self.attachment(image, HTTPStatus.ACCEPTED)
 

@@ -3,6 +3,7 @@
 If the block fails, the files go again.
 """
 
+import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, Any
@@ -10,6 +11,7 @@ from uuid import uuid4
 
 from core.clips import processing as clips
 from core.clips.limits import Fault
+from core.db import locks
 from core.images import storage
 from core.images.large_files import LargeFiles
 from core.images.processing import NoImage, NoStill, process
@@ -17,6 +19,8 @@ from feeds.media.images import SIZES, storage_name
 from feeds.models import Image
 
 CLIPS = LargeFiles("clips")
+# A machine converts one at a time, so that its other work keeps the other processors.
+CLIPS_TURN = f"clips on {socket.gethostname()}"
 Columns = dict[str, Any]
 
 
@@ -43,6 +47,8 @@ def stored_still(file: IO[bytes]) -> Iterator[Columns]:
 
 @contextmanager
 def stored_clip(file: IO[bytes]) -> Iterator[Columns]:
+    """Inside a transaction, which waits for its turn."""
+    locks.take_turn(CLIPS_TURN)
     with (
         clips.converted(file) as made,
         stored_still(made.poster) as poster,
@@ -53,7 +59,7 @@ def stored_clip(file: IO[bytes]) -> Iterator[Columns]:
 
 def names_of(image: Image) -> list[str]:
     """All its files in the storage."""
-    stills = [storage_name(size, image.name) for size in SIZES if image.width]
+    stills = [storage_name(size, image.name) for size in SIZES if image.is_ready]
     return stills + CLIPS.part_names(image.stored_as, image.size)
 
 

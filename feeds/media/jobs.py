@@ -1,4 +1,3 @@
-import socket
 from datetime import timedelta
 
 from django.utils import timezone
@@ -16,11 +15,10 @@ BREATH = timedelta(seconds=1)
 
 @outbox.handler("feeds.convert_clip", Queue.CLIPS)
 def convert_clip(progress: None, *, image_id: int) -> outbox.Later | None:
-    """A machine converts one at a time, so that its other work keeps the other processors."""
     waiting = Image.objects.filter(pk=image_id)
     if (upload := waiting.first()) is None:
         return None
-    if not locks.try_turn(f"clips on {socket.gethostname()}"):
+    if not locks.try_turn(files.CLIPS_TURN):
         return outbox.Later(timezone.now() + BREATH)
     try:
         with files.stored_clip(files.CLIPS.opened(upload.stored_as, upload.size)) as columns:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
+from threading import Semaphore
 from typing import IO, Any
 
 from django.db.models import QuerySet
@@ -18,12 +19,14 @@ from core.images import storage
 from feeds.media import files
 from feeds.media.images import CachedImage
 from feeds.media.jobs import convert_clip
-from feeds.models import Image
+from feeds.models import UNCONVERTED, Image
 
 MAX_UNUSED = 100
 # Of one account's clips, so that nobody else waits long behind them.
 MAX_WAITING = 8
 WAIT_SECONDS = 20
+# A process has four threads for uploads, and the others must stay free.
+_waiting_threads = Semaphore(1)
 UNUSED_LIFE = timedelta(days=1)
 BATCH = 500
 Details = Mapping[str, Any]
@@ -41,7 +44,7 @@ def upload(
             raise TooMany(message, limit=MAX_UNUSED)
         image = CachedImage.of(Image.objects.create(owner_id=owner_id, **columns, **details))
         if not image.is_ready:
-            if unused(owner_id).filter(width=0, fault=None).count() > MAX_WAITING:
+            if unused(owner_id).filter(UNCONVERTED, fault=None).count() > MAX_WAITING:
                 message = _("%(limit)d clips of yours are being converted. Wait for those first.")
                 raise TooMany(message, limit=MAX_WAITING)
             outbox.enqueue(convert_clip, image_id=image.id)
@@ -49,13 +52,19 @@ def upload(
 
 
 def awaited(images: list[CachedImage]) -> list[CachedImage]:
-    """These once their clips are converted or have failed, or else after `WAIT_SECONDS`."""
-    deadline = time.monotonic() + WAIT_SECONDS
-    while not all(i.is_ready or i.fault for i in images) and time.monotonic() < deadline:
-        time.sleep(0.2)
-        rows = Image.objects.filter(pk__in=[image.id for image in images]).order_by("pk")
-        images = list(map(CachedImage.of, rows)) or images
-    return images
+    """These once their clips are converted or have failed, if that is soon and a thread is free."""
+    if all(image.is_ready for image in images) or not _waiting_threads.acquire(blocking=False):
+        return images
+    deadline, rows = (
+        time.monotonic() + WAIT_SECONDS,
+        Image.objects.filter(pk__in=[i.id for i in images]),
+    )
+    try:
+        while rows.filter(UNCONVERTED, fault=None).exists() and time.monotonic() < deadline:
+            time.sleep(0.2)
+    finally:
+        _waiting_threads.release()
+    return list(map(CachedImage.of, rows.order_by("pk"))) or images
 
 
 def unused(owner_id: int) -> QuerySet[Image]:
@@ -82,7 +91,7 @@ def require_usable(image: CachedImage) -> None:
 
 def require_ready(*, owner_id: int, image_ids: Sequence[int]) -> None:
     """The same, and also for one that is still to be converted."""
-    for row in unused(owner_id).filter(pk__in=image_ids, width=0):
+    for row in unused(owner_id).filter(UNCONVERTED, pk__in=image_ids):
         require_usable(CachedImage.of(row))
         raise Refused(_("A clip is still being converted. Send this again in a moment."))
 

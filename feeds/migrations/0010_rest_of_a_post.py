@@ -29,6 +29,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Conversation",
             fields=[
+                ("starter_id", models.BigIntegerField()),
                 ("id", models.BigIntegerField(primary_key=True, serialize=False)),
                 (
                     "member_ids",
@@ -282,7 +283,7 @@ class Migration(migrations.Migration):
             name="reply_policy",
             field=models.CharField(
                 choices=[
-                    ("everyone", "Everyone who can see it"),
+                    ("everyone", "Everyone"),
                     ("followers", "Followers"),
                     ("mutuals", "Mutuals"),
                     ("mentioned", "Only those I mention"),

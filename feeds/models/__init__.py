@@ -1,6 +1,6 @@
 from feeds.models.conversations import Conversation, Membership
 from feeds.models.insights import DailyFigures, FollowerSketch, ViewBucket
-from feeds.models.media import MAX_DESCRIPTION_LENGTH, Image
+from feeds.models.media import MAX_DESCRIPTION_LENGTH, UNCONVERTED, Image
 from feeds.models.notifications import Marker, Notification
 from feeds.models.polls import Poll, Vote
 from feeds.models.posts import (
@@ -32,6 +32,7 @@ __all__ = [
     "MAX_POST_LENGTH",
     "MAX_REF_LENGTH",
     "OPEN",
+    "UNCONVERTED",
     "USUAL_POST_LENGTH",
     "Bookmark",
     "Conversation",

@@ -15,6 +15,7 @@ class Conversation(Numbered):
     id = models.BigIntegerField(primary_key=True)
     # In order.
     member_ids = ArrayField(models.BigIntegerField(), unique=True)
+    starter_id = models.BigIntegerField()
 
     class Meta:
         db_table = "conversation"

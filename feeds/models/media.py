@@ -8,6 +8,8 @@ from accounts.models import account_reference
 from core.text.fields import LineField
 
 MAX_DESCRIPTION_LENGTH = 1_500
+# A clip has no poster until it is converted.
+UNCONVERTED = Q(width=0)
 
 
 class Image(models.Model):
@@ -28,7 +30,7 @@ class Image(models.Model):
     kind = models.CharField(
         _("kind"), max_length=5, choices=Kind, default=Kind.IMAGE, db_default=Kind.IMAGE
     )
-    # A clip's file: the upload, until it is converted or has failed. Until then its `width` is 0.
+    # A clip's file: the upload, until it is converted or has failed.
     stored_as = models.CharField(max_length=32, default="", db_default="", editable=False)
     size = models.PositiveBigIntegerField(_("bytes"), default=0, db_default=0, editable=False)
     seconds = models.FloatField(_("seconds"), null=True, editable=False)
@@ -50,3 +52,7 @@ class Image(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.width)

@@ -48,7 +48,7 @@ def _is_counted() -> "models.BooleanField[bool, bool]":
 class ReplyPolicy(models.TextChoices):
     """Who may reply, besides a post's author and its addressees."""
 
-    EVERYONE = "everyone", _("Everyone who can see it")
+    EVERYONE = "everyone", _("Everyone")
     FOLLOWERS = "followers", _("Followers")
     MUTUALS = "mutuals", _("Mutuals")
     MENTIONED = "mentioned", _("Only those I mention")
@@ -114,9 +114,10 @@ class Post(ServiceModel, Numbered):
     # Among its author's posts of that UTC day, for daily caps. A reply to someone else has 0.
     place_in_day = models.PositiveIntegerField(default=1, db_default=1, editable=False)
     ref = models.CharField(max_length=MAX_REF_LENGTH, default="", db_default="", editable=False)
-    # Never cleared. They spare most pages a look at their reader's bookmarks and muted threads.
-    was_muted = models.BooleanField(default=False, db_default=False, editable=False)
+    # Never cleared. It spares most pages a look at their reader's bookmarks.
     was_bookmarked = models.BooleanField(default=False, db_default=False, editable=False)
+    # The same for muted threads, on a thread's first post. A reply is always looked up.
+    was_muted = models.BooleanField(default=False, db_default=False, editable=False)
     request_key = models.UUIDField(null=True, editable=False)
 
     reply_count = _count(_("replies"))
@@ -216,7 +217,7 @@ class PostVersion(Numbered):
 class ScheduledPost(Numbered):
     author = owning_account(_("author"))
     due_at = models.DateTimeField(_("due"))
-    # What `publish` is to be given.
+    # What `publish` is to be given, so renaming a parameter of that needs a data migration.
     terms = models.JSONField(_("post"))
     request_key = models.UUIDField(null=True, editable=False)
     is_queued = models.BooleanField(_("on its way"), default=False)

@@ -96,9 +96,12 @@ def test_one_can_be_notified_only_by_those_one_follows(alice, bob):
         Api(author).publish("@alice Hello")
     api = Api(alice)
 
-    signed_in(alice).post(
-        "/settings/privacy", {"hears_only_followed": "on", "default_visibility": "public"}
-    )
+    choices = {
+        "default_visibility": "public",
+        "quote_policy": "public",
+        "message_policy": "followed",
+    }
+    signed_in(alice).post("/settings/privacy", {"hears_only_followed": "on", **choices})
 
     assert [each["account"]["username"] for each in api.get("notifications")] == ["bob"]
     change(alice, hears_only_followed=False)

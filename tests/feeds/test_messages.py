@@ -158,6 +158,7 @@ def test_a_message_that_would_reach_nobody_is_refused(alice, bob, carol):
             cause
             in Api(alice).refusal("post", "statuses", {"status": text, "visibility": "direct"})[1]
         )
+    send(author_id=carol.id, to=[carol.id], text="A note: ask @bob")
     in_group = write(alice, "@bob @carol Hello")
 
     assert last_ids(carol, "notifications/requests") == [in_group]
@@ -169,7 +170,7 @@ def test_a_new_account_starts_only_so_many_conversations(alice, bob, settings):
     settings.SOCIALGRAPH_NEW_DAILY_POSTS = 1
     change(alice, new_until="2100-01-01T00:00Z")
     for text in ("One", "Two"):
-        send(author_id=alice.id, to=[bob.id], text=text)
+        Post.objects.get(pk=send(author_id=alice.id, to=[bob.id], text=text)).delete()
 
     with pytest.raises(Refused, match="1 conversations a day"):
         send(author_id=alice.id, to=[make_user().id], text="Three")

@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import timedelta
 from functools import partial
 from http.client import HTTPConnection
@@ -123,8 +124,17 @@ def test_hidden_totals_show_at_the_end_of_which_author_and_voters_hear_once(alic
         not in signed_in(alice).get("/settings/export/everything.json").getvalue().decode()
     )
 
+    unhidden = {"status": "Which?", "poll": {"options": OPTIONS, "hide_totals": False}}
+    assert (
+        totals(Api(alice).request("put", f"statuses/{post}", unhidden).json()["poll"]) == [None] * 3
+    )
+    stamp = re.search('data-stamp="(.*?)"', signed_in(carol).get(f"/@alice/{post}").text)[1]
+
     end_polls()
 
+    assert (
+        "100%" in signed_in(carol).post("/live/changes", {"posts[]": post, "stamps[]": stamp}).text
+    )
     assert totals(Api().get(poll)) == [0, 1, 0]
     told = [[each["type"] for each in Api(u).get("notifications")] for u in (alice, bob, carol)]
     assert told == [["poll"], ["poll"], []]

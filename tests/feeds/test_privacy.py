@@ -266,7 +266,7 @@ WITHOUT_POSTS = {
     "@<str:username>/": f"connection {LISTS}",
     f"{POST}/": """
         like unlike repost undo_repost bookmark unbookmark pin unpin mute_thread unmute_thread
-        revoke_quote
+        revoke_quote revoke_quotes
     """,
     "api/v1/notifications/requests/": """
         merged accept dismiss <id:conversation_id>/accept <id:conversation_id>/dismiss

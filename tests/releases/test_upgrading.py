@@ -164,6 +164,11 @@ def check_site(site, stored, facts, mailbox):
         by_bo = site.sql("SELECT place_in_day FROM post WHERE author_id = 3 ORDER BY id")
         assert by_bo == [(0,), (1,), (2,)]  # The first is a reply to someone else.
         assert site.sql("SELECT posts, places FROM post_tally WHERE author_id = 3") == [(3, 2)]
+        threads = (
+            "SELECT thread_id = coalesce(above, parent_id) FROM post, LATERAL (%s) AS p (above)"
+        )
+        above = "SELECT max(thread_id) FROM post AS parent WHERE parent.id = post.parent_id"
+        assert set(site.sql(f"{threads % above} WHERE parent_id IS NOT NULL")) == {(True,)}
         site.sql("UPDATE webhook SET url = %s", receiver.webhook.url)
     receiver.webhook.secret = stored["webhook"][0]["secret"]
     with receiver.up(), site.running("serve", "--workers=1"):

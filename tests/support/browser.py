@@ -11,25 +11,33 @@ from tests.support.people import signed_in
 PASSWORD = "correct horse battery"
 # The first has no windows to draw, and so does the same work sooner.
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+OPTIONS = ["--disable-background-networking", "--disable-gpu"]
 
 
-@pytest.fixture
-def browser(monkeypatch):
-    from playwright.sync_api import sync_playwright
+@pytest.fixture(scope="module")
+def chromium():
+    """One for a file's tests, since it takes longer to start than many of them take."""
+    from playwright.sync_api import expect, sync_playwright
 
     program = next(filter(None, map(shutil.which, PROGRAMS)), None)
     if program is None:
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("the browser tests need a Chromium on PATH")
-    # Playwright keeps an event loop in this thread, which Django takes for asynchronous code.
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=program, args=["--disable-background-networking"]
-        )
-        yield chromium
-        chromium.close()
+    expect.set_options(timeout=20_000)  # A busy machine must not pass for a fault.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop in this thread, which Django takes for asynchronous code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        launched = playwright.chromium.launch(executable_path=program, args=OPTIONS)
+        yield launched
+        launched.close()
         connection.close()  # Under that loop, Django keeps a connection of its own.
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    for context in chromium.contexts:
+        context.close()
 
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}

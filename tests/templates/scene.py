@@ -1,11 +1,13 @@
 """A site with something on every page, and the worst that each text field allows in it."""
 
 import io
+from datetime import timedelta
 from types import SimpleNamespace
 
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.socialaccount.models import SocialApp
 from django.test import Client
+from django.utils import timezone
 
 from accounts.auth.access import create_personal_token
 from accounts.oauth.views import OUT_OF_BAND
@@ -34,6 +36,9 @@ LINK = "http://127.0.0.1:1/page"
 
 def worst(length):
     return MARKUP + "W" * (length - len(MARKUP))
+
+
+POLL = {"options": [worst(100), "No"], "expires_in": 600}
 
 
 def person(start, **fields):
@@ -93,12 +98,16 @@ def set_the_scene(size=1):
         link = make_link(inviter=me, key=str(n), note=worst(100), pack=own)
         invite_by_mail(inviter_id=me.id, people=[(worst(50), f"{'w' * 50}{n}@example.com")])
         api.post("reports", account_id=friend.id)
-        poll = {"options": [worst(100), "No"], "expires_in": 600}
-        asked = as_friend.post("statuses", status=LINK, poll=poll, quoted_status_id=post)
-        cards.store(Post.objects.get(pk=asked["id"]), LINK, Summary(worst(200), worst(400), b""))
-        as_friend.publish(f"@{me.username} {worst(200)}", visibility="direct")
         Api(fan).publish(f"@{me.username} {worst(200)}", visibility="direct")
-        api.post("statuses", status=worst(200), poll=poll, scheduled_at=asked["poll"]["expires_at"])
+        api.post(
+            "statuses",
+            status=worst(200),
+            poll=POLL,
+            scheduled_at=timezone.now() + timedelta(days=1),
+        )
+    asked = as_friend.post("statuses", status=LINK, poll=POLL, quoted_status_id=post)
+    cards.store(Post.objects.get(pk=asked["id"]), LINK, Summary(worst(200), worst(400), b""))
+    as_friend.publish(f"@{me.username} {worst(200)}", visibility="direct")
     api.publish(f"@{friend.username} {worst(200)}", visibility="direct")
     api.request("put", f"statuses/{post}", {"spoiler_text": worst(20)})
     api.request("put", f"statuses/{post}", {"spoiler_text": ""})

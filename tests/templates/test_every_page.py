@@ -105,7 +105,8 @@ def test_the_admin_keeps_text_as_text():
     assert seen > 20
 
 
-@pytest.mark.parametrize("part", range(4))
+@pytest.mark.long(90)
+@pytest.mark.parametrize("part", range(2))
 def test_each_page_is_accessible_and_fits_a_small_phone(visit, part):
     scene, faults = set_the_scene(), {}
     member, visitor = visit(**SMALL_PHONE), visit(**SMALL_PHONE)
@@ -118,7 +119,7 @@ def test_each_page_is_accessible_and_fits_a_small_phone(visit, part):
         *((visitor, path) for path in VISITOR_PAGES),
     ]
 
-    for page, path in visits[part::4]:
+    for page, path in visits[part::2]:
         page.emulate_media(color_scheme="light")
         page.goto(scene.address(path))
         page.evaluate(AXE_SCRIPT)

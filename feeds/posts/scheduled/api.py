@@ -2,7 +2,6 @@ from rest_framework.request import Request
 
 from core.api.views import ApiView, operation
 from core.parameters import PageParameters
-from feeds.models import ScheduledPost
 from feeds.posts.parameters import NewTime
 from feeds.posts.scheduled import selectors, services
 from feeds.posts.scheduled.entities import ScheduledStatusEntity
@@ -22,10 +21,8 @@ class ScheduledStatusDetail(ApiView):
     @operation("read:statuses")
     def get(self, request: Request, scheduled_id: int) -> ScheduledStatusEntity:
         """One of them."""
-        own = ScheduledPost.objects.filter(author_id=self.user_id, pk=scheduled_id)
-        for found in selectors.loaded(list(own)):
-            return ScheduledStatusEntity.of(found, self.origin)
-        raise services.no_such_scheduled_post()
+        found = selectors.one_scheduled_post(self.user_id, scheduled_id)
+        return ScheduledStatusEntity.of(found, self.origin)
 
     @operation("write:statuses", takes=NewTime)
     def put(self, request: Request, scheduled_id: int) -> ScheduledStatusEntity:

@@ -1,7 +1,10 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from core.db.paging import Cursor, Page, Pager
+from core.errors import NotFound
 from feeds.media.images import CachedImage
 from feeds.models import Image, ScheduledPost
 
@@ -20,6 +23,17 @@ def scheduled_posts(author_id: int, cursor: Cursor) -> Page[LoadedScheduledPost]
             {each.row.pk: each.row.pk for each in found}, {each.row.pk: each for each in found}
         )
     return pager.page
+
+
+def one_scheduled_post(author_id: int, scheduled_id: int) -> LoadedScheduledPost:
+    """Raises `NotFound`."""
+    if found := loaded(list(ScheduledPost.objects.filter(author_id=author_id, pk=scheduled_id))):
+        return found[0]
+    raise no_such_scheduled_post()
+
+
+def no_such_scheduled_post() -> NotFound:
+    return NotFound(_("You have no such scheduled post. It may have gone out."))
 
 
 def loaded(rows: Collection[ScheduledPost]) -> list[LoadedScheduledPost]:

@@ -14,6 +14,7 @@ from core.db import locks
 from core.errors import NotFound, Refused
 from feeds.media import services as media
 from feeds.models import Image, Post, ScheduledPost
+from feeds.posts.scheduled.selectors import no_such_scheduled_post
 from feeds.posts.services import publishing
 from feeds.signals import scheduled_post_failed
 
@@ -54,10 +55,6 @@ def reschedule(*, author_id: int, scheduled_id: int, due_at: datetime) -> Schedu
 def cancel(*, author_id: int, scheduled_id: int) -> None:
     """Its images can go into another post for a day. Raises `NotFound`."""
     _remove(_locked(author_id, scheduled_id))
-
-
-def no_such_scheduled_post() -> NotFound:
-    return NotFound(_("You have no such scheduled post. It may have gone out."))
 
 
 def start_due() -> None:
@@ -104,7 +101,8 @@ def _rehearsed(author_id: int, terms: dict[str, Any]) -> dict[str, Any]:
         post = Post.objects.get(pk=publishing.publish(author_id=author_id, **terms))
         transaction.set_rollback(True)
     settled = ("text", "warning", "visibility", "quote_policy", "image_ids")
-    return {name: getattr(post, name) for name in settled}
+    # By id, since a name may be someone else's by then.
+    return {name: getattr(post, name) for name in settled} | {"to": [*post.mentions.values()]}
 
 
 def _require_ahead(due_at: datetime) -> None:

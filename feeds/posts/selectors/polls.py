@@ -38,7 +38,7 @@ class LoadedPoll(msgspec.Struct, frozen=True):
 def polls_for_each(
     viewer_ids: Collection[int], poll_ids: Collection[int]
 ) -> dict[int, dict[int, LoadedPoll]]:
-    """For each viewer, the polls by id. Whoever calls this has judged their posts."""
+    """For each viewer, the polls by id. Whoever shows one must have judged its post."""
     asked, now = [sql.id_array(viewer_ids), sql.id_array(poll_ids)], timezone.now()
     found: dict[int, dict[int, LoadedPoll]] = {id: {} for id in viewer_ids}
     for id, options, is_multiple, hides, ends_at, votes, voters, choices in (

@@ -9,6 +9,7 @@ from feeds.posts.cache import CachedPost
 from feeds.posts.selectors.loading import LoadedPost, Posts
 from feeds.posts.selectors.marks import Marks, marks_of, marks_of_each
 from feeds.posts.selectors.polls import LoadedPoll, polls_for_each
+from feeds.posts.selectors.visibility import may_see
 
 
 def present(viewer_id: int | None, posts: Posts) -> Posts:
@@ -50,7 +51,7 @@ def _has_cards(rows: Sequence[CachedPost]) -> bool:
 def _filled(
     post: LoadedPost, marks: Marks, polls: Mapping[int, LoadedPoll], has_cards: bool
 ) -> LoadedPost:
-    row = post.original_or_self.row
+    row, quoted = post.original_or_self.row, post.quoted
     return replace(
         post,
         liked=("liked", row.id) in marks,
@@ -60,5 +61,5 @@ def _filled(
         poll=polls.get(post.row.poll_id or 0),
         card=post.row.card if has_cards else None,
         original=post.original and _filled(post.original, marks, polls, has_cards),
-        quoted=post.quoted and _filled(post.quoted, marks, polls, has_cards),
+        quoted=_filled(quoted, marks, polls, has_cards) if quoted and may_see(quoted) else quoted,
     )

@@ -41,10 +41,10 @@ def fill(post: Post, content: Content) -> None:
     post.mentions = {name: known[name] for name in names if name in known}
 
 
-def address(message: Post, to: Collection[int]) -> None:
-    """Have a message mention exactly these accounts, whatever its text says.
+def address(post: Post, to: Collection[int]) -> None:
+    """Have a post mention exactly these accounts, whatever its text says.
 
     One whom the text does not name goes under a key that no text can spell.
     """
-    named = {name: id for name, id in message.mentions.items() if id in to}
-    message.mentions = named | {f"#{id}": id for id in sorted(to) if id not in named.values()}
+    named = {name: id for name, id in post.mentions.items() if id in to}
+    post.mentions = named | {f"#{id}": id for id in sorted(to) if id not in named.values()}

@@ -60,6 +60,8 @@ def publish_or_correct(
         first = first or _latest_if_same(author_id, fields)
         if first and first.visibility == fields.get("visibility", first.visibility):
             content = {name: fields[name] for name in _EDITABLE if name in fields}
+            if not _differs(first, fields):  # Or a repeat would move its poll's end.
+                content.pop("poll", None)
             is_changed = editing.edit(
                 author_id=author_id, post_id=first.pk, image_details=image_details, **content
             )

@@ -77,8 +77,10 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
 
 def discard_parts(gone: Collection[Post], release: Release = media.discard) -> None:
     """What deleted posts had in other tables."""
-    ids = [post.pk for post in gone]
-    release(Image.objects.filter(post_id__in=ids))
+    images = Image.objects.filter(post_id__in=[post.pk for post in gone])
+    if any(post.card for post in gone):
+        media.discard(images.exclude(pk__in=[id for post in gone for id in post.image_ids]))
+    release(images)
     polls.discard([post.poll_id for post in gone if post.poll_id])
     PostVersion.objects.filter(post_id__in=[post.pk for post in gone if post.edited_at]).delete()
 

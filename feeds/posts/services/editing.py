@@ -55,11 +55,12 @@ def edit(
         if post.is_message:
             address(post, set(before.mentions.values()))
         options = polls.options_of(before.poll_id)
+        is_changed = _change_images(before, post, image_details or {})
         if poll is not UNSET:
-            post.poll_id = polls.change(before.poll_id, poll)
-        is_described = _change_images(before, post, image_details or {})
+            post.poll_id, is_poll_changed = polls.change(before.poll_id, poll)
+            is_changed |= is_poll_changed
         after = {name: getattr(post, name) for name in (*CONTENT_FIELDS, "poll_id")}
-        if not is_described and after == {name: getattr(before, name) for name in after}:
+        if not is_changed and after == {name: getattr(before, name) for name in after}:
             return False
         _keep_version(before, options)
         Post.objects.filter(pk=post_id).update(

@@ -32,25 +32,27 @@ def create(terms: Terms) -> int:
     return _created(terms, _end(terms))
 
 
-def change(poll_id: int | None, terms: Terms | None) -> int | None:
-    """The id of the post's poll from now on. Raises `Refused`.
+def change(poll_id: int | None, terms: Terms | None) -> tuple[int | None, bool]:
+    """The id of the post's poll from now on, and whether anything changed. Raises `Refused`.
 
     Other options, or another way to choose, make a new poll, with no votes. Else its end can move
-    until it has come.
+    until it has come. Hidden totals stay hidden: an app is not told of them, and so sends less.
     """
-    old = Poll.objects.select_for_update().filter(pk=poll_id or 0).first()
-    if old is None:
-        return create(terms) if terms else None
-    if terms and (cleaned(terms["options"]), terms.get("multiple", False)) == (
-        old.options,
-        old.is_multiple,
-    ):
-        ends_at = old.ends_at if old.has_ended else _end(terms, old.ends_at)
-        hides_totals = terms.get("hide_totals", False)
-        Poll.objects.filter(pk=old.pk).update(ends_at=ends_at, hides_totals=hides_totals)
-        return old.pk
-    discard([old.pk])
-    return _created(terms, _end(terms, None if old.has_ended else old.ends_at)) if terms else None
+    old = lock([poll_id]).get(poll_id) if poll_id else None
+    if not (old and terms):
+        discard([old.pk] if old else [])
+        return (create(terms) if terms else None), bool(old or terms)
+    hides_totals = old.hides_totals or terms.get("hide_totals", False)
+    if (cleaned(terms["options"]), terms.get("multiple", False)) != (old.options, old.is_multiple):
+        discard([old.pk])
+        ends_at = _end(terms, None if old.has_ended else old.ends_at)
+        return _created({**terms, "hide_totals": hides_totals}, ends_at), True
+    new = (
+        {"ends_at": _end(terms, old.ends_at), "hides_totals": hides_totals}
+        if not old.has_ended
+        else {}
+    )
+    return old.pk, bool(new and Poll.objects.filter(pk=old.pk).exclude(**new).update(**new))
 
 
 def options_of(poll_id: int | None) -> list[str]:

@@ -22,7 +22,7 @@ from feeds.posts.selectors.visibility import no_such_post, visible_original
 from feeds.posts.services import polls, rows
 from feeds.posts.services.content import Content, address, fill
 from feeds.posts.services.locking import lock_posts, lock_visible_original
-from feeds.posts.text import REPLY_LIMITS
+from feeds.posts.text import REPLY_LIMITS, mentioned_names
 from feeds.signals import message_sent, post_published
 
 RETRY_WINDOW = timedelta(hours=1)
@@ -45,8 +45,8 @@ def publish(
 ) -> int:
     """Return the new post's id or, for an hour, that of the first with this `request_key`.
 
-    Given no visibility, it takes its author's default or, if that is narrower, its parent's. A
-    message is for those whom it mentions or answers, unless it is sent `to` certain accounts.
+    Given no visibility, it takes its author's default or, if that is narrower, its parent's. With
+    `to`, it mentions those accounts and no others, whatever its text says.
     """
     post = _draft(author_id, visibility or Visibility.PUBLIC, created_at)
     post.request_key, post.ref = stored_key(request_key), ref
@@ -66,6 +66,8 @@ def publish(
         fill(post, content)
         if to is not None:
             address(post, to)
+        elif post.is_message and not post.addressee_ids and (names := mentioned_names(post.text)):
+            raise Refused(_("No account is called %(name)s."), name=f"@{names[0]}")
         post.poll_id = polls.create(poll) if poll else None
         media.require_ready(owner_id=author_id, image_ids=post.image_ids)
         _store(post, account)
@@ -76,7 +78,7 @@ def publish(
 def retried(author_id: int, request_key: str) -> int | None:
     """The id of the post that an earlier try made."""
     recent = Post.objects.filter(author_id=author_id, created_at__gt=timezone.now() - RETRY_WINDOW)
-    same = recent.filter(request_key=uuid5(NAMESPACE_OID, request_key))
+    same = recent.filter(request_key=stored_key(request_key))
     return next(iter(same.values_list("pk", flat=True)), None)
 
 

@@ -11,7 +11,7 @@ from core.errors import NotFound
 from feeds.models import IS_MESSAGE, Post
 from feeds.posts.cache import POSTS
 from feeds.posts.services import counts
-from feeds.posts.services.locking import lock_with_targets
+from feeds.posts.services.locking import lock_own_post, lock_with_targets
 from feeds.signals import quotes_revoked
 
 BATCH = 500
@@ -26,12 +26,19 @@ def revoke(*, account_id: int, quote_id: int, quoted_id: int) -> None:
             raise NotFound(_("That post quotes no such post of yours."))
 
 
+def revoke_all(*, account_id: int, quoted_id: int) -> None:
+    """Also from those that its author cannot see. Raises `NotFound`."""
+    with outbox.atomic(account_id):
+        lock_own_post(account_id, quoted_id)
+        outbox.enqueue(revoke_each, account_id=account_id, quoted_id=quoted_id)
+
+
 @outbox.handler("feeds.revoke_quotes", inline_batches=1)
-def revoke_all(progress: int | None, *, account_id: int, quoter_id: int) -> int | None:
-    """After a block, which hides an account's quotes from the one who could take them back."""
+def revoke_each(progress: int | None, *, account_id: int, **which: int) -> int | None:
+    """Of the quotes of an account's posts, those with this `quoted_id` or this `author_id`."""
     with outbox.atomic(account_id):
         locks.acquire(shared=[account_id])
-        revoked = _revoke(_quoting(account_id).filter(author_id=quoter_id)[:BATCH])
+        revoked = _revoke(_quoting(account_id).filter(**which)[:BATCH])
     return outbox.AGAIN if revoked == BATCH else None
 
 

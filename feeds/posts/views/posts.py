@@ -126,6 +126,14 @@ def revoke_quote(request: HttpRequest, user_id: int, post_id: int) -> str:
 
 
 @action
+def revoke_quotes(request: HttpRequest, user_id: int, post_id: int) -> str:
+    question = _("Take this post out of all that quote it, even unseen? That cannot be undone.")
+    ask_first(request, question, yes=_("Take my post out"))
+    quotes.revoke_all(account_id=user_id, quoted_id=post_id)
+    return way_back(request)
+
+
+@action
 def delete(request: HttpRequest, user_id: int, post_id: int) -> Outcome:
     post = visible_posts(user_id, [post_id]).get(post_id)
     if post and post.author.id != user_id:

@@ -22,7 +22,6 @@ from feeds.live.streams import stream_of
 from feeds.posts.selectors.reading import read_posts
 from feeds.posts.selectors.stamps import stamp
 from feeds.posts.selectors.threads import replies_since
-from feeds.posts.selectors.visibility import visible_posts
 from follows.relations.selectors import relationships_by_id
 
 NEW_POSTS_COUNTED = 20
@@ -77,15 +76,14 @@ def changes(request: HttpRequest) -> HttpResponse:
 
 def _posts(viewer_id: int, shown: dict[str, Any]) -> dict[str, Any]:
     stamps = dict(zip(shown["posts"], shown["stamps"], strict=False))
-    visible = visible_posts(viewer_id, stamps)
-    changed = [id for id, post in visible.items() if stamp(post) != stamps[id]]
+    visible = read_posts(viewer_id, stamps)
     replies: list[int] = []
     if "replies_since" in shown:
         in_thread = [id for id in visible if id >= shown.get("thread", 0)]
         replies = replies_since(in_thread, shown["replies_since"])
     return {
         "gone_ids": stamps.keys() - visible,
-        "changed": read_posts(viewer_id, changed).values(),
+        "changed": [post for id, post in visible.items() if stamp(post) != stamps[id]],
         "replies": read_posts(viewer_id, [id for id in replies if id not in stamps]).values(),
         "last_reply_id": max(replies, default=0),
     }

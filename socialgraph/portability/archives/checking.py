@@ -85,6 +85,6 @@ def _item(job: ArchiveImport, archive: Container, kind: str, entry: entries.Entr
 
 def _obstacle(post: entries.Post) -> str:
     if post.visibility not in FEED_VISIBILITIES:
-        return _("A message, which is not sent again.")
+        return _("A direct message, which is not sent again.")
     is_too_long = len(msgspec.json.encode(post)) > MAX_ENTRY_LENGTH
     return _("A post that is far too long.") if is_too_long else ""

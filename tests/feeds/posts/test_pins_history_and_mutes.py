@@ -65,3 +65,11 @@ def test_nothing_in_a_muted_thread_notifies_even_below_a_deleted_post(alice, bob
     assert not api.post(f"statuses/{first}/unmute")["muted"]
     as_bob.post(f"statuses/{mine}/favourite")
     assert len(api.get("notifications")) == 1
+
+
+def test_what_an_admin_takes_out_is_in_no_version(alice, admin):
+    post = Api(alice).publish("Ring 555 0100")
+
+    admin.post(f"/admin/feeds/post/{post}/change/", {"text": "Ring me"})
+
+    assert [each["content"] for each in Api().get(f"statuses/{post}/history")] == ["<p>Ring me</p>"]

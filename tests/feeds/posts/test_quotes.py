@@ -72,14 +72,18 @@ def test_a_new_policy_is_no_edit_and_leaves_the_quotes_that_there_are(alice, bob
     assert quote_of(Api(), quote) == ("accepted", post)
 
 
-@pytest.mark.parametrize("way", ["revoke", "block"])
+@pytest.mark.parametrize("way", ["revoke", "all", "block"])
 def test_its_author_takes_a_quote_back_for_good(alice, bob, way):
     post = Api(alice).publish("Mine")
     quote = Api(bob).publish("Look", quoted_status_id=post)
     path = f"statuses/{post}/quotes/{quote}/revoke"
     assert Api(bob).refusal("post", path)[0] == 404
 
-    Api(alice).post(path) if way == "revoke" else block(alice, bob)
+    if way == "all":
+        Api(bob).publish(quoted_status_id=post, visibility="private")
+        signed_in(alice).post(f"/posts/{post}/revoke_quotes", {"confirmed": ""})
+    else:
+        Api(alice).post(path) if way == "revoke" else block(alice, bob)
 
     Api(bob).request("put", f"statuses/{quote}", {"status": "Again", "quoted_status_id": post})
     assert quote_of(Api(), quote) == ("revoked", None)

@@ -9,7 +9,7 @@ from feeds.models import Image, Poll, Post, ScheduledPost
 from feeds.tasks import start_what_is_due
 from tests.support import stores
 from tests.support.images import upload
-from tests.support.people import Api, change, restore, signed_in, suspend
+from tests.support.people import Api, change, make_user, restore, signed_in, suspend
 from tests.support.races import in_parallel
 
 
@@ -56,6 +56,17 @@ def test_posts_that_fell_due_in_an_outage_go_out_once_in_order_and_as_they_were_
     ]
     assert (first["media_attachments"][0]["id"], second["poll"]["expired"]) == (image, False)
     assert api.get("scheduled_statuses") == []
+
+
+def test_a_message_goes_to_whom_it_meant_though_the_name_is_anothers_by_then(alice, bob):
+    schedule(Api(alice), "@bob @later Psst", visibility="direct")
+    change(bob, username="robert")
+    strangers = [make_user("bob"), make_user("later")]
+    let_time_pass()
+
+    start_what_is_due(), stores.run_jobs()
+
+    assert [len(Api(u).get("notifications/requests")) for u in (bob, *strangers)] == [1, 0, 0]
 
 
 def test_what_could_not_be_posted_now_cannot_be_scheduled(alice):

@@ -13,7 +13,7 @@ from accounts.profiles.services import rename
 from core.db import sql
 from core.outbox import schedule
 from feeds.insights.audience import build_sketch
-from feeds.models import Post
+from feeds.models import Conversation, Membership, Post, Vote
 from feeds.posts.view_counts import flush_views
 from follows.models import Follow, FollowRequest, GraphBuild
 from socialgraph.community.models import (
@@ -49,6 +49,7 @@ from tests.support.people import (
 OUR_APPS = ("core", "accounts", "follows", "feeds", "site")
 MODELS = [model for app in OUR_APPS for model in apps.get_app_config(app).get_models()]
 MODELS.remove(SiteProfile)  # Its list is its one row.
+MODELS = [model for model in MODELS if model not in (Conversation, Membership, Vote)]  # Secrets.
 
 
 def url(model, page, *arguments):
@@ -96,6 +97,12 @@ def populate(number):
         follow(gone := make_user(), one)
         suspend(gone)
         FollowerBucket.objects.create(user=two, slot=0, followers=0)
+        poll = {"options": ["a", "b"], "expires_in": 600}
+        asked = api.request(
+            "put", f"statuses/{api.publish()}", {"status": "?", "poll": poll}
+        ).json()
+        api.post(f"statuses/{post}/mute")
+        api.post("statuses", status="Later", scheduled_at=asked["poll"]["expires_at"])
         fill_community(one, two)
     flush_views()
     schedule.start_due_runs()

@@ -65,7 +65,15 @@ def lived_in_account():
     root = api.publish("#bees @bo", media_ids=[image], spoiler_text="Stings", language="fi")
     reply = api.publish("More", in_reply_to_id=root, visibility="mutuals")
     api.request("put", f"statuses/{reply}", {"status": "  Mended"})
-    api.post(f"statuses/{root}/bookmark"), api.post(f"statuses/{root}/reblog")
+    api.publish(
+        "Again", quoted_status_id=root, reply_policy="mutuals", quote_approval_policy="followers"
+    )
+    change(ann, quote_policy="nobody", message_policy="mutuals")
+    (
+        api.post(f"statuses/{root}/pin"),
+        api.post(f"statuses/{root}/bookmark"),
+        api.post(f"statuses/{root}/reblog"),
+    )
     return ann
 
 
@@ -77,6 +85,7 @@ def contents(user):
     sizes = {f"images/{name}": size for name, *size in images}
     for post in found["posts"]:
         post["mentions"], post["at"] = list(post["mentions"]), post["created_at"]
+        del post["earlier_versions"]  # They do not move.
     local = {
         "id",
         "member_ids",
@@ -131,7 +140,7 @@ def test_an_account_moves_to_an_empty_site_with_everything_equal(settings, monke
 
     print(f"{POSTS} posts, {Image.objects.count()} images: {out:.1f} MB out, {back:.1f} MB in")
     assert contents(ann) == before
-    assert (len(before["posts"]), Image.objects.count()) == (POSTS + 3, POSTS // 20 + 1)
+    assert (len(before["posts"]), Image.objects.count()) == (POSTS + 4, POSTS // 20 + 1)
     assert max(out, back) < 25
     assert not Notification.objects.exists()
     stores.assert_reconciled()
@@ -155,9 +164,15 @@ def test_a_mastodon_archive_moves_in_with_everything_equal():
             f"Number {n}",
             each["published"],
             n - 1 if n % 3 else None,
-            [{"url": True, "file": [800, 600], "description": f"Of {n}.jpg", "focus": None}][
-                n % 20 :
-            ],
+            [
+                {
+                    "url": True,
+                    "file": [800, 600],
+                    "kind": "image",
+                    "description": f"Of {n}.jpg",
+                    "focus": None,
+                }
+            ][n % 20 :],
         )
         for n, each in enumerate(toots)
     ]

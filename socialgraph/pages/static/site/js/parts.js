@@ -50,7 +50,7 @@ export function apply(elements) {
 export function replace(old, fresh) {
   const focused = old.contains(document.activeElement) ? controlsOf(old).indexOf(document.activeElement) : null;
   // A row keeps its height, so that nothing below it moves. A post's buttons never change theirs.
-  const row = old.matches(".reactions") ? null : old.closest(".item, .notice");
+  const row = old.matches(".reactions") ? null : old.closest(".item, .notice, .poll, .message");
   if (row) (row === old ? fresh : row).style.minHeight = `${row.offsetHeight}px`;
   old.replaceWith(fresh);
   announce(fresh);
