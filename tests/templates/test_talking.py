@@ -92,7 +92,7 @@ def test_a_poll_is_asked_voted_in_quoted_pinned_edited_and_muted(visit, alice, b
     for place, day in enumerate(["Friday", "Saturday", "Sunday"]):
         hers.get_by_label("An option").nth(place).fill(day)
     expect(hers.get_by_label("An option").locator("visible=true")).to_have_count(4)
-    hers.get_by_text("Replies, quotes and timing").click()
+    hers.get_by_text("More options").click()
     hers.get_by_label("Who may reply").select_option("followers")
     if has_script:
         hers.reload()  # The draft keeps it all.
@@ -142,7 +142,7 @@ def test_a_clip_a_card_and_a_scheduled_post_come_by_the_workers(
         box = page.get_by_label("New post")
         page.goto("/")
         box.fill(f"Later {has_script} {other_site.url}/article")
-        page.get_by_text("Replies, quotes and timing").click()
+        page.get_by_text("More options").click()
         page.get_by_label("Send later").fill(f"{soon:%Y-%m-%dT%H:%M}")
         press(page, "Post")
         expect(page.locator(".scheduled")).to_contain_text(f"Later {has_script}")
