@@ -32,7 +32,9 @@ def main(file: IO[bytes], paths: list[str]) -> dict[str, object]:
         only = {"format_whitelist": ",".join(limits.FORMATS), "protocol_whitelist": "none"}
         source = av.open(file, "r", container_options=only, metadata_errors="ignore")
     except av.FFmpegError:
-        raise Faulty(Fault.UNKNOWN_FORMAT) from None
+        # A phone writes an MP4's index last, so one that is cut short does not open.
+        file.seek(4)
+        raise Faulty(Fault.DAMAGED if file.read(4) == b"ftyp" else Fault.UNKNOWN_FORMAT) from None
     with source:
         video, audio = _streams(source)
         kind = "gifv" if source.format.name == "gif" else "video" if video else "audio"

@@ -12,7 +12,7 @@ from accounts.models import MessagePolicy
 from accounts.states import AccountState, account_states
 from core import outbox
 from core.errors import Forbidden, TooMany
-from feeds.models import IS_MESSAGE, Conversation, Membership, Post
+from feeds.models import IS_MESSAGE, Conversation, Membership, Notification, Post
 from feeds.news import MessageChanged, MessageEvent
 from feeds.notifications.services import Kind, notify
 from feeds.posts.services.ids import first_id_at
@@ -37,6 +37,10 @@ def deliver(message: Post) -> None:
         ],
         ignore_conflicts=True,
     )
+    # A conversation has one notification: that of its last message.
+    earlier_ids = set(members.values_list("last_message_id", flat=True)) - {0}
+    earlier = Notification.objects.filter(kind=Kind.MENTION, post_id__in=earlier_ids, post_id__gt=0)
+    earlier.filter(recipient_id__in=others).update(is_dismissed=True)
     members.filter(account_id__in=[me, *others]).update(last_message_id=message.pk)
     members.filter(account_id=me).update(is_request=False, read_id=message.pk)
     admitting = [id for id, other in others.items() if _admits(states[id], other, states[me])]

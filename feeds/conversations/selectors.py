@@ -19,11 +19,14 @@ from follows.relations.selectors import Relationship, relationships_by_id
 # A count of unread messages, of unread conversations or of requests stops above this.
 COUNTED = 20
 
-_LATEST = f"""
-    SELECT id FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[])
-    AS asked (conversation_id, above, up_to), LATERAL (
+# A conversation that is read shows the last of this many that no block hides.
+TRIED = 3
+
+_LATEST = """
+    SELECT id FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[], %s::bigint[])
+    AS asked (conversation_id, above, up_to, wanted), LATERAL (
         SELECT id FROM post WHERE thread_id = ANY(ARRAY[conversation_id]) AND visibility = 'direct'
-        AND id > above AND id <= up_to ORDER BY thread_id DESC, id DESC LIMIT {COUNTED + 1}
+        AND id > above AND id <= up_to ORDER BY thread_id DESC, id DESC LIMIT wanted
     ) AS message
 """
 # Every page asks. Not by the ORM: see `sql.prepared`.
@@ -128,8 +131,8 @@ def _loaded(account_id: int, memberships: Sequence[Membership]) -> list[LoadedCo
     if not memberships:
         return []
     spans = (
-        (each.conversation_id, min(each.read_id, each.last_message_id - 1), each.last_message_id)
-        for each in memberships
+        (m.conversation_id, m.cleared_id, m.last_message_id, COUNTED + 1 if m.is_unread else TRIED)
+        for m in memberships
     )
     ids = sorted((id for (id,) in sql.rows(_LATEST, sql.id_columns(spans))), reverse=True)
     latest = defaultdict(list)

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -94,9 +94,7 @@ def send(request: HttpRequest, other_ids: list[int]) -> HttpResponse:
         take_images(request, draft)
         if "attach" not in request.POST:
             _send(request, user.pk, other_ids, draft)
-            fresh = _people(user.pk, other_ids) | {"draft": Draft(address, Visibility.DIRECT)}
-            sent = Parts("feeds/conversations/composer.html", fresh)
-            return answer(request, sent if wants_parts(request) else address)
+            return answer(request, None if wants_parts(request) else address)
     except Refused as refusal:
         draft.error = str(refusal)
     if wants_parts(request):
@@ -126,21 +124,27 @@ def _send(request: HttpRequest, author_id: int, other_ids: list[int], draft: Dra
 
 
 def _show(request: HttpRequest, other_ids: list[int], draft: Draft) -> HttpResponse:
+    """That reads it, unless `messages.js` says that its end is `unseen`."""
     me, cursor = signed_in_id(request), page_cursor(request, limit=CHAT_PAGE)
-    membership, people = selectors.membership_with(me, other_ids), _people(me, other_ids)
-    if not (membership or len(people["others"]) == len(other_ids)):
+    membership = selectors.membership_with(me, other_ids)
+    others = list(relationships_by_id(me, other_ids, with_suspended=True).values())
+    if not (membership or len(others) == len(other_ids)):
         raise no_such_account()
     page = selectors.messages_in(membership, cursor) if membership else Page[LoadedPost]([])
-    if membership and page.items and (newest_id := page.items[0].id) > membership.read_id:
+    newest_id = 0 if "unseen" in request.GET else page.previous_id or 0
+    if membership and newest_id > membership.read_id:
         id = membership.conversation_id
         services.mark_read(account_id=me, conversation_id=id, up_to=newest_id)
-    context = {"membership": membership, "page": page, "is_latest": cursor == Cursor(CHAT_PAGE)}
-    return render(request, "feeds/conversations/chat.html", context | people | {"draft": draft})
-
-
-def _people(account_id: int, other_ids: list[int]) -> dict[str, Any]:
-    others = relationships_by_id(account_id, other_ids, with_suspended=True)
-    return {"others": list(others.values()), "other_ids": other_ids}
+    context = {
+        "membership": membership,
+        "others": others,
+        "other_ids": other_ids,
+        "page": page,
+        "is_latest": cursor == Cursor(CHAT_PAGE),
+        "today": timezone.now(),
+        "draft": draft,
+    }
+    return render(request, "feeds/conversations/chat.html", context)
 
 
 def _named(typed: list[str]) -> set[int]:

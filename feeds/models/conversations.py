@@ -45,3 +45,7 @@ class Membership(Numbered):
                 name="unread_conversations",
             ),
         ]
+
+    @property
+    def is_unread(self) -> bool:
+        return self.read_id < self.last_message_id

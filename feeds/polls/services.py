@@ -36,7 +36,7 @@ def vote(*, account_id: int, poll_id: int, choices: Collection[int]) -> None:
     if poll.has_ended:
         raise Refused(_("This poll has ended."))
     if not chosen or not set(chosen) <= set(range(len(poll.options))):
-        raise Refused(_("Choose one of the poll's options."), parameter="choices")
+        raise Refused(_("Choose among the poll's options."), parameter="choices")
     if len(chosen) > 1 and not poll.is_multiple:
         raise Refused(_("This poll takes only one choice."), parameter="choices")
     Vote.objects.create(account_id=account_id, poll_id=poll_id, choices=chosen)

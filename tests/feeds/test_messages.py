@@ -96,6 +96,7 @@ def test_a_conversation_is_read_unread_muted_and_deleted_by_each_alone(alice, bo
     ]
     assert '>2<span class="unseen">' in signed_in(alice).get("/messages").text
 
+    assert [each["status"]["id"] for each in api.get("notifications")] == [str(second)]
     assert not api.post(f"{path}/read")["unread"]
     assert (badge(alice), api.get("notifications")) == ("", [])
     assert api.post(f"{path}/unread")["unread"]

@@ -82,7 +82,7 @@ def test_a_vote_that_cannot_count_is_refused_with_its_cause(alice, bob):
 
     assert "your own poll" in cause(alice, 0)
     assert "only one choice" in cause(bob, 0, 1)
-    assert all("Choose one" in cause(bob, *each) for each in ([], [3], [-1]))
+    assert all("Choose among" in cause(bob, *each) for each in ([], [3], [-1]))
     end_polls()
     assert "has ended" in cause(bob, 0)
     assert not Vote.objects.exists()

@@ -1,5 +1,6 @@
 """In Chromium, with and without JavaScript: messages, and all that a post can hold."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -13,7 +14,7 @@ from tests.support import stores
 from tests.support.browser import PHONE, confirm, forget_last_press, press
 from tests.support.clips import clip
 from tests.support.images import picture
-from tests.support.people import Api, follow
+from tests.support.people import Api, block, follow
 
 either_way = pytest.mark.parametrize("has_script", [True, False], ids=["script", "no script"])
 LONG = {"timeout": 60_000}
@@ -60,7 +61,7 @@ def test_a_request_becomes_a_chat_and_then_a_group(visit, alice, bob, carol, has
     expect(hers.locator(".message")).to_have_count(0)
 
     choose(his.locator(".message.own"), "Delete for everyone")
-    press(his.get_by_role("alertdialog"), "Delete post")
+    press(his.get_by_role("alertdialog"), "Delete for everyone")
     expect(his.locator(".message")).to_have_count(1)
 
 
@@ -81,6 +82,47 @@ def test_the_badge_the_list_and_a_chat_are_live(visit, alice, bob):
     expect(page.locator(".places .count")).to_have_text(["", ""])
     page.get_by_label("Your message").press("Enter")
     expect(page.locator(".message .text")).to_have_text(["Two", "Half a thou"])
+    page.get_by_label("Options for this conversation").click()
+    confirm(page, "Delete conversation")
+    expect(page.get_by_text("No messages yet")).to_be_visible()
+
+
+def test_typing_goes_on_while_a_message_is_on_its_way_and_one_that_fails_comes_back(
+    visit, alice, bob
+):
+    page, held = visit(alice), []
+    page.goto(f"/messages/{bob.id}")
+    page.route("**/send", lambda route: held.append(route), times=1)
+    box = page.get_by_label("Your message")
+
+    box.press_sequentially("sorry\nnot today\nor tomorrow")
+    expect(page.locator(".sending p")).to_have_text(["sorry", "not today"])
+    held[0].continue_()
+
+    expect(page.locator(".message .text")).to_have_text(["sorry", "not today"])
+    expect(box).to_have_value("or tomorrow")
+    block(bob, alice)
+    box.press_sequentially("\nwell")
+    expect(page.get_by_role("alert")).to_contain_text("a block")
+    page.reload()
+    expect(box).to_have_value(re.compile("or tomorrow.*well", re.DOTALL))
+
+
+def test_a_message_stays_unread_while_the_end_of_its_chat_is_out_of_sight(visit, alice, bob):
+    follow(alice, bob)
+    for number in range(25):
+        send(author_id=bob.id, to=[alice.id], text=f"Number {number}")
+    page = visit(alice)
+    with page.expect_response("**/live/changes"):
+        page.goto(f"/messages/{bob.id}")
+    page.evaluate("scrollTo(0, 0)")
+
+    send(author_id=bob.id, to=[alice.id], text="Unseen")
+
+    expect(page.locator("#messages")).to_have_text("Messages 1")
+    assert page.evaluate("scrollY") == 0
+    press(page, "Latest messages")
+    expect(page.locator("#messages")).to_have_text("Messages")
 
 
 @either_way
@@ -127,7 +169,7 @@ def test_a_poll_is_asked_voted_in_quoted_pinned_edited_and_muted(visit, alice, b
     confirm(hers, "Take my post out")
     expect(hers.locator("article")).to_have_count(0)
     his.reload()
-    expect(his.get_by_text("has taken the quoted post back")).to_be_visible()
+    expect(his.get_by_text("has taken it out")).to_be_visible()
 
 
 @pytest.mark.long(30)
@@ -144,7 +186,7 @@ def test_a_clip_a_card_and_a_scheduled_post_come_by_the_workers(
         box.fill(f"Later {has_script} {other_site.url}/article")
         page.get_by_text("More options").click()
         page.get_by_label("Send later").fill(f"{soon:%Y-%m-%dT%H:%M}")
-        press(page, "Post")
+        press(page, "Schedule" if has_script else "Post")
         expect(page.locator(".scheduled")).to_contain_text(f"Later {has_script}")
         ScheduledPost.objects.update(due_at=timezone.now())
 

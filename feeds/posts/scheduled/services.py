@@ -43,9 +43,13 @@ def schedule(
 
 @transaction.atomic
 def reschedule(*, author_id: int, scheduled_id: int, due_at: datetime) -> ScheduledPost:
-    """One that could not be sent is tried again then. Raises `Refused`."""
+    """One that could not be sent is tried again then, if it could be sent now. Raises `Refused`."""
     row = _locked(author_id, scheduled_id)
     _require_ahead(due_at)
+    with transaction.atomic():
+        if fault := row.fault and _fault_in_sending(row):
+            raise Refused(fault)
+        transaction.set_rollback(True)
     row.due_at, row.is_queued, row.fault = due_at, False, ""
     row.save()
     return row

@@ -130,6 +130,7 @@ def revoke_quotes(request: HttpRequest, user_id: int, post_id: int) -> str:
     question = _("Take this post out of all that quote it, even unseen? That cannot be undone.")
     ask_first(request, question, yes=_("Take my post out"))
     quotes.revoke_all(account_id=user_id, quoted_id=post_id)
+    messages.success(request, _("It is taken out."))
     return way_back(request)
 
 
@@ -140,9 +141,8 @@ def delete(request: HttpRequest, user_id: int, post_id: int) -> Outcome:
         raise NotFound(_("You have no such post."))
     if post:
         opening = text.opening(post.row.warning or post.row.text)
-        ask_first(
-            request, _("Delete “%(post)s” for good?") % {"post": opening}, yes=_("Delete post")
-        )
+        yes = _("Delete for everyone") if post.row.is_message else _("Delete post")
+        ask_first(request, _("Delete “%(post)s” for good?") % {"post": opening}, yes=yes)
         deletion.delete_posts(author_id=user_id, post_ids=[post_id])
     own, parent_id = account_by_id(user_id), (post and post.row.parent_id) or 0
     if not wants_parts(request) and way_back(request).partition("?")[0].endswith(f"/{post_id}"):

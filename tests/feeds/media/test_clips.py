@@ -117,6 +117,7 @@ def test_its_owner_is_told_why_a_file_is_of_no_use(alice):
         "10 minutes"
         in upload(api, clip(seconds=700, rate=Fraction(1, 100), sound=None)).json()["error"]
     )
+    assert "cut short" in upload(api, clip()[:2_000]).json()["error"]
     failed = converted(api, whole[:start] + bytes(len(whole) - start))
 
     assert (failed.status_code, "damaged" in failed.json()["error"]) == (422, True)

@@ -113,6 +113,8 @@ def test_one_that_is_refused_when_it_is_due_is_kept_and_its_author_told(alice, b
 
     [kept] = api.get("scheduled_statuses")
     assert ("is gone" in kept["fault"], len(kept["media_attachments"])) == (True, 1)
+    again = api.refusal("put", f"scheduled_statuses/{kept['id']}", {"scheduled_at": ahead(days=1)})
+    assert again == (422, kept["fault"])
     assert "suspended" in signed_in(bob).get("/scheduled").text
     assert "could not be sent" in signed_in(alice).get("/notifications").text
     delete_account(account_id=alice.id), stores.run_jobs()

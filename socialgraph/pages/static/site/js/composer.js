@@ -9,8 +9,8 @@ const TEXTS = ["status", "spoiler_text", "visibility", "version"];
 const composerOf = ({ target }) => target.closest?.(".composer");
 const previewsOf = (form) => form.querySelector(".previews");
 const clearRefusal = (form) => form.querySelector(".refusal").replaceChildren();
-// What is typed while a post is on its way would be lost with the form.
-const lock = (form, isLocked) => form.querySelectorAll("textarea, [name=spoiler_text]").forEach((box) => (box.readOnly = isLocked));
+// What is typed while a post is on its way would be lost with the form. A chat keeps its form.
+const lock = (form, isLocked) => form.matches(".message-composer") || form.querySelectorAll("textarea, [name=spoiler_text]").forEach((box) => (box.readOnly = isLocked));
 
 // As `clean` counts on the server, which also gives the pattern of a link.
 function count(form) {
@@ -24,6 +24,8 @@ function count(form) {
   const counter = form.querySelector(".counter");
   counter.textContent = left;
   counter.classList.toggle("over", left < 0);
+  const button = form.querySelector("[data-later]");
+  if (button) button.textContent = button.dataset[form.elements.scheduled_at.value ? "later" : "now"];
 }
 
 // The draft. It keeps its visibility: one meant for mutuals must not come back as public. Once sent
@@ -41,6 +43,7 @@ const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
 
 function saveDraft(form) {
   const names = [...TEXTS, ...(wasSent.has(form) ? ["key"] : [])].filter((name) => form.elements[name]);
+  texts.status = [...form.querySelectorAll(".sending p")].map((line) => `${line.textContent}\n`).join("") + texts.status;
   const kept = keptOf(form).map((field) => field[stateOf(field)]);
   const texts = Object.fromEntries(names.map((name) => [name, form.elements[name].value]));
   const previews = [...form.querySelectorAll(".preview:not(.uploading)")];
@@ -64,6 +67,9 @@ function restoreDraft(form) {
   announce(previewsOf(form));
 }
 
+export const textChanged = (form) => (count(form), saveDraft(form));
+const giveUp = (form) => form.dispatchEvent(new Event("unsent", { bubbles: true }));
+
 forEvery(".composer", (form) => {
   form.autocomplete = "off"; // Or Back would bring a text that has been posted.
   restoreDraft(form);
@@ -86,7 +92,7 @@ document.addEventListener("submit", (event) => {
   if (!form) return;
   if (form.querySelector(".uploading")) {
     event.preventDefault();
-    if (!form.ariaBusy) uploads.then((allArrived) => ((form.ariaBusy = null), allArrived && form.requestSubmit()));
+    if (!form.ariaBusy) uploads.then((allArrived) => ((form.ariaBusy = null), allArrived ? form.requestSubmit() : giveUp(form)));
     form.ariaBusy = "true";
     return;
   }
@@ -108,7 +114,7 @@ document.addEventListener("answered", (event) => {
   const { elements, leadsTo } = event.detail;
   const isRefused = leadsTo?.startsWith("/accounts/") || elements.some((element) => element.matches(".refusal"));
   lock(form, false);
-  if (!isRefused) dropDraft(form);
+  if (!isRefused) dropDraft(form), wasSent.delete(form);
   else if (form.querySelector("[data-unanswered]").hidden && wasSent.delete(form)) saveDraft(form);
 });
 document.addEventListener("unanswered", (event) => {
@@ -121,6 +127,10 @@ document.addEventListener("unanswered", (event) => {
 
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) composerOf(event)?.requestSubmit();
+  else if (event.key === "Enter" && event.target.name === "poll[options][]" && !event.isComposing) {
+    event.preventDefault();
+    event.target.nextElementSibling.focus();
+  }
 });
 
 // Images. Each is stored as soon as it is chosen, pasted or dropped, so that a draft can keep it.
@@ -171,6 +181,7 @@ forEvery("[data-converting]", async (mark) => {
   if ((isReady && form.querySelector("[data-converting]")) || !awaitsClips.delete(form)) return;
   form.ariaBusy = null;
   if (isReady) form.requestSubmit();
+  else giveUp(form);
 });
 
 document.addEventListener("change", (event) => {
@@ -199,6 +210,11 @@ document.addEventListener("dragleave", (event) => composerOf(event)?.classList.r
 document.addEventListener("click", (event) => {
   const form = composerOf(event);
   if (event.target.closest("[data-discards]")) dropDraft(form);
+  if (event.target.closest("[data-clears-poll]")) {
+    form.querySelectorAll("[name='poll[options][]']").forEach((option) => (option.value = ""));
+    form.querySelector(".poll-draft").open = false;
+    saveDraft(form);
+  }
   // The next image's button moves under the second click of a double click.
   if (!event.target.closest("[data-removes]") || event.detail > 1) return;
   removePreview(form, event.target.closest(".preview"));

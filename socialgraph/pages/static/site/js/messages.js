@@ -1,12 +1,14 @@
 // Keeps a chat, or the list of them, true: it fetches the page again, and takes over what differs.
 
-import { announce, fetchPage, forEvery } from "./parts.js";
+import { announce, fetchPage } from "./parts.js";
 
 // A reader who is this near the composer goes on seeing the latest.
 const NEAR_END_PX = 160;
 
 const chat = document.getElementById("chat");
 const composer = () => document.querySelector(".message-composer");
+const unseen = document.getElementById("unseen-messages");
+const isAtEnd = () => composer()?.getBoundingClientRect().top < innerHeight + NEAR_END_PX;
 const idOf = (message) => Number(message.id.split("-")[1]);
 const showEnd = () => composer()?.scrollIntoView({ block: "end" });
 
@@ -16,12 +18,16 @@ export const renewMessages = () => (last = last.catch(() => {}).then(renew));
 
 async function renew() {
   if (!chat && !document.getElementById("inbox")) return;
-  const page = await fetchPage(location.href);
-  const isAtEnd = composer()?.getBoundingClientRect().top < innerHeight + NEAR_END_PX;
+  // To fetch a chat is to read it, unless its end is out of sight.
+  const [address, isReading] = [new URL(location.href), !composer() || isAtEnd()];
+  if (!isReading) address.searchParams.set("unseen", "1");
+  const page = await fetchPage(address);
+  if (chat) renewButtons(page);
   const hasChanged = chat ? merge(page.getElementById("chat")) : renewList(page);
   const [request, fresh] = [document, page].map((each) => each.getElementById("request"));
   if (request && request.hidden !== fresh.hidden) request.replaceWith(fresh);
-  if (hasChanged && isAtEnd) showEnd();
+  if (unseen) unseen.hidden = isReading || (unseen.hidden && !hasChanged);
+  if (hasChanged && isReading) showEnd();
 }
 
 // A list that has grown past its first page keeps what is below.
@@ -35,9 +41,18 @@ function renewList(page) {
   if (chips.textContent !== freshChips.textContent) chips.replaceWith(freshChips);
 }
 
+// They name the newest message.
+function renewButtons(page) {
+  const [old, fresh] = [document, page].map((each) => [...each.querySelectorAll(".chat-head [form=press], #request [form=press]")]);
+  if (old.length === fresh.length) return old.forEach((button, place) => button.isEqualNode(fresh[place]) || button.replaceWith(fresh[place].cloneNode(true)));
+  document.querySelectorAll(".chat-head [form=press]").forEach((button) => button.remove());
+  document.querySelector(".chat-head .menu > div").append(...page.querySelectorAll(".chat-head [form=press]"));
+}
+
 // Messages before `from` have only slid off the page's first stretch, and stay.
 function merge(fresh) {
-  const before = chat.lastElementChild;
+  const newestId = () => Math.max(0, ...[...chat.querySelectorAll(":scope > .message")].map(idOf));
+  const before = newestId();
   const present = new Set([...fresh.children].map((message) => message.id));
   const shown = [...chat.querySelectorAll(":scope > .message")];
   shown.filter((message) => idOf(message) >= fresh.dataset.from && !present.has(message.id)).forEach((message) => message.remove());
@@ -48,17 +63,12 @@ function merge(fresh) {
     else chat.insertBefore(message, [...chat.children].find((each) => idOf(each) > idOf(message)) ?? null);
     announce(message);
   }
-  return chat.lastElementChild !== before;
+  return newestId() > before;
 }
 
-if (chat) {
-  forEvery(".message-composer", () => location.hash || showEnd());
-  document.addEventListener("answered", ({ target }) => target.matches(".message-composer") && renewMessages().catch(() => {}));
-  // Enter sends, where there is a keyboard with Shift for a new line.
-  document.addEventListener("keydown", (event) => {
-    if (!event.target.matches(".message-composer [name=status]") || event.key !== "Enter") return;
-    if (event.shiftKey || event.ctrlKey || event.metaKey || event.isComposing || matchMedia("(pointer: coarse)").matches) return;
-    event.preventDefault();
-    if (event.target.value.trim() || composer().querySelector(".preview")) event.target.form.requestSubmit();
-  });
+if (composer()) {
+  if (!location.hash) showEnd();
+  unseen.addEventListener("click", showEnd);
+  new IntersectionObserver(() => unseen.hidden || !isAtEnd() || renewMessages().catch(() => {})).observe(composer());
+  composer().addEventListener("sent", () => (showEnd(), renewMessages().catch(() => {})));
 }
