@@ -10,6 +10,7 @@ from django.urls import resolve
 
 from accounts.models import User
 from core.db import sql
+from feeds.models import Post
 from feeds.posts.services.publishing import publish
 from tests.support import stores
 from tests.support.browser import PASSWORD, cut_off, double_click
@@ -35,6 +36,7 @@ MAKERS = {
     "oauth/authorize",
     "site_announcement_add",
 }
+TAKE_MORE = ("delete_post", "revoke_quotes")
 # These change none of the facts, are sent with nothing chosen or changed, or need a push service.
 IDLE = (
     r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
@@ -171,15 +173,19 @@ def route_of(address):
     return found.url_name or found.route
 
 
-def id_of(shown):
+def ids_of(shown):
+    """A pattern for an account's id, or for a post's, its thread's or its poll's."""
     name, _, rest = shown.removeprefix("/@").partition("/")
-    return rest if rest.isdecimal() else str(User.objects.get(username=name).pk)
+    if not rest.isdecimal():
+        return rf"\b{User.objects.get(username=name).pk}\b"
+    post = Post.objects.get(pk=rest)
+    return rf'\b{rest}\b|"thread_id": {post.thread_id}\b|"poll_id": {post.poll_id}\b'
 
 
 @pytest.mark.long(120)
 @pytest.mark.parametrize("part", range(2))
 def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
-    scene, done, idle = set_the_scene(), set(), []
+    scene, done, idle, faults = set_the_scene(), set(), [], []
     make_user(is_staff=True, is_superuser=True)  # The last one could not delete their account.
     cookie = {"name": "sessionid", "value": sign_in(scene.me).cookies["sessionid"].value}
     saved, page = SavedSite(), cut_off(visit(viewport={"width": 1280, "height": 500}))
@@ -206,21 +212,26 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
             start(is_member)
             live.show_as_at_first(address), stale.show_as_at_first(address)
             where, before = (path, route), facts()
-            shown = button["shown"] and id_of(button["shown"])
+            shown = button["shown"] and ids_of(button["shown"])
 
-            assert live.press_twice(button["place"]) == 0, where
+            moved = [live.press_twice(button["place"])]
             effect = before ^ (after := facts())
-            assert stale.press_twice(button["place"]) == 0, where
+            moved.append(stale.press_twice(button["place"]))
 
-            again = after ^ facts()
-            assert len(again) == (len(effect) if route in MAKERS else 0), (where, again)
-            if shown and route != "delete_post":  # It takes more with it.
-                assert all(re.search(rf"\b{shown}\b", row) for _, row in effect), (where, effect)
+            again, made = after ^ facts(), effect if route in MAKERS else ()
+            if route == "send_message":  # The first also replaces a notification.
+                again, made = (
+                    [row for row in rows if row[0] == "post"] for rows in (again, effect)
+                )
+            if any(moved) or len(again) != len(made):
+                faults.append((where, moved, again))
+            if shown and route not in TAKE_MORE:
+                faults += [(where, row) for _, row in effect if not re.search(shown, row)]
             if is_member and not effect and (route, name) != ("oauth/authorize", ""):  # Deny
                 idle.append(where)
 
     unexpected = [(path, route) for path, route in idle if not re.fullmatch(IDLE, route)]
-    assert not unexpected, str(unexpected)
+    assert not faults + unexpected, str(faults + unexpected)
     assert len(done) > 60
 
 

@@ -43,9 +43,9 @@ const stateOf = (field) => (field.type === "checkbox" ? "checked" : "value");
 
 function saveDraft(form) {
   const names = [...TEXTS, ...(wasSent.has(form) ? ["key"] : [])].filter((name) => form.elements[name]);
-  texts.status = [...form.querySelectorAll(".sending p")].map((line) => `${line.textContent}\n`).join("") + texts.status;
   const kept = keptOf(form).map((field) => field[stateOf(field)]);
   const texts = Object.fromEntries(names.map((name) => [name, form.elements[name].value]));
+  texts.status = [...form.querySelectorAll(".sending p")].map((line) => `${line.textContent}\n`).join("") + texts.status;
   const previews = [...form.querySelectorAll(".preview:not(.uploading)")];
   for (const box of form.querySelectorAll(".preview textarea")) box.defaultValue = box.value;
   sessionStorage.setItem(draftName(form), JSON.stringify({ texts, kept, previews: previews.map((each) => each.outerHTML).join("") }));
