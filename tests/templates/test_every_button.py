@@ -173,6 +173,12 @@ def route_of(address):
     return found.url_name or found.route
 
 
+def is_as_it_should_be_again(route, effect, again):
+    if route == "send_message":  # A chat may say the same twice.
+        return [table for table, _ in again].count("post") == 1
+    return len(again) == (len(effect) if route in MAKERS else 0)
+
+
 def ids_of(shown):
     """A pattern for an account's id, or for a post's, its thread's or its poll's."""
     name, _, rest = shown.removeprefix("/@").partition("/")
@@ -218,12 +224,8 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
             effect = before ^ (after := facts())
             moved.append(stale.press_twice(button["place"]))
 
-            again, made = after ^ facts(), effect if route in MAKERS else ()
-            if route == "send_message":  # The first also replaces a notification.
-                again, made = (
-                    [row for row in rows if row[0] == "post"] for rows in (again, effect)
-                )
-            if any(moved) or len(again) != len(made):
+            again = after ^ facts()
+            if any(moved) or not is_as_it_should_be_again(route, effect, again):
                 faults.append((where, moved, again))
             if shown and route not in TAKE_MORE:
                 faults += [(where, row) for _, row in effect if not re.search(shown, row)]
