@@ -81,7 +81,10 @@ def test_the_api_viewer_lists_the_routes(visit):
     page = visit()
     page.goto("/api/docs/")
 
-    expect(page.locator('[data-path="/api/v1/timelines/home"]')).to_be_visible()
+    expect(page.locator("[data-path]").first).to_be_visible()
+    home = page.locator('[data-path="/api/v1/timelines/home"]')
+    # It draws only the routes that are near the screen.
+    stores.eventually(lambda: page.mouse.wheel(0, 300) or home.count())
 
 
 @pytest.mark.parametrize("javascript", [True, False])
