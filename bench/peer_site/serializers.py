@@ -56,7 +56,9 @@ class AccountSerializer(Constants):
 
 class PostSerializer(Constants):
     CONSTANTS = {
-        **dict.fromkeys(["reblog", "poll", "card", "ref", "language"]),
+        **dict.fromkeys(["reblog", "poll", "card", "quote", "ref", "language"]),
+        "quote_approval": {"automatic": ["public"], "manual": [], "current_user": "automatic"},
+        **{"quotes_count": 0, "reply_policy": "everyone", "may_reply": True},
         **dict.fromkeys(["favourited", "reblogged", "bookmarked", "muted", "pinned"], False),
         **{name: [] for name in ("media_attachments", "mentions", "tags", "emojis", "filtered")},
     }

@@ -8,7 +8,7 @@ from uuid import uuid4
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import QuotePolicy, User
+from accounts.models import User
 from core.clips.limits import MIME_TYPES
 from core.text.lengths import CODE_POINTS_PER_CHARACTER
 from core.text.links import LINK
@@ -23,6 +23,15 @@ from feeds.posts.services.publishing import narrower
 from feeds.posts.text import LINK_LENGTH
 
 HOUR, DAY = 60 * 60, 24 * 60 * 60
+POLL_DURATIONS = {
+    str(5 * 60): _("For five minutes"),
+    str(HOUR): _("For an hour"),
+    str(6 * HOUR): _("For six hours"),
+    str(DAY): _("For a day"),
+    str(3 * DAY): _("For three days"),
+    str(7 * DAY): _("For a week"),
+    str(30 * DAY): _("For 30 days"),
+}
 
 
 @dataclass
@@ -34,15 +43,6 @@ class PollDraft:
     hides_totals: bool = False
 
     MAX_OPTIONS, OPTION_LIMIT = MAX_OPTIONS, MAX_OPTION_LENGTH
-    DURATIONS = {
-        str(5 * 60): _("For five minutes"),
-        str(HOUR): _("For an hour"),
-        str(6 * HOUR): _("For six hours"),
-        str(DAY): _("For a day"),
-        str(3 * DAY): _("For three days"),
-        str(7 * DAY): _("For a week"),
-        str(30 * DAY): _("For 30 days"),
-    }
 
 
 @dataclass
@@ -78,7 +78,6 @@ class Draft:
     }
     DESCRIPTION_LIMIT = MAX_DESCRIPTION_LENGTH
     FILE_TYPES = ",".join(["image/*", ".heic", *MIME_TYPES])
-    QUOTE_POLICIES, REPLY_POLICIES = QuotePolicy.choices, ReplyPolicy.choices
 
     @classmethod
     def new(cls, user: User, back: str) -> Self:

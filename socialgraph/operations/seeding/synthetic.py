@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from oauth2_provider.models import AccessToken
 
-from accounts.models import ServiceAccount, User
+from accounts.models import QuotePolicy, ServiceAccount, User
 from core.errors import Refused
 from feeds.models import Post
 from socialgraph.portability.edges.loader import NamedEdge, Summary, load_edges
@@ -93,6 +93,7 @@ def add_posts(count: int, random: Random) -> None:
     start = max([now - POSTS_SPAN, *latest])
     store_posts(
         Post(
+            quote_policy=QuotePolicy.EVERYONE,
             author_id=random.choice(author_ids),
             text=f"{random.choice(OPENINGS)} {' and '.join(random.sample(TOPICS, 2))}, "
             f"{random.choice(ENDINGS)}",
