@@ -82,7 +82,7 @@ forEvery(".composer", (form) => {
 document.addEventListener("input", (event) => {
   const form = composerOf(event);
   if (!form || event.target.type === "file") return;
-  clearRefusal(form);
+  if (!form.matches(".message-composer")) clearRefusal(form); // There, typing is no answer to it.
   count(form);
   uploads.then(() => form.isConnected && saveDraft(form));
 });
