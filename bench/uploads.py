@@ -47,7 +47,7 @@ CASES = [
     Case("a JPEG of 64 megapixels", MEDIA, partial(_image, (8_000, 8_000), "JPEG")),
     Case("a sheet of 18 MB", PEOPLE, _sheet),
     Case("a WebP of 64 megapixels", MEDIA, partial(_image, (8_000, 8_000), "WEBP"), True),
-    Case("a file of 160 MB", MEDIA, partial(bytes, 160 * 10**6), True),
+    Case("a file of 170 MB", MEDIA, partial(bytes, 170 * 10**6), True),
     Case("a gzip of 10,000,000 names", PEOPLE, lambda: gzip.compress(b"a\n" * 10**7), True),
 ]
 
