@@ -35,5 +35,5 @@ urlpatterns = [
     path("api/v1/accounts", api.Accounts.as_view()),
     path("api/v1/accounts/lookup", api.Lookup.as_view()),
     path("api/v1/accounts/delete", lifecycle_api.DeleteAccount.as_view()),
-    path("api/v1/accounts/<id:account_id>", api.AccountDetail.as_view()),
+    path("api/v1/accounts/<account:account_id>", api.AccountDetail.as_view()),
 ]

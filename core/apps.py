@@ -31,6 +31,8 @@ class CoreConfig(AppConfig):
         import core.images.storage
         import core.mail
         import core.outbox.schedule  # noqa: F401
+        from core.api.account_ids import AccountIdConverter
 
+        register_converter(AccountIdConverter, "account")
         register_converter(IdConverter, "id")
         register_converter(IdsConverter, "ids")

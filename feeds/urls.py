@@ -69,7 +69,7 @@ api_routes: list[URLPattern | URLResolver] = [
     path("timelines/public", timelines_api.PublicFeed.as_view()),
     path("timelines/tag/<str:tag>", timelines_api.TagFeed.as_view()),
     path("timelines/list/<id:list_id>", timelines_api.ListFeed.as_view()),
-    path("accounts/<id:account_id>/statuses", timelines_api.AccountStatuses.as_view()),
+    path("accounts/<account:account_id>/statuses", timelines_api.AccountStatuses.as_view()),
     path("favourites", timelines_api.Favourites.as_view()),
     path("filters", api_v1.Phrases.as_view()),
     path("filters/<id:keyword_id>", api_v1.PhraseDetail.as_view()),

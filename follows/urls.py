@@ -29,21 +29,21 @@ account_api = [
 ]
 api_routes: list[URLPattern | URLResolver] = [
     path("accounts/relationships", api.Relationships.as_view()),
-    path("accounts/<id:account_id>/", include(account_api)),
+    path("accounts/<account:account_id>/", include(account_api)),
     path("accounts/familiar_followers", index_api.FamiliarFollowers.as_view()),
     path("accounts/unfollow", api.UnfollowMany.as_view()),
     path("accounts/remove_from_followers", api.RemoveFollowers.as_view()),
     path("follow_requests", api.ReceivedRequests.as_view()),
     path("follow_requests/sent", api.SentRequests.as_view()),
-    path("follow_requests/<id:account_id>/authorize", api.Approve.as_view()),
-    path("follow_requests/<id:account_id>/reject", api.Reject.as_view()),
+    path("follow_requests/<account:account_id>/authorize", api.Approve.as_view()),
+    path("follow_requests/<account:account_id>/reject", api.Reject.as_view()),
     path("lists", lists_api.Lists.as_view()),
     path("lists/<id:list_id>", lists_api.ListDetail.as_view()),
     path("lists/<id:list_id>/accounts", lists_api.Members.as_view()),
     path("blocks", api.Blocks.as_view()),
     path("mutes", api.Mutes.as_view()),
     path("suggestions", discovery_api.SuggestedAccounts.as_view()),
-    path("suggestions/<id:account_id>", discovery_api.DismissSuggestion.as_view()),
+    path("suggestions/<account:account_id>", discovery_api.DismissSuggestion.as_view()),
 ]
 on_account = [
     *(path(name, views.press, {"button": name}, name=name) for name in views.BUTTONS),

@@ -4,13 +4,14 @@ from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id, account_by_name, accounts_by_id
+from core.api.account_ids import AccountIds
 from core.api.views import ApiView, operation
 from core.errors import Refused
-from core.parameters import Ids, Parameters
+from core.parameters import Parameters
 
 
 class SomeAccounts(Parameters):
-    id = Ids(max_length=40, default=list, help_text="Also spelled `id[]`.")
+    id = AccountIds(max_length=40, default=list, help_text="Also spelled `id[]`.")
 
 
 class Accounts(ApiView):

@@ -5,6 +5,12 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import UNSET, Meta, UnsetType
 
+
+def about(text: str) -> Meta:
+    """A field's description in the schema."""
+    return Meta(description=text)
+
+
 Json = dict[str, Any]
 Timestamp = Annotated[str, Meta(extra_json_schema={"format": "date-time"})]
 Day = Annotated[str, Meta(extra_json_schema={"format": "date"})]
@@ -20,5 +26,7 @@ class EmptyEntity(Entity):
 
 
 class ErrorEntity(Entity):
-    error: str
-    error_description: Annotated[str, Meta(description="From OAuth.")] | UnsetType = UNSET
+    """Why a call was refused."""
+
+    error: Annotated[str, about("The cause, fit to show. It begins with the parameter at fault.")]
+    error_description: Annotated[str | UnsetType, about("From OAuth.")] = UNSET

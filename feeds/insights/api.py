@@ -5,15 +5,16 @@ from msgspec import Meta
 from rest_framework.request import Request
 
 from accounts.profiles.selectors import account_by_id
+from core.api.account_ids import AccountIds
 from core.api.entities import Entity
 from core.api.views import ApiView, operation
-from core.parameters import Ids, Parameters
+from core.parameters import Parameters
 from feeds.insights.audience import MAX_ACCOUNTS, audience_of
 from feeds.insights.selectors import Day, insights_of
 
 
 class AudienceParameters(Parameters):
-    id = Ids(max_length=MAX_ACCOUNTS, allow_empty=False, help_text="Also spelled `id[]`.")
+    id = AccountIds(max_length=MAX_ACCOUNTS, allow_empty=False, help_text="Also spelled `id[]`.")
 
 
 class AudienceEntity(Entity):

@@ -2,7 +2,8 @@ from typing import Any
 
 from rest_framework import serializers
 
-from core.parameters import Distinct, Id, PageParameters, Parameters
+from core.api.account_ids import AccountId
+from core.parameters import Distinct, PageParameters, Parameters
 from feeds.models import Notification
 from feeds.notifications.groups import GROUPED
 from feeds.notifications.rows import Kind, NotificationFilter
@@ -18,7 +19,7 @@ def _kinds(**options: Any) -> Distinct:
 class Filters(Parameters):
     types = _kinds(default=list, help_text="A kind that Mastodon lacks comes only if it is named.")
     exclude_types = _kinds(default=list)
-    account_id = Id(default=None)
+    account_id = AccountId(default=None)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         kinds = set(Kind.values).intersection(given["types"] or USUAL_KINDS)

@@ -3,10 +3,11 @@ from rest_framework.request import Request
 from accounts.profiles.cache import Account
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id, accounts_by_id
+from core.api.account_ids import AccountIds
 from core.api.entities import Entity
 from core.api.views import ApiView, operation
 from core.db.paging import Cursor
-from core.parameters import Ids, PageParameters, Parameters
+from core.parameters import PageParameters, Parameters
 from follows.index import selectors
 from follows.index.parameters import ListQueryParameters
 from follows.index.queries import ListQuery
@@ -78,7 +79,7 @@ class AllFollowing(ProfileListView):
 
 
 class FamiliarParameters(Parameters):
-    id = Ids(max_length=MAX_FAMILIAR_ASKED, default=list, help_text="Also spelled `id[]`.")
+    id = AccountIds(max_length=MAX_FAMILIAR_ASKED, default=list, help_text="Also spelled `id[]`.")
 
 
 class FamiliarFollowersEntity(Entity):

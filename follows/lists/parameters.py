@@ -1,7 +1,8 @@
 from django.utils.translation import gettext_lazy
 from rest_framework import serializers
 
-from core.parameters import Flag, Ids, Parameters, Text
+from core.api.account_ids import AccountIds
+from core.parameters import Flag, Parameters, Text
 from follows.models import MAX_TITLE_LENGTH, FollowList
 from follows.relations.services import MAX_AT_ONCE
 
@@ -19,4 +20,4 @@ class NewList(ListChanges):
 
 
 class MemberIds(Parameters):
-    account_ids = Ids(max_length=MAX_AT_ONCE)
+    account_ids = AccountIds(max_length=MAX_AT_ONCE)

@@ -11,7 +11,7 @@ from follows.relations import restrictions, selectors, services
 from follows.relations.entities import ListedAccountEntity, MutedAccountEntity, RelationshipEntity
 from follows.relations.notes import set_note
 from follows.relations.pairs import stored_both_ways
-from follows.relations.parameters import AccountIds, FollowOptions, MuteTerms, NoteText
+from follows.relations.parameters import FollowOptions, MuteTerms, NoteText, Others
 
 
 class RelationshipView(ApiView):
@@ -42,7 +42,7 @@ class AccountListView(ApiView):
         return ListedAccountEntity.of(row.account, origin, status=status)
 
 
-class RelationshipParameters(AccountIds):
+class RelationshipParameters(Others):
     with_suspended = Flag(default=False)
 
 
@@ -84,7 +84,7 @@ class RemoveFollower(RelationshipView):
 
 
 class UnfollowMany(RelationshipView):
-    @operation("write:follows", takes=AccountIds)
+    @operation("write:follows", takes=Others)
     def post(self, request: Request) -> list[RelationshipEntity]:
         """Stop following up to 100 accounts, all or nothing."""
         services.unfollow_many(follower_id=self.user_id, followee_ids=self.params["id"])
@@ -92,7 +92,7 @@ class UnfollowMany(RelationshipView):
 
 
 class RemoveFollowers(RelationshipView):
-    @operation("write:follows", takes=AccountIds)
+    @operation("write:follows", takes=Others)
     def post(self, request: Request) -> list[RelationshipEntity]:
         """Remove up to 100 followers, all or nothing."""
         services.remove_followers(followee_id=self.user_id, follower_ids=self.params["id"])

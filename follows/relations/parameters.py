@@ -8,6 +8,7 @@ from django.utils.text import normalize_newlines
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from core.api.account_ids import AccountIds
 from core.parameters import Flag, Ids, Parameters, Text
 from follows.models import MAX_DAILY_CAP, MAX_NOTE_LENGTH
 from follows.relations import services
@@ -16,8 +17,12 @@ from follows.relations import services
 MAX_SELECTED = 900
 
 
-class AccountIds(Parameters):
-    id = Ids(max_length=services.MAX_AT_ONCE, default=list, help_text="Also spelled `id[]`.")
+class Others(Parameters):
+    id = AccountIds(
+        max_length=services.MAX_AT_ONCE,
+        default=list,
+        help_text="The accounts. Also spelled `id[]`.",
+    )
 
 
 class Selection(Parameters):
@@ -29,7 +34,13 @@ class Selection(Parameters):
 
 
 class NoteText(Parameters):
-    comment = Text(MAX_NOTE_LENGTH, source="text", default="", label=_("Note"))
+    comment = Text(
+        MAX_NOTE_LENGTH,
+        source="text",
+        default="",
+        label=_("Note"),
+        help_text="The note. Empty removes it.",
+    )
 
     def validate_comment(self, text: str) -> str:
         return normalize_newlines(text)

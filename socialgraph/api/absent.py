@@ -41,7 +41,7 @@ class OpenAndEmpty(Absent):
         return []
 
 
-ACCOUNT, STATUS = "v1/accounts/<id:account_id>", "v1/statuses/<id:post_id>"
+ACCOUNT, STATUS = "v1/accounts/<account:account_id>", "v1/statuses/<id:post_id>"
 # For each feature: lists that anyone may read, lists that need a token, and its other routes.
 FEATURES = {
     "custom emojis": ("v1/custom_emojis", "", ""),

@@ -3,9 +3,10 @@ from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id
+from core.api.account_ids import AccountId
 from core.api.entities import Entity, Timestamp
 from core.api.views import ApiView, operation
-from core.parameters import Id, Parameters, Text
+from core.parameters import Parameters, Text
 from core.text.times import timestamp
 from socialgraph.moderation import reports, services, strikes
 from socialgraph.moderation.models import MAX_COMMENT_LENGTH
@@ -13,7 +14,7 @@ from socialgraph.moderation.parameters import Complaint
 
 
 class NewReport(Complaint):
-    account_id = Id(source="target_id")
+    account_id = AccountId(source="target_id")
 
 
 class ReportEntity(Entity):

@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.time_zones import zone_of
+from core.api.account_ids import AccountId
 from core.api.entities import Entity
 from core.api.views import operation
 from core.errors import Forbidden
@@ -55,7 +56,7 @@ class AccountSearch(SearchView):
 
 class SearchQuery(PeopleQuery):
     type = serializers.ChoiceField(["accounts", "statuses", "hashtags"], required=False)
-    account_id = Id(required=False, help_text="Only this account's posts.")
+    account_id = AccountId(required=False, help_text="Only this account's posts.")
     max_id = Id(required=False, help_text="The newest posts below this id, to any depth.")
     min_id = Id(required=False, help_text="The posts directly above this id.")
 
