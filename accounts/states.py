@@ -21,6 +21,8 @@ class AccountState(NamedTuple):
     quote_policy: str = "public"
     message_policy: str = "followed"
     is_staff: bool = False
+    is_topic: bool = False
+    owner_id: int | None = None
 
     @property
     def is_new(self) -> bool:
@@ -52,18 +54,19 @@ def require_present(account_ids: Iterable[int]) -> dict[int, AccountState]:
     return found
 
 
-def lock_own_account(account_id: int) -> AccountState:
+def lock_own_account(account_id: int, also: Iterable[int] = ()) -> AccountState:
     """Lock an account and its quota, for a write of its own. Raises as `require_present` does.
 
     So its writes of this kind commit one at a time, in id order, and a limit on them is exact.
+    `also` has any other accounts to which the write adds rows.
     """
-    locks.acquire(shared=[account_id], quotas=[account_id])
+    locks.acquire(shared=[account_id, *also], quotas=[account_id])
     return require_present([account_id])[account_id]
 
 
-def lock_confirmed_account(account_id: int) -> AccountState:
+def lock_confirmed_account(account_id: int, also: Iterable[int] = ()) -> AccountState:
     """As `lock_own_account`, for a write that others will read. Raises `Forbidden` too."""
-    if (account := lock_own_account(account_id)).must_confirm_email:
+    if (account := lock_own_account(account_id, also)).must_confirm_email:
         raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
     return account
 

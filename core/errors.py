@@ -16,6 +16,11 @@ class Refused(Exception):
         super().__init__(str(message) % values if values else message)
         self.parameter = parameter
 
+    @property
+    def in_full(self) -> str:
+        """As the API says it."""
+        return ": ".join(filter(None, [self.parameter, str(self)]))
+
 
 class Forbidden(Refused):
     """It is not this viewer's to do or to see."""

@@ -44,6 +44,8 @@ def nest(form: QueryDict) -> dict[str, Any]:
 class Parameters(serializers.Serializer[Any]):
     """An operation's input. A null is not given, nor is an empty string, unless it is text."""
 
+    BODY_BYTES = 0
+    """How large a body may be, if that is more than usual."""
     FILE_BYTES = 0
     """How much a multipart body may hold in files."""
     UNSUPPORTED: Sequence[str] = ()
@@ -70,6 +72,16 @@ class Parameters(serializers.Serializer[Any]):
             and (value != "" or isinstance(field, serializers.CharField))
         }
         return super().to_internal_value(given)
+
+
+class StrictParameters(Parameters):
+    """For routes of our own. Mastodon's apps send much that means nothing here, and that passes."""
+
+    def to_internal_value(self, data: dict[str, Any]) -> Any:
+        for name in data if isinstance(data, Mapping) else ():
+            if name not in self.fields:
+                raise serializers.ValidationError({name[:100]: _("There is no such field.")})
+        return super().to_internal_value(data)
 
 
 @cache
@@ -144,7 +156,7 @@ class PageParameters(Parameters):
     limit = serializers.IntegerField(
         min_value=1,
         required=False,
-        help_text="Statuses: 20 by default, 40 at most. Accounts: 40 and 80. More is clamped.",
+        help_text="Posts: 20 by default, 40 at most. Accounts: 40 and 80. More is clamped.",
     )
     max_id = Id(required=False, help_text="The newest items below this cursor.")
     since_id = Id(required=False, help_text="The newest items above this cursor.")

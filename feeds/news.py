@@ -32,6 +32,8 @@ class PostDeleted(News, frozen=True):
             parent_id=post.parent_id,
             parent_author_id=post.parent_author_id,
             original_id=post.original_id,
+            topic_ids=tuple(post.topic_ids),
+            is_relay=post.is_relay,
             mentions=post.mentions,
             tags=tuple(tags),
         )

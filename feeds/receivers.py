@@ -43,18 +43,27 @@ from follows.signals import FollowKey, FollowRow
 
 
 @receiver(signals.post_published)
-def count_and_deliver(*, post: Post, **kwargs: object) -> None:
-    counts.add_to_targets([post], 1)
-    account_counts.add([Change(post.author_id, posts=1, posted_at=post.created_at)])
-    hot_posts.RECENT.forget([post.author_id])
+def count_and_deliver(*, post: Post, relays: Sequence[Post], **kwargs: object) -> None:
+    _count_in([post, *relays])
+    for each in (post, *relays):
+        outbox.enqueue(fan_out, post_id=each.pk, author_id=each.author_id)
+        outbox.spread(PostPublished(each.pk))
+
+
+def _count_in(posts: Sequence[Post]) -> None:
+    """New posts, by any authors."""
+    made = Counter(post.author_id for post in posts)
+    latest = {post.author_id: post.created_at for post in sorted(posts, key=lambda p: p.created_at)}
+    counts.add_to_targets(posts, 1)
+    account_counts.add([Change(id, posts=n, posted_at=latest[id]) for id, n in made.items()])
+    hot_posts.RECENT.forget(made)
     pull_list.forget()
-    outbox.enqueue(fan_out, post_id=post.pk, author_id=post.author_id)
-    outbox.spread(PostPublished(post.pk))
 
 
 @receiver(signals.post_edited)
 def tell_streams_of_edit(*, post: Post, **kwargs: object) -> None:
-    outbox.spread(PostEdited(post.pk))
+    relays = Post.objects.filter(author_id__in=post.topic_ids, original_id=post.pk, is_relay=True)
+    outbox.spread(*map(PostEdited, [post.pk, *relays.values_list("pk", flat=True)]))
 
 
 @receiver([signals.post_published, signals.post_edited])
@@ -85,17 +94,11 @@ def notify_subscribers(*, post_id: int, author_id: int, **kwargs: object) -> Non
 @receiver(signals.posts_backdated)
 def count_and_outdate_inboxes(*, posts: Sequence[Post], **kwargs: object) -> None:
     """An inbox that is built anew has them in their places. A hot author's go to none."""
-    author_id, latest = posts[0].author_id, max(post.created_at for post in posts)
-    counts.add_to_targets(posts, 1)
-    account_counts.add([Change(author_id, posts=len(posts), posted_at=latest)])
-    hot_posts.RECENT.forget([author_id])
-    pull_list.forget()
-    outbox.invalidate([Inbox(author_id).key])
-    if author_id not in hot_account_ids():
-        followers = Follow.objects.filter(followee_id=author_id).values_list(
-            "follower_id", flat=True
-        )
-        outbox.invalidate(Inbox(id).key for id in followers)
+    _count_in(posts)
+    author_ids = {post.author_id for post in posts}
+    follows = Follow.objects.filter(followee_id__in=author_ids.difference(hot_account_ids()))
+    reader_ids = {*author_ids, *follows.values_list("follower_id", flat=True).distinct()}
+    outbox.invalidate(Inbox(id).key for id in reader_ids)
 
 
 @receiver(signals.posts_deleted)

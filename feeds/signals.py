@@ -2,7 +2,7 @@
 
 from django.dispatch import Signal
 
-# post: the new row, which may be a reply or a repost.
+# post: the new row, which may be a reply or a repost. relays: its topics' new rows.
 post_published = Signal()
 
 # post_id, author_id: it has left the pull list. It is sent by a worker, and may be sent again.
@@ -20,7 +20,7 @@ liked = Signal()
 # account_id, post_id
 unliked = Signal()
 
-# posts: one author's new rows, which stand below the newest and are not pushed.
+# posts: new rows, which stand below the newest and are not pushed.
 posts_backdated = Signal()
 
 # kind, notifications: for each new one, its recipient's id and its own. Nobody has judged them yet.

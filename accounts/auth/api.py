@@ -8,8 +8,9 @@ from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
+from accounts.auth import minted_tokens
 from accounts.auth import service_keys as keys
-from accounts.auth.tokens import find_token
+from accounts.auth.tokens import checksum_of, find_token
 from core.api.tokens import Token
 from core.errors import Forbidden
 
@@ -43,8 +44,11 @@ def _powers(token: Token | None) -> object:
 
 
 def _find(secret: bytes, actor: str | None) -> Token | None:
-    is_key = secret.startswith(keys.PREFIX.encode())
-    return keys.find_key(secret, acting_as=actor) if is_key else find_token(secret)
+    if secret.startswith(keys.PREFIX.encode()):
+        return keys.find_key(checksum_of(secret), acting_as=actor)
+    if secret.startswith(minted_tokens.PREFIX.encode()):
+        return minted_tokens.find_minted(secret)
+    return find_token(secret)
 
 
 class BearerAuthentication(BaseAuthentication):

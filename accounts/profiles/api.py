@@ -3,7 +3,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
-from accounts.profiles.selectors import account_by_id, account_by_name, accounts_by_id
+from accounts.profiles.selectors import (
+    accounts_by_id,
+    may_see_account,
+    visible_account,
+)
 from core.api.account_ids import AccountIds
 from core.api.views import ApiView, operation
 from core.errors import Refused
@@ -11,15 +15,16 @@ from core.parameters import Parameters
 
 
 class SomeAccounts(Parameters):
-    id = AccountIds(max_length=40, default=list, help_text="Also spelled `id[]`.")
+    id = AccountIds(max_length=40, default=list, help_text="The accounts. Also spelled `id[]`.")
 
 
 class Accounts(ApiView):
     @operation(anonymous=True, takes=SomeAccounts)
     def get(self, request: Request) -> list[AccountEntity]:
         """Those of these accounts that exist."""
-        found = accounts_by_id(self.params["id"], with_suspended=True)
-        return [AccountEntity.of(account, self.origin) for account in found.values()]
+        found = accounts_by_id(self.params["id"], with_suspended=True).values()
+        shown = [account for account in found if may_see_account(self.viewer_id, account)]
+        return [AccountEntity.of(account, self.origin) for account in shown]
 
     @operation(needs_account=False)
     def post(self, request: Request) -> None:
@@ -31,8 +36,7 @@ class AccountDetail(ApiView):
     @operation(anonymous=True)
     def get(self, request: Request, account_id: int) -> AccountEntity:
         """An account, by id."""
-        account = account_by_id(account_id, with_suspended=True)
-        return AccountEntity.of(account, self.origin)
+        return AccountEntity.of(visible_account(self.viewer_id, account_id), self.origin)
 
 
 class LookupParameters(Parameters):
@@ -45,4 +49,4 @@ class Lookup(ApiView):
         """An account, by name in any letter case."""
         name = self.params["acct"].lower().removeprefix("@")
         name = name.removesuffix(f"@{request.get_host().lower()}")
-        return AccountEntity.of(account_by_name(name, with_suspended=True), self.origin)
+        return AccountEntity.of(visible_account(self.viewer_id, name), self.origin)

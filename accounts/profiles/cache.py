@@ -14,8 +14,10 @@ from core.db import sql
 from core.images import public_images
 from core.pauses import pause_point
 
+NO_COUNTS = Counts()
 
-class Account(msgspec.Struct, frozen=True):
+
+class Account(msgspec.Struct, frozen=True, omit_defaults=True):
     """A `User` with its counts, as reads have it. Writes use the model."""
 
     id: int
@@ -33,7 +35,12 @@ class Account(msgspec.Struct, frozen=True):
     hears_only_followed: bool
     default_visibility: str
     suspended: bool
-    counts: Counts
+    is_topic: bool = False
+    owner_id: int | None = None
+    is_for_members: bool = False
+    key_id: int | None = None
+    external_id: str | None = None
+    counts: Counts = NO_COUNTS
 
     @property
     def name(self) -> str:
@@ -59,8 +66,10 @@ class Account(msgspec.Struct, frozen=True):
 _LOAD = """
     SELECT id, username, display_name, bio, profile_fields, avatar, header, date_joined, locked,
         hides_lists, discoverable, searchable, hears_only_followed, default_visibility,
-        state = 'suspended'
-    FROM account
+        state = 'suspended', is_topic, owner_id, is_for_members, key_id, external_id
+    FROM account LEFT JOIN LATERAL (
+        SELECT key_id, external_id FROM service_account WHERE account_id = account.id LIMIT 1
+    ) AS known ON true
     WHERE id = ANY((SELECT %s::bigint[])::bigint[]) AND state IN ('present', 'suspended')
 """
 
@@ -70,7 +79,7 @@ def _load_accounts(ids: Sequence[int]) -> dict[int, Account]:
     rows = sql.prepared(_LOAD, [sql.id_array(ids)])
     pause_point("accounts read, and not their counts")
     counts = read_counts(ids)
-    whole: list[Any] = [(*row, counts.get(row[0]) or Counts()) for row in rows]
+    whole: list[Any] = [(*row, counts.get(row[0]) or NO_COUNTS) for row in rows]
     return {row[0]: Account(*row) for row in whole}
 
 

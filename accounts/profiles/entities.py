@@ -3,53 +3,66 @@
 from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
-from msgspec import Meta
+from msgspec import UNSET, UnsetType
 
 from accounts import names
 from accounts.models import Visibility
 from accounts.profiles.cache import Account
-from core.api.entities import Day, Entity, Json, Timestamp, Url
+from core.api.entities import Day, Entity, Json, Timestamp, Url, about
 from core.api.origins import Origin
 from core.text import markup
 from core.text.times import timestamp
 from core.web.static import lasting_address
 
 AVATAR, HEADER = lasting_address("site/avatar.png"), lasting_address("site/header.png")
+_OUR_OWN_VISIBILITIES = {Visibility.MUTUALS.value, Visibility.TOPICS.value}
+
+
+ExternalId = Annotated[
+    str | UnsetType | None,
+    about("Only to a service key and its tokens: its own id for the account, or null if none."),
+]
+Picture = Annotated[Url, about("The picture's address. It never moves.")]
 
 
 class FieldEntity(Entity):
-    name: str
-    value: Annotated[str, Meta(description="HTML.")]
-    verified_at: Timestamp | None = None
+    """A labelled line of a profile."""
+
+    name: Annotated[str, about("The label.")]
+    value: Annotated[str, about("The content, as HTML.")]
+    verified_at: Annotated[Timestamp | None, about("Always null.")] = None
 
 
 class AccountEntity(Entity, kw_only=True):
-    id: str
-    username: str
-    acct: str
-    url: Url
-    uri: Url
-    display_name: str
-    note: Annotated[str, Meta(description="The bio, as HTML.")]
-    avatar: Url
-    avatar_static: Url
-    header: Url
-    header_static: Url
-    locked: bool
-    hide_collections: Annotated[bool, Meta(description="Whether it hides its two lists.")]
-    suspended: bool
-    discoverable: bool
-    indexable: Annotated[bool, Meta(description="Whether others can search its posts.")]
-    created_at: Timestamp
-    last_status_at: Day | None
-    statuses_count: int
-    followers_count: int
-    following_count: int
-    fields: list[FieldEntity]
-    bot: bool = False
-    group: bool = False
-    emojis: Sequence[Json] = ()
-    roles: Sequence[Json] = ()
+    """A person or a topic."""
+
+    id: Annotated[str, about("This site's id for it.")]
+    external_id: ExternalId = UNSET
+    username: Annotated[str, about("Its name in addresses and mentions.")]
+    acct: Annotated[str, about("The same as `username`.")]
+    url: Annotated[Url, about("Its profile page.")]
+    uri: Annotated[Url, about("The same as `url`.")]
+    display_name: Annotated[str, about("Its name in any script. It may be empty.")]
+    note: Annotated[str, about("The bio, as HTML.")]
+    avatar: Picture
+    avatar_static: Picture
+    header: Picture
+    header_static: Picture
+    locked: Annotated[bool, about("Whether a follow of it starts as a request.")]
+    hide_collections: Annotated[bool, about("Whether it hides its two lists.")]
+    suspended: Annotated[bool, about("If so, its profile is blank and its counts are 0.")]
+    discoverable: Annotated[bool, about("Whether it may be suggested and listed.")]
+    indexable: Annotated[bool, about("Whether others can search its posts.")]
+    created_at: Annotated[Timestamp, about("When it was made.")]
+    last_status_at: Annotated[Day | None, about("The UTC day of its latest post.")]
+    statuses_count: Annotated[int, about("Its posts, replies and reposts, or a topic's posts.")]
+    followers_count: Annotated[int, about("How many follow it.")]
+    following_count: Annotated[int, about("How many it follows.")]
+    fields: Annotated[list[FieldEntity], about("Up to four labelled lines.")]
+    group: Annotated[bool, about("Whether it is a topic, which posts are sent `to`.")]
+    bot: Annotated[bool, about("Always false.")] = False
+    emojis: Annotated[Sequence[Json], about("Always empty.")] = ()
+    roles: Annotated[Sequence[Json], about("Always empty.")] = ()
 
     @classmethod
     def of(cls, account: Account, origin: Origin, **more: Any) -> Self:
@@ -60,6 +73,7 @@ class AccountEntity(Entity, kw_only=True):
         counts = account.counts
         return cls(
             id=str(account.id),
+            external_id=external_id_for(account, origin),
             username=account.username,
             acct=account.username,
             url=url,
@@ -84,8 +98,16 @@ class AccountEntity(Entity, kw_only=True):
                 FieldEntity(name, line_html(value, origin))
                 for name, value in account.profile_fields
             ],
+            group=account.is_topic,
             **more,
         )
+
+
+def external_id_for(account: Account, origin: Origin) -> str | UnsetType | None:
+    """A key is told only its own ids."""
+    if origin.key_id is None:
+        return UNSET
+    return account.external_id if account.key_id == origin.key_id else None
 
 
 def bio_html(bio: str, origin: str) -> str:
@@ -99,5 +121,5 @@ def line_html(text: str, origin: str) -> str:
 
 
 def mastodon_visibility(visibility: str) -> str:
-    """The visibility as apps know it: they refuse `mutuals`."""
-    return "private" if visibility == Visibility.MUTUALS else visibility
+    """The visibility as apps know it: they refuse `mutuals` and `topics`."""
+    return "private" if visibility in _OUR_OWN_VISIBILITIES else visibility

@@ -2,8 +2,10 @@ from collections.abc import Collection
 
 from allauth.account.models import EmailAddress
 from allauth.account.signals import email_confirmed
+from django.db.models.signals import post_save
 from django.dispatch import receiver
 
+from accounts.models import ServiceAccount, ServiceKey, User
 from accounts.news import AccountChanged, StatesChanged
 from accounts.profiles.cache import ACCOUNTS
 from accounts.profiles.services import update_profile
@@ -21,6 +23,17 @@ def forget_accounts(*, account_ids: Collection[int], **kwargs: object) -> None:
     """A cached account includes its counts."""
     ACCOUNTS.forget(account_ids)
     outbox.spread(*map(AccountChanged, account_ids))
+
+
+@receiver(post_save, sender=ServiceKey)
+def open_or_close_accounts(*, instance: ServiceKey, **kwargs: object) -> None:
+    """A key's accounts are for members only, unless it is public."""
+    own = ServiceAccount.objects.filter(key=instance).values("account_id")
+    outdated = User.objects.filter(pk__in=own, is_for_members=instance.is_public)
+    with outbox.atomic(outbox.SITE):
+        ids = outdated.values_list("pk", flat=True).iterator()
+        outbox.invalidate_streamed(map(ACCOUNTS.key, ids))
+        outdated.update(is_for_members=not instance.is_public)
 
 
 @receiver(account_changed)

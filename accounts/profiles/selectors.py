@@ -40,6 +40,22 @@ def account_by_name(name: str, *, with_suspended: bool = False) -> Account:
     raise no_such_account()
 
 
+def may_see_account(viewer_id: int | None, account: Account) -> bool:
+    """The one judge of whether someone may know of an account at all."""
+    return viewer_id is not None or not account.is_for_members
+
+
+def visible_account(viewer_id: int | None, id_or_name: int | str) -> Account:
+    """For a route that is open to visitors. It may be suspended. Raises `NotFound`."""
+    if isinstance(id_or_name, str):
+        account = account_by_name(id_or_name, with_suspended=True)
+    else:
+        account = account_by_id(id_or_name, with_suspended=True)
+    if may_see_account(viewer_id, account):
+        return account
+    raise no_such_account()
+
+
 def ids_by_name(usernames: Iterable[str]) -> dict[str, int]:
     """Accounts' ids, by the name in lower case. Some may be suspended, or being deleted."""
     return IDS_BY_NAME.get_many({name.lower() for name in usernames if names.is_valid(name)})

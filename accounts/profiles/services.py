@@ -18,7 +18,7 @@ from core.images import public_images
 
 PROFILE_IMAGES = ("avatar", "header")
 MAX_FORMER_NAMES = 3
-SET_BY_SERVICES = ("state", *PROFILE_IMAGES)
+SET_BY_SERVICES = ("state", "is_topic", "owner_id", "is_for_members", *PROFILE_IMAGES)
 
 
 def update_profile(*, account_id: int, **fields: Any) -> None:

@@ -14,10 +14,8 @@ from rest_framework import serializers
 
 from core.errors import Refused
 from core.parameters import Distinct, Id, Parameters
+from core.text.tokens import EXTERNAL_ID
 
-MAX_EXTERNAL_ID_LENGTH = 200
-# It must fit in a path and in a header.
-EXTERNAL_ID = rf"[A-Za-z0-9_.:@|+=~-]{{1,{MAX_EXTERNAL_ID_LENGTH}}}"
 EXTERNAL_ID_RULE = gettext_lazy("An external id has up to 200 letters, digits and _.:@|+=~-")
 PREFIX = "ext:"
 ACCOUNT_ID = rf"[0-9]{{1,18}}|{PREFIX}{EXTERNAL_ID}"

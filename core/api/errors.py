@@ -22,9 +22,7 @@ class UserRequired(exceptions.APIException):
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
-        return Response(
-            {"error": ": ".join(filter(None, [error.parameter, str(error)]))}, error.status
-        )
+        return Response({"error": error.in_full}, error.status)
     if isinstance(error, SuspiciousOperation):
         return Response({"error": str(error)}, 400)
     if isinstance(error, exceptions.ValidationError):

@@ -8,6 +8,8 @@ class Origin(str):
     """The site's scheme and host, with which one caller's links begin."""
 
     caller_id: int | None = None
+    key_id: int | None = None
+    """Whose external ids the caller is told."""
 
     def image(self, address: str, holder_id: int | None = None) -> str:
         """An image's whole address, with a pass for `holder_id`, or else as the site needs."""

@@ -7,26 +7,37 @@ from django.conf import settings
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser, JSONParser
 from rest_framework.request import Request
 
 from core.api.errors import BodyTooLarge
-from core.parameters import nest
+from core.parameters import Parameters, nest
 
-MAX_DEPTH = 8
+MAX_DEPTH = 32
 
 
-def gather(request: Request, *, file_bytes: int) -> dict[str, Any]:
+class LargeJsonParser(BaseParser):
+    """For a route with `BODY_BYTES`. DRF holds its own parser to Django's limit for all routes."""
+
+    media_type = JSONParser.media_type
+
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        return JSONParser().parse(*args, **kwargs)
+
+
+def gather(request: Request, takes: type[Parameters]) -> dict[str, Any]:
     """The query string and the body together, whatever the method."""
     given = nest(request.query_params) if request.META.get("QUERY_STRING") else {}
     if (length := request.META.get("CONTENT_LENGTH") or "0") != "0":
-        given |= _body(request, int(length) if length.isdecimal() else 0, file_bytes)
+        given |= _body(request, int(length) if length.isdecimal() else 0, takes)
     _check_depth(given)
     return given
 
 
-def _body(request: Request, length: int, file_bytes: int) -> Mapping[str, Any]:
+def _body(request: Request, length: int, takes: type[Parameters]) -> Mapping[str, Any]:
     is_upload = request.content_type.startswith("multipart/")
-    limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + (file_bytes if is_upload else 0)
+    limit = takes.BODY_BYTES or settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    limit += takes.FILE_BYTES if is_upload else 0
     if length > limit:
         raise BodyTooLarge(_("The request's body is over %(limit)d bytes.") % {"limit": limit})
     try:

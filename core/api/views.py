@@ -15,12 +15,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from core.api import account_ids
 from core.api.entities import EmptyEntity, Entity
 from core.api.errors import UserRequired
 from core.api.origins import Origin
 from core.api.renderers import JsonRenderer
 from core.api.requests import gather
-from core.api.tokens import Token
+from core.api.tokens import ANY_MEMBER, Token
 from core.db.paging import Cursor, Page
 from core.errors import Forbidden, TooMany
 from core.parameters import Parameters
@@ -84,7 +85,7 @@ class ApiView(APIView):
     is_open_to_visitors = False
     """Whether a members-only site answers it without an account."""
     viewer_id: int | None
-    """The token's account. `None` only in an anonymous operation."""
+    """The token's account. In an anonymous operation it may be `None`, or `ANY_MEMBER`."""
     params: dict[str, Any]
     """What the operation's `takes` validated."""
 
@@ -99,7 +100,9 @@ class ApiView(APIView):
         token = request.user if isinstance(request.user, Token) else None
         # Else a token of any scope would see there what only its owner may.
         is_for_all = declared.anonymous and not declared.scopes
-        self.viewer_id = token.account_id if token and not is_for_all else None
+        self.viewer_id = token.viewer_id if token else None
+        if self.viewer_id and is_for_all:
+            self.viewer_id = ANY_MEMBER
         if token and token.lacks_actor:
             raise Forbidden(_("X-Act-As: this key has no such account, or it is suspended."))
         if token and declared.scopes and not any(map(token.allows, declared.scopes)):
@@ -107,7 +110,7 @@ class ApiView(APIView):
             raise exceptions.PermissionDenied(message % {"scope": declared.scopes[0]})
         if not (token or declared.anonymous):
             raise exceptions.NotAuthenticated
-        if self.viewer_id is None and declared.needs_account and not declared.anonymous:
+        if not self.viewer_id and declared.needs_account and not declared.anonymous:
             raise UserRequired
 
     def perform_authentication(self, request: Request) -> None:
@@ -120,7 +123,7 @@ class ApiView(APIView):
 
     def _spend(self, token: Token | None) -> None:
         spent = [rate := (token and token.rate) or rates.address_rate(self.request)]
-        if (own := self._operation.own_limit) and not (token and token.service_key_id):
+        if (own := self._operation.own_limit) and not (token and token.is_service_key):
             spent.append(rates.Rate(f"{rate.name}:{own.name}", own.limit))
         if usage := rates.spend(*spent):
             self.headers |= usage.headers
@@ -131,7 +134,11 @@ class ApiView(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if takes := self._operation.takes:
-            self.params = takes.read(gather(request, file_bytes=takes.FILE_BYTES))
+            self.params = takes.read(gather(request, takes))
+            for name in account_ids.account_fields(takes):
+                account_ids.resolve(self.params, name, self.key_id)
+        if "account_id" in kwargs:  # The view's method is called with `self.kwargs`.
+            account_ids.resolve(self.kwargs, "account_id", self.key_id)
 
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         if not isinstance(response, HttpResponse):
@@ -145,7 +152,13 @@ class ApiView(APIView):
             self.request.auth,
         )
         origin.caller_id = token.account_id if isinstance(token, Token) else None
+        origin.key_id = self.key_id
         return origin
+
+    @property
+    def key_id(self) -> int | None:
+        """The caller's service key, or the one that minted its token."""
+        return token.key_id if isinstance(token := self.request.auth, Token) else None
 
     @property
     def token(self) -> Token:
@@ -156,7 +169,7 @@ class ApiView(APIView):
     @property
     def user_id(self) -> int:
         """`viewer_id`, in an operation that is not anonymous."""
-        assert self.viewer_id is not None
+        assert self.viewer_id
         return self.viewer_id
 
     def params_as(self, shape: type[T]) -> T:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Hashable, Set
+from datetime import datetime
 from typing import NamedTuple, Protocol
 
 from django.http import HttpRequest
@@ -24,6 +25,9 @@ class Event(NamedTuple):
 
 class Listener:
     """A kind of client says what it listens to, and how it is told."""
+
+    ends_at: datetime | None = None
+    """When its token runs out, of which there is no news."""
 
     def __init__(self, line: "Line", account_id: int, is_admitted: Callable[[], bool]) -> None:
         self.line, self.account_id = line, account_id

@@ -11,6 +11,9 @@ from django.conf import settings
 from core.text.links import HOST, LINK
 
 USERNAME = r"[A-Za-z0-9_](?:[A-Za-z0-9_.-]*[A-Za-z0-9_])?"
+MAX_EXTERNAL_ID_LENGTH = 200
+# It must fit in a path and in a header.
+EXTERNAL_ID = rf"[A-Za-z0-9_.:@|+=~-]{{1,{MAX_EXTERNAL_ID_LENGTH}}}"
 MAX_TAG_LENGTH = 100
 
 # One of these beside a name makes it part of a longer word, or of an e-mail address. Scripts

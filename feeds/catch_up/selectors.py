@@ -112,7 +112,7 @@ def _responses(
         found[shown_id][Response.LIKED] = set(likes.get(shown_id, ()))
         targets = {
             Response.REPLIED: row.parent_id,
-            Response.REPOSTED: row.original_id or row.quoted_id,
+            Response.REPOSTED: None if row.is_relay else row.original_id or row.quoted_id,
         }
         for response, id in targets.items():
             if id and row.author_id in followee_ids:

@@ -23,7 +23,7 @@ class Streaming(ApiView):
         if given.get("stream") or not line.is_websocket:
             app.subscribe(stream_of(given))
         # A product's server may listen for all of its users.
-        line.open(app, None if self.token.service_key_id else client_address(request.META))
+        line.open(app, None if self.token.is_service_key else client_address(request.META))
 
 
 class Health(ApiView):

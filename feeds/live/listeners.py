@@ -83,6 +83,7 @@ class App(Reader):
         assert token.account_id
         super().__init__(line, token.account_id, is_admitted)
         self.token, self.origin = token, origin
+        self.ends_at = token.expires_at if token.is_minted else None
 
     def subscribe(self, stream: Stream) -> None:
         """Raises `Refused`."""

@@ -1,6 +1,9 @@
 """Tells listeners of notifications, relationships and accounts, and ends those who lose access."""
 
+from msgspec import UNSET
+
 from accounts.news import AccessChanged, AccountChanged, ServiceKeyChanged, StatesChanged
+from accounts.profiles.entities import external_id_for
 from core.api.entities import EmptyEntity
 from core.live.audience import Audience
 from core.live.hub import judges
@@ -25,7 +28,7 @@ def end_those_shut_out(audience: Audience, news: AccessChanged) -> None:
 @judges(ServiceKeyChanged)
 def end_those_of_key(audience: Audience, news: ServiceKeyChanged) -> None:
     for app in audience.everyone(App):
-        if app.token.service_key_id == news.key_id and not app.is_admitted():
+        if app.token.key_id == news.key_id and not app.is_admitted():
             audience.dismiss(app)
 
 
@@ -59,7 +62,8 @@ def tell_of_relationship(audience: Audience, news: RelationshipChanged) -> None:
             found = relationships_by_id(news.viewer_id, [news.other_id], with_suspended=True)
             other = found.get(news.other_id)
             ways = (other.mine, other.theirs) if other else (UNRELATED, UNRELATED)
-            app.send("relationship", RelationshipEntity.of(news.other_id, *ways), streams)
+            known_as = external_id_for(other.account, app.origin) if other else UNSET
+            app.send("relationship", RelationshipEntity.of(news.other_id, *ways, known_as), streams)
 
 
 @judges(FiltersChanged)

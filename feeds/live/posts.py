@@ -18,7 +18,7 @@ from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.posts.cache import POSTS, CachedPost
 from feeds.posts.selectors.loading import LoadedPost, Posts, load_for_each
 from feeds.posts.selectors.presenting import present_to_each
-from feeds.posts.selectors.reading import apply_rules, keep
+from feeds.posts.selectors.reading import apply_rules, keep, unwrap_relays
 from feeds.tags.selectors import followers_among
 from follows.index.sets import Followers
 from follows.lists.selectors import lists_holding
@@ -50,8 +50,9 @@ def tell_of_deletion(audience: Audience, news: PostDeleted) -> None:
         return
     candidates = _candidates(audience, row, author := _author(row), row.addressee_ids)
     if author:
-        # A deleted repost may have lost its original.
-        _tell_streams("delete", replace(row, original_id=None), candidates)
+        # A deleted repost may have lost its original. A relay was shown as that, under its id.
+        shown_id = row.original_id if row.is_relay and row.original_id else row.id
+        _tell_streams("delete", replace(row, id=shown_id, original_id=None), candidates)
         _nudge_pages(audience, row, row.id, row.parent_id)
         for page in audience.of_accounts(OpenPage, [row.author_id, *row.addressee_ids]):
             page.nudge("bell")
@@ -86,7 +87,7 @@ def _candidates(
 def _tell_streams(event: PostEvent, row: CachedPost, candidates: Candidates) -> None:
     for loaded in _loaded_for(candidates, row):
         carrying = {id: _carrying(event, candidates[id], posts) for id, posts in loaded.items()}
-        kept = [loaded[id][row.id] for id in loaded if carrying[id]]
+        kept = [unwrap_relays(loaded[id])[row.id] for id in loaded if carrying[id]]
         for post in present_to_each(kept):
             assert post.viewer_id
             for listener, streams in candidates[post.viewer_id].items():

@@ -20,6 +20,8 @@ from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
 USUAL_POST_LENGTH, MAX_POST_LENGTH = 500, 5_000
 MAX_IMAGES = 4
 MAX_REF_LENGTH = 255
+MAX_DATA_BYTES = 8 * 1024
+MAX_TOPICS = 25
 
 
 # What anyone may read, and repost.
@@ -78,6 +80,10 @@ class Post(ServiceModel, Numbered):
     parent_id = models.BigIntegerField(_("in reply to post"), null=True, blank=True)
     parent_author_id = models.BigIntegerField(_("in reply to account"), null=True, editable=False)
     original_id = models.BigIntegerField(_("repost of post"), null=True, blank=True)
+    # The topics that it is in: those it was sent to, its author if that is one, or its parent's.
+    topic_ids = ArrayField(models.BigIntegerField(), default=list, db_default=[], editable=False)
+    # A topic's repost of a post that was sent to it. Feeds show the post itself in its place.
+    is_relay = models.BooleanField(default=False, db_default=False, editable=False)
     # The first post of a reply's thread, or the first message of a message's conversation.
     thread_id = models.BigIntegerField(null=True, editable=False)
     quoted_id = models.BigIntegerField(_("quote of post"), null=True, editable=False)
@@ -112,6 +118,9 @@ class Post(ServiceModel, Numbered):
     edited_at = models.DateTimeField(_("edited"), null=True, editable=False)
     # Among its author's posts of that UTC day, for daily caps. A reply to someone else has 0.
     place_in_day = models.PositiveIntegerField(default=1, db_default=1, editable=False)
+    # A JSON object. As text it keeps its order, and can hold what `jsonb` refuses or rounds.
+    data = models.TextField(_("data"), default="", db_default="", editable=False)
+    # Unique for its author, by the lock of the author's quota: an earlier release stored repeats.
     ref = models.CharField(max_length=MAX_REF_LENGTH, default="", db_default="", editable=False)
     # Never cleared. It spares most pages a look at their reader's bookmarks.
     was_bookmarked = models.BooleanField(default=False, db_default=False, editable=False)
@@ -151,6 +160,7 @@ class Post(ServiceModel, Numbered):
             models.Index(fields=["thread_id", "id"], condition=IS_MESSAGE, name="messages"),
             models.Index(fields=["quoted_id", "id"], condition=~Q(quoted_id=None), name="quotes"),
             models.Index(fields=["author"], condition=~Q(quoted_id=None), name="quotes_by_author"),
+            models.Index(fields=["author", "ref"], condition=~Q(ref=""), name="post_by_ref"),
             models.Index(fields=["poll_id"], condition=~Q(poll_id=None), name="post_by_poll"),
             models.Index(fields=["author"], condition=~Q(pinned_at=None), name="pins"),
             models.Index(fields=["id"], condition=Q(awaits_push=True), name="post_pull_list"),

@@ -23,13 +23,15 @@ def subscribers(author_id: int, *, after: int = 0, limit: int = BATCH) -> dict[i
 @outbox.handler("feeds.tell_subscribers", Queue.FANOUT)
 def tell_subscribers(progress: int | None, *, post_id: int) -> int | None:
     """`progress` is the last follow id that is done."""
-    post = Post.objects.filter(pk=post_id, original_id=None).first()
-    if post is None or post.answers_another:
+    if (pushed := Post.objects.filter(pk=post_id).first()) is None or pushed.answers_another:
         return None
-    batch = subscribers(post.author_id, after=progress or 0)
+    post = Post.objects.filter(pk=pushed.original_id or 0).first() if pushed.is_relay else pushed
+    if post is None or post.original_id:
+        return None
+    batch = subscribers(pushed.author_id, after=progress or 0)
     untold = set(batch.values()) - post.addressee_ids
     with outbox.atomic(post.author_id):
-        notify(Kind.POST, ((post.author_id, id) for id in untold), post_id)
+        notify(Kind.POST, ((post.author_id, id) for id in untold), post.pk)
     return max(batch) if len(batch) == BATCH else None
 
 

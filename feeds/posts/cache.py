@@ -48,6 +48,8 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
     parent_id: int | None = None
     parent_author_id: int | None = None
     original_id: int | None = None
+    topic_ids: tuple[int, ...] = ()
+    is_relay: bool = False
     thread_id: int | None = None
     quoted_id: int | None = None
     is_quote_revoked: bool = False
@@ -60,6 +62,7 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
     reply_count: int = 0
     repost_count: int = 0
     like_count: int = 0
+    data: str = ""
     ref: str = ""
     was_bookmarked: bool = False
     was_muted: bool = False

@@ -109,6 +109,6 @@ FEED_SETTINGS = CachedValues(
 
 
 def settings_of(reader_id: int | None, fetched: Fetched | None = None) -> FeedSettings:
-    if reader_id is None:
+    if not reader_id:
         return NO_SETTINGS
     return FEED_SETTINGS.get_many([reader_id], fetched).get(reader_id, NO_SETTINGS)

@@ -27,7 +27,7 @@ _MISCOUNTED = """
 _IS_NO_MESSAGE = "visibility <> 'direct'"
 _COUNTED: dict[counts.Column, dict[str, str]] = {
     "reply_count": {"table": "post", "pointer": "parent_id", "condition": _IS_NO_MESSAGE},
-    "repost_count": {"table": "post", "pointer": "original_id", "condition": "true"},
+    "repost_count": {"table": "post", "pointer": "original_id", "condition": "NOT is_relay"},
     "quote_count": {"table": "post", "pointer": "quoted_id", "condition": _IS_NO_MESSAGE},
     "like_count": {"table": "post_like", "pointer": "post_id", "condition": "true"},
 }

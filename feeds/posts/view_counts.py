@@ -74,9 +74,9 @@ def record_views(viewer_id: int | None, posts: Iterable[LoadedPost]) -> None:
     }
     if not authors:
         return
-    slot = randrange(BUCKETS) if viewer_id is None else viewer_id % BUCKETS
+    slot = viewer_id % BUCKETS if viewer_id else randrange(BUCKETS)
     calls = [_COUNT([bucket_key(slot)], TTL_SECONDS, *authors)]
-    if viewer_id is not None:
+    if viewer_id:
         calls.append(_NOTE_VIEWER(viewers_keys(set(authors.values())), viewer_id, TTL_SECONDS))
     trust.run(*calls)
 

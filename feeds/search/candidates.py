@@ -34,6 +34,10 @@ _IN_AUDIENCE = f"""CASE
     WHEN {_IS_OPEN} OR author_id = %(me)s OR terms @> %(to_me)s::int[] THEN true
     WHEN visibility = '{Visibility.FOLLOWERS}' THEN author_id = ANY(%(followee_ids)s::bigint[])
     WHEN visibility = '{Visibility.MUTUALS}' THEN author_id = ANY(%(mutual_ids)s::bigint[])
+    WHEN visibility = '{Visibility.TOPICS}' THEN EXISTS (
+        SELECT FROM post WHERE post.id = entry.id
+        AND topic_ids && (%(followee_ids)s::bigint[] || %(me)s::bigint) OFFSET 0
+    )
 END"""
 _BY_AUTHOR = """author_id = %(me)s OR EXISTS (
     SELECT FROM account WHERE account.id = author_id AND searchable AND state = 'present' OFFSET 0

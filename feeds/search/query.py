@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from django.utils.translation import gettext as _
 
-from accounts.profiles.selectors import account_by_name
+from accounts.profiles.selectors import visible_account
 from core.errors import NotFound, Refused
 from core.text import tokens
 from feeds.posts import terms
@@ -135,13 +135,13 @@ def _author_id(name: str, viewer_id: int | None) -> int:
         return _signed_in(viewer_id, "from:me")
     mentioned = tokens.values("mention", name := "@" + name.removeprefix("@"))
     try:
-        return account_by_name(mentioned[0] if mentioned else "", with_suspended=True).id
+        return visible_account(viewer_id, mentioned[0] if mentioned else "").id
     except NotFound:
         raise Refused(_("No account is called %(name)s."), name=name[:50]) from None
 
 
 def _signed_in(viewer_id: int | None, part: str) -> int:
-    if viewer_id is None:
+    if not viewer_id:
         raise Refused(_("Sign in to search with “%(operator)s”."), operator=part)
     return viewer_id
 

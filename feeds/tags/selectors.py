@@ -13,18 +13,34 @@ from feeds.models import FollowedTag, TagTrend
 from feeds.posts.feed_settings import settings_of
 
 HISTORY_DAYS = 7
+# A visitor is told of a hashtag if they may read one of its latest posts, of so many.
+USES_TRIED = 100
 
 _FOLLOWERS = """
     SELECT account_id FROM followed_tag WHERE name = ANY(%s) AND account_id = ANY(%s::bigint[])
 """
+# Of a public `post` and its author's `account`: nothing has closed it since.
+IS_FOR_VISITORS = """NOT account.is_for_members AND NOT EXISTS (
+    SELECT FROM account WHERE id = ANY(topic_ids) AND (locked OR is_for_members) OFFSET 0
+)"""
 # Each step jumps to the next name in the index, however many posts have the last one.
-_STARTING_WITH = """
+_STARTING_WITH = f"""
     WITH RECURSIVE tag (name) AS (
         SELECT min(name) FROM hashtag WHERE name >= %(start)s
         UNION ALL SELECT (SELECT min(name) FROM hashtag WHERE name > tag.name) FROM tag
         WHERE starts_with(name, %(start)s)
     )
-    SELECT name FROM tag WHERE starts_with(name, %(start)s) LIMIT %(limit)s
+    SELECT name FROM (
+        SELECT name FROM tag WHERE starts_with(name, %(start)s) LIMIT %(limit)s
+    ) AS found WHERE EXISTS (
+        SELECT FROM (
+            SELECT post_id FROM hashtag WHERE name = ANY(ARRAY[found.name])
+            ORDER BY name DESC, post_id DESC LIMIT {USES_TRIED}
+        ) AS latest, LATERAL (
+            SELECT FROM post JOIN account ON account.id = author_id
+            WHERE post.id = post_id AND (%(is_member)s OR {IS_FOR_VISITORS}) OFFSET 0
+        ) AS shown
+    ) ORDER BY name
 """
 
 
@@ -84,10 +100,11 @@ def followers_among(names: Sequence[str], account_ids: Iterable[int]) -> list[in
     return [id for (id,) in sql.rows(_FOLLOWERS, [list(names), sql.id_array(account_ids)])]
 
 
-def find_hashtags(text: str, limit: int) -> list[str]:
+def find_hashtags(viewer_id: int | None, text: str, limit: int) -> list[str]:
     """By their first letters."""
     start = tag_name(text.strip().removeprefix("#"))
-    found = sql.rows(_STARTING_WITH, {"start": start, "limit": limit}) if start else []
+    asked = {"start": start, "limit": limit, "is_member": viewer_id is not None}
+    found = sql.rows(_STARTING_WITH, asked) if start else []
     return [name for (name,) in found]
 
 

@@ -1,7 +1,7 @@
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.profiles.selectors import account_by_id
+from accounts.profiles.selectors import visible_account
 from core.api.views import ApiView, operation
 from core.db.paging import Page
 from core.parameters import Flag, PageParameters
@@ -51,7 +51,7 @@ class ListFeed(FeedView):
 class PublicParameters(PageParameters):
     UNSUPPORTED = ("any", "all", "none")
 
-    only_media = Flag(required=False)
+    only_media = Flag(required=False, help_text="Only those with images or clips.")
     remote = Flag(default=False, help_text="Every post here is local.")
 
 
@@ -75,17 +75,22 @@ class TagFeed(FeedView):
 
 class ProfileParameters(PageParameters):
     pinned = Flag(default=False, help_text="Only those that are pinned, on one page.")
-    only_media = Flag(required=False)
-    exclude_replies = Flag(required=False, help_text="Replies to oneself stay.")
-    exclude_reblogs = Flag(required=False)
-    tagged = serializers.CharField(required=False, allow_blank=True, max_length=MAX_TAG_LENGTH)
+    only_media = Flag(required=False, help_text="Only those with images or clips.")
+    exclude_replies = Flag(required=False, help_text="Leave out replies. Replies to oneself stay.")
+    exclude_reblogs = Flag(required=False, help_text="Leave out reposts.")
+    tagged = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=MAX_TAG_LENGTH,
+        help_text="Only those with this hashtag.",
+    )
 
 
 class AccountStatuses(FeedView):
     @operation("read:statuses", anonymous=True, takes=ProfileParameters)
     def get(self, request: Request, account_id: int) -> list[StatusEntity]:
-        """An account's posts, newest first."""
-        author = account_by_id(account_id, with_suspended=True)
+        """An account's posts, or those in a topic, newest first."""
+        author = visible_account(self.viewer_id, account_id)
         if self.params["pinned"]:
             pinned = selectors.pinned_posts(self.viewer_id, author)
             return self.feed(Page(list(filter(self.only, pinned))))

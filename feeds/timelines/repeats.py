@@ -43,7 +43,7 @@ def without_repeats(passes_rules: Callable[[LoadedPost], bool], posts: Posts) ->
         )
 
     kept = {id: post for id, post in posts.items() if not repeats(post, post.original)}
-    reposts = [p for p in kept.values() if p.original and p.original.row.repost_count > 1]
+    reposts = [p for p in kept.values() if p.original and _reposts_of(p.original) > 1]
     waiting, size = _earlier_reposts(reposts), 1
     # Nearest first, and more each time: of thousands, the first is nearly always enough.
     while waiting:
@@ -55,6 +55,11 @@ def without_repeats(passes_rules: Callable[[LoadedPost], bool], posts: Posts) ->
         waiting = {id: ids[size:] for id, ids in waiting.items() if id in kept and ids[size:]}
         size *= 4
     return kept
+
+
+def _reposts_of(post: LoadedPost) -> int:
+    """With its relays, which its count leaves out."""
+    return post.row.repost_count + len(post.row.topic_ids)
 
 
 def _earlier_reposts(reposts: Collection[LoadedPost]) -> dict[int, list[int]]:

@@ -58,7 +58,7 @@ def _is_wanted(post: LoadedPost) -> bool:
         return False
     if row.author_id == post.viewer_id:
         return True
-    if post.original and not follow.shows_reposts:
+    if post.original and not (follow.shows_reposts or row.is_relay):
         return False
     if follow.follows and follow.daily_cap and row.parent_author_id != post.viewer_id:
         return 0 < row.place_in_day <= follow.daily_cap

@@ -14,7 +14,14 @@ from core.text.tokens import tag_name
 from feeds.models import IN_PUBLIC_FEED, IS_MESSAGE, Bookmark, Hashtag, Like, Post
 from feeds.posts.selectors.filtering import Context, filtered
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.selectors.reading import Candidates, Rule, keep, read_page, read_posts
+from feeds.posts.selectors.reading import (
+    Candidates,
+    Rule,
+    keep,
+    read_page,
+    read_posts,
+    unwrap_relays,
+)
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
 from feeds.posts.selectors.visibility import visible_original
 from feeds.timelines import rules
@@ -55,7 +62,11 @@ _PINNED = (
 )
 
 EVERYTHING = FeedFilter()
-HOME_RULES = (keep(rules.belongs_in_home), partial(without_repeats, rules.belongs_in_home))
+HOME_RULES = (
+    keep(rules.belongs_in_home),
+    partial(without_repeats, rules.belongs_in_home),
+    unwrap_relays,
+)
 MUTUALS_RULES = (keep(rules.is_from_mutual), *HOME_RULES)
 HOME_FILTERS, PUBLIC_FILTERS = filtered(Context.HOME), filtered(Context.PUBLIC)
 
@@ -63,7 +74,7 @@ HOME_FILTERS, PUBLIC_FILTERS = filtered(Context.HOME), filtered(Context.PUBLIC)
 def list_rules(follow_list: FollowList, members: Set[int] | None = None) -> tuple[Rule, ...]:
     ids = member_ids(follow_list) if members is None else members
     rule = partial(rules.belongs_in_list, follow_list, ids)
-    return keep(rule), partial(without_repeats, rule)
+    return keep(rule), partial(without_repeats, rule), unwrap_relays
 
 
 def open_rules(only: FeedFilter) -> tuple[Rule, ...]:
@@ -100,7 +111,9 @@ def profile_feed(
     if author.suspended or relationship(viewer_id, author).is_blocked:
         return Page([])
     candidates = _posts(_in_feeds(), author_id=author.id)
-    return read_page(viewer_id, cursor, candidates, keep(only), filtered(Context.PROFILE))
+    return read_page(
+        viewer_id, cursor, candidates, unwrap_relays, keep(only), filtered(Context.PROFILE)
+    )
 
 
 def pinned_posts(viewer_id: int | None, author: Account) -> list[LoadedPost]:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from core.db import locks, sql
 from feeds.models import PostTrend, TagTrend
 from feeds.posts.services.ids import first_id_at
-from feeds.tags.selectors import HISTORY_DAYS
+from feeds.tags.selectors import HISTORY_DAYS, IS_FOR_VISITORS
 
 FEWEST_PEOPLE = 3
 DAY = timedelta(days=1)
@@ -20,10 +20,10 @@ POST_AGE, HALF_LIFE = timedelta(days=2), timedelta(hours=12)
 # People are counted for so many posts, those with the most reactions, and so many by one author.
 POSTS_COUNTED, POSTS_BY_EACH = 500, 3
 
-_USES = """
+_USES = f"""
     FROM hashtag JOIN post ON post.id = post_id JOIN account ON account.id = author_id
     WHERE post_id >= %(first_id)s AND post.id >= %(first_id)s AND created_at >= %(since)s
-    AND state = 'present'
+    AND state = 'present' AND {IS_FOR_VISITORS}
 """
 _BY_DAY = f"""
     SELECT name, (created_at AT TIME ZONE 'UTC')::date AS day, count(*), count(DISTINCT author_id)
@@ -35,7 +35,7 @@ _BY_AGE = f"""
         count(DISTINCT (author_id, floor(extract(epoch FROM %(now)s - created_at) / 86400)))
     {_USES} GROUP BY name, is_earlier
 """
-_OPEN = "is_counted AND visibility IN ('public', 'unlisted')"
+_OPEN = "is_counted AND NOT is_relay AND visibility IN ('public', 'unlisted')"
 _REACTIONS = "like_count + repost_count + reply_count + quote_count"
 _POSTS = f"""
     SELECT id, created_at, (

@@ -51,6 +51,7 @@ def _may_rise(post: LoadedPost) -> bool:
     row = post.row
     return (
         row.visibility == Visibility.PUBLIC
+        and post.is_open
         and post.author.discoverable
         and not (row.warning or row.sensitive)
         and involves_nobody_muted(post)

@@ -72,7 +72,7 @@ def _checked_search(viewer: Account, target: Account, source: graph.Graph) -> Pa
 
 
 def _is_passable(viewer_id: int, other: Relationship) -> bool:
-    return may_see_lists(viewer_id, other) and not other.is_blocked
+    return may_see_lists(viewer_id, other) and not (other.is_blocked or other.account.is_topic)
 
 
 @dataclass

@@ -56,6 +56,7 @@ def may_offer(other: Relationship) -> bool:
     last_seen = account.counts.last_post_at or account.created_at
     return (
         account.discoverable
+        and not account.is_topic
         and not (account.suspended or other.mine.has_follow_row or other.is_muted_or_blocked)
         and timezone.now() - last_seen <= QUIET_TOO_LONG
     )

@@ -2,7 +2,7 @@ from rest_framework.request import Request
 
 from accounts.profiles.cache import Account
 from accounts.profiles.entities import AccountEntity
-from accounts.profiles.selectors import account_by_id, accounts_by_id
+from accounts.profiles.selectors import accounts_by_id, visible_account
 from core.api.account_ids import AccountIds
 from core.api.entities import Entity
 from core.api.views import ApiView, operation
@@ -24,7 +24,7 @@ class ListParameters(PageParameters, ListQueryParameters):
 
 class ProfileListView(AccountListView):
     def subject(self, account_id: int) -> tuple[Account, Cursor]:
-        return account_by_id(account_id, with_suspended=True), self.cursor
+        return visible_account(self.viewer_id, account_id), self.cursor
 
 
 class Followers(ProfileListView):

@@ -15,8 +15,8 @@ from follows.relations.selectors import Relationship, page_of_accounts, relation
 
 # IS TRUE has the ids hashed, where a join might compare each with each block.
 _HIDDEN = """
-    SELECT id FROM account WHERE (hides_lists OR state <> 'present') AND id <> %(me)s
-    AND id = ANY((SELECT %(ids)s::bigint[])::bigint[])
+    SELECT id FROM account WHERE (hides_lists OR is_topic OR state <> 'present')
+    AND id <> %(me)s AND id = ANY((SELECT %(ids)s::bigint[])::bigint[])
     UNION ALL SELECT id FROM (
         SELECT target_id FROM block WHERE account_id = %(me)s
         UNION ALL SELECT account_id FROM block WHERE target_id = %(me)s
@@ -33,7 +33,10 @@ def may_see_lists(viewer_id: int | None, owner: Relationship) -> bool:
 
 
 def hidden_among(viewer_id: int, account_ids: Collection[int]) -> set[int]:
-    """Whom `may_see_lists` refuses, or the viewer blocks: in SQL, for a search over thousands."""
+    """Those that join nobody to the viewer: topics, and whom `may_see_lists` or a block rules out.
+
+    It is in SQL, for a search over thousands.
+    """
     if not account_ids:
         return set()
     rows = sql.prepared(_HIDDEN, {"me": viewer_id, "ids": sql.id_array(account_ids)})

@@ -1,6 +1,7 @@
 from msgspec import UNSET
 from rest_framework.request import Request
 
+from accounts.profiles.entities import external_id_for
 from accounts.profiles.selectors import account_by_id
 from core.api.origins import Origin
 from core.api.views import ApiView, operation
@@ -18,18 +19,23 @@ class RelationshipView(ApiView):
     def cached_relationship(self, account_id: int) -> RelationshipEntity:
         """My relationship with an account, as it now is."""
         account = account_by_id(account_id, with_suspended=True)
-        other = selectors.relationship(self.user_id, account)
-        return RelationshipEntity.of(account_id, other.mine, other.theirs)
+        return self._entity(selectors.relationship(self.user_id, account))
 
     def stored_relationship(self, account_id: int) -> RelationshipEntity:
         """The same from SQL, after a write. By the cache, follows are 25% slower in `bench`."""
-        return RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id))
+        if self.key_id:  # Its answer needs the account.
+            return self.cached_relationship(account_id)
+        return RelationshipEntity.of(account_id, *stored_both_ways(self.user_id, account_id), UNSET)
 
     def cached_relationships(self, with_suspended: bool = True) -> list[RelationshipEntity]:
         """The same, with each account in the parameter `id`."""
         ids = self.params["id"]
         found = selectors.relationships_by_id(self.user_id, ids, with_suspended=with_suspended)
-        return [RelationshipEntity.of(id, r.mine, r.theirs) for id, r in found.items()]
+        return list(map(self._entity, found.values()))
+
+    def _entity(self, other: selectors.Relationship) -> RelationshipEntity:
+        known_as = external_id_for(other.account, self.origin) if self.key_id else UNSET
+        return RelationshipEntity.of(other.account.id, other.mine, other.theirs, known_as)
 
 
 class AccountListView(ApiView):
@@ -38,12 +44,12 @@ class AccountListView(ApiView):
 
     def row_entity(self, row: selectors.Relationship, origin: Origin) -> ListedAccountEntity:
         """An account and, so that a list needs no second call, my status with it."""
-        status = UNSET if self.viewer_id is None else row.status
+        status = row.status if self.viewer_id else UNSET
         return ListedAccountEntity.of(row.account, origin, status=status)
 
 
 class RelationshipParameters(Others):
-    with_suspended = Flag(default=False)
+    with_suspended = Flag(default=False, help_text="Include suspended accounts.")
 
 
 class Relationships(RelationshipView):
@@ -60,7 +66,7 @@ class Follow(RelationshipView):
         services.follow(
             follower_id=self.user_id,
             followee_id=account_id,
-            enforce_daily_limit=self.token.service_key_id is None,
+            enforce_daily_limit=not self.token.is_service_key,
             **self.params,
         )
         return self.stored_relationship(account_id)

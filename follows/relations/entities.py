@@ -2,38 +2,48 @@
 
 from typing import Annotated, Self
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, UnsetType
 
-from accounts.profiles.entities import AccountEntity
-from core.api.entities import Entity, Timestamp
+from accounts.profiles.entities import AccountEntity, ExternalId
+from core.api.entities import Entity, Timestamp, about
 from follows.relations.pairs import OneWayRelationship
 from follows.relations.selectors import FollowStatus
 
 
 class RelationshipEntity(Entity, kw_only=True):
-    id: Annotated[str, Meta(description="The other account's id.")]
-    status: FollowStatus
-    following: bool
-    followed_by: bool
-    showing_reblogs: bool
-    notifying: bool
-    daily_cap: Annotated[int, Meta(description="0 if there is none.")]
-    blocking: bool
-    blocked_by: bool
-    muting: bool
-    muting_notifications: bool
-    requested: bool
-    requested_by: bool
-    note: Annotated[str, Meta(description="My private note.")]
-    domain_blocking: bool = False
-    endorsed: bool = False
-    languages: list[str] | None = None
+    """All that stands between me and another account."""
+
+    id: Annotated[str, about("The other account's id.")]
+    external_id: ExternalId = UNSET
+    status: Annotated[FollowStatus, about("Who follows whom, in one word.")]
+    following: Annotated[bool, about("I follow it.")]
+    followed_by: Annotated[bool, about("It follows me.")]
+    showing_reblogs: Annotated[bool, about("Its reposts are in my home.")]
+    notifying: Annotated[bool, about("I am notified of its posts.")]
+    daily_cap: Annotated[int, about("How many of its posts a day my home shows. 0 is all.")]
+    blocking: Annotated[bool, about("I block it.")]
+    blocked_by: Annotated[bool, about("It blocks me.")]
+    muting: Annotated[bool, about("I mute it.")]
+    muting_notifications: Annotated[bool, about("My mute hides its notifications too.")]
+    requested: Annotated[bool, about("I have asked to follow it.")]
+    requested_by: Annotated[bool, about("It has asked to follow me.")]
+    note: Annotated[str, about("My private note.")]
+    domain_blocking: Annotated[bool, about("Always false.")] = False
+    endorsed: Annotated[bool, about("Always false.")] = False
+    languages: Annotated[list[str] | None, about("Always null.")] = None
 
     @classmethod
-    def of(cls, account_id: int, mine: OneWayRelationship, theirs: OneWayRelationship) -> Self:
+    def of(
+        cls,
+        account_id: int,
+        mine: OneWayRelationship,
+        theirs: OneWayRelationship,
+        external_id: str | UnsetType | None,
+    ) -> Self:
         follows_or_asks = mine.follows or mine.requests
         return cls(
             id=str(account_id),
+            external_id=external_id,
             status=FollowStatus.of(mine, theirs),
             following=mine.follows,
             followed_by=theirs.follows,
@@ -51,8 +61,12 @@ class RelationshipEntity(Entity, kw_only=True):
 
 
 class ListedAccountEntity(AccountEntity, kw_only=True):
-    status: Annotated[FollowStatus, Meta(description="With a token.")] | UnsetType = UNSET
+    """An account in a list."""
+
+    status: Annotated[FollowStatus | UnsetType, about("Mine with it, if I am an account.")] = UNSET
 
 
 class MutedAccountEntity(ListedAccountEntity, kw_only=True):
-    mute_expires_at: Timestamp | None
+    """An account that I mute."""
+
+    mute_expires_at: Annotated[Timestamp | None, about("Null if the mute has no end.")]

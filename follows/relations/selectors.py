@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.profiles.cache import ACCOUNTS, Account
-from accounts.profiles.selectors import accounts_by_id
+from accounts.profiles.selectors import accounts_by_id, may_see_account
 from core.cache.values import Fetched, fetch
 from core.db.paging import Cursor, Page, Pager, Window
 from follows.models import Block, Follow, FollowRequest, Mute
@@ -57,7 +57,7 @@ def relationships(
 ) -> dict[int, Relationship]:
     """The viewer's relationship with each account, by id. An anonymous one has none."""
     ids = [account.id for account in accounts]
-    found = {} if viewer_id is None else both_ways(viewer_id, ids, fetched)
+    found = both_ways(viewer_id, ids, fetched) if viewer_id else {}
     return {account.id: Relationship(account, *found.get(account.id, ())) for account in accounts}
 
 
@@ -68,11 +68,12 @@ def relationship(viewer_id: int | None, account: Account) -> Relationship:
 def relationships_by_id(
     viewer_id: int | None, account_ids: Collection[int], *, with_suspended: bool = False
 ) -> dict[int, Relationship]:
-    """As `relationships`. Ids of no account are left out."""
-    pairs = {} if viewer_id is None else pairs_with(viewer_id, account_ids)
+    """As `relationships`. Ids of no account that the viewer may know of are left out."""
+    pairs = pairs_with(viewer_id, account_ids) if viewer_id else {}
     fetched = fetch({ACCOUNTS: account_ids, PAIRS: pairs.values()})
     accounts = accounts_by_id(account_ids, with_suspended=with_suspended, fetched=fetched)
-    return relationships(viewer_id, accounts.values(), fetched)
+    shown = [account for account in accounts.values() if may_see_account(viewer_id, account)]
+    return relationships(viewer_id, shown, fetched)
 
 
 def relationships_of_each(

@@ -55,7 +55,7 @@ def is_open(view: Callable[..., Any]) -> bool:
 def _has_members_token(request: HttpRequest) -> bool:
     """An account's, or a service key, which only an admin can make."""
     token = token_of(request)
-    return token is not None and bool(token.account_id or token.service_key_id)
+    return token is not None and token.viewer_id is not None
 
 
 def _has_pass(request: HttpRequest) -> bool:

@@ -16,9 +16,12 @@ from django.utils.translation import gettext_lazy as _
 from core.images.limits import MAX_BYTES
 from core.web.middleware import View, is_api
 from feeds.models import MAX_IMAGES
+from socialgraph.front.paths import HISTORY
 
 # A post's images, and the rest of its form.
 LARGEST_BODY = MAX_IMAGES * MAX_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+# A thousand posts with all the data that they can have, which escapes may make three times as long.
+LARGEST_HISTORY = 32 * 1024**2
 # Only with a ticket, since the front knows no sessions, and any visitor could fill the disk.
 LARGEST_ARCHIVE = 2 * 1024**3
 _TICKET, _TICKET_LIFE = "socialgraph.archive", timedelta(days=1)
@@ -37,6 +40,8 @@ def is_multipart(environ: Mapping[str, Any]) -> bool:
 
 
 def largest_body(environ: Mapping[str, Any]) -> int:
+    if environ.get("PATH_INFO", "").removesuffix("/") == HISTORY:
+        return LARGEST_HISTORY
     if not is_multipart(environ):
         return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     try:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import close_old_connections
+from django.utils import timezone
 
 from core.live.hub import Hub
 from core.live.listeners import Event, Listener
@@ -55,7 +56,9 @@ class Line:
         with suppress(OSError, TimeoutError):  # The client has gone, or does not read.
             await self._begin(headers)
             try:
-                async with asyncio.timeout(0 if self._is_closed else None) as self._end:
+                async with asyncio.timeout(
+                    0 if self._is_closed else self._seconds_left()
+                ) as self._end:
                     self._start_sending()
                     await self._listen()
                 return
@@ -67,6 +70,10 @@ class Line:
                     self._sender.cancel()
             async with asyncio.timeout(CLOSE_SECONDS):
                 await self._send(self._last_message())
+
+    def _seconds_left(self) -> float | None:
+        ends_at = self.listener.ends_at if self.listener else None
+        return (ends_at - timezone.now()).total_seconds() if ends_at else None
 
     def _put(self, text: str) -> None:
         self._waiting_bytes += len(text)

@@ -1,7 +1,8 @@
 """What the front must know of a request before Django has seen it."""
 
 API_STREAMS, PAGE_STREAM = "/api/v1/streaming", "/live"
-POOLS = {"/media/": "images", "/settings/export/": "exports"}
+HISTORY = "/api/v1/service/history"
+POOLS = {"/media/": "images", "/settings/export/": "exports", HISTORY: "uploads"}
 
 
 def may_stream(path: str) -> bool:

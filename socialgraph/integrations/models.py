@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import ServiceKey
 from core.db.models import Numbered
 
 
@@ -18,13 +19,25 @@ class Webhook(Numbered):
         FOLLOWED = "follow.created", _("a follow begins")
         UNFOLLOWED = "follow.deleted", _("a follow ends")
         REQUESTED = "request.created", _("a follow is requested")
+        REQUEST_ENDED = "request.deleted", _("a request is approved, rejected or withdrawn")
         BLOCKED = "block.created", _("an account is blocked")
+        UNBLOCKED = "block.deleted", _("an account is unblocked")
         POSTED = "post.created", _("a post is published")
+        EDITED = "post.updated", _("a post is edited")
         POST_DELETED = "post.deleted", _("a post is deleted")
+        NOTIFIED = "notification.created", _("an account is notified")
         ACCOUNT_DELETED = "account.deleted", _("an account is deleted")
 
     url = models.CharField(_("address"), max_length=500)
     events = ArrayField(models.CharField(max_length=20, choices=Event), verbose_name=_("events"))
+    key = models.ForeignKey(
+        ServiceKey,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        verbose_name=_("service key"),
+        help_text=_("It hears only of this key's accounts. With none, it hears of the whole site."),
+    )
     secret = models.CharField(
         _("signing secret"), max_length=60, default=new_webhook_secret, editable=False
     )

@@ -1,16 +1,20 @@
 """A removed post is out of everyone's sight at once, and is held in case an appeal is granted."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
 
+from accounts.profiles.selectors import accounts_by_id
 from core import outbox
+from core.db import locks
 from feeds.models import Post
 from feeds.posts import jobs as post_jobs
+from feeds.posts.services import rows, topics
 from feeds.posts.services.backdating import put_in_place
 from feeds.posts.services.deletion import discard_parts
+from feeds.posts.services.ids import take_past
 from feeds.posts.services.locking import lock_posts
 from feeds.posts.text import opening
 from socialgraph.moderation.models import Decision
@@ -20,29 +24,42 @@ COLUMNS = """
     id text warning sensitive language visibility parent_id parent_author_id mentions
     admits_addressees image_ids created_at edited_at place_in_day ref request_key view_count
     thread_id quoted_id is_quote_revoked quote_policy reply_policy poll_id card was_muted
+    topic_ids data
 """
 Held = list[dict[str, Any]]
 
 
 def held(posts: Iterable[Post]) -> Held:
     originals = [post for post in posts if not post.original_id]
-    rows: Held = msgspec.to_builtins(
+    kept: Held = msgspec.to_builtins(
         [{name: getattr(post, name) for name in COLUMNS.split()} for post in originals]
     )
-    return rows
+    return kept
 
 
 def put_back(decision: Decision) -> None:
     """Inside a write that holds the author's lock exclusively."""
     posts = [_post(decision.account_id, row) for row in decision.held_posts or []]
+    wanted = {id for post in posts for id in post.topic_ids}
+    locks.acquire(exclusive=wanted)
+    present = accounts_by_id(wanted, with_suspended=True)
     targets = lock_posts(id for post in posts for id in (post.parent_id, post.quoted_id))
     for post in posts:  # An earlier release held it without its thread.
         if parent := None if post.thread_id else targets.get(post.parent_id or 0):
             post.thread_id = parent.thread_id or parent.pk
-    put_in_place(posts)
+    put_in_place([each for post in posts for each in _with_relays(post, present)])
     # It may be suspended by now, or blocked by those whom it answered.
     outbox.enqueue(post_jobs.apply_account_state, account_id=decision.account_id)
     decision.held_posts = None
+
+
+def _with_relays(post: Post, topic_ids: Container[int]) -> list[Post]:
+    """In those of its topics that are still there."""
+    post.topic_ids = [id for id in post.topic_ids if id in topic_ids]
+    if relays := topics.relays_of(post, [] if post.parent_id else post.topic_ids):
+        new_ids = take_past([post.created_at] * len(relays), above=post.pk)
+        rows.give_ids([post, *relays], [post.pk, *new_ids])
+    return [post, *relays]
 
 
 def let_go(decisions: QuerySet[Decision]) -> None:

@@ -11,6 +11,7 @@ from socialgraph.settings.environment import (
 )
 
 SOCIALGRAPH_POLICY = "socialgraph.community.about.selectors.this_site"
+SOCIALGRAPH_EXTERNAL_IDS = "accounts.auth.service_keys.ids_by_external_id"
 SOCIALGRAPH_HOT_FOLLOWERS = whole_number("SOCIALGRAPH_HOT_FOLLOWERS", 10_000)
 SOCIALGRAPH_INBOX_SIZE = whole_number("SOCIALGRAPH_INBOX_SIZE", 800, high=10_000)
 SOCIALGRAPH_MAX_FOLLOWS = whole_number("SOCIALGRAPH_MAX_FOLLOWS", 10_000, high=100_000)

@@ -8,9 +8,9 @@ from feeds.posts.api.base import StatusView
 from feeds.posts.entities import ContextEntity, StatusEditEntity, StatusEntity, StatusSourceEntity
 from feeds.posts.parameters import (
     MAX_KEY_LENGTH,
+    ActivityChanges,
     Deletion,
-    NewStatus,
-    StatusChanges,
+    NewActivity,
     StatusIds,
 )
 from feeds.posts.scheduled import services as scheduled
@@ -26,11 +26,8 @@ from feeds.posts.selectors.visibility import (
     visible_original,
     visible_post,
 )
-from feeds.posts.services import deletion, editing, publishing
+from feeds.posts.services import deletion, publishing
 from feeds.posts.view_counts import record_views
-
-# As in Mastodon, whose apps leave out what the person has removed.
-CLEARED = {"warning": "", "sensitive": False, "image_ids": (), "poll": None}
 
 
 class Statuses(StatusView):
@@ -41,17 +38,21 @@ class Statuses(StatusView):
         record_views(self.viewer_id, posts)
         return [StatusEntity.of(post, self.origin) for post in posts]
 
-    @operation("write:statuses", takes=NewStatus)
+    @operation("write:statuses", takes=NewActivity)
     def post(self, request: Request) -> StatusEntity | ScheduledStatusEntity:
         """Publish a post, send a message or, with `scheduled_at`, schedule either.
 
-        For an hour, a repeat with the same `Idempotency-Key` gives the first.
+        A repeat with the same `ref` gives the first, as for an hour does one with the same
+        `Idempotency-Key`.
         """
         if len(key := request.headers.get("Idempotency-Key", "")) > MAX_KEY_LENGTH:
             message = _("Idempotency-Key can have %(limit)d characters at most.")
             raise Refused(message, limit=MAX_KEY_LENGTH)
+        self.require_key_for("data", "created_at")
         terms = self.as_meant()
         terms |= {"author_id": self.user_id, "request_key": key}
+        if "topic_ids" in terms:
+            terms["by_key"] = self.token.is_service_key
         if "due_at" in terms:
             return ScheduledStatusEntity.of(loaded([scheduled.schedule(**terms)])[0], self.origin)
         return self.status(publishing.publish(**terms))
@@ -65,15 +66,13 @@ class StatusDetail(StatusView):
         record_views(self.viewer_id, [post])
         return StatusEntity.of(post, self.origin)
 
-    @operation("write:statuses", takes=StatusChanges)
+    @operation("write:statuses", takes=ActivityChanges)
     def put(self, request: Request, post_id: int) -> StatusEntity:
         """Edit a post of mine. Its visibility, its parent and what it quotes stay.
 
         With `status`, its images, poll, warning and `sensitive` go unless they are sent too.
         """
-        changes = CLEARED | self.params if "text" in self.params else self.params
-        editing.edit(author_id=self.user_id, post_id=post_id, **changes)
-        return self.status(post_id)
+        return self.edited(post_id)
 
     @operation("write:statuses", takes=Deletion)
     def delete(self, request: Request, post_id: int) -> StatusEntity:

@@ -29,7 +29,7 @@ def schedule(
     """`terms` are those of `publish`. A repeat of a key gives the first. Raises `Refused`."""
     key, own = publishing.stored_key(request_key), ScheduledPost.objects.filter(author_id=author_id)
     with transaction.atomic():
-        lock_own_account(author_id)
+        lock_own_account(author_id, terms.get("topic_ids", ()))
         if key and (first := own.filter(request_key=key).first()):
             return first
         _require_ahead(due_at)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from accounts.models import Visibility
 from accounts.profiles.cache import Account
 from core.cache.values import fetch
 from feeds.posts.cache import POSTS, CachedPost, Card
@@ -21,6 +22,7 @@ from follows.relations.selectors import Relationship, relationships_by_id, relat
 
 # A quote is shown, and of a quote in that, whether it could be.
 QUOTE_DEPTH = 2
+_TOPICS = Visibility.TOPICS.value
 
 
 class LoadedPost(msgspec.Struct, frozen=True):
@@ -39,6 +41,8 @@ class LoadedPost(msgspec.Struct, frozen=True):
     """What it quotes, which nobody has judged: show it through `quote_in`."""
     settings: FeedSettings = NO_SETTINGS
     """The viewer's."""
+    topics: tuple[Relationship, ...] = ()
+    """With each of its topics that the viewer may know of."""
     # A list's rule fills these two in.
     catches: list[Catch] | None = None
     folded_by: tuple[CachedFilter, ...] = ()
@@ -64,6 +68,19 @@ class LoadedPost(msgspec.Struct, frozen=True):
         return f"/@{self.relationship.account.username}/{self.row.id}"
 
     @property
+    def is_for_topics(self) -> bool:
+        """Whether it is only for its topics' followers: as written, or since one was locked."""
+        return self.row.visibility == _TOPICS or (
+            bool(self.row.topic_ids)
+            and sum(not each.account.locked for each in self.topics) < len(self.row.topic_ids)
+        )
+
+    @property
+    def is_open(self) -> bool:
+        """Whether any member may read and repost it."""
+        return self.row.is_open and not self.is_for_topics
+
+    @property
     def original_or_self(self) -> "LoadedPost":
         return self.original or self
 
@@ -76,7 +93,7 @@ def load_posts(viewer_id: int | None, post_ids: Collection[int]) -> Posts:
     """Those of these posts that exist, whether or not the viewer may see them."""
     if not post_ids:
         return {}
-    fetched = fetch({POSTS: post_ids, FEED_SETTINGS: [] if viewer_id is None else [viewer_id]})
+    fetched = fetch({POSTS: post_ids, FEED_SETTINGS: [viewer_id] if viewer_id else []})
     rows = _with_targets({id: row for id, row in POSTS.get_many(post_ids, fetched).items() if row})
     # After the posts: a relationship read earlier could admit a post written since it ended.
     people = relationships_by_id(viewer_id, _account_ids(rows.values()), with_suspended=True)
@@ -128,7 +145,10 @@ class _Joiner(NamedTuple):
         mentions = {name: people[id].account for name, id in row.mentions.items() if id in people}
         parent = people.get(row.parent_author_id or 0)
         quoted = self.post(row.quoted_id, depth - 1) if row.quoted_id and depth else None
-        return LoadedPost(viewer_id, row, author, parent, mentions, original, quoted, settings)
+        topics = tuple(people[id] for id in row.topic_ids if id in people) if row.topic_ids else ()
+        return LoadedPost(
+            viewer_id, row, author, parent, mentions, original, quoted, settings, topics
+        )
 
 
 def _account_ids(rows: Collection[CachedPost]) -> set[int]:
@@ -136,4 +156,5 @@ def _account_ids(rows: Collection[CachedPost]) -> set[int]:
         *[row.author_id for row in rows],
         *[row.parent_author_id for row in rows if row.parent_author_id],
         *[id for row in rows if row.mentions for id in row.mentions.values()],
+        *[id for row in rows for id in row.topic_ids],
     }

@@ -20,10 +20,12 @@ def may_reply(post: LoadedPost) -> bool:
 
 
 def may_quote(post: LoadedPost) -> bool:
-    if post.viewer_id is None:
+    if not post.viewer_id:
         return False
     if post.row.author_id == post.viewer_id:
         return not post.row.is_message
+    if post.is_for_topics:
+        return False
     policy = quote_policy(post.row)
     return policy == _ANYONE_QUOTES or (
         policy == QuotePolicy.FOLLOWERS and post.relationship.mine.follows

@@ -18,10 +18,13 @@ def read_page(
 ) -> Page[LoadedPost]:
     """One page of a feed. It takes further rounds while the rules leave the page short."""
     pager = Pager[LoadedPost](cursor, spare)
+    seen_id = cursor.window.above
     while window := pager.window:
         post_ids = candidates(window)
         loaded = load_posts(viewer_id, list(post_ids.values()))
-        pager.add(post_ids, apply_rules(loaded, rules))
+        kept = apply_rules(loaded, rules).items()
+        # A poll from a post's own id must not find it again by its relay, which stands just above.
+        pager.add(post_ids, {id: post for id, post in kept if id == post.id or post.id > seen_id})
     page = pager.page
     page.items[:] = present(viewer_id, {post.id: post for post in page}).values()
     return page
@@ -44,6 +47,11 @@ def apply_rules(posts: Posts, rules: Collection[Rule]) -> Posts:
     for rule in (keep(may_see), *rules):
         posts = rule(posts)
     return posts
+
+
+def unwrap_relays(posts: Posts) -> Posts:
+    """The rule that puts a post in place of its relay, under the relay's id."""
+    return {id: post.original_or_self if post.row.is_relay else post for id, post in posts.items()}
 
 
 def keep(test: Callable[[LoadedPost], bool]) -> Rule:

@@ -134,7 +134,7 @@ def reposters(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relat
     id = visible_original(viewer_id, post_id).id
     pager = Pager[Relationship](cursor)
     while window := pager.window:
-        repost_ids = window.of_rows(Post.objects.all(), "id", original_id=id)
+        repost_ids = window.of_rows(Post.objects.filter(is_relay=False), "id", original_id=id)
         reposts = visible_posts(viewer_id, repost_ids)
         pager.add(repost_ids, {post.id: post.relationship for post in reposts.values()})
     return pager.page

@@ -9,6 +9,7 @@ from accounts.models import Visibility
 from core.errors import NotFound
 from feeds.posts.cache import CachedPost
 from feeds.posts.selectors.loading import LoadedPost, Posts, load_posts
+from follows.relations.selectors import Relationship
 
 
 def may_see(post: LoadedPost) -> bool:
@@ -16,18 +17,35 @@ def may_see(post: LoadedPost) -> bool:
     author, row = post.relationship, post.row
     if author.account.suspended or author.is_blocked:
         return False
-    if post.original and not may_see(post.original):
+    if post.original and not (may_see(post.original) and _may_see_reposts(post)):
         return False
-    if row.is_open:
+    if row.is_open and not row.topic_ids:
         return True
-    if row.visibility == Visibility.FOLLOWERS:
-        is_in_audience = author.mine.follows
-    elif row.visibility == Visibility.MUTUALS:
-        is_in_audience = author.mine.follows and author.theirs.follows
-    else:
-        is_in_audience = False
     is_addressee = row.admits_addressees and row.addresses(post.viewer_id)
-    return is_in_audience or is_addressee or row.author_id == post.viewer_id
+    return is_addressee or row.author_id == post.viewer_id or _is_in_audience(post)
+
+
+def _is_in_audience(post: LoadedPost) -> bool:
+    author, visibility = post.relationship, post.row.visibility
+    if post.is_for_topics and not any(_is_in(topic, post.viewer_id) for topic in post.topics):
+        return False
+    if visibility == Visibility.FOLLOWERS:
+        return author.mine.follows
+    if visibility == Visibility.MUTUALS:
+        return author.mine.follows and author.theirs.follows
+    return post.row.is_open or visibility == Visibility.TOPICS
+
+
+def _may_see_reposts(repost: LoadedPost) -> bool:
+    """A locked topic's whole feed is for its followers."""
+    author = repost.author
+    return not (author.is_topic and author.locked) or _is_in(repost.relationship, repost.viewer_id)
+
+
+def _is_in(topic: Relationship, viewer_id: int | None) -> bool:
+    """Whether the viewer follows a topic, owns it or is it."""
+    account = topic.account
+    return topic.mine.follows or (bool(viewer_id) and viewer_id in (account.id, account.owner_id))
 
 
 def visible_posts(viewer_id: int | None, post_ids: Collection[int]) -> Posts:

@@ -24,6 +24,8 @@ def meant_visibility(account_id: int, sent: str | None, parent_id: int | None = 
     shown = [account_by_id(account_id).default_visibility]
     if parent_id is not None:
         shown.append(visible_original(account_id, parent_id).row.visibility)
+    if Visibility.TOPICS in shown:
+        return Visibility.TOPICS
     deleted = MutualsDeletion.objects.filter(
         author_id=account_id, deleted_at__gt=timezone.now() - REDRAFT_WINDOW
     )

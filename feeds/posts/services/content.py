@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import TypedDict
 
+import msgspec
 from django.utils.translation import gettext as _
 
 from accounts.profiles.former_names import ids_by_kept_name
 from accounts.profiles.selectors import ids_by_name
 from core.errors import Refused
-from feeds.models import MAX_IMAGES, Post
+from feeds.models import MAX_DATA_BYTES, MAX_IMAGES, Post
 from feeds.posts import text
 
 
@@ -18,6 +19,7 @@ class Content(TypedDict, total=False):
     sensitive: bool
     language: str
     image_ids: Sequence[int]
+    data: str
 
 
 CONTENT_FIELDS = tuple(Content.__annotations__)
@@ -30,12 +32,16 @@ def fill(post: Post, content: Content) -> None:
     post.image_ids = list(dict.fromkeys(post.image_ids))
     if len(post.image_ids) > MAX_IMAGES:
         raise Refused(_("A post can have %(limit)d images at most."), limit=MAX_IMAGES)
-    has_more = bool(post.image_ids or post.quoted_id or post.is_quote_revoked)
+    if post.data:
+        _check_data(post.data)
+    has_more = bool(post.image_ids or post.data or post.quoted_id or post.is_quote_revoked)
     post.text, post.warning = text.clean(
         post.text, post.warning, may_be_blank=has_more, allowed=length_so_far
     )
     # A name keeps the account that it first meant.
-    names = text.mentioned_names(post.text)
+    if not (names := text.mentioned_names(post.text)):
+        post.mentions = {}
+        return
     known = ids_by_name(name for name in names if name not in post.mentions) | post.mentions
     known |= ids_by_kept_name([name for name in names if name not in known])
     post.mentions = {name: known[name] for name in names if name in known}
@@ -48,3 +54,15 @@ def address(post: Post, to: Collection[int]) -> None:
     """
     named = {name: id for name, id in post.mentions.items() if id in to}
     post.mentions = named | {f"#{id}": id for id in sorted(to) if id not in named.values()}
+
+
+def _check_data(data: str) -> None:
+    try:
+        size = len(data.encode())
+        msgspec.json.decode(data, type=dict)
+    except (UnicodeError, msgspec.DecodeError):
+        message = _("Give a JSON object, with finite numbers and valid Unicode.")
+        raise Refused(message, parameter="data") from None
+    if size > MAX_DATA_BYTES:
+        message = _("It can have %(limit)d bytes of JSON at most, and this has %(size)d.")
+        raise Refused(message, parameter="data", limit=MAX_DATA_BYTES, size=size)

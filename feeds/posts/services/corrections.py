@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.models import Visibility
 from accounts.states import lock_own_account
 from core.db.paging import Window
 from core.errors import Refused
@@ -49,7 +50,7 @@ def publish_or_correct(
     Returns its id, and what to tell its author if it was there before. Raises `Refused`.
     """
     with transaction.atomic():
-        lock_own_account(author_id)
+        lock_own_account(author_id, fields.get("topic_ids", ()))
         first = Post.objects.filter(pk=publishing.retried(author_id, request_key) or 0).first()
         note = _("This version has replaced the earlier one.") if first else ""
         if first and choice != REPLACE and _differs(first, fields):
@@ -58,7 +59,7 @@ def publish_or_correct(
                 raise AlreadyPosted(message, post=text.opening(first.warning or first.text))
             first, request_key, note = None, "", ""
         first = first or _latest_if_same(author_id, fields)
-        if first and first.visibility == fields.get("visibility", first.visibility):
+        if first and _has_audience(first, fields):
             content = {name: fields[name] for name in _EDITABLE if name in fields}
             if not _differs(first, fields):  # Or a repeat would move its poll's end.
                 content.pop("poll", None)
@@ -91,6 +92,7 @@ def _latest_if_same(author_id: int, fields: Mapping[str, Any]) -> Post | None:
         fields.get("quoted_id"),
         None,
     )
+    is_in_place &= bool(post.parent_id) or bool(post.topic_ids) == bool(fields.get("topic_ids"))
     return post if is_in_place and not _differs(post, fields) else None
 
 
@@ -102,6 +104,16 @@ def _differs(post: Post, fields: Mapping[str, Any]) -> bool:
         allowed=MAX_POST_LENGTH,
     )
     options = polls.cleaned(fields["poll"]["options"]) if fields.get("poll") else []
-    asked = (*typed, fields["image_ids"], fields.get("visibility", post.visibility), options)
-    stored = (post.text, post.warning, post.image_ids, post.visibility)
-    return asked != (*stored, polls.options_of(post.poll_id))
+    stored = (post.text, post.warning, post.image_ids, polls.options_of(post.poll_id))
+    return (*typed, fields["image_ids"], options) != stored or not _has_audience(post, fields)
+
+
+def _has_audience(post: Post, fields: Mapping[str, Any]) -> bool:
+    """A locked topic overrides the visibility that was asked for, and a reply has its parent's."""
+    if (
+        "topic_ids" in fields
+        and not post.parent_id
+        and set(fields["topic_ids"]) != set(post.topic_ids)
+    ):
+        return False
+    return post.visibility in (fields.get("visibility", post.visibility), Visibility.TOPICS)

@@ -27,8 +27,8 @@ def add_each(column: Column, post_ids: Iterable[int | None], sign: int) -> None:
 
 
 def add_to_targets(posts: Collection[Post], sign: int) -> None:
-    """Count these replies, reposts and quotes in, or out. A message counts towards nothing."""
-    posts = [post for post in posts if not post.is_message]
+    """Count these replies, reposts and quotes in, or out. A message or a relay is none."""
+    posts = [post for post in posts if not (post.is_message or post.is_relay)]
     add_each("quote_count", (post.quoted_id for post in posts), sign)
     add_each("reply_count", (post.parent_id for post in posts), sign)
     add_each("repost_count", (post.original_id for post in posts), sign)

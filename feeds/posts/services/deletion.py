@@ -12,8 +12,8 @@ from feeds.models import Bookmark, Hashtag, Image, Like, Post, PostVersion, Sear
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors.threads import IS_IN_THREAD_SQL
 from feeds.posts.selectors.visibility import original_id
-from feeds.posts.services import app_visibility, polls
-from feeds.posts.services.locking import lock_with_targets
+from feeds.posts.services import app_visibility, polls, topics
+from feeds.posts.services.locking import lock_posts, lock_with_targets
 from feeds.signals import messages_deleted, posts_deleted
 
 BATCH = 500
@@ -50,6 +50,18 @@ def undo_repost(*, author_id: int, post_id: int) -> bool:
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 
+def take_out(*, topic_id: int, post_id: int) -> bool:
+    """Remove a post or a reply from a topic, and say if it was there. It stays its author's."""
+    with outbox.atomic(topic_id):
+        locks.acquire(shared=[topic_id])
+        if remove_posts(
+            Post.objects.filter(author_id=topic_id, original_id=post_id, is_relay=True)
+        ):
+            return True
+        others = [id for id, post in lock_posts([post_id]).items() if post.author_id != topic_id]
+        return topics.leave(topic_id, others)
+
+
 def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.discard) -> list[Post]:
     """Delete posts and return them, inside a write that holds their authors' locks.
 
@@ -63,6 +75,7 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
     sql.execute(_DELETE, [ids])
     app_visibility.note_deletions(posts.values())
     POSTS.forget(ids)
+    _leave_topics([post for post in posts.values() if post.is_relay])
     if originals := [id for id, post in posts.items() if not post.original_id]:
         Hashtag.objects.filter(post_id__in=originals).delete()
         SearchEntry.objects.filter(pk__in=originals).delete()
@@ -74,6 +87,11 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
     if messages := [post for post in posts.values() if post.is_message]:
         messages_deleted.send(Post, posts=messages)
     return list(posts.values())
+
+
+def _leave_topics(relays: Collection[Post]) -> None:
+    for id in {relay.author_id for relay in relays}:
+        topics.leave(id, [relay.original_id or 0 for relay in relays if relay.author_id == id])
 
 
 def discard_parts(gone: Collection[Post], release: Release = media.discard) -> None:

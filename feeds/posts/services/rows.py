@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, date
+from operator import attrgetter
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import JSONField
 
 from accounts.models import Visibility
 from core.db import sql
@@ -23,30 +25,46 @@ _TALLY = """
     SET posts = tally.posts + excluded.posts, places = tally.places + excluded.places
     RETURNING author_id, day, posts, places
 """
-_FIELDS = Post._meta.fields
-_COLUMNS = ", ".join(field.attname for field in _FIELDS)
+# Only these are not as psycopg takes them. Preparing every field would halve a load's speed.
+_PREPARED = [each for each in Post._meta.fields if each.choices or isinstance(each, JSONField)]
+_PLAIN = [each.attname for each in Post._meta.fields if each not in _PREPARED]
+_COLUMNS = ", ".join([*_PLAIN, *(field.attname for field in _PREPARED)])
+_plain_values = attrgetter(*_PLAIN)
 
 
 def tally(posts: Sequence[Post]) -> int:
     """Count new posts towards their authors' days, and set each one's `place_in_day`.
 
-    Returns the most posts that any of those days now has.
+    Returns how many posts the day of the first now has.
     """
     placed = [post for post in posts if not post.answers_another]
     made, places = Counter(map(_day, posts)), Counter(map(_day, placed))
-    days = sql.prepared(_TALLY, sql.columns((*day, made[day], places[day]) for day in made))
+    days = sql.prepared(_TALLY, sql.columns((*day, made[day], places[day]) for day in sorted(made)))
     last_place = {(author_id, day): last for author_id, day, _posts, last in days}
     for post in posts:
         post.place_in_day = 0
     for post in reversed(placed):
         post.place_in_day = last_place[_day(post)]
         last_place[_day(post)] -= 1
-    return max(int(total) for _author_id, _date, total, _last in days)
+    return next(int(total) for *day, total, _last in days if tuple(day) == _day(posts[0]))
 
 
-def insert(post: Post) -> None:
-    [post.pk] = ids.take([post.created_at])
+def give_ids(posts: Sequence[Post], new_ids: Sequence[int]) -> None:
+    """A post's relays come straight after it."""
+    original_id = None
+    for post, id in zip(posts, new_ids, strict=True):
+        post.pk = id
+        if post.is_relay:
+            post.original_id = original_id
+        else:
+            original_id = id
+
+
+def insert(post: Post, relays: Sequence[Post]) -> None:
+    give_ids([post, *relays], ids.take([post.created_at] * (1 + len(relays))))
     post.save_row(force_insert=True)
+    if relays:
+        Post.rows.bulk_create(relays)
     index([post])
 
 
@@ -71,4 +89,7 @@ def _day(post: Post) -> tuple[int, date]:
 
 def _values(post: Post) -> list[object]:
     database = connections[DEFAULT_DB_ALIAS]
-    return [field.get_db_prep_save(getattr(post, field.attname), database) for field in _FIELDS]
+    prepared = (
+        field.get_db_prep_save(getattr(post, field.attname), database) for field in _PREPARED
+    )
+    return [*_plain_values(post), *prepared]

@@ -16,7 +16,8 @@ ORDERS = ("active", "new", "name")
 
 
 def directory(viewer_id: int | None, *, order: str, offset: int, limit: int) -> list[Relationship]:
-    listed, stretch = discoverable(viewer_id), slice(offset, min(offset + limit, LISTED))
+    listed = discoverable(viewer_id).filter(is_topic=False)
+    stretch = slice(offset, min(offset + limit, LISTED))
     ids: Iterable[int]
     if order == "active":  # In two steps, since the counts may be sharded.
         latest = latest_poster_ids(LISTED)
@@ -28,10 +29,12 @@ def directory(viewer_id: int | None, *, order: str, offset: int, limit: int) -> 
     return list(relationships_by_id(viewer_id, list(ids)).values())
 
 
-def discoverable(*account_ids: int | None) -> QuerySet[User]:
-    """Those who may be offered to follow, and have no block with any of these accounts."""
+def discoverable(viewer_id: int | None, *other_ids: int) -> QuerySet[User]:
+    """Those who may be offered to follow, and have no block with the viewer or these others."""
     users = User.objects.present().filter(discoverable=True)
-    for id in filter(None, account_ids):
+    if viewer_id is None:
+        users = users.filter(is_for_members=False)
+    for id in filter(None, [viewer_id, *other_ids]):
         users = users.exclude(Exists(Block.objects.filter(account_id=id, target=OuterRef("pk"))))
         users = users.exclude(Exists(Block.objects.filter(account=OuterRef("pk"), target_id=id)))
     return users

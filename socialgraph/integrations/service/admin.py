@@ -16,7 +16,7 @@ from socialgraph.integrations.service.services import give_new_secret
 
 @admin.register(ServiceKey)
 class ServiceKeyAdmin(LargeTableAdmin[ServiceKey]):
-    list_display = ["name", "is_active", "rate", "created_at"]
+    list_display = ["name", "is_active", "is_public", "rate", "created_at"]
     actions = ["revoke", "renew"]
 
     def response_add(

@@ -1,118 +1,110 @@
 import re
-from typing import Any, Literal
+from datetime import timedelta
+from typing import Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
-from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts import names
-from accounts.auth.service_keys import EXTERNAL_ID, SCOPE, accounts_of
+from accounts.auth.minted_tokens import mint
+from accounts.auth.service_keys import SCOPE, accounts_of
 from accounts.models import ServiceAccount
 from accounts.profiles.entities import AccountEntity
-from accounts.profiles.parameters import ProfileFields
 from accounts.profiles.selectors import account_by_id
 from accounts.states import no_such_account
-from core.api.entities import Entity
+from core.api.account_ids import EXTERNAL_ID_RULE
+from core.api.requests import LargeJsonParser
 from core.api.views import ApiView, operation
-from core.errors import NotFound, Refused
-from core.parameters import Flag, Limited, Parameters
-from follows.relations.parameters import FollowOptions
+from core.errors import Forbidden, NotFound, Refused
+from core.parameters import StrictParameters
+from core.text.times import timestamp
+from core.text.tokens import EXTERNAL_ID
+from feeds.posts.api.base import StatusView
+from feeds.posts.entities import StatusEntity
+from feeds.posts.selectors.refs import post_ids_with
+from feeds.posts.services.deletion import delete_posts
 from follows.relations.services import follow
-from socialgraph.integrations.service import services
+from socialgraph.integrations.service import history, parameters, services
+from socialgraph.integrations.service.entities import (
+    FollowResultEntity,
+    MintedTokenEntity,
+    PostResultEntity,
+)
 
 
 class ServiceView(ApiView):
     @property
-    def key_id(self) -> int:
-        assert self.token.service_key_id is not None
-        return self.token.service_key_id
+    def own_key_id(self) -> int:
+        assert self.key_id is not None
+        return self.key_id
 
-
-class AccountFields(ProfileFields):
-    UNSUPPORTED = ("email", "password", "avatar", "header")
-
-    username = serializers.CharField(
-        required=False, validators=names.VALIDATORS, help_text="Needed for a new account."
-    )
-    suspended = Flag(required=False)
-
-
-class ServiceAccountEntity(AccountEntity, kw_only=True):
-    external_id: str
-
-
-class ServiceAccountDetail(ServiceView):
-    @operation(SCOPE, needs_account=False)
-    def get(self, request: Request, external_id: str) -> ServiceAccountEntity:
-        """One of this service key's accounts."""
-        if row := accounts_of(self.key_id, [_checked(external_id)]).get(external_id):
-            return self._account(row.account_id, external_id)
+    def own_account(self, external_id: str) -> ServiceAccount:
+        if row := accounts_of(self.own_key_id, [_checked(external_id)]).get(external_id):
+            return row
         raise no_such_account()
-
-    @operation(SCOPE, needs_account=False, takes=AccountFields)
-    def put(self, request: Request, external_id: str) -> ServiceAccountEntity:
-        """Make an account, or change what is sent. It has no email address or password."""
-        id = services.put_account(
-            key_id=self.key_id, external_id=_checked(external_id), **self.params
-        )
-        return self._account(id, external_id)
-
-    @operation(SCOPE, needs_account=False)
-    def delete(self, request: Request, external_id: str) -> None:
-        """Delete an account for good. If there is none, that succeeds too."""
-        services.delete_account(key_id=self.key_id, external_id=_checked(external_id))
-
-    def _account(self, account_id: int, external_id: str) -> ServiceAccountEntity:
-        account = account_by_id(account_id, with_suspended=True)
-        return ServiceAccountEntity.of(account, self.origin, external_id=external_id)
 
 
 def _checked(external_id: str) -> str:
     if not re.fullmatch(EXTERNAL_ID, external_id):
-        raise Refused(_("external_id: use up to 200 letters, digits and _.:@|+=~-"))
+        raise Refused(EXTERNAL_ID_RULE, parameter="external_id")
     return external_id
 
 
-MAX_FOLLOWS = 1_000
+class ServiceAccountDetail(ServiceView):
+    @operation(SCOPE, needs_account=False, takes=StrictParameters)
+    def get(self, request: Request, external_id: str) -> AccountEntity:
+        """One of this service key's accounts."""
+        return self._entity(self.own_account(external_id).account_id)
+
+    @operation(SCOPE, needs_account=False, takes=parameters.AccountFields)
+    def put(self, request: Request, external_id: str) -> AccountEntity:
+        """Make a person or a topic, or change what is sent. It has no email address or password."""
+        id = services.put_account(
+            key_id=self.own_key_id, external_id=_checked(external_id), **self.params
+        )
+        return self._entity(id)
+
+    @operation(SCOPE, needs_account=False, takes=StrictParameters)
+    def delete(self, request: Request, external_id: str) -> None:
+        """Delete an account for good. If there is none, that succeeds too."""
+        services.delete_account(key_id=self.own_key_id, external_id=_checked(external_id))
+
+    def _entity(self, account_id: int) -> AccountEntity:
+        return AccountEntity.of(account_by_id(account_id, with_suspended=True), self.origin)
 
 
-class NewFollow(FollowOptions):
-    follower = serializers.RegexField(f"^{EXTERNAL_ID}$", help_text="An external id.")
-    followee = serializers.RegexField(f"^{EXTERNAL_ID}$", help_text="An external id.")
-
-
-class NewFollows(Parameters):
-    follows = Limited(child=NewFollow(), max_length=MAX_FOLLOWS)
-
-
-class ResultEntity(Entity):
-    follower: str
-    followee: str
-    result: Literal["done", "unchanged", "refused"]
-    error: str | None = None
+class ServiceTokens(ServiceView):
+    @operation(SCOPE, needs_account=False, takes=parameters.TokenTerms)
+    def post(self, request: Request, external_id: str) -> MintedTokenEntity:
+        """Mint a short-lived token, with which your front end can call as this account."""
+        if not (row := self.own_account(external_id)).account.is_active:
+            raise Forbidden(_("That account is suspended."))
+        scopes = self.params["scopes"]
+        expires_at = timezone.now() + timedelta(seconds=self.params["expires_in"])
+        return MintedTokenEntity(mint(row, scopes, expires_at), scopes, timestamp(expires_at))
 
 
 class ServiceFollows(ServiceView):
-    @operation(SCOPE, needs_account=False, takes=NewFollows)
-    def post(self, request: Request) -> list[ResultEntity]:
+    @operation(SCOPE, needs_account=False, takes=parameters.NewFollows)
+    def post(self, request: Request) -> list[FollowResultEntity]:
         """Write up to 1,000 follows between a key's accounts, each by itself and in order.
 
         As in an import, nobody is notified. A locked account's approval is taken as given.
         """
         follows = self.params["follows"]
         own = accounts_of(
-            self.key_id, {each[role] for each in follows for role in ("follower", "followee")}
+            self.own_key_id, {each[role] for each in follows for role in ("follower", "followee")}
         )
-        return [_result(own, **each) for each in follows]
+        return [_follow_result(own, **each) for each in follows]
 
 
-def _result(
+def _follow_result(
     own: dict[str, ServiceAccount], follower: str, followee: str, **options: Any
-) -> ResultEntity:
+) -> FollowResultEntity:
     roles = {"follower": follower, "followee": followee}
     try:
         if missing := [role for role, external_id in roles.items() if external_id not in own]:
-            raise NotFound(_("%(field)s: this key has no such account."), field=missing[0])
+            raise services.not_the_keys(missing[0])
         changed = follow(
             follower_id=own[follower].account_id,
             followee_id=own[followee].account_id,
@@ -122,5 +114,53 @@ def _result(
             **options,
         )
     except Refused as refusal:
-        return ResultEntity(follower, followee, "refused", str(refusal))
-    return ResultEntity(follower, followee, "done" if changed else "unchanged")
+        return FollowResultEntity(follower, followee, "refused", refusal.in_full)
+    return FollowResultEntity(follower, followee, "done" if changed else "unchanged")
+
+
+class ServiceHistory(ServiceView):
+    parser_classes = [LargeJsonParser]
+
+    @operation(SCOPE, needs_account=False, takes=parameters.History)
+    def post(self, request: Request) -> list[PostResultEntity]:
+        """Load up to 1,000 past posts into their places in feeds. It is safe to repeat.
+
+        Nobody is notified, and no stream or webhook is told. The results are in the order sent.
+        """
+        entries = [history.Entry(**each) for each in self.params["posts"]]
+        history.load(key_id=self.own_key_id, entries=entries)
+        return list(map(_post_result, entries))
+
+
+def _post_result(entry: history.Entry) -> PostResultEntity:
+    if entry.refusal:
+        return PostResultEntity(entry.account, entry.ref, "refused", error=entry.refusal.in_full)
+    id = str(entry.post.pk)
+    return PostResultEntity(entry.account, entry.ref, "done" if entry.is_new else "unchanged", id)
+
+
+class ServicePost(StatusView):
+    @operation(SCOPE, takes=StrictParameters)
+    def get(self, request: Request, ref: str) -> StatusEntity:
+        """The acting account's post with this `ref`."""
+        return self.status(self._first_id(ref))
+
+    @operation(SCOPE, takes=parameters.PostChanges)
+    def put(self, request: Request, ref: str) -> StatusEntity:
+        """Edit that post, as by its id. New `data` replaces the old whole."""
+        return self.edited(self._first_id(ref))
+
+    @operation(SCOPE, takes=StrictParameters)
+    def delete(self, request: Request, ref: str) -> None:
+        """Delete that post, with its images. If there is none, that succeeds too."""
+        delete_posts(author_id=self.user_id, post_ids=self._ids(ref))
+
+    def _ids(self, ref: str) -> list[int]:
+        # Routes ignore a last slash, but a ref may be an address that ends in one.
+        whole = f"{ref}/" if self.request.path.endswith(f"{ref}/") else ref
+        return [] if "\0" in ref else post_ids_with(self.user_id, whole)
+
+    def _first_id(self, ref: str) -> int:
+        if ids := self._ids(ref):
+            return ids[0]
+        raise NotFound(_("This account has no post with that ref."))

@@ -13,8 +13,12 @@ from accounts.lifecycle import services as lifecycle
 from accounts.models import ServiceAccount, ServiceKey, User
 from accounts.profiles.services import update_profile
 from core import outbox
-from core.db import locks
+from core.db import locks, sql
 from core.errors import Forbidden, Refused
+
+# The lock keeps a change to the key from missing an account that is being made. The ORM has none
+# that several can share.
+_IS_PUBLIC = "SELECT is_public FROM service_key WHERE id = %s FOR SHARE"
 
 
 def give_new_secret(key: ServiceKey) -> str:
@@ -28,14 +32,21 @@ def give_new_secret(key: ServiceKey) -> str:
 
 
 def put_account(
-    *, key_id: int, external_id: str, suspended: bool | None = None, **profile: Any
+    *,
+    key_id: int,
+    external_id: str,
+    is_topic: bool | None = None,
+    suspended: bool | None = None,
+    **profile: Any,
 ) -> int:
     """Make the account or change what is given, and return its id."""
     try:
         with transaction.atomic():
             row = _held(key_id, external_id)
             if row is None:
-                row = _create(key_id, external_id, profile)
+                row = _create(key_id, external_id, profile | {"is_topic": bool(is_topic)})
+            elif is_topic not in (None, row.account.is_topic):
+                raise Refused(_("An account's kind cannot change."), parameter="kind")
             elif changes := {k: v for k, v in profile.items() if getattr(row.account, k) != v}:
                 update_profile(account_id=row.account_id, **changes)
             if suspended is not None:
@@ -67,9 +78,12 @@ def _stored(key_id: int, external_id: str) -> QuerySet[ServiceAccount]:
 def _create(key_id: int, external_id: str, profile: dict[str, Any]) -> ServiceAccount:
     if _stored(key_id, external_id).exists():  # Its last events must still carry the id.
         raise Refused(_("external_id: that account is still being deleted. Try again shortly."))
-    if "username" not in profile:
-        raise Refused(_("username: a new account needs one."))
-    user = User.objects.create_user(**profile)
+    [(is_public,)] = sql.rows(_IS_PUBLIC, [key_id])
+    # At random, since every member can read a username, and only its key an external id.
+    profile.setdefault(
+        "username", f"{'topic' if profile['is_topic'] else 'user'}_{secrets.token_hex(6)}"
+    )
+    user = User.objects.create_user(**profile, is_for_members=not is_public)
     return ServiceAccount.objects.create(key_id=key_id, external_id=external_id, account=user)
 
 
@@ -81,3 +95,7 @@ def _set_suspended(row: ServiceAccount, suspended: bool) -> None:
     else:
         row.suspended_by_key = False
     row.save(update_fields=["suspended_by_key"])
+
+
+def not_the_keys(parameter: str) -> Refused:
+    return Refused(_("this key has no such account."), parameter=parameter)

@@ -39,7 +39,7 @@ class WebhookForm(forms.ModelForm[Webhook]):
 
     class Meta:
         model = Webhook
-        fields = ["url", "events", "is_active"]
+        fields = ["url", "events", "key", "is_active"]
 
     def clean_url(self) -> str:
         url: str = self.cleaned_data["url"]
@@ -56,7 +56,8 @@ class WebhookForm(forms.ModelForm[Webhook]):
 class WebhookAdmin(LargeTableAdmin[Webhook]):
     form = WebhookForm
     exclude = ["secret"]
-    list_display = ["id", "url", "events", "is_active", "state"]
+    list_display = ["id", "url", "events", "key", "is_active", "state"]
+    list_select_related = ["key"]
 
     @admin.display(description=_("state"))
     def state(self, webhook: Webhook) -> str:

@@ -1,99 +1,120 @@
-"""Turns the domain's signals into events, inside the write. An event holds ids, and no text."""
+"""Turns the domain's signals into events, inside the write."""
 
-import json
 from collections.abc import Sequence
-from uuid import uuid4
 
 from django.dispatch import Signal, receiver
-from django.utils import timezone
 
-from accounts.models import ServiceAccount
 from accounts.signals import account_deleted
 from core import outbox
 from core.api.entities import Json
-from core.db import sql
-from core.text.times import timestamp
 
 # So that the apps' own receivers run before these, whatever the order of INSTALLED_APPS.
 from feeds import receivers as _apps_first  # noqa: F401
-from feeds.models import Post
-from feeds.signals import post_published, posts_deleted
-from follows.signals import FollowRow, blocked, followed, requested, unfollowed
-from socialgraph.integrations.models import Delivery, Webhook
-from socialgraph.integrations.webhooks.jobs import deliver
+from feeds.models import Notification, Post
+from feeds.notifications.selectors import LoadedNotification, notification_if_shown
+from feeds.signals import notified, post_edited, post_published, posts_deleted
+from follows import signals as follow_signals
+from follows.models import FollowRequest
+from follows.signals import FollowKey, FollowRow
+from socialgraph.integrations.models import Webhook
+from socialgraph.integrations.webhooks.events import Happening, announce, listening
 
 Event = Webhook.Event
 
+NOTIFICATIONS_AT_ONCE = 50
 _FOLLOW_EVENTS = {
-    followed: Event.FOLLOWED,
-    unfollowed: Event.UNFOLLOWED,
-    requested: Event.REQUESTED,
+    follow_signals.followed: Event.FOLLOWED,
+    follow_signals.unfollowed: Event.UNFOLLOWED,
+    follow_signals.requested: Event.REQUESTED,
 }
-
-# Not by the ORM: see `sql.prepared`.
-_LISTENING = "SELECT id FROM webhook WHERE is_active AND %s = ANY(events)"
+_BLOCK_EVENTS = {follow_signals.blocked: Event.BLOCKED, follow_signals.unblocked: Event.UNBLOCKED}
+_POST_EVENTS = {post_published: Event.POSTED, post_edited: Event.EDITED}
 
 
 @receiver(list(_FOLLOW_EVENTS))
 def announce_follows(*, signal: Signal, follows: Sequence[FollowRow], **kwargs: object) -> None:
-    roles = [{"follower": row.follower_id, "followee": row.followee_id} for row in follows]
-    _announce(_FOLLOW_EVENTS[signal], [(each, {}) for each in roles])
+    announce(_FOLLOW_EVENTS[signal], (_of_follow(row.key) for row in follows))
 
 
-@receiver(blocked)
-def announce_block(*, account_id: int, target_id: int, **kwargs: object) -> None:
-    _announce(Event.BLOCKED, [({"account": account_id, "target": target_id}, {})])
+@receiver(follow_signals.requests_answered)
+def announce_approvals(*, keys: Sequence[FollowKey], approved: bool, **kwargs: object) -> None:
+    if approved:
+        announce(Event.REQUEST_ENDED, (_of_follow(key, approved=True) for key in keys))
 
 
-@receiver(post_published)
-def announce_post(*, post: Post, **kwargs: object) -> None:
-    _announce(Event.POSTED, [_post_facts(post)])
+@receiver(follow_signals.follows_ended_for_good, sender=FollowRequest)
+def announce_ended_requests(*, follows: Sequence[FollowRow], **kwargs: object) -> None:
+    announce(Event.REQUEST_ENDED, (_of_follow(row.key, approved=False) for row in follows))
+
+
+@receiver(list(_BLOCK_EVENTS))
+def announce_block(*, signal: Signal, account_id: int, target_id: int, **kwargs: object) -> None:
+    announce(_BLOCK_EVENTS[signal], [Happening({"account": account_id, "target": target_id})])
+
+
+@receiver(list(_POST_EVENTS))
+def announce_post(*, signal: Signal, post: Post, **kwargs: object) -> None:
+    announce(_POST_EVENTS[signal], [_of_post(post)])
 
 
 @receiver(posts_deleted)
 def announce_deleted_posts(*, posts: Sequence[Post], **kwargs: object) -> None:
-    _announce(Event.POST_DELETED, list(map(_post_facts, posts)))
+    announce(Event.POST_DELETED, (_of_post(post) for post in posts if not post.is_relay))
 
 
 @receiver(account_deleted)
 def announce_deleted_account(*, account_id: int, **kwargs: object) -> None:
-    _announce(Event.ACCOUNT_DELETED, [({"account": account_id}, {})])
+    announce(Event.ACCOUNT_DELETED, [Happening({"account": account_id})])
 
 
-def _post_facts(post: Post) -> tuple[dict[str, int], Json]:
-    return {"account": post.author_id}, {
+@receiver(notified)
+def queue_notifications(
+    *, kind: str, notifications: Sequence[tuple[int, int]], **kwargs: object
+) -> None:
+    """A job judges them, since that takes reads which the write should not wait for."""
+    is_from_site = kind in Notification.OUR_OWN_KINDS and kind != Notification.Kind.APPROVED
+    if not is_from_site and listening(Event.NOTIFIED):
+        outbox.enqueue(announce_notifications, notifications=notifications)
+
+
+@outbox.handler("site.announce_notifications", wakes_worker=False)
+def announce_notifications(
+    progress: int | None, *, notifications: Sequence[tuple[int, int]]
+) -> int | None:
+    """Those that their recipients would be shown. `progress` is how many are done."""
+    start = progress or 0
+    end = start + NOTIFICATIONS_AT_ONCE
+    shown = [(to, notification_if_shown(to, id)) for to, id in notifications[start:end]]
+    told = [
+        _of_notification(to, each)
+        for to, each in shown
+        if each and not (each.post and each.post.row.is_message)
+    ]
+    with outbox.atomic(outbox.SITE):
+        announce(Event.NOTIFIED, told)
+    return end if end < len(notifications) else None
+
+
+def _of_follow(key: FollowKey, **facts: bool) -> Happening:
+    return Happening({"follower": key[0], "followee": key[1]}, facts)
+
+
+def _of_post(post: Post) -> Happening:
+    facts = {
         "id": str(post.pk),
         "ref": post.ref or None,
         "visibility": post.visibility,
         "in_reply_to_id": post.parent_id and str(post.parent_id),
         "reblog_of_id": post.original_id and str(post.original_id),
     }
+    return Happening({"account": post.author_id, "to": list(post.topic_ids)}, facts)
 
 
-def _announce(event: str, happenings: Sequence[tuple[dict[str, int], Json]]) -> None:
-    """Each is the accounts that took part, by their roles, and its other facts."""
-    if not (webhook_ids := [id for (id,) in sql.prepared(_LISTENING, [str(event)])]):
-        return
-    account_ids = {id for roles, _ in happenings for id in roles.values()}
-    known = ServiceAccount.objects.filter(account_id__in=account_ids)
-    outside = {row.account_id: row for row in known}
-    deliveries = []
-    for roles, facts in happenings:
-        accounts = {role: _account_json(id, outside.get(id)) for role, id in roles.items()}
-        body = json.dumps(
-            {"type": event, "timestamp": timestamp(timezone.now()), "data": facts | accounts}
-        )
-        event_id = uuid4()
-        deliveries += [Delivery(webhook_id=id, event_id=event_id, body=body) for id in webhook_ids]
-    Delivery.objects.bulk_create(deliveries)
-    for id in webhook_ids:
-        outbox.enqueue(deliver, webhook_id=id)
-
-
-def _account_json(id: int, known: ServiceAccount | None) -> Json:
-    """An external id is unique only together with its key."""
-    return {
-        "id": str(id),
-        "external_id": known and known.external_id,
-        "service_key_id": known and str(known.key_id),
+def _of_notification(recipient_id: int, notification: LoadedNotification) -> Happening:
+    row, post = notification.row, notification.post
+    facts: Json = {
+        "id": str(row.id),
+        "kind": row.kind,
+        "post": post and {"id": str(post.id), "ref": post.row.ref or None},
     }
+    return Happening({"account": recipient_id, "actor": row.actor_id}, facts, [recipient_id])

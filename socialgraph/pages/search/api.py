@@ -93,7 +93,7 @@ class Search(SearchView):
             if not start:
                 self.link_pages(page)
             found = page.items
-        shown = [post for post in found or [] if post.row.is_open or self._may("read:statuses")]
+        shown = [post for post in found or [] if post.is_open or self._may("read:statuses")]
         return [StatusEntity.of(post, self.origin) for post in shown[start:]]
 
     def _query(self) -> Query:
@@ -108,9 +108,9 @@ class Search(SearchView):
         return query
 
     def _may(self, scope: str) -> bool:
-        return self.viewer_id is not None and self.token.allows(scope)
+        return bool(self.viewer_id) and self.token.allows(scope)
 
     def _hashtags(self) -> list[TagEntity]:
         start, limit = self.params["offset"], self.cursor.limit
-        names = find_hashtags(self.params["q"], min(start + limit, MAX_RESULTS))
+        names = find_hashtags(self.viewer_id, self.params["q"], min(start + limit, MAX_RESULTS))
         return [TagEntity.of(tag, self.origin) for tag in load_tags(self.viewer_id, names[start:])]

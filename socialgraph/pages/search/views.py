@@ -74,5 +74,5 @@ def _everything(request: HttpRequest, text: str, scope: Scope) -> HttpResponse:
         name, most = selectors.local_name(text, host), PEOPLE_ABOVE_POSTS
         people = [] if text.startswith("#") else find_people(viewer_id, name, limit=most + 1)
         context |= {"people": people[:most], "has_more_people": bool(people[most:])}
-        context["hashtags"] = find_hashtags(text, HASHTAGS)
+        context["hashtags"] = find_hashtags(request.user.pk, text, HASHTAGS)
     return render(request, "pages/search/everything.html", context)

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.profiles.cache import Account
-from accounts.profiles.selectors import account_by_name
+from accounts.profiles.selectors import account_by_name, visible_account
 from core.db.paging import Cursor, Page
 from core.errors import Refused
 from core.web.pages import member_page, page_cursor, public_page, signed_in_id, validated
@@ -33,7 +33,7 @@ Selector = Callable[..., Page[Relationship]]
 
 @public_page
 def profile(request: HttpRequest, username: str, tab: str = "posts") -> HttpResponse:
-    account = account_by_name(username, with_suspended=True)
+    account = visible_account(request.user.pk, username)
     page = profile_feed(request.user.pk, account, cursor := page_cursor(request), TABS[tab])
     is_top = tab == "posts" and cursor == Cursor()
     pinned = pinned_posts(request.user.pk, account) if is_top else []
@@ -60,7 +60,7 @@ def people(
     """One of a profile's lists of accounts."""
     if needs_viewer and request.user.pk is None:
         return redirect_to_login(request.get_full_path())
-    account = account_by_name(username, with_suspended=True)
+    account = visible_account(request.user.pk, username)
     if account.id == request.user.pk and select in (lists.followers, lists.following):
         return _own_people(request, account, select)
     page = select(request.user.pk, account, page_cursor(request, limit=LIST_PAGE))

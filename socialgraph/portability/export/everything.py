@@ -54,7 +54,7 @@ def site_mark() -> str:
 
 
 def everything(user: User, origin: str) -> Iterator[str]:
-    me, is_for_members = user.pk, this_site().is_for_members
+    me, is_for_members = user.pk, this_site().is_for_members or user.is_for_members
     profile = fields_of(user, PROFILE) | {
         "site": origin,
         "site_mark": site_mark(),

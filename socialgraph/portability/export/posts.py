@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import msgspec
+
 from core.api.entities import Json
 from core.db.paging import Cursor, walk
 from core.images.passes import with_pass
@@ -17,7 +19,7 @@ from socialgraph.portability.export.rows import FOLDER, fields_of
 
 POST = """
     id created_at edited_at text warning sensitive language visibility parent_id original_id
-    quoted_id quote_policy reply_policy pinned_at mentions admits_addressees
+    quoted_id quote_policy reply_policy pinned_at mentions admits_addressees topic_ids ref
 """
 MESSAGE = "id created_at edited_at text warning sensitive language parent_id thread_id"
 POLL = "id options is_multiple hides_totals ends_at totals voters"
@@ -44,7 +46,10 @@ class PostsOf:
             for post in posts:
                 own = (CachedImage.of(images[id]) for id in post.image_ids if id in images)
                 yield fields_of(post, POST) | {
-                    "images": self._described(own, is_open=post.visibility in OPEN),
+                    "data": msgspec.json.decode(post.data) if post.data else None,
+                    "images": self._described(
+                        own, is_open=post.visibility in OPEN and not post.topic_ids
+                    ),
                     "poll": _poll(polls.get(post.poll_id or 0)),
                     "earlier_versions": versions[post.pk],
                 }

@@ -4,30 +4,14 @@ from functools import partial
 
 import pytest
 import requests
-from django.test import Client
 
 from accounts.models import ServiceKey, User
 from socialgraph.embedded.supervisor import WORKERS
-from socialgraph.integrations.service.services import give_new_secret
 from tests.support import stores
+from tests.support.keys import new_secret, put, service
 from tests.support.people import Api, change, suspend
 from tests.support.races import in_parallel
 from tests.support.receivers import Receiver
-
-
-def new_secret(**fields):
-    return give_new_secret(ServiceKey(name="Shop", **fields))
-
-
-def service(secret, acting_as=None):
-    api = Api()
-    acting = {} if acting_as is None else {"X-Act-As": acting_as}
-    api.client = Client(headers={"Authorization": f"Bearer {secret}", **acting})
-    return api
-
-
-def put(secret, external_id, **fields):
-    return service(secret).request("put", f"service/accounts/{external_id}", fields)
 
 
 def me(secret, external_id):
@@ -97,7 +81,9 @@ def test_putting_an_account_is_safe_to_repeat_even_at_once():
 @pytest.mark.parametrize(
     ("external_id", "fields", "field"),
     [
-        ("1", {}, "username"),
+        ("1", {"kind": "robot"}, "kind"),
+        ("1", {"nickname": "Al"}, "nickname"),
+        ("1", {"email": "a@example.com"}, "email"),
         ("1", {"username": "ALICE"}, "username"),
         ("1", {"username": "a b"}, "username"),
         ("a%20b", {"username": "b"}, "external_id"),

@@ -1,11 +1,9 @@
-import secrets
 from typing import Any, ClassVar
 
-from django.conf import settings
 from django.contrib.auth import models as auth
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
-from django.db.models.functions import Cast, Ln, Now, Upper
+from django.db.models.functions import Now, Upper
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -18,9 +16,6 @@ from core.text.fields import LineField, MultilineField
 MAX_DISPLAY_NAME_LENGTH = 50
 MAX_BIO_LENGTH = 500
 MAX_PROFILE_FIELDS, MAX_FIELD_LENGTH = 4, 255
-MAX_EXTERNAL_ID_LENGTH = 200
-# Of an app or a personal token. The column is django-oauth-toolkit's, and holds no more.
-MAX_APP_NAME_LENGTH, MAX_APP_NAME_CODE_POINTS = 60, 255
 
 
 class Visibility(models.TextChoices):
@@ -30,11 +25,16 @@ class Visibility(models.TextChoices):
     UNLISTED = "unlisted", _("Unlisted")
     FOLLOWERS = "private", _("Followers only")
     MUTUALS = "mutuals", _("Mutuals only")
+    TOPICS = "topics", _("Group members only")
     DIRECT = "direct", _("Message")
 
 
-# A message is never what an account writes by default, nor a way to repost.
-FEED_VISIBILITIES = {each.value: each.label for each in Visibility if each != Visibility.DIRECT}
+# What an account can write by default, and repost as. The other two say where a post was sent.
+FEED_VISIBILITIES = {
+    each.value: each.label
+    for each in Visibility
+    if each not in (Visibility.TOPICS, Visibility.DIRECT)
+}
 
 
 class QuotePolicy(models.TextChoices):
@@ -53,9 +53,7 @@ class MessagePolicy(models.TextChoices):
     MUTUALS = "mutuals", _("Mutuals")
 
 
-def _flag(
-    label: Any, help_text: Any, *, default: bool = False
-) -> "models.BooleanField[bool, bool]":
+def flag(label: Any, help_text: Any, *, default: bool = False) -> "models.BooleanField[bool, bool]":
     """A column of yes or no, whose default the database knows too."""
     return models.BooleanField(label, default=default, db_default=default, help_text=help_text)
 
@@ -98,36 +96,36 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
     profile_fields = models.JSONField(default=list, db_default=[], editable=False)
     avatar = models.CharField(max_length=40, default="", db_default="", editable=False)
     header = models.CharField(max_length=40, default="", db_default="", editable=False)
-    locked = _flag(
+    locked = flag(
         _("approve new followers"),
         _("Follows start as requests. Turning this off approves all that are waiting."),
     )
-    hides_lists = _flag(
+    hides_lists = flag(
         _("hide my lists"),
         _("Others see how many accounts you follow and are followed by, but not who."),
     )
-    discoverable = _flag(
+    discoverable = flag(
         _("suggest me to others"),
         _("In suggestions, starter packs and the list of members. Search finds you either way."),
         default=True,
     )
-    searchable = _flag(
+    searchable = flag(
         _("let others search my posts"),
         _("They find only what they could read anyway. You can always search your own."),
         default=True,
     )
-    hears_only_followed = _flag(
+    hears_only_followed = flag(
         _("notify me only of people I follow"), _("Follow requests still wait on their own page.")
     )
-    wants_digest = _flag(
+    wants_digest = flag(
         _("send me a daily digest"),
         _("One email, on days with unread requests, mentions or new followers."),
     )
-    wants_reminders = _flag(
+    wants_reminders = flag(
         _("email me what stays unread"),
         _("A mention, a message or a follow request, after ten minutes."),
     )
-    wants_announcements = _flag(
+    wants_announcements = flag(
         _("send me announcements"), _("Those that the site's staff send by email."), default=True
     )
     language = models.CharField(_("language"), max_length=10, blank=True, default="", db_default="")
@@ -154,12 +152,12 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         db_default=MessagePolicy.FOLLOWED,
         help_text=_("And the staff's. Those of anyone else wait silently, as requests."),
     )
-    must_confirm_email = _flag(_("must confirm an email address"), _("Until then it cannot post."))
+    must_confirm_email = flag(_("must confirm an email address"), _("Until then it cannot post."))
     new_until = models.DateTimeField(
         _("new until"), null=True, blank=True, help_text=_("Until then its limits are lower.")
     )
     email = models.EmailField(_("email address"), blank=True, default="", db_default="")
-    is_staff = _flag(_("staff status"), _("Whether this person can sign in to the admin."))
+    is_staff = flag(_("staff status"), _("Whether this person can sign in to the admin."))
     state = models.CharField(
         _("state"),
         max_length=10,
@@ -167,6 +165,13 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
         default=State.PRESENT,
         db_default=State.PRESENT,
         editable=False,
+    )
+    is_topic = models.BooleanField(_("topic"), default=False, db_default=False, editable=False)
+    # A topic that a person made is a group.
+    owner_id = models.BigIntegerField(_("owner"), null=True, editable=False)
+    # As its service key says.
+    is_for_members = models.BooleanField(
+        _("for members only"), default=False, db_default=False, editable=False
     )
     date_joined = models.DateTimeField(_("date joined"), default=timezone.now, db_default=Now())
 
@@ -196,8 +201,15 @@ class User(ServiceModel, auth.AbstractBaseUser, auth.PermissionsMixin):
             ),
             models.Index(
                 fields=["id"],
-                condition=models.Q(hides_lists=True) | ~models.Q(state="present"),
+                condition=models.Q(hides_lists=True)
+                | models.Q(is_topic=True)
+                | ~models.Q(state="present"),
                 name="account_hidden",
+            ),
+            models.Index(
+                fields=["owner_id", "id"],
+                condition=~models.Q(owner_id=None),
+                name="groups_by_owner",
             ),
             models.Index(fields=["id"], condition=models.Q(is_staff=True), name="account_staff"),
             GinIndex(OpClass(SEARCH_TEXT, name="gin_trgm_ops"), name="account_search"),
@@ -227,44 +239,6 @@ class FormerName(Numbered):
         verbose_name_plural = _("former usernames")
 
 
-LATEST_POSTERS = (models.F("last_post_at").desc(nulls_last=True), models.F("user").desc())
-
-
-class UserStat(Numbered):
-    """An account's counts. Only `accounts.counts` touches this table."""
-
-    user = models.OneToOneField(
-        User, models.CASCADE, db_constraint=False, related_name="stat", verbose_name=_("account")
-    )
-    follower_count = models.PositiveBigIntegerField(_("followers"), default=0, db_default=0)
-    following_count = models.PositiveBigIntegerField(_("following"), default=0, db_default=0)
-    post_count = models.PositiveBigIntegerField(_("posts"), default=0, db_default=0)
-    is_hot = _flag(_("hot"), _("Further changes to its followers are counted in buckets."))
-    last_post_at = models.DateTimeField(_("last post"), null=True, blank=True)
-    # An index on the count itself would be rewritten by every follow. This seldom changes.
-    fame = models.GeneratedField(
-        expression=Cast(
-            4 * Ln(Cast(models.F("follower_count") + 1, models.FloatField())),
-            models.SmallIntegerField(),
-        ),
-        output_field=models.SmallIntegerField(),
-        db_persist=True,
-    )
-    # Each rises with every change to its list, so Redis can tell the next change from a late one.
-    followers_version = models.BigIntegerField(default=0, db_default=0, editable=False)
-    following_version = models.BigIntegerField(default=0, db_default=0, editable=False)
-
-    class Meta:
-        db_table = "user_stat"
-        verbose_name = _("account's counts")
-        verbose_name_plural = _("accounts' counts")
-        indexes = [
-            models.Index(fields=["user"], condition=models.Q(is_hot=True), name="stat_hot"),
-            models.Index(fields=["fame"], name="stat_fame"),
-            models.Index(*LATEST_POSTERS, name="stat_last_post"),
-        ]
-
-
 def account_reference(verbose_name: Any) -> "models.ForeignKey[User, User]":
     """A column that points at an account from a table that may grow to billions of rows.
 
@@ -287,85 +261,3 @@ def owning_account(label: Any) -> "models.ForeignKey[User, User]":
     return models.ForeignKey(
         User, models.CASCADE, db_index=False, related_name="+", verbose_name=label
     )
-
-
-class FollowerBucket(Numbered):
-    """A share of a hot account's follower count, so that new followers fight over no one row."""
-
-    user = models.ForeignKey(
-        User, models.CASCADE, db_constraint=False, db_index=False, verbose_name=_("account")
-    )
-    slot = models.PositiveSmallIntegerField(_("slot"))
-    followers = models.BigIntegerField(_("followers gained"))
-
-    class Meta:
-        db_table = "follower_bucket"
-        verbose_name = _("follower bucket")
-        verbose_name_plural = _("follower buckets")
-        constraints = [models.UniqueConstraint(fields=["user", "slot"], name="one_bucket_a_slot")]
-
-
-class AppDetails(Numbered):
-    """What Mastodon's apps register beyond what django-oauth-toolkit stores."""
-
-    application = models.OneToOneField(
-        settings.OAUTH2_PROVIDER_APPLICATION_MODEL,
-        models.CASCADE,
-        related_name="details",
-        verbose_name=_("app"),
-    )
-    scopes = models.TextField(_("scopes"))
-    website = models.URLField(_("website"), max_length=2_000, blank=True)
-
-    class Meta:
-        db_table = "app_details"
-        verbose_name = _("app's details")
-        verbose_name_plural = _("apps' details")
-
-
-class ServiceKey(models.Model):
-    """Lets another product keep its own users here. Only the secret's SHA-256 is stored."""
-
-    name = LineField(_("name"), max_length=60)
-    checksum = models.CharField(
-        max_length=64, unique=True, default=secrets.token_hex, editable=False
-    )
-    is_active = models.BooleanField(
-        _("active"), default=True, help_text=_("Turn this off to revoke it.")
-    )
-    rate = models.PositiveIntegerField(
-        _("calls in 5 minutes"), default=30_000, help_text=_("For all of its accounts together.")
-    )
-    created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
-
-    class Meta:
-        db_table = "service_key"
-        verbose_name = _("service key")
-        verbose_name_plural = _("service keys")
-
-    def __str__(self) -> str:
-        return self.name
-
-
-class ServiceAccount(models.Model):
-    """An account that a service key made, under the caller's own id for it."""
-
-    key = models.ForeignKey(
-        ServiceKey, models.PROTECT, db_index=False, verbose_name=_("service key")
-    )
-    external_id = models.CharField(_("external id"), max_length=MAX_EXTERNAL_ID_LENGTH)
-    account = models.OneToOneField(
-        User, models.CASCADE, related_name="+", verbose_name=_("account")
-    )
-    suspended_by_key = models.BooleanField(_("suspended by its key"), default=False)
-
-    class Meta:
-        db_table = "service_account"
-        verbose_name = _("service account")
-        verbose_name_plural = _("service accounts")
-        constraints = [
-            models.UniqueConstraint(fields=["key", "external_id"], name="external_id_once")
-        ]
-
-    def __str__(self) -> str:
-        return self.external_id

@@ -1,0 +1,47 @@
+from accounts.models.access import (
+    MAX_APP_NAME_CODE_POINTS,
+    MAX_APP_NAME_LENGTH,
+    AppDetails,
+    ServiceAccount,
+    ServiceKey,
+)
+from accounts.models.accounts import (
+    FEED_VISIBILITIES,
+    MAX_BIO_LENGTH,
+    MAX_DISPLAY_NAME_LENGTH,
+    MAX_FIELD_LENGTH,
+    MAX_PROFILE_FIELDS,
+    FormerName,
+    MessagePolicy,
+    QuotePolicy,
+    User,
+    UserManager,
+    Visibility,
+    account_reference,
+    owning_account,
+)
+from accounts.models.counts import LATEST_POSTERS, FollowerBucket, UserStat
+
+__all__ = [
+    "FEED_VISIBILITIES",
+    "LATEST_POSTERS",
+    "MAX_APP_NAME_CODE_POINTS",
+    "MAX_APP_NAME_LENGTH",
+    "MAX_BIO_LENGTH",
+    "MAX_DISPLAY_NAME_LENGTH",
+    "MAX_FIELD_LENGTH",
+    "MAX_PROFILE_FIELDS",
+    "AppDetails",
+    "FollowerBucket",
+    "FormerName",
+    "MessagePolicy",
+    "QuotePolicy",
+    "ServiceAccount",
+    "ServiceKey",
+    "User",
+    "UserManager",
+    "UserStat",
+    "Visibility",
+    "account_reference",
+    "owning_account",
+]
