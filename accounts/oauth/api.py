@@ -1,6 +1,6 @@
 import json
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlencode, urlsplit
 
 import msgspec
@@ -18,7 +18,7 @@ from accounts.auth.tokens import checksum_of
 from accounts.models import MAX_APP_NAME_CODE_POINTS, MAX_APP_NAME_LENGTH, AppDetails
 from accounts.oauth.scopes import SCOPES
 from accounts.oauth.server import GRANT_TYPES, Server, Validator
-from core.api.entities import EmptyEntity, Entity, ErrorEntity, Url
+from core.api.entities import EmptyEntity, Entity, ErrorEntity, Url, about
 from core.api.views import ApiView, operation
 from core.errors import NotFound
 from core.parameters import Distinct, Parameters
@@ -33,13 +33,17 @@ UNSAFE_SCHEMES = {"javascript", "vbscript", "data", "blob", "file"}
 
 
 class ApplicationEntity(Entity, kw_only=True):
-    id: str
-    name: str
-    website: str | None
-    scopes: list[str]
-    redirect_uris: list[str]
-    redirect_uri: str
-    vapid_key: str = msgspec.field(default_factory=vapid.public_key)
+    """An app, as it registered."""
+
+    id: Annotated[str, about("The app's id. OAuth uses its `client_id` instead.")]
+    name: Annotated[str, about("What the consent page calls it.")]
+    website: Annotated[str | None, about("Null if it gave none.")]
+    scopes: Annotated[list[str], about("The most that it may ask for. A token can have fewer.")]
+    redirect_uris: Annotated[list[str], about("Where the consent page may send a person back to.")]
+    redirect_uri: Annotated[str, about("`redirect_uris`, one on each line, for older apps.")]
+    vapid_key: Annotated[str, about("The site's public key for Web Push.")] = msgspec.field(
+        default_factory=vapid.public_key
+    )
 
     @classmethod
     def of(cls, app: Application, **more: Any) -> Self:
@@ -57,20 +61,32 @@ class ApplicationEntity(Entity, kw_only=True):
 
 
 class RegisteredEntity(ApplicationEntity, kw_only=True):
-    client_id: str
-    client_secret: str
-    client_secret_expires_at: int = 0
+    """A new app, with what it signs in by."""
+
+    client_id: Annotated[str, about("Names the app in OAuth.")]
+    client_secret: Annotated[str, about("Shown only this once.")]
+    client_secret_expires_at: Annotated[int, about("Always 0: it never expires.")] = 0
 
 
 class Registration(Parameters):
     client_name = serializers.CharField(
-        validators=[MaxCharacters(MAX_APP_NAME_LENGTH, code_points=MAX_APP_NAME_CODE_POINTS)]
+        validators=[MaxCharacters(MAX_APP_NAME_LENGTH, code_points=MAX_APP_NAME_CODE_POINTS)],
+        help_text="What the consent page calls the app.",
     )
     redirect_uris = Distinct(
-        child=serializers.CharField(max_length=2_000), max_length=MAX_REDIRECT_URIS
+        child=serializers.CharField(max_length=2_000),
+        max_length=MAX_REDIRECT_URIS,
+        help_text="Absolute, with no fragment. `urn:ietf:wg:oauth:2.0:oob` shows the code instead.",
     )
-    scopes = serializers.CharField(default="read", allow_blank=True, max_length=2_000)
-    website = serializers.URLField(default="", allow_blank=True, max_length=2_000)
+    scopes = serializers.CharField(
+        default="read",
+        allow_blank=True,
+        max_length=2_000,
+        help_text="The most that it may ask for, with spaces between.",
+    )
+    website = serializers.URLField(
+        default="", allow_blank=True, max_length=2_000, help_text="The app's home page."
+    )
 
     def validate_redirect_uris(self, given: list[str]) -> list[str]:
         uris = " ".join(given).split()
@@ -124,33 +140,37 @@ class VerifyApp(ApiView):
         raise NotFound(_("This token belongs to no app."))
 
 
-def _text(length: int = 255) -> serializers.CharField:
+def _text(help_text: str, length: int = 255) -> serializers.CharField:
     """OAuth names a missing parameter in its own way."""
-    return serializers.CharField(required=False, allow_blank=True, max_length=length)
+    return serializers.CharField(
+        required=False, allow_blank=True, max_length=length, help_text=help_text
+    )
 
 
 class ClientRequest(Parameters):
-    client_id = _text()
-    client_secret = _text()
+    client_id = _text("From the app's registration. It can come in HTTP Basic instead.")
+    client_secret = _text("The app's secret, unless it comes in HTTP Basic.")
 
 
 class TokenRequest(ClientRequest):
-    grant_type = _text()
-    code = _text()
-    code_verifier = _text()
-    redirect_uri = _text(2_000)
-    scope = _text(2_000)
+    grant_type = _text("`authorization_code`, or `client_credentials` for the app's own token.")
+    code = _text("What the consent page gave. It works once.")
+    code_verifier = _text("For PKCE, if the consent page was given a `code_challenge`.")
+    redirect_uri = _text("The one that the consent page was given.", 2_000)
+    scope = _text("For `client_credentials`, with spaces between. By default `read`.", 2_000)
 
 
 class RevocationRequest(ClientRequest):
-    token = _text()
+    token = _text("The one to revoke. It must be this app's.")
 
 
 class TokenEntity(Entity):
-    access_token: str
-    token_type: str
-    scope: str
-    created_at: int
+    """A new token, which lasts until it is revoked."""
+
+    access_token: Annotated[str, about("Send it as `Authorization: Bearer`. Shown only this once.")]
+    token_type: Annotated[str, about("Always `Bearer`.")]
+    scope: Annotated[str, about("What it may do, with spaces between.")]
+    created_at: Annotated[int, about("In seconds since 1970.")]
 
 
 class ClientView(ApiView):
@@ -194,17 +214,29 @@ class RevokeToken(ClientView):
 
 
 class MetadataEntity(Entity):
-    issuer: Url
-    authorization_endpoint: Url
-    token_endpoint: Url
-    revocation_endpoint: Url
-    app_registration_endpoint: Url
-    scopes_supported: Sequence[str] = tuple(SCOPES)
-    response_types_supported: Sequence[str] = ("code",)
-    response_modes_supported: Sequence[str] = ("query", "fragment")
-    code_challenge_methods_supported: Sequence[str] = ("S256",)
-    grant_types_supported: Sequence[str] = tuple(GRANT_TYPES)
-    token_endpoint_auth_methods_supported: Sequence[str] = (
+    """How to sign an app in, as in RFC 8414."""
+
+    issuer: Annotated[Url, about("The site's address.")]
+    authorization_endpoint: Annotated[Url, about("The consent page.")]
+    token_endpoint: Annotated[Url, about("Where a code is traded for a token.")]
+    revocation_endpoint: Annotated[Url, about("Where an app gives up a token.")]
+    app_registration_endpoint: Annotated[Url, about("Where an app gets its id and secret.")]
+    scopes_supported: Annotated[
+        Sequence[str], about("Those for features that this site lacks open nothing.")
+    ] = tuple(SCOPES)
+    response_types_supported: Annotated[Sequence[str], about("Always `code` alone.")] = ("code",)
+    response_modes_supported: Annotated[
+        Sequence[str], about("Where in the redirect's address the code can come.")
+    ] = ("query", "fragment")
+    code_challenge_methods_supported: Annotated[
+        Sequence[str], about("Always `S256` alone. PKCE is optional.")
+    ] = ("S256",)
+    grant_types_supported: Annotated[
+        Sequence[str], about("There is no password grant and no refresh token.")
+    ] = tuple(GRANT_TYPES)
+    token_endpoint_auth_methods_supported: Annotated[
+        Sequence[str], about("The secret goes in HTTP Basic or in the body.")
+    ] = (
         "client_secret_basic",
         "client_secret_post",
     )

@@ -16,8 +16,12 @@ from core.parameters import Flag, Parameters, Rows, Text
 
 
 class NamedValue(Parameters):
-    name = Text(MAX_FIELD_LENGTH, default="")
-    value = Text(MAX_FIELD_LENGTH, default="")
+    name = Text(
+        MAX_FIELD_LENGTH,
+        default="",
+        help_text="Its label. A row with neither this nor a value is dropped.",
+    )
+    value = Text(MAX_FIELD_LENGTH, default="", help_text="Plain text, kept on one line.")
 
 
 class NamedValues(Rows):
@@ -34,8 +38,10 @@ def stored_fields(given: Iterable[tuple[str, str]]) -> list[list[str]]:
 
 
 class ProfileFields(Parameters):
-    display_name = Text(MAX_DISPLAY_NAME_LENGTH)
-    note = Text(MAX_BIO_LENGTH, source="bio")
+    display_name = Text(
+        MAX_DISPLAY_NAME_LENGTH, help_text="The name shown beside the username. Empty removes it."
+    )
+    note = Text(MAX_BIO_LENGTH, source="bio", help_text="The bio, as plain text.")
     fields_attributes = NamedValues(
         source="profile_fields",
         required=False,

@@ -1,9 +1,9 @@
 """Mastodon's Conversation, and its NotificationRequest, which here is a request to talk."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from accounts.profiles.entities import AccountEntity
-from core.api.entities import Entity, Timestamp
+from core.api.entities import Entity, Timestamp, about
 from core.api.origins import Origin
 from core.text.times import timestamp
 from feeds.conversations.selectors import LoadedConversation
@@ -11,10 +11,14 @@ from feeds.posts.entities import StatusEntity
 
 
 class ConversationEntity(Entity):
-    id: str
-    unread: bool
-    accounts: list[AccountEntity]
-    last_status: StatusEntity | None
+    """The messages among one set of accounts."""
+
+    id: Annotated[str, about("The same for all its members. It is no cursor.")]
+    unread: Annotated[bool, about("Whether it has a message that I have not read.")]
+    accounts: Annotated[
+        list[AccountEntity], about("The others in it or, if all are deleted, its last author.")
+    ]
+    last_status: Annotated[StatusEntity | None, about("The latest message that I can see, if any.")]
 
     @classmethod
     def of(cls, conversation: LoadedConversation, origin: Origin) -> Self:
@@ -32,12 +36,14 @@ class ConversationEntity(Entity):
 
 
 class NotificationRequestEntity(Entity):
-    id: str
-    created_at: Timestamp
-    updated_at: Timestamp
-    account: AccountEntity
-    notifications_count: str
-    last_status: StatusEntity
+    """A conversation that waits for me to accept it."""
+
+    id: Annotated[str, about("The conversation's id.")]
+    created_at: Annotated[Timestamp, about("When the first of the counted messages was sent.")]
+    updated_at: Annotated[Timestamp, about("When the latest message was sent.")]
+    account: Annotated[AccountEntity, about("Who sent the latest message.")]
+    notifications_count: Annotated[str, about("How many messages wait, from 1 to 21, as a string.")]
+    last_status: Annotated[StatusEntity, about("The latest message.")]
 
     @classmethod
     def of(cls, request: LoadedConversation, origin: Origin) -> Self:

@@ -1,6 +1,6 @@
 """Mastodon's notification policy, and the requests that it holds back: here, only messages."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
@@ -9,40 +9,59 @@ from rest_framework.request import Request
 
 from accounts.models import MessagePolicy, User
 from accounts.profiles.services import update_profile
-from core.api.entities import Entity, Json
+from core.api.entities import Entity, Json, about
 from core.api.views import ApiView, operation
 from core.parameters import Ids, PageParameters, Parameters
 from feeds.conversations import selectors, services
 from feeds.conversations.entities import NotificationRequestEntity
 
 
-def _policy(*choices: str) -> serializers.ChoiceField:
+def _policy(*choices: str, help_text: str) -> serializers.ChoiceField:
     refusal = format_lazy(_("This site takes only {choices} here."), choices=", ".join(choices))
     return serializers.ChoiceField(
-        choices, required=False, error_messages={"invalid_choice": refusal}
+        choices, required=False, error_messages={"invalid_choice": refusal}, help_text=help_text
     )
 
 
 class Policy(Parameters):
-    for_not_following = _policy("accept", "drop")
-    for_not_followers = _policy("accept")
-    for_new_accounts = _policy("accept")
-    for_private_mentions = _policy("accept", "filter")
-    for_limited_accounts = _policy("accept")
+    for_not_following = _policy(
+        "accept",
+        "drop",
+        help_text="`drop` leaves out notifications from those whom I do not follow.",
+    )
+    for_not_followers = _policy("accept", help_text="Only `accept` is taken.")
+    for_new_accounts = _policy("accept", help_text="Only `accept` is taken.")
+    for_private_mentions = _policy(
+        "accept",
+        "filter",
+        help_text="`filter` makes requests of messages from those whom I do not follow.",
+    )
+    for_limited_accounts = _policy("accept", help_text="Only `accept` is taken.")
 
 
 class PolicySummaryEntity(Entity):
-    pending_requests_count: int
-    pending_notifications_count: int
+    """What waits for my review."""
+
+    pending_requests_count: Annotated[int, about("Requests to talk, counted up to 40.")]
+    pending_notifications_count: Annotated[
+        int, about("Always the same as `pending_requests_count`.")
+    ]
 
 
 class NotificationPolicyEntity(Entity):
-    for_not_following: Literal["accept", "drop"]
-    for_private_mentions: Literal["accept", "filter"]
-    summary: PolicySummaryEntity
-    for_not_followers: str = "accept"
-    for_new_accounts: str = "accept"
-    for_limited_accounts: str = "accept"
+    """Whose notifications and messages get through to me."""
+
+    for_not_following: Annotated[
+        Literal["accept", "drop"], about("`drop` if I hear only from those whom I follow.")
+    ]
+    for_private_mentions: Annotated[
+        Literal["accept", "filter"],
+        about("`filter` if only my follows' or mutuals' messages skip the requests."),
+    ]
+    summary: Annotated[PolicySummaryEntity, about("How many requests wait.")]
+    for_not_followers: Annotated[str, about("Always `accept`.")] = "accept"
+    for_new_accounts: Annotated[str, about("Always `accept`.")] = "accept"
+    for_limited_accounts: Annotated[str, about("Always `accept`.")] = "accept"
 
 
 class NotificationPolicy(ApiView):
@@ -117,7 +136,7 @@ class DismissRequest(RequestView):
 
 
 class RequestIds(Parameters):
-    id = Ids(max_length=80, default=list, help_text="Also spelled `id[]`.")
+    id = Ids(max_length=80, default=list, help_text="The requests' ids. Also spelled `id[]`.")
 
 
 class AcceptSeveral(RequestView):

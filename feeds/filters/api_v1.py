@@ -1,11 +1,11 @@
 """Mastodon's older filters, each of which is one keyword of a filter, under the keyword's id."""
 
-from typing import Any, Self, cast
+from typing import Annotated, Any, Self, cast
 
 from django.utils.translation import gettext as _
 from rest_framework.request import Request
 
-from core.api.entities import Entity, Timestamp
+from core.api.entities import Entity, Timestamp, about
 from core.api.views import ApiView, operation
 from core.errors import Refused
 from core.text.times import timestamp
@@ -16,12 +16,14 @@ from feeds.posts.feed_settings import CachedFilter, CachedKeyword
 
 
 class PhraseEntity(Entity):
-    id: str
-    phrase: str
-    context: list[FilterContext]
-    expires_at: Timestamp | None
-    irreversible: bool
-    whole_word: bool
+    """One keyword, with the terms of its filter."""
+
+    id: Annotated[str, about("The keyword's id, and not its filter's.")]
+    phrase: Annotated[str, about("What it catches, whatever the letter case or accents.")]
+    context: Annotated[list[FilterContext], about("Where its filter applies.")]
+    expires_at: Annotated[Timestamp | None, about("When its filter stops. Null is never.")]
+    irreversible: Annotated[bool, about("Whether it hides posts, rather than folding them.")]
+    whole_word: Annotated[bool, about("Whether it catches nothing inside a longer word.")]
 
     @classmethod
     def of(cls, own: CachedFilter, keyword: CachedKeyword) -> Self:

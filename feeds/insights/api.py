@@ -1,27 +1,34 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from msgspec import Meta
 from rest_framework.request import Request
 
 from accounts.profiles.selectors import account_by_id
 from core.api.account_ids import AccountIds
-from core.api.entities import Entity
+from core.api.entities import Day, Entity, about
 from core.api.views import ApiView, operation
 from core.parameters import Parameters
 from feeds.insights.audience import MAX_ACCOUNTS, audience_of
-from feeds.insights.selectors import Day, insights_of
+from feeds.insights.selectors import insights_of
 
 
 class AudienceParameters(Parameters):
-    id = AccountIds(max_length=MAX_ACCOUNTS, allow_empty=False, help_text="Also spelled `id[]`.")
+    id = AccountIds(
+        max_length=MAX_ACCOUNTS,
+        allow_empty=False,
+        help_text="The accounts whose followers to count. Also spelled `id[]`.",
+    )
 
 
 class AudienceEntity(Entity):
-    count: int
-    complete: Annotated[bool, Meta(description="If not, `count` is too low. Ask again shortly.")]
-    account_ids: Annotated[list[str], Meta(description="Those counted: none that hides its lists.")]
-    approximate: bool = True
+    """The followers of several accounts together."""
+
+    count: Annotated[
+        int, about("Each follower counts once. An unfollow may still count until the night.")
+    ]
+    complete: Annotated[bool, about("If not, `count` is too low. Ask again shortly.")]
+    account_ids: Annotated[list[str], about("Those counted: none that hides its lists.")]
+    approximate: Annotated[bool, about("Always true.")] = True
 
 
 class Audience(ApiView):
@@ -33,10 +40,25 @@ class Audience(ApiView):
         return AudienceEntity(audience.size, audience.is_complete, ids)
 
 
+class DayEntity(Entity):
+    """My figures for one day."""
+
+    day: Annotated[Day, about("In UTC.")]
+    followers: Annotated[int, about("How many I had at its end or, for today, have now.")]
+    views: Annotated[int, about("About how often others were shown my posts.")]
+
+
 class InsightsEntity(Entity):
-    days: list[Day]
-    viewers_this_week: int | None
-    approximate: Sequence[str] = ("views", "viewers_this_week")
+    """My own figures."""
+
+    days: Annotated[list[DayEntity], about("The last 30, ending with today.")]
+    viewers_this_week: Annotated[
+        int | None,
+        about("Distinct signed-in ones since Monday, UTC. Null while the cache is down."),
+    ]
+    approximate: Annotated[
+        Sequence[str], about("Always the same: the figures that are estimates.")
+    ] = ("views", "viewers_this_week")
 
 
 class OwnInsights(ApiView):
@@ -44,4 +66,7 @@ class OwnInsights(ApiView):
     def get(self, request: Request) -> InsightsEntity:
         """My followers and views on each of 30 UTC days, and my distinct viewers this week."""
         insights = insights_of(account_by_id(self.user_id))
-        return InsightsEntity(insights.days, insights.viewers_this_week)
+        days = [
+            DayEntity(each.day.isoformat(), each.followers, each.views) for each in insights.days
+        ]
+        return InsightsEntity(days, insights.viewers_this_week)

@@ -2,9 +2,7 @@
 
 from typing import Annotated, Self
 
-from msgspec import Meta
-
-from core.api.entities import Entity, Json, Url
+from core.api.entities import Entity, Json, Url, about
 from core.api.origins import Origin
 from feeds.media.images import CachedImage
 
@@ -12,14 +10,20 @@ _ADDRESS = "It works for as long as the caller may see it. Null while a clip is 
 
 
 class MediaAttachmentEntity(Entity, kw_only=True):
-    id: str
-    type: Annotated[str, Meta(description="`image`, `gifv`, `video` or `audio`.")]
-    url: Annotated[Url, Meta(description=_ADDRESS)] | None
-    preview_url: Url | None
-    description: str | None
-    meta: Json
-    blurhash: str | None
-    remote_url: Url | None = None
+    """An image or a clip."""
+
+    id: Annotated[str, about("What a post takes in `media_ids`.")]
+    type: Annotated[str, about("`image`, `gifv`, `video` or `audio`.")]
+    url: Annotated[Url | None, about(_ADDRESS)]
+    preview_url: Annotated[
+        Url | None, about("A smaller picture, or a clip's poster. Null while `url` is.")
+    ]
+    description: Annotated[str | None, about("Alt text, if it has any.")]
+    meta: Annotated[
+        Json, about("Sizes as `original` and `small`, and any `focus`. Empty while `url` is null.")
+    ]
+    blurhash: Annotated[str | None, about("A BlurHash to show until the picture loads.")]
+    remote_url: Annotated[Url | None, about("Always null.")] = None
 
     @classmethod
     def of(cls, image: CachedImage, origin: Origin, holder_id: int | None) -> Self:

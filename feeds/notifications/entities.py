@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Annotated, Self
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, UnsetType
 
 from accounts.profiles.entities import AccountEntity
-from core.api.entities import Entity, Timestamp
+from core.api.entities import Entity, Timestamp, about
 from core.api.origins import Origin
 from core.text.times import timestamp
 from feeds.notifications.groups import Members, key_of
@@ -18,12 +18,16 @@ SAMPLE_ACCOUNTS = 8
 
 
 class NotificationEntity(Entity):
-    id: str
-    type: Kind
-    group_key: str
-    created_at: Timestamp
-    account: AccountEntity
-    status: StatusEntity | UnsetType = UNSET
+    """Something that I am told of."""
+
+    id: Annotated[str, about("Higher for a later one, and good as a cursor.")]
+    type: Annotated[
+        Kind, about("What happened. A kind that Mastodon lacks is listed only if `types` names it.")
+    ]
+    group_key: Annotated[str, about("Its group in `/api/v2/notifications`.")]
+    created_at: Annotated[Timestamp, about("When it happened.")]
+    account: Annotated[AccountEntity, about("Who did it. My own, if it comes from the site.")]
+    status: Annotated[StatusEntity | UnsetType, about("The post that it is about, if any.")] = UNSET
 
     @classmethod
     def of(cls, notification: LoadedNotification, origin: Origin) -> Self:
@@ -39,15 +43,23 @@ class NotificationEntity(Entity):
 
 
 class NotificationGroupEntity(Entity, kw_only=True):
-    group_key: str
-    type: Kind
-    notifications_count: Annotated[int, Meta(description="On all pages. 1,000 at most.")]
-    most_recent_notification_id: Annotated[int, Meta(description="A number, as in Mastodon.")]
-    page_min_id: str
-    page_max_id: str
-    latest_page_notification_at: Timestamp
-    sample_account_ids: list[str]
-    status_id: str | UnsetType
+    """A UTC day's follows, or its likes or reposts of one post, or a lone notification."""
+
+    group_key: Annotated[str, about("Names it in routes. A group can go on over several pages.")]
+    type: Annotated[Kind, about("The kind of all its notifications.")]
+    notifications_count: Annotated[int, about("On all pages. 1,000 at most.")]
+    most_recent_notification_id: Annotated[
+        int, about("Its latest, on any page. A number, as in Mastodon.")
+    ]
+    page_min_id: Annotated[str, about("Its oldest notification on this page.")]
+    page_max_id: Annotated[str, about("Its newest notification on this page.")]
+    latest_page_notification_at: Annotated[Timestamp, about("The time of `page_max_id`.")]
+    sample_account_ids: Annotated[
+        list[str], about("Its latest eight on this page, each to be found in `accounts`.")
+    ]
+    status_id: Annotated[
+        str | UnsetType, about("The post that it is about, if any, to be found in `statuses`.")
+    ]
 
     @classmethod
     def of(cls, key: str, members: Members, total: int, highest_id: int) -> Self:
@@ -66,9 +78,11 @@ class NotificationGroupEntity(Entity, kw_only=True):
 
 
 class GroupedNotificationsEntity(Entity):
-    accounts: list[AccountEntity]
-    statuses: list[StatusEntity]
-    notification_groups: list[NotificationGroupEntity]
+    """Groups of notifications, with the accounts and posts that they name."""
+
+    accounts: Annotated[list[AccountEntity], about("Those in any `sample_account_ids`, each once.")]
+    statuses: Annotated[list[StatusEntity], about("Those in any `status_id`, each once.")]
+    notification_groups: Annotated[list[NotificationGroupEntity], about("Newest first.")]
 
     @classmethod
     def of(
@@ -89,4 +103,6 @@ class GroupedNotificationsEntity(Entity):
 
 
 class CountEntity(Entity):
-    count: int
+    """How much is unread."""
+
+    count: Annotated[int, about("It stops at `limit`.")]

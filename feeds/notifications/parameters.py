@@ -17,9 +17,14 @@ def _kinds(**options: Any) -> Distinct:
 
 
 class Filters(Parameters):
-    types = _kinds(default=list, help_text="A kind that Mastodon lacks comes only if it is named.")
-    exclude_types = _kinds(default=list)
-    account_id = AccountId(default=None)
+    types = _kinds(
+        default=list,
+        help_text="Only these kinds. One that Mastodon lacks comes only if it is named.",
+    )
+    exclude_types = _kinds(
+        default=list, help_text="Kinds to leave out, even if `types` names them."
+    )
+    account_id = AccountId(default=None, help_text="Only those from this account.")
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         kinds = set(Kind.values).intersection(given["types"] or USUAL_KINDS)
@@ -39,7 +44,10 @@ class Counting(Filters):
 
 
 class Grouping(Parameters):
-    grouped_types = _kinds(default=GROUPED)
+    grouped_types = _kinds(
+        default=GROUPED,
+        help_text="Which of `favourite`, `reblog` and `follow` to group. By default, all.",
+    )
 
 
 class GroupPage(NotificationPage, Grouping):

@@ -1,17 +1,19 @@
 """Mastodon's Filter, which a status carries when it is caught."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from core.api.entities import Entity, Timestamp
+from core.api.entities import Entity, Timestamp, about
 from core.text.times import timestamp
 from feeds.models import Filter, FilterContext
 from feeds.posts.feed_settings import CachedFilter, CachedKeyword, Catch
 
 
 class FilterKeywordEntity(Entity):
-    id: str
-    keyword: str
-    whole_word: bool
+    """A word or phrase in a filter."""
+
+    id: Annotated[str, about("Also its id in `/api/v1/filters`.")]
+    keyword: Annotated[str, about("What it catches, whatever the letter case or accents.")]
+    whole_word: Annotated[bool, about("Whether it catches nothing inside a longer word.")]
 
     @classmethod
     def of(cls, keyword: CachedKeyword) -> Self:
@@ -19,18 +21,34 @@ class FilterKeywordEntity(Entity):
 
 
 class FilterStatusEntity(Entity):
-    id: str
-    status_id: str
+    """A single post in a filter."""
+
+    id: Annotated[str, about("This entry's id, by which it is removed.")]
+    status_id: Annotated[str, about("The post that it catches.")]
 
 
 class FilterEntity(Entity):
-    id: str
-    title: str
-    context: list[FilterContext]
-    expires_at: Timestamp | None
-    filter_action: Filter.Action
-    keywords: list[FilterKeywordEntity]
-    statuses: list[FilterStatusEntity]
+    """A filter of mine, which hides or folds the posts that it catches."""
+
+    id: Annotated[str, about("Its id in `/api/v2/filters`.")]
+    title: Annotated[str, about("What a folded post shows instead.")]
+    context: Annotated[
+        list[FilterContext],
+        about("Where it applies. `home` covers lists too, and `public` search."),
+    ]
+    expires_at: Annotated[Timestamp | None, about("When it stops. Null is never.")]
+    filter_action: Annotated[
+        Filter.Action,
+        about("`warn` folds a post, `blur` only its media, and `hide` leaves it out."),
+    ]
+    keywords: Annotated[
+        list[FilterKeywordEntity],
+        about("Any one of them catches a post. Empty in a post's `filtered`."),
+    ]
+    statuses: Annotated[
+        list[FilterStatusEntity],
+        about("Posts caught whatever their words. Empty in a post's `filtered`."),
+    ]
 
     @classmethod
     def of(cls, own: CachedFilter, *, with_entries: bool = True) -> Self:
@@ -47,11 +65,17 @@ class FilterEntity(Entity):
 
 
 class FilterResultEntity(Entity):
-    """Its filter comes without keywords and statuses, as in Mastodon."""
+    """A filter of mine that caught a post, and by what."""
 
-    filter: FilterEntity
-    keyword_matches: list[str] | None
-    status_matches: list[str] | None
+    filter: Annotated[
+        FilterEntity, about("It comes without keywords and statuses, as in Mastodon.")
+    ]
+    keyword_matches: Annotated[
+        list[str] | None, about("The keywords that were found. Null if none was.")
+    ]
+    status_matches: Annotated[
+        list[str] | None, about("The ids of its single posts that matched. Null if none did.")
+    ]
 
     @classmethod
     def of(cls, catch: Catch) -> Self:

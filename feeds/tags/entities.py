@@ -1,26 +1,32 @@
 from calendar import timegm
 from typing import Annotated, Self
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, UnsetType
 
-from core.api.entities import Entity, Url
+from core.api.entities import Entity, Url, about
 from core.api.origins import Origin
 from core.text.markup import tag_address
 from feeds.tags.selectors import LoadedTag
 
 
 class TagDayEntity(Entity):
-    day: Annotated[str, Meta(description="Its midnight, UTC, in seconds since 1970.")]
-    uses: str
-    accounts: str
+    """A hashtag's use on one day."""
+
+    day: Annotated[str, about("Its midnight, UTC, in seconds since 1970.")]
+    uses: Annotated[str, about("How many posts had it, as a string.")]
+    accounts: Annotated[str, about("How many people used it, as a string.")]
 
 
 class TagEntity(Entity):
-    id: Annotated[str, Meta(description="Its name.")]
-    name: str
-    url: Url
-    history: Annotated[list[TagDayEntity], Meta(description="Counted every ten minutes.")]
-    following: bool | UnsetType
+    """A hashtag."""
+
+    id: Annotated[str, about("The same as `name`.")]
+    name: Annotated[str, about("In lower case, without the `#`.")]
+    url: Annotated[Url, about("The page of its feed.")]
+    history: Annotated[
+        list[TagDayEntity], about("Seven days, today first. Counted every ten minutes.")
+    ]
+    following: Annotated[bool | UnsetType, about("Whether I follow it. Left out for a visitor.")]
 
     @classmethod
     def of(cls, tag: LoadedTag, origin: Origin) -> Self:

@@ -1,11 +1,10 @@
 from typing import Annotated, Self
 
-from msgspec import Meta
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
-from core.api.entities import Entity
+from core.api.entities import Entity, about
 from core.api.origins import Origin
 from core.api.views import ApiView, operation
 from core.parameters import Parameters
@@ -17,20 +16,26 @@ MAX_SUGGESTIONS = 80
 SOURCES = [source.value for source in Source]
 
 
-class ReasonEntity(Entity):
-    count: Annotated[int, Meta(description="How many of my follows follow it.")]
-    accounts: Annotated[list[AccountEntity], Meta(description="Up to three of them.")]
+class SuggestionReasonEntity(Entity):
+    """What ties me to a suggested account."""
+
+    count: Annotated[int, about("How many of my follows follow it.")]
+    accounts: Annotated[list[AccountEntity], about("Up to three of them.")]
     shares_followers_with: Annotated[
         AccountEntity | None,
-        Meta(description="One of my follows, if the source is `similar_to_recently_followed`."),
+        about("One of my follows, if the source is `similar_to_recently_followed`."),
     ]
 
 
 class SuggestionEntity(Entity):
-    account: AccountEntity
-    source: str
-    sources: list[Source]
-    reason: ReasonEntity
+    """Someone whom I may know."""
+
+    account: Annotated[AccountEntity, about("One that I neither follow nor have asked to.")]
+    source: Annotated[
+        str, about("For older apps: `global` for `most_followed`, else `past_interactions`.")
+    ]
+    sources: Annotated[list[Source], about("Always one: how it was found.")]
+    reason: Annotated[SuggestionReasonEntity, about("Which of my follows lead to it.")]
 
     @classmethod
     def of(cls, suggestion: Suggestion, origin: Origin) -> Self:
@@ -39,7 +44,7 @@ class SuggestionEntity(Entity):
             AccountEntity.of(suggestion.relationship.account, origin),
             "global" if source == Source.MOST_FOLLOWED else "past_interactions",
             [source],
-            ReasonEntity(
+            SuggestionReasonEntity(
                 reason.count,
                 [AccountEntity.of(a, origin) for a in reason.accounts],
                 AccountEntity.of(like.account, origin) if like else None,
@@ -81,8 +86,12 @@ class DismissSuggestion(ApiView):
 
 
 class PathEntity(Entity):
-    outcome: Outcome
-    accounts: Annotated[list[AccountEntity], Meta(description="From me to it, if one was found.")]
+    """How I am connected to an account."""
+
+    outcome: Annotated[
+        Outcome, about("`gave_up` if the search grew too large, so that a chain may still exist.")
+    ]
+    accounts: Annotated[list[AccountEntity], about("From me to it, if one was found.")]
 
 
 class ShortestPath(ApiView):

@@ -1,10 +1,10 @@
-from typing import Self
+from typing import Annotated, Self
 
 from django.conf import settings
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from core.api.entities import Entity
+from core.api.entities import Entity, about
 from core.api.views import ApiView, operation
 from core.db.paging import Cursor
 from core.parameters import PageParameters
@@ -16,10 +16,15 @@ from follows.relations.entities import ListedAccountEntity
 
 
 class ListEntity(Entity):
-    id: str
-    title: str
-    replies_policy: FollowList.Replies
-    exclusive: bool
+    """A named list of accounts that I follow."""
+
+    id: Annotated[str, about("Its feed is at `timelines/list/:id`.")]
+    title: Annotated[str, about("Only I see it.")]
+    replies_policy: Annotated[
+        FollowList.Replies,
+        about("Its feed has replies to anyone I follow, to its members, or to no third party."),
+    ]
+    exclusive: Annotated[bool, about("Whether its members' posts are kept out of home.")]
 
     @classmethod
     def of(cls, row: FollowList) -> Self:

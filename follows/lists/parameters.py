@@ -8,16 +8,26 @@ from follows.relations.services import MAX_AT_ONCE
 
 
 class ListChanges(Parameters):
-    title = Text(MAX_TITLE_LENGTH, allow_blank=False, label=gettext_lazy("Title"))
-    replies_policy = serializers.ChoiceField(FollowList.Replies.values, required=False)
+    title = Text(
+        MAX_TITLE_LENGTH, allow_blank=False, label=gettext_lazy("Title"), help_text="Only I see it."
+    )
+    replies_policy = serializers.ChoiceField(
+        FollowList.Replies.values,
+        required=False,
+        help_text="Show replies to anyone I follow, to members (for a new list), or to neither.",
+    )
     exclusive = Flag(
         source="is_exclusive", required=False, help_text="Keep its members' posts out of home."
     )
 
 
 class NewList(ListChanges):
-    title = Text(MAX_TITLE_LENGTH, required=True, label=gettext_lazy("Title"))
+    title = Text(
+        MAX_TITLE_LENGTH, required=True, label=gettext_lazy("Title"), help_text="Only I see it."
+    )
 
 
 class MemberIds(Parameters):
-    account_ids = AccountIds(max_length=MAX_AT_ONCE)
+    account_ids = AccountIds(
+        max_length=MAX_AT_ONCE, help_text="To be added, they must be accounts that I follow."
+    )

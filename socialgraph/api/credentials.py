@@ -1,5 +1,7 @@
 """The token's own account, which counts its follow requests and so needs more than `accounts`."""
 
+from typing import Annotated
+
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -9,7 +11,7 @@ from accounts.profiles.parameters import ProfileFields, audience_field, visibili
 from accounts.profiles.selectors import account_by_id
 from accounts.profiles.services import update_profile
 from accounts.states import account_states
-from core.api.entities import Json
+from core.api.entities import Json, about
 from core.api.views import ApiView, operation
 from core.images.limits import MAX_BYTES
 from core.parameters import Parameters
@@ -17,8 +19,12 @@ from follows.relations.selectors import request_count
 
 
 class CredentialAccountEntity(AccountEntity, kw_only=True):
-    source: Json
-    role: Json
+    """My own account, with what only I see."""
+
+    source: Annotated[
+        Json, about("My bio and fields as typed, my defaults, and `follow_requests_count`.")
+    ]
+    role: Annotated[Json, about("Always a blank role, even for staff.")]
 
 
 class CredentialsView(ApiView):
@@ -53,7 +59,9 @@ class PostingDefaults(Parameters):
 
     privacy = visibility_field(help_text="`private` leaves a default of `mutuals` as it is.")
     audience = audience_field()
-    quote_policy = serializers.ChoiceField(QuotePolicy.values, required=False)
+    quote_policy = serializers.ChoiceField(
+        QuotePolicy.values, required=False, help_text="Who may quote my new posts."
+    )
 
 
 class ProfileChanges(ProfileFields):
@@ -62,7 +70,7 @@ class ProfileChanges(ProfileFields):
 
     avatar = serializers.FileField(required=False, help_text="Cropped to a square.")
     header = serializers.FileField(required=False, help_text="Cropped to 1500 by 500.")
-    source = PostingDefaults(required=False)  # type: ignore[assignment]  # The metaclass moves it aside.
+    source = PostingDefaults(required=False, help_text="The defaults for my new posts.")  # type: ignore[assignment]  # The metaclass moves it aside.
 
 
 class UpdateCredentials(CredentialsView):

@@ -1,10 +1,12 @@
+from typing import Annotated
+
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
 from accounts.profiles.selectors import account_by_id
 from core.api.account_ids import AccountId
-from core.api.entities import Entity, Timestamp
+from core.api.entities import Entity, Timestamp, about
 from core.api.views import ApiView, operation
 from core.parameters import Parameters, Text
 from core.text.times import timestamp
@@ -14,20 +16,22 @@ from socialgraph.moderation.parameters import Complaint
 
 
 class NewReport(Complaint):
-    account_id = AccountId(source="target_id")
+    account_id = AccountId(source="target_id", help_text="Whom I report. It cannot be me.")
 
 
 class ReportEntity(Entity):
-    id: str
-    category: str
-    comment: str
-    created_at: Timestamp
-    status_ids: list[str]
-    rule_ids: list[str]
-    target_account: AccountEntity
-    action_taken: bool = False
-    action_taken_at: Timestamp | None = None
-    forwarded: bool = False
+    """A report that I have just made."""
+
+    id: Annotated[str, about("Its number among the site's reports.")]
+    category: Annotated[str, about("`violation` if it names rules, else what I gave, or `other`.")]
+    comment: Annotated[str, about("What I wrote to the moderators.")]
+    created_at: Annotated[Timestamp, about("When I made it.")]
+    status_ids: Annotated[list[str], about("The posts that it points to.")]
+    rule_ids: Annotated[list[str], about("The rules that it says were broken.")]
+    target_account: Annotated[AccountEntity, about("Whom it is about.")]
+    action_taken: Annotated[bool, about("Always false: it is new.")] = False
+    action_taken_at: Annotated[Timestamp | None, about("Always null.")] = None
+    forwarded: Annotated[bool, about("Always false: there is no other site to tell.")] = False
 
 
 class Reports(ApiView):

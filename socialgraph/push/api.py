@@ -1,4 +1,4 @@
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from django.utils.translation import gettext as _
 from oauth2_provider.models import AccessToken
@@ -6,7 +6,7 @@ from rest_framework.request import Request
 
 from accounts.auth.api import secret_of
 from accounts.auth.tokens import checksum_of
-from core.api.entities import Entity
+from core.api.entities import Entity, about
 from core.api.views import ApiView, operation
 from core.errors import Forbidden, NotFound
 from core.web import vapid
@@ -16,12 +16,18 @@ from socialgraph.push.parameters import ALERTS, ChangeParameters, SubscribeParam
 
 
 class PushSubscriptionEntity(Entity):
-    id: str
-    endpoint: str
-    standard: bool
-    alerts: dict[str, bool]
-    policy: str
-    server_key: str
+    """Where one token's notifications are pushed, and which."""
+
+    id: Annotated[str, about("No route takes it: a token has one subscription.")]
+    endpoint: Annotated[str, about("Where each push is sent.")]
+    standard: Annotated[
+        bool, about("Whether pushes are in `aes128gcm`, rather than the older `aesgcm`.")
+    ]
+    alerts: Annotated[
+        dict[str, bool], about("For each kind of notification, whether it is pushed.")
+    ]
+    policy: Annotated[str, about("From whom: `all`, `followed`, `follower` or `none`.")]
+    server_key: Annotated[str, about("The site's public VAPID key, by which a push is checked.")]
 
     @classmethod
     def of(cls, row: PushSubscription) -> Self:

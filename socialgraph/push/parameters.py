@@ -15,18 +15,29 @@ from feeds.models import Notification
 from socialgraph.push.models import MAX_ENDPOINT_LENGTH, PushSubscription
 
 POINT_BYTES, SECRET_BYTES = 65, 16
-# Mastodon's. Those that are no kind of notification here are stored, and bring nothing.
-ALERTS = [
-    *("mention", "status", "reblog", "follow", "follow_request", "favourite", "poll", "update"),
-    *("quote", "quoted_update", "admin.sign_up", "admin.report"),
-]
+_IDLE = "No such kind here: it is stored, and brings nothing."
+# Mastodon's, each with its description.
+ALERTS = {
+    "mention": "Mentions, replies and messages.",
+    "status": "Posts by those whom I follow with `notify`.",
+    "reblog": "Reposts of my posts.",
+    "follow": "New followers.",
+    "follow_request": "Requests to follow me.",
+    "favourite": "Likes of my posts.",
+    "poll": "The end of a poll.",
+    "update": _IDLE,
+    "quote": "Quotes of my posts.",
+    "quoted_update": _IDLE,
+    "admin.sign_up": _IDLE,
+    "admin.report": _IDLE,
+}
 
 
 class Base64(serializers.CharField):
     """In either alphabet, padded or not."""
 
-    def __init__(self, size: int) -> None:
-        super().__init__(max_length=200, help_text=f"{size} bytes, in base64.")
+    def __init__(self, size: int, what: str) -> None:
+        super().__init__(max_length=200, help_text=f"{what}: {size} bytes, in base64.")
         self._size = size
 
     def run_validation(self, data: Any = serializers.empty) -> bytes:
@@ -39,8 +50,8 @@ class Base64(serializers.CharField):
 
 
 class Keys(Parameters):
-    p256dh = Base64(POINT_BYTES)
-    auth = Base64(SECRET_BYTES)
+    p256dh = Base64(POINT_BYTES, "The device's public key on P-256")
+    auth = Base64(SECRET_BYTES, "The device's secret")
 
     def validate_p256dh(self, point: bytes) -> bytes:
         try:
@@ -52,9 +63,11 @@ class Keys(Parameters):
 
 class Device(Parameters):
     endpoint = serializers.CharField(
-        max_length=MAX_ENDPOINT_LENGTH, validators=[URLValidator(["https", "http"])]
+        max_length=MAX_ENDPOINT_LENGTH,
+        validators=[URLValidator(["https", "http"])],
+        help_text="The push service's address for this device. It must be public.",
     )
-    keys = Keys()
+    keys = Keys(help_text="What each push is encrypted for.")
     standard = Flag(default=False, help_text="`aes128gcm`, rather than the older `aesgcm`.")
 
     def validate_endpoint(self, url: str) -> str:
@@ -75,7 +88,7 @@ class Device(Parameters):
 
 class Alerts(Parameters):
     def get_fields(self) -> dict[str, Any]:
-        return {name: Flag(required=False) for name in ALERTS}
+        return {name: Flag(required=False, help_text=text) for name, text in ALERTS.items()}
 
     def to_internal_value(self, data: dict[str, Any]) -> list[str]:
         """Those that are wanted. DRF reads a dot in a name as a step into an object."""
@@ -85,20 +98,29 @@ class Alerts(Parameters):
 
 
 class Choices(Parameters):
-    alerts = Alerts(required=False)
-    policy = serializers.ChoiceField(PushSubscription.Policy.values, required=False)
+    alerts = Alerts(required=False, help_text="Which kinds to push. One that is left out is off.")
+    policy = serializers.ChoiceField(
+        PushSubscription.Policy.values,
+        required=False,
+        help_text="From whom: everyone, those whom I follow, my followers, or nobody.",
+    )
 
 
 class ChangeParameters(Parameters):
-    policy = serializers.ChoiceField(PushSubscription.Policy.values, required=False)
+    policy = serializers.ChoiceField(
+        PushSubscription.Policy.values,
+        required=False,
+        help_text="As `data[policy]`, which overrides it.",
+    )
 
     def get_fields(self) -> dict[str, Any]:
         """A serializer has a `data` of its own."""
-        return super().get_fields() | {"data": Choices(required=False)}
+        data = Choices(required=False, help_text="What to push, and from whom.")
+        return super().get_fields() | {"data": data}
 
 
 class SubscribeParameters(ChangeParameters):
-    subscription = Device()
+    subscription = Device(help_text="The device to push to.")
 
 
 class PageParameters(Parameters):

@@ -2,10 +2,8 @@
 
 from typing import Annotated, Self
 
-from msgspec import Meta
-
 from accounts.profiles.entities import mastodon_visibility
-from core.api.entities import Entity, Json, Timestamp
+from core.api.entities import Entity, Json, Timestamp, about
 from core.api.origins import Origin
 from core.text.times import timestamp
 from feeds.media.entities import MediaAttachmentEntity
@@ -13,11 +11,15 @@ from feeds.posts.scheduled.selectors import LoadedScheduledPost
 
 
 class ScheduledStatusEntity(Entity):
-    id: str
-    scheduled_at: Timestamp
-    params: Json
-    media_attachments: list[MediaAttachmentEntity]
-    fault: Annotated[str, Meta(description="Why it was not sent when it was due.")] | None
+    """A post of mine that waits for its time, or could not be sent."""
+
+    id: Annotated[str, about("The post gets another when it is sent.")]
+    scheduled_at: Annotated[Timestamp, about("When it is due.")]
+    params: Annotated[Json, about("What it will be posted with. Its `status` is here as `text`.")]
+    media_attachments: Annotated[
+        list[MediaAttachmentEntity], about("The images and clips that are kept for it.")
+    ]
+    fault: Annotated[str | None, about("Why it was not sent when it was due.")]
 
     @classmethod
     def of(cls, scheduled: LoadedScheduledPost, origin: Origin) -> Self:

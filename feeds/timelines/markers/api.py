@@ -1,8 +1,10 @@
+from typing import Annotated
+
 from msgspec import UNSET, UnsetType
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from core.api.entities import Entity, Timestamp
+from core.api.entities import Entity, Timestamp, about
 from core.api.views import ApiView, operation
 from core.parameters import Distinct, Id, Parameters
 from core.text.times import timestamp
@@ -12,28 +14,39 @@ from feeds.timelines.markers.services import save_marker
 
 class Timelines(Parameters):
     timeline = Distinct(
-        child=serializers.ChoiceField(["home", "notifications"]), max_length=10, default=list
+        child=serializers.ChoiceField(["home", "notifications"]),
+        max_length=10,
+        default=list,
+        help_text="Which markers to give. With none, the answer is empty.",
     )
 
 
 class Place(Parameters):
-    last_read_id = Id()
+    last_read_id = Id(help_text="The id up to which I have read. It can move back.")
 
 
 class Places(Parameters):
-    home = Place(required=False)
-    notifications = Place(required=False)
+    home = Place(required=False, help_text="Its id is a post's.")
+    notifications = Place(required=False, help_text="Those above its id count as unread.")
 
 
 class MarkerEntity(Entity):
-    last_read_id: str
-    version: int
-    updated_at: Timestamp
+    """How far I have read, on any device."""
+
+    last_read_id: Annotated[str, about("A post's id or a notification's.")]
+    version: Annotated[int, about("It starts at 1, and rises each time the marker moves.")]
+    updated_at: Annotated[Timestamp, about("When it last moved.")]
 
 
 class MarkersEntity(Entity):
-    home: MarkerEntity | UnsetType = UNSET
-    notifications: MarkerEntity | UnsetType = UNSET
+    """The markers that were asked for or sent."""
+
+    home: Annotated[MarkerEntity | UnsetType, about("Left out unless it was named and is set.")] = (
+        UNSET
+    )
+    notifications: Annotated[
+        MarkerEntity | UnsetType, about("As `home`. Those above it count as unread.")
+    ] = UNSET
 
 
 class Markers(ApiView):

@@ -7,11 +7,10 @@ from typing import Annotated
 from django.conf import settings
 from django.core.cache import cache
 from django.utils import timezone
-from msgspec import Meta
 from rest_framework.request import Request
 
 from accounts.models import User
-from core.api.entities import Entity, Json, Url
+from core.api.entities import Entity, Json, Url, about
 from core.api.views import ApiView, operation
 from core.clips import limits as clips
 from core.images.limits import FORMATS, MAX_BYTES, MAX_PIXELS
@@ -87,9 +86,11 @@ def _posters(site: Site, days: int) -> int:
 
 
 class RuleEntity(Entity):
-    id: str
-    text: str
-    hint: str = ""
+    """One of the site's rules."""
+
+    id: Annotated[str, about("Its place among them, from 1, as a report's `rule_ids` takes it.")]
+    text: Annotated[str, about("Plain text, on one line.")]
+    hint: Annotated[str, about("Always empty.")] = ""
 
 
 def _rules(site: Site) -> list[RuleEntity]:
@@ -97,12 +98,16 @@ def _rules(site: Site) -> list[RuleEntity]:
 
 
 class Described(Entity, kw_only=True):
-    title: str
-    description: str
-    configuration: Json
-    rules: list[RuleEntity]
-    version: str = VERSION
-    languages: Sequence[str] = tuple(LANGUAGES)
+    title: Annotated[str, about("The site's name.")]
+    description: Annotated[str, about("What the site says of itself, as plain text.")]
+    configuration: Annotated[Json, about("The limits on posts, polls, uploads and pins.")]
+    rules: Annotated[list[RuleEntity], about("In the site's order.")]
+    version: Annotated[str, about("The version of Mastodon that it speaks, then its own.")] = (
+        VERSION
+    )
+    languages: Annotated[
+        Sequence[str], about("Those of its pages and errors, as two-letter codes.")
+    ] = tuple(LANGUAGES)
 
 
 class AboutView(ApiView):
@@ -117,16 +122,20 @@ class Rules(AboutView):
 
 
 class InstanceEntity(Described, kw_only=True):
-    uri: str
-    short_description: str
-    email: str
-    urls: Json
-    stats: Annotated[dict[str, int], Meta(description="Estimates.")]
-    thumbnail: Url
-    registrations: bool
-    approval_required: bool
-    invites_enabled: bool
-    contact_account: Json | None = None
+    """The site, for older apps."""
+
+    uri: Annotated[str, about("Its host, with no scheme.")]
+    short_description: Annotated[str, about("The same as `description`.")]
+    email: Annotated[str, about("Where to reach its staff. It may be empty.")]
+    urls: Annotated[Json, about("`streaming_api` is where its WebSocket is.")]
+    stats: Annotated[
+        dict[str, int], about("Estimates of accounts and posts. 0 on a members-only site.")
+    ]
+    thumbnail: Annotated[Url, about("The site's icon.")]
+    registrations: Annotated[bool, about("Whether one can sign up without an invitation.")]
+    approval_required: Annotated[bool, about("Whether a new account waits for a moderator.")]
+    invites_enabled: Annotated[bool, about("Whether members can invite others.")]
+    contact_account: Annotated[Json | None, about("Always null.")] = None
 
 
 class Instance(AboutView):
@@ -153,14 +162,22 @@ class Instance(AboutView):
 
 
 class InstanceV2Entity(Described, kw_only=True):
-    domain: str
-    usage: Annotated[Json, Meta(description="Active means having posted.")]
-    thumbnail: Json
-    icon: list[Json]
-    registrations: Json
-    contact: Json
-    api_versions: dict[str, int]
-    source_url: str = ""
+    """The site, for newer apps."""
+
+    domain: Annotated[str, about("Its host, with no scheme.")]
+    usage: Annotated[
+        Json, about("Accounts that posted in the last 30 days. 0 on a members-only site.")
+    ]
+    thumbnail: Annotated[Json, about("Its `url` is the site's icon.")]
+    icon: Annotated[list[Json], about("Always one, with its `src` and `size`.")]
+    registrations: Annotated[
+        Json, about("Whether sign-up is `enabled`, if with `approval_required`, and its `url`.")
+    ]
+    contact: Annotated[Json, about("The staff's `email`. `account` is always null.")]
+    api_versions: Annotated[
+        dict[str, int], about("Under `mastodon`, the version of its API that the site speaks.")
+    ]
+    source_url: Annotated[str, about("Always empty.")] = ""
 
 
 class InstanceV2(AboutView):

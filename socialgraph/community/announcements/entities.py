@@ -1,29 +1,29 @@
 from collections.abc import Sequence
 from typing import Annotated, Self
 
-from msgspec import Meta
-
 from accounts.profiles.entities import bio_html
-from core.api.entities import Entity, Json, Timestamp
+from core.api.entities import Entity, Json, Timestamp, about
 from core.api.origins import Origin
 from core.text.times import timestamp
 from socialgraph.community.models import Announcement
 
 
 class AnnouncementEntity(Entity):
-    id: str
-    content: Annotated[str, Meta(description="HTML.")]
-    published_at: Timestamp
-    updated_at: Timestamp
-    read: bool
-    starts_at: Timestamp | None = None
-    ends_at: Timestamp | None = None
-    all_day: bool = False
-    mentions: Sequence[Json] = ()
-    statuses: Sequence[Json] = ()
-    tags: Sequence[Json] = ()
-    emojis: Sequence[Json] = ()
-    reactions: Sequence[Json] = ()
+    """What the staff tell every member."""
+
+    id: Annotated[str, about("By which it is dismissed.")]
+    content: Annotated[str, about("HTML.")]
+    published_at: Annotated[Timestamp, about("When it was written.")]
+    updated_at: Annotated[Timestamp, about("When it was last saved.")]
+    read: Annotated[bool, about("Whether I have dismissed it.")]
+    starts_at: Annotated[Timestamp | None, about("Always null.")] = None
+    ends_at: Annotated[Timestamp | None, about("Always null, even if it has an end.")] = None
+    all_day: Annotated[bool, about("Always false.")] = False
+    mentions: Annotated[Sequence[Json], about("Always empty.")] = ()
+    statuses: Annotated[Sequence[Json], about("Always empty.")] = ()
+    tags: Annotated[Sequence[Json], about("Always empty.")] = ()
+    emojis: Annotated[Sequence[Json], about("Always empty.")] = ()
+    reactions: Annotated[Sequence[Json], about("Always empty.")] = ()
 
     @classmethod
     def of(cls, row: Announcement, is_dismissed: bool, origin: Origin) -> Self:

@@ -8,5 +8,11 @@ MAX_LENGTH = 500
 
 
 class PagedQuery(Parameters):
-    q = Text(MAX_LENGTH, required=True, allow_blank=True, label=_("Search"))
+    q = Text(
+        MAX_LENGTH,
+        required=True,
+        allow_blank=True,
+        label=_("Search"),
+        help_text="Words, a name, a hashtag, or an address on this site.",
+    )
     offset = serializers.IntegerField(min_value=0, default=0, help_text="Results end at 200.")
