@@ -12,6 +12,7 @@ from feeds.notifications.entities import (
     NotificationEntity,
 )
 from feeds.notifications.groups import Members, groups, key_of, named_by
+from feeds.notifications.parameters import filter_of
 from feeds.notifications.rows import Group, NotificationFilter
 from feeds.notifications.selectors import LoadedNotification
 
@@ -20,7 +21,7 @@ class Notifications(ApiView):
     @operation("read:notifications", takes=parameters.NotificationPage)
     def get(self, request: Request) -> list[NotificationEntity]:
         """My notifications, newest first."""
-        page = selectors.notifications(self.user_id, self.cursor, self.params["which"])
+        page = selectors.notifications(self.user_id, self.cursor, filter_of(self.params))
         return self.paged(page, NotificationEntity.of)
 
 
@@ -36,7 +37,7 @@ class UnreadCount(ApiView):
     @operation("read:notifications", takes=parameters.Counting)
     def get(self, request: Request) -> CountEntity:
         """How many are newer than my `notifications` marker, up to `limit`."""
-        limit, which = self.params["limit"], self.params["which"]
+        limit, which = self.params["limit"], filter_of(self.params)
         return CountEntity(len(selectors.unread(self.user_id, Cursor(limit), which)))
 
 
@@ -76,7 +77,7 @@ class Groups(GroupView):
     def get(self, request: Request) -> GroupedNotificationsEntity:
         """My notifications, with each day's follows, and likes and reposts of a post, as one."""
         grouped = self.params["grouped_types"]
-        page = groups(self.user_id, self.cursor, self.params["which"], grouped)
+        page = groups(self.user_id, self.cursor, filter_of(self.params), grouped)
         self.link_pages(page)
         return self.results({key_of(members[0].row, grouped): members for members in page})
 
@@ -115,7 +116,7 @@ class UnreadGroupCount(ApiView):
     def get(self, request: Request) -> CountEntity:
         """How many groups my latest 1,000 unread notifications make, up to `limit`."""
         unread = selectors.unread(
-            self.user_id, Cursor(parameters.MOST_COUNTED), self.params["which"]
+            self.user_id, Cursor(parameters.MOST_COUNTED), filter_of(self.params)
         )
         keys = {key_of(row, self.params["grouped_types"]) for row in unread}
         return CountEntity(min(len(keys), self.params["limit"]))

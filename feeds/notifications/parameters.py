@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from rest_framework import serializers
@@ -26,10 +27,11 @@ class Filters(Parameters):
     )
     account_id = AccountId(default=None, help_text="Only those from this account.")
 
-    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        kinds = set(Kind.values).intersection(given["types"] or USUAL_KINDS)
-        which = NotificationFilter(kinds - set(given["exclude_types"]), given["account_id"])
-        return given | {"which": which}
+
+def filter_of(given: Mapping[str, Any]) -> NotificationFilter:
+    """From what `Filters` validated."""
+    kinds = set(Kind.values).intersection(given["types"] or USUAL_KINDS)
+    return NotificationFilter(kinds - set(given["exclude_types"]), given["account_id"])
 
 
 class NotificationPage(PageParameters, Filters):

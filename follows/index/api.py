@@ -1,10 +1,13 @@
+from typing import Annotated
+
+from msgspec import UNSET
 from rest_framework.request import Request
 
 from accounts.profiles.cache import Account
-from accounts.profiles.entities import AccountEntity
+from accounts.profiles.entities import AccountEntity, ExternalId, external_id_for
 from accounts.profiles.selectors import accounts_by_id, visible_account
 from core.api.account_ids import AccountIds
-from core.api.entities import Entity
+from core.api.entities import Entity, about
 from core.api.views import ApiView, operation
 from core.db.paging import Cursor
 from core.parameters import PageParameters, Parameters
@@ -79,12 +82,17 @@ class AllFollowing(ProfileListView):
 
 
 class FamiliarParameters(Parameters):
-    id = AccountIds(max_length=MAX_FAMILIAR_ASKED, default=list, help_text="Also spelled `id[]`.")
+    id = AccountIds(
+        max_length=MAX_FAMILIAR_ASKED, default=list, help_text="The accounts. Also spelled `id[]`."
+    )
 
 
 class FamiliarFollowersEntity(Entity):
-    id: str
-    accounts: list[AccountEntity]
+    """An account's followers whom I follow."""
+
+    id: Annotated[str, about("The account that was asked about.")]
+    accounts: Annotated[list[AccountEntity], about("Up to 10.")]
+    external_id: ExternalId = UNSET
 
 
 class FamiliarFollowers(ApiView):
@@ -97,4 +105,6 @@ class FamiliarFollowers(ApiView):
         known = selectors.followers_you_know(self.user_id, account, FAMILIAR_PAGE)
         shown = [row.account for row in known if selectors.may_see_lists(self.user_id, row)]
         entities = [AccountEntity.of(each, self.origin) for each in shown]
-        return FamiliarFollowersEntity(str(account.id), entities)
+        return FamiliarFollowersEntity(
+            str(account.id), entities, external_id=external_id_for(account, self.origin)
+        )

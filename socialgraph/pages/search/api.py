@@ -3,13 +3,12 @@ from typing import Annotated
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from msgspec import Meta
 from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.time_zones import zone_of
 from core.api.account_ids import AccountId
-from core.api.entities import Entity
+from core.api.entities import Entity, about
 from core.api.views import operation
 from core.errors import Forbidden
 from core.parameters import Flag, Id
@@ -31,7 +30,9 @@ NEEDED_SCOPES = {
 
 
 class PeopleQuery(PagedQuery):
-    limit = serializers.IntegerField(min_value=1, required=False)
+    limit = serializers.IntegerField(
+        min_value=1, required=False, help_text="How many of each kind."
+    )
     following = Flag(default=False, help_text="Only those whom I follow.")
 
 
@@ -55,16 +56,20 @@ class AccountSearch(SearchView):
 
 
 class SearchQuery(PeopleQuery):
-    type = serializers.ChoiceField(["accounts", "statuses", "hashtags"], required=False)
+    type = serializers.ChoiceField(
+        ["accounts", "statuses", "hashtags"], required=False, help_text="Only this kind of result."
+    )
     account_id = AccountId(required=False, help_text="Only this account's posts.")
     max_id = Id(required=False, help_text="The newest posts below this id, to any depth.")
     min_id = Id(required=False, help_text="The posts directly above this id.")
 
 
 class ResultsEntity(Entity):
-    accounts: list[ListedAccountEntity]
-    statuses: Annotated[list[StatusEntity], Meta(description="Newest first.")]
-    hashtags: list[TagEntity]
+    """What a search found."""
+
+    accounts: Annotated[list[ListedAccountEntity], about("Those whom I follow come first.")]
+    statuses: Annotated[list[StatusEntity], about("Newest first.")]
+    hashtags: Annotated[list[TagEntity], about("By their first letters.")]
 
 
 class Search(SearchView):

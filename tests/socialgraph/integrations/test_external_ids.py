@@ -8,7 +8,7 @@ from drf_spectacular.generators import SchemaGenerator
 from accounts.models import ServiceKey
 from tests.support import stores
 from tests.support.costs import assert_same, at_sizes, measured
-from tests.support.images import picture
+from tests.support.images import upload
 from tests.support.keys import Product, service
 from tests.support.people import Api, follow, signed_in
 
@@ -145,7 +145,7 @@ def test_resolving_costs_the_same_for_any_number_of_ids():
 def test_a_new_keys_accounts_and_posts_are_for_members_only(shop, alice):
     name, mia = shop.put("mia", display_name="Hidden")["username"], shop.user("mia")
     follow(mia, alice)
-    image = shop("mia").client.post("/api/v1/media", {"file": picture()}).json()["id"]
+    image = upload(shop("mia")).json()["id"]
     post = shop("mia").post("statuses", status="Classified #plans", media_ids=[image])
     liked = Api(alice).publish("Plain")
     shop("mia").post(f"statuses/{liked}/favourite")
