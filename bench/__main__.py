@@ -23,6 +23,7 @@ BENCHMARKS = {
     "posting": "a post at 5, 5,000 and 1,000,000 followers, with no worker",
     "search": "searches among 100,000 and 1,000,000 posts; indexing a new post, and old ones",
     "filtering": "home with 50 filters and 50 followed hashtags, and catching up",
+    "history": "a service key loads 100,000 past activities, and sends them again",
     "polling": "eight writers make 20,000 posts while readers poll by min_id",
     "streams": "memory and the API's rate beside 5,000 streams, and a post's way to 1,000",
     "live": "how soon an open page in Chromium changes, also after a crash",

@@ -20,6 +20,6 @@ def zone_named(name: str) -> tzinfo:
 
 
 def zone_of(account_id: int | None) -> tzinfo:
-    if account_id is None:
+    if not account_id:
         return UTC
     return zone_named(User.objects.values_list("time_zone", flat=True).get(pk=account_id))

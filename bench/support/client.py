@@ -25,10 +25,13 @@ class Client:
     def __init__(self, port: int) -> None:
         self._connection = HTTPConnection("127.0.0.1", port, timeout=60)
 
-    def call(self, method: str, path: str, token: str = "", **headers: str) -> Answer:
+    def call(
+        self, method: str, path: str, token: str = "", body: bytes | None = None, /, **headers: str
+    ) -> Answer:
         headers |= {"Host": HOST, **({"Authorization": f"Bearer {token}"} if token else {})}
+        headers |= {"Content-Type": "application/json"} if body else {}
         try:
-            self._connection.request(method, address(path), None, headers)
+            self._connection.request(method, address(path), body, headers)
             response = self._connection.getresponse()
             return Answer(response.status, response.read(), response.getheader("X-Total-Count"))
         except (OSError, HTTPException):

@@ -1,13 +1,16 @@
+from accounts.models import User
 from functools import partial
 
 import pytest
 
 from feeds.posts.services.deletion import take_out
+from socialgraph.moderation import appeals
 from socialgraph.moderation.models import Decision
+from tests.socialgraph.moderation.test_moderation import act
 from tests.support import stores
 from tests.support.costs import assert_same, at_sizes, measured
 from tests.support.keys import Product
-from tests.support.people import Api
+from tests.support.people import Api, follow
 from tests.support.races import in_parallel
 
 HOME = "timelines/home"
@@ -182,18 +185,13 @@ def test_deleting_a_topic_leaves_open_posts_open_and_closed_ones_closed(shop):
 
 def test_a_removed_post_goes_back_into_its_topics_after_an_appeal(shop, admin):
     id = send(shop, "secret", data={"a": 1})
+    follow(User.objects.get(username="root"), shop.user("secret"), approved=True)
     admin.post(f"/posts/{id}/remove", {"reason": "Spam"})
     assert shop("member").walk(HOME) == []
 
-    admin.post(
-        "/admin/site/decision/",
-        {
-            "action": "undo",
-            "_selected_action": Decision.objects.get().pk,
-            "post": "yes",
-            "reason": "No",
-        },
-    )
+    decision = Decision.objects.get()
+    appeals.appeal(account_id=decision.account_id, decision_id=decision.pk, text="It was none")
+    act(admin, "grant", decision)
 
     assert [(int(each["id"]), each["data"]) for each in shop("member").get(HOME)] == [
         (id, {"a": 1})
