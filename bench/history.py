@@ -1,6 +1,5 @@
 """A product loads its past activities over HTTP, and then sends them all again."""
 
-from socialgraph.portability.edges.loader import NamedEdge, load_edges
 import json
 import time
 from collections import Counter
@@ -18,6 +17,7 @@ from core.batches import batched
 from core.db import sql
 from socialgraph.integrations.service.parameters import MAX_AT_ONCE
 from socialgraph.integrations.service.services import give_new_secret
+from socialgraph.portability.edges.loader import NamedEdge, load_edges
 
 ACTIVITIES, PEOPLE, TOPICS, READERS = 100_000, 1_000, 100, 5
 PEOPLE_FOLLOWED, TOPICS_FOLLOWED = 10, 2

@@ -1,8 +1,8 @@
-from accounts.models import User
 from functools import partial
 
 import pytest
 
+from accounts.models import User
 from feeds.posts.services.deletion import take_out
 from socialgraph.moderation import appeals
 from socialgraph.moderation.models import Decision

@@ -123,7 +123,9 @@ class Filling:
         done(root.submit("/admin/site/siteprofile/1/change/", logo, sign_up="approval", **about))
         done(root.submit("/admin/site/invitation/add/", note="Friends", uses_left=5))
         self.sign_up("applicant", reason="I like maps")
-        made = root.submit("/admin/accounts/servicekey/add/", name="Shop", rate=999, is_active="on")
+        made = root.submit(
+            "/admin/accounts/servicekey/add/", name="Shop", rate=999, is_active="on", is_public="on"
+        )
         key = {"Authorization": f"Bearer {re.search('sgs_[0-9a-f]+', made.text)[0]}"}
         account = Visitor(self.site, key).api("PUT", "service/accounts/41", username="shop_mia")
         self.ids["mia"] = account["id"]

@@ -178,6 +178,8 @@ def check_site(site, stored, facts, mailbox):
             for path, answer in reader["answers"].items():
                 assert in_shape_of(answer, visitor.read(path)) == answer, path
 
+        assert Visitor(site).read("/api/v1/accounts/lookup?acct=shop_mia")["username"] == "shop_mia"
+
         bo = Visitor(site)
         bo.submit("/accounts/login/", login="bo@example.com", password=facts["password"])
         assert bo.read("/settings") == 302
