@@ -12,7 +12,7 @@ from drf_spectacular.utils import Direction, OpenApiParameter, OpenApiResponse
 
 from core.api.entities import ErrorEntity
 from core.api.views import Operation
-from core.parameters import Id
+from core.parameters import Id, StrictParameters
 
 ACTING_AS = OpenApiParameter(
     "X-Act-As", location="header", description="With a service key: the account's external id."
@@ -65,11 +65,19 @@ class OperationSchema(AutoSchema):
 
     def get_override_parameters(self) -> list[Any]:
         declared = self._declared
-        query = [declared.takes] if declared.takes and self.method in ("GET", "DELETE") else []
+        has_fields = declared.takes and declared.takes().fields
+        query = [declared.takes] if has_fields and self.method in ("GET", "DELETE") else []
         return [*query, *([ACTING_AS] if declared.needs_account and declared.scopes else [])]
 
     def get_request_serializer(self) -> Any:
         return self._declared.takes
+
+    def map_parsers(self) -> list[Any]:
+        """One type, though any is read: given several, a generated client sends them all mixed."""
+        if (takes := self._declared.takes) and takes.FILE_BYTES:
+            return ["multipart/form-data"]
+        is_oauth = self.path.startswith("/oauth/")
+        return ["application/x-www-form-urlencoded" if is_oauth else "application/json"]
 
     def get_response_serializers(self) -> Any:
         gives = self._declared.gives
@@ -95,7 +103,8 @@ class OperationSchema(AutoSchema):
     def _map_basic_serializer(self, serializer: Any, direction: Direction) -> dict[str, Any]:
         """A serializer's docstring is for those who read the code."""
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]  # It has no types.
-        return {**schema, "description": INPUT}
+        closed = {"additionalProperties": False} if isinstance(serializer, StrictParameters) else {}
+        return {**schema, **closed, "description": INPUT}
 
     @property
     def _method(self) -> Any:

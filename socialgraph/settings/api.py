@@ -14,7 +14,8 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "TITLE": "socialgraph",
     "DESCRIPTION": "Mastodon's client API, with additions for the follow graph. "
-    "A token comes from Settings → Apps and tokens, or from OAuth.",
+    "A token comes from Settings → Apps and tokens, or from OAuth. "
+    "A body that is shown as JSON may also be sent as a form, but for `service/history`.",
     "VERSION": __version__,
     "SCHEMA_PATH_PREFIX": r"/api/v[0-9]",
     "COMPONENT_SPLIT_REQUEST": True,
