@@ -116,6 +116,9 @@ class Text(serializers.CharField):
 
 class Flag(serializers.BooleanField):
     def to_internal_value(self, data: Any) -> bool:
+        """As in Mastodon, all else is true, even "no". Our own routes refuse what is neither."""
+        if isinstance(self.parent, StrictParameters):
+            return super().to_internal_value(data)
         return str(data).lower() not in FALSE
 
 

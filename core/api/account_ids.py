@@ -35,7 +35,11 @@ class AccountIdConverter:
 
 @extend_schema_field({"type": "string", "pattern": f"^({ACCOUNT_ID})$"})
 class AccountId(serializers.Field[Any, Any, Any, Any]):
-    _number = Id()
+    _number = Id(
+        error_messages={
+            "invalid": gettext_lazy("Give an account's id, or ext: and an external id.")
+        }
+    )
 
     def to_internal_value(self, data: Any) -> int | str:
         if not (isinstance(data, str) and data.startswith(PREFIX)):

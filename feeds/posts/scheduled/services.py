@@ -61,6 +61,13 @@ def cancel(*, author_id: int, scheduled_id: int) -> None:
     _remove(_locked(author_id, scheduled_id))
 
 
+@transaction.atomic
+def cancel_by_ref(*, author_id: int, ref: str) -> None:
+    lock_own_account(author_id)
+    for row in ScheduledPost.objects.filter(author_id=author_id, terms__ref=ref):
+        _remove(row)
+
+
 def start_due() -> None:
     """However long they have been due."""
     due = ScheduledPost.objects.filter(is_queued=False, due_at__lte=timezone.now())

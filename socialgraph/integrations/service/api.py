@@ -21,6 +21,7 @@ from core.text.times import timestamp
 from core.text.tokens import EXTERNAL_ID
 from feeds.posts.api.base import StatusView
 from feeds.posts.entities import StatusEntity
+from feeds.posts.scheduled.services import cancel_by_ref
 from feeds.posts.selectors.refs import post_ids_with
 from feeds.posts.services.deletion import delete_posts
 from follows.relations.services import follow
@@ -152,15 +153,17 @@ class ServicePost(StatusView):
 
     @operation(SCOPE, takes=StrictParameters)
     def delete(self, request: Request, ref: str) -> None:
-        """Delete that post, with its images. If there is none, that succeeds too."""
-        delete_posts(author_id=self.user_id, post_ids=self._ids(ref))
+        """Delete that post, or cancel it if it is scheduled. If there is none, that succeeds too."""
+        cancel_by_ref(author_id=self.user_id, ref=self._whole(ref))
+        delete_posts(author_id=self.user_id, post_ids=post_ids_with(self.user_id, self._whole(ref)))
 
-    def _ids(self, ref: str) -> list[int]:
-        # Routes ignore a last slash, but a ref may be an address that ends in one.
-        whole = f"{ref}/" if self.request.path.endswith(f"{ref}/") else ref
-        return [] if "\0" in ref else post_ids_with(self.user_id, whole)
+    def _whole(self, ref: str) -> str:
+        """Routes ignore a last slash, but a ref may be an address that ends in one."""
+        if "\0" in ref:
+            raise Refused(_("It cannot hold a null character."), parameter="ref")
+        return f"{ref}/" if self.request.path.endswith(f"{ref}/") else ref
 
     def _first_id(self, ref: str) -> int:
-        if ids := self._ids(ref):
+        if ids := post_ids_with(self.user_id, self._whole(ref)):
             return ids[0]
         raise NotFound(_("This account has no post with that ref."))

@@ -70,7 +70,7 @@ def test_no_input_gives_a_500_or_an_answer_outside_the_schema(tmp_path):
         ("statuses", b'{"status": "a", "media_ids": [1e400]}', "media_ids"),
         ("statuses", b'{"status": "a", "in_reply_to_id": 9223372036854775808}', "in_reply_to_id"),
         ("statuses", b'{"status": "a", "ref": "%s"}' % (b"x" * 256), "ref"),
-        ("statuses", b'{"a": %s}' % (b"[" * 9 + b"]" * 9), "8 levels"),
+        ("statuses", b'{"a": %s}' % (b"[" * 33 + b"]" * 33), "32 levels"),
         ("accounts/-1/follow", b"{}", "An id is"),
         (f"accounts/{'9' * 30}/follow", b"{}", "An id is"),
     ],

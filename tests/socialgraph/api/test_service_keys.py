@@ -82,6 +82,7 @@ def test_putting_an_account_is_safe_to_repeat_even_at_once():
     ("external_id", "fields", "field"),
     [
         ("1", {"kind": "robot"}, "kind"),
+        ("1", {"locked": "maybe"}, "locked"),
         ("1", {"nickname": "Al"}, "nickname"),
         ("1", {"email": "a@example.com"}, "email"),
         ("1", {"username": "ALICE"}, "username"),

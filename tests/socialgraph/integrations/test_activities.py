@@ -92,6 +92,16 @@ def test_a_post_is_read_changed_and_deleted_by_its_ref(shop, ref):
     assert noor.publish("Anew", ref=ref) != id
 
 
+def test_a_delete_by_ref_cancels_a_scheduled_post(shop):
+    noor, later = shop("noor"), (timezone.now() + timedelta(days=1)).isoformat()
+    for ref in ("1", "2"):
+        noor.post("statuses", data={"a": 1}, ref=ref, scheduled_at=later)
+
+    noor.request("delete", "service/posts/1")
+
+    assert len(noor.get("scheduled_statuses")) == 1
+
+
 def test_racing_repeats_make_one_post(shop):
     single = partial(shop("noor").publish, "Hi", ref="1")
 
