@@ -153,7 +153,7 @@ class ServicePost(StatusView):
 
     @operation(SCOPE, takes=StrictParameters)
     def delete(self, request: Request, ref: str) -> None:
-        """Delete that post, or cancel it if it is scheduled. If there is none, that succeeds too."""
+        """Delete that post, or cancel a scheduled one. If there is none, that succeeds too."""
         cancel_by_ref(author_id=self.user_id, ref=self._whole(ref))
         delete_posts(author_id=self.user_id, post_ids=post_ids_with(self.user_id, self._whole(ref)))
 
