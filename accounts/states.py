@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from core.db import locks, sql
-from core.errors import Forbidden, NotFound
+from core.errors import Forbidden, NotFound, Refused
 
 
 class AccountState(NamedTuple):
@@ -69,6 +69,12 @@ def lock_confirmed_account(account_id: int, also: Iterable[int] = ()) -> Account
     if (account := lock_own_account(account_id, also)).must_confirm_email:
         raise Forbidden(_("Confirm your email address first, by the link that was sent to it."))
     return account
+
+
+def require_not_owner(account_id: int, others: Iterable[AccountState]) -> None:
+    """For a write that would take an account out of these. Raises `Refused`."""
+    if any(other.owner_id == account_id for other in others):
+        raise Refused(_("You own this group, so you cannot leave it. You can delete it."))
 
 
 def no_such_account() -> NotFound:

@@ -16,6 +16,7 @@ class SiteConfig(AppConfig):
         import socialgraph.community.announcements.live
         import socialgraph.community.announcements.services
         import socialgraph.community.following
+        import socialgraph.community.groups.receivers
         import socialgraph.community.invitations.services
         import socialgraph.community.sign_up.receivers
         import socialgraph.community.unread_mail.receivers

@@ -23,6 +23,9 @@ class SessionStore(db.SessionStore):
 class Backend(AuthenticationBackend):  # type: ignore[misc]  # allauth ships no types.
     """Each session stores this class's path, so moving it needs a data migration."""
 
+    def user_can_authenticate(self, user: User) -> bool:
+        return user.is_active and not user.is_topic
+
     def get_user(self, user_id: int) -> User | None:
         found = sql.instances(User, "id = %s", [user_id])
         return next(filter(self.user_can_authenticate, found), None)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.lifecycle import services
 from accounts.lifecycle.parameters import Confirmation
 from accounts.lifecycle.permissions import require_owner
+from accounts.models import User
 from core.errors import Refused
 from core.web.pages import signed_in_id, validated
 
@@ -24,4 +25,5 @@ def delete_account(request: HttpRequest) -> HttpResponse:
             auth.logout(request)
             messages.success(request, _("Your account is deleted."))
             return redirect("home")
-    return render(request, "accounts/lifecycle/delete.html", {"error": error})
+    context = {"error": error, "groups": User.objects.owned_by(account_id)}
+    return render(request, "accounts/lifecycle/delete.html", context)

@@ -65,6 +65,11 @@ class UserManager(auth.UserManager["User"]):
     def present(self) -> RowByRowQuerySet["User"]:
         return self.get_queryset().filter(state=User.State.PRESENT)
 
+    def owned_by(self, owner_id: int) -> RowByRowQuerySet["User"]:
+        """An account's groups, oldest first, with the suspended."""
+        groups = self.get_queryset().filter(owner_id=owner_id)
+        return groups.exclude(state=User.State.DELETED).order_by("pk")
+
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.get(username__iexact=username)
 

@@ -1,7 +1,7 @@
 """What a message does to its conversation, inside its write."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.conf import settings
 from django.db.models import Max, Q
@@ -9,9 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import MessagePolicy
+from accounts.profiles.cache import Account
 from accounts.states import AccountState, account_states
 from core import outbox
-from core.errors import Forbidden, TooMany
+from core.errors import Forbidden, Refused, TooMany
 from feeds.models import IS_MESSAGE, Conversation, Membership, Notification, Post
 from feeds.news import MessageChanged, MessageEvent
 from feeds.notifications.services import Kind, notify
@@ -20,9 +21,10 @@ from follows.relations.selectors import Relationship, relationships_by_id
 
 
 def deliver(message: Post) -> None:
-    """Raises `Refused` if it would reach none of those whom it is meant for."""
+    """Raises `Refused` if it would reach none of those whom it is meant for, or a group."""
     me, other_ids = message.author_id, message.addressee_ids - {message.author_id}
     others, states = _unblocked(me, other_ids), account_states([me, *other_ids])
+    refuse_groups(other.account for other in others.values())
     if other_ids and not others:
         raise Forbidden(_("This would reach nobody: there is a block, or the account is gone."))
     conversation = _conversation(message, [me, *other_ids], states[me])
@@ -51,6 +53,14 @@ def deliver(message: Post) -> None:
     outbox.spread(
         *(MessageChanged(id, conversation.pk, message.pk, "conversation") for id in [me, *others])
     )
+
+
+def refuse_groups(recipients: Iterable[Account]) -> None:
+    """Nobody signs in as a group, so nobody would read a message to one."""
+    for account in recipients:
+        if account.owner_id:
+            message = _("%(name)s is a group, and takes no messages. Post in it, or ask its owner.")
+            raise Refused(message, name=account.full_name)
 
 
 def note_changes(messages: Sequence[Post], event: MessageEvent) -> None:

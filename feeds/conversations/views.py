@@ -20,6 +20,7 @@ from core.web.actions import Parts, action, answer, ask_first, to_sign_in, wants
 from core.web.pages import for_readers, member_page, page_cursor, signed_in_id
 from core.web.templates import count_label
 from feeds.conversations import selectors, services
+from feeds.conversations.delivery import refuse_groups
 from feeds.media import services as media
 from feeds.posts.parameters import StatusContent
 from feeds.posts.selectors.loading import LoadedPost
@@ -156,10 +157,11 @@ def _named(typed: list[str]) -> set[int]:
     )
     if not 0 < len(names) <= MAX_MENTIONS:
         raise Refused(_("Give from 1 to %(limit)d usernames."), limit=MAX_MENTIONS)
-    ids = set()
+    accounts = []
     for name in names:
         try:
-            ids.add(account_by_name(name).id)
+            accounts.append(account_by_name(name))
         except NotFound:
             raise Refused(_("No account is called %(name)s."), name=f"@{name[:50]}") from None
-    return ids
+    refuse_groups(accounts)
+    return {account.id for account in accounts}

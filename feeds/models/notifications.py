@@ -27,6 +27,7 @@ class Notification(Numbered):
         APPEAL = "appeal", _("new appeal")
         APPLICANT = "applicant", _("new applicant")
         UNSENT = "unsent", _("unsent scheduled post")
+        JOIN_REQUEST = "join_request", _("request to join a group")
 
     # Mastodon's apps would not know them.
     OUR_OWN_KINDS = frozenset(
@@ -38,6 +39,7 @@ class Notification(Numbered):
             Kind.APPEAL,
             Kind.APPLICANT,
             Kind.UNSENT,
+            Kind.JOIN_REQUEST,
         }
     )
 

@@ -12,6 +12,7 @@ from feeds.posts.selectors.loading import LoadedPost
 _REPLIED = _("%(who)s replied to you")
 _MESSAGE = _("%(who)s sent you a message")
 _OWN_POLL = _("Your poll has ended")
+_ADMITTED = _("You are now a member of %(who)s")
 _SENTENCES: dict[str, str] = {
     Kind.LIKE: _("%(who)s liked your post"),
     Kind.REPOST: _("%(who)s reposted your post"),
@@ -28,9 +29,11 @@ _SENTENCES: dict[str, str] = {
     Kind.REPORT: _("A report is waiting"),
     Kind.APPEAL: _("An appeal is waiting"),
     Kind.APPLICANT: _("Someone asks to join"),
+    Kind.JOIN_REQUEST: _("Someone asks to join a group of yours"),
 }
 _PAGES = {
     Kind.REQUEST: "requests",
+    Kind.JOIN_REQUEST: "groups",
     Kind.UNSENT: "scheduled",
     Kind.DECISION: "standing",
     Kind.HANDLED: "standing",
@@ -60,6 +63,8 @@ def _sentence(notification: LoadedNotification) -> str:
         return _REPLIED
     if post and kind == Kind.POLL and post.row.author_id == post.viewer_id:
         return _OWN_POLL
+    if kind == Kind.APPROVED and notification.actor.account.is_topic:
+        return _ADMITTED
     return _SENTENCES[kind]
 
 

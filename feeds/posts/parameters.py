@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.models import QuotePolicy, Visibility
+from accounts.models import FEED_VISIBILITIES, QuotePolicy, Visibility
 from accounts.profiles.parameters import audience_field, visibility_field
 from core.api.account_ids import AccountIds
 from core.parameters import Flag, Id, Ids, Limited, Parameters, Text, is_set
@@ -127,7 +127,7 @@ class NewStatus(WholeStatus):
 class NewPost(NewStatus):
     """From the pages' composer, which never makes a message."""
 
-    visibility = visibility_field()
+    visibility = visibility_field([*FEED_VISIBILITIES, Visibility.TOPICS.value])
     to = Ids(source="topic_ids", required=False, max_length=MAX_TOPICS)
 
 

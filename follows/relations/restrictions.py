@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.states import account_states, no_such_account
+from accounts.states import account_states, no_such_account, require_not_owner
 from core import outbox
 from core.db import locks
 from core.errors import Refused
@@ -79,8 +79,11 @@ def delete_rows(wanted: QuerySet[Any]) -> bool:
 def _add(row: Restriction) -> bool:
     key = (row.account_id, row.target_id)
     locks.acquire(shared=key, quotas=[row.account_id], pairs=[key])
-    if any(account.state == User.State.DELETED for account in account_states(key).values()):
+    states = account_states(key).values()
+    if any(account.state == User.State.DELETED for account in states):
         raise no_such_account()
+    if isinstance(row, Block):
+        require_not_owner(row.account_id, states)
     own_mutes = Mute.objects.filter(account_id=row.account_id)
     # Mutes that have run out make room here. Nothing else needs them gone.
     delete_rows(own_mutes.filter(expires_at__lte=timezone.now()))

@@ -10,7 +10,7 @@ from typing import TypedDict, Unpack
 
 from django.utils.translation import gettext as _
 
-from accounts.states import account_states, require_present
+from accounts.states import account_states, require_not_owner, require_present
 from core import outbox
 from core.db import locks
 from core.errors import Forbidden, NotFound, Refused
@@ -55,6 +55,8 @@ def follow(
         mine, theirs = both_ways(follower_id, [followee_id])[followee_id]
         if mine.blocks:
             raise Forbidden(_("You block this account. Unblock it first."))
+        if theirs.blocks and states[followee_id].owner_id:
+            raise Forbidden(_("You are barred from this group."))
         if theirs.blocks:
             raise Forbidden(_("This account blocks you."))
 
@@ -88,10 +90,14 @@ def unfollow(*, follower_id: int, followee_id: int) -> bool:
 
 
 def unfollow_many(*, follower_id: int, followee_ids: Collection[int]) -> int:
-    """End several follows or requests, all or nothing, and say how many ended."""
+    """End several follows or requests, all or nothing, and say how many ended.
+
+    Raises `Refused` for a group that the follower owns.
+    """
     keys = [(follower_id, id) for id in followee_ids]
     with outbox.atomic(follower_id):
         _lock_to_end(keys)
+        require_not_owner(follower_id, account_states(followee_ids).values())
         return rows.end(keys)
 
 

@@ -57,6 +57,10 @@ QUESTIONS: dict[str, Question] = {
         gettext_lazy("Unfollow %(name)s? To follow again, you would need their approval."),
         gettext_lazy("Unfollow"),
     ),
+    "leave_locked": (
+        gettext_lazy("Leave %(name)s? To join again, you would need approval."),
+        gettext_lazy("Leave"),
+    ),
 }
 NAMED_IN_QUESTION = 30
 
@@ -115,7 +119,9 @@ def _question_on_unfollow(button: str, user_id: int, account_id: int) -> Questio
     if button != "unfollow":
         return None
     other = relationship(user_id, account_by_id(account_id, with_suspended=True))
-    return QUESTIONS["unfollow_locked"] if other.account.locked and other.mine.follows else None
+    if not (other.account.locked and other.mine.follows):
+        return None
+    return QUESTIONS["leave_locked" if other.account.is_topic else "unfollow_locked"]
 
 
 def _names(account_ids: Collection[int]) -> str:

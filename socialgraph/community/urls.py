@@ -45,6 +45,7 @@ urlpatterns = [
     path("invite/<str:code>", invitations.invitation, name="invitation"),
     path("invitations", invitations.invitations, name="invitations"),
     path("invitations/<id:invitation_id>/", include(on_invitation)),
+    path("", include("socialgraph.community.groups.urls")),
     path("members", directory, name="directory"),
     path("packs", packs.packs, name="packs"),
     path("packs/new", packs.edit, name="new_pack"),

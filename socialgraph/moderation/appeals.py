@@ -11,12 +11,13 @@ from core.errors import NotFound, Refused
 from feeds.notifications.services import Kind
 from socialgraph.moderation import held_posts, services, telling
 from socialgraph.moderation.models import AWAITS_ANSWER, Decision
+from socialgraph.moderation.selectors import decisions_for
 
 
 @transaction.atomic
 def appeal(*, account_id: int, decision_id: int, text: str) -> None:
     """The same text again changes nothing. Raises `Refused`."""
-    own = Decision.objects.filter(account_id=account_id, pk=decision_id)
+    own = decisions_for(account_id).filter(pk=decision_id)
     if (decision := own.select_for_update().first()) is None:
         raise NotFound(_("There is no such decision."))
     if decision.appeal != text:

@@ -1,10 +1,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
+from accounts.models import User
 from feeds.models import Image
 from feeds.posts.selectors.branches import thread_page
 from feeds.posts.selectors.loading import LoadedPost
-from socialgraph.moderation.models import Report
+from socialgraph.moderation.models import Decision, Report
 
 AROUND = 5
 
@@ -15,6 +18,12 @@ class Reported(NamedTuple):
     images: Sequence[Image]
     above: Sequence[LoadedPost]
     below: Sequence[LoadedPost]
+
+
+def decisions_for(account_id: int) -> QuerySet[Decision]:
+    """Those about an account, and about its groups, for which it answers."""
+    group_ids = User.objects.owned_by(account_id).values_list("pk", flat=True)
+    return Decision.objects.filter(account_id__in=[account_id, *group_ids])
 
 
 def reported_posts(report: Report) -> list[Reported]:

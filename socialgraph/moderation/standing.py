@@ -12,6 +12,7 @@ from core.web.pages import signed_in_id
 from socialgraph.moderation import appeals, telling
 from socialgraph.moderation.forms import AppealForm
 from socialgraph.moderation.models import Decision, Report
+from socialgraph.moderation.selectors import decisions_for
 
 SHOWN = 50
 
@@ -49,6 +50,6 @@ def _show(request: HttpRequest, account_id: int, **context: object) -> HttpRespo
         blank = AppealForm(initial={"decision_id": decision.pk}, auto_id=f"%s-{decision.pk}")
         return blank if decision.can_be_appealed else None
 
-    decisions = Decision.objects.filter(account_id=account_id).order_by("-pk")[:SHOWN]
+    decisions = decisions_for(account_id).select_related("account").order_by("-pk")[:SHOWN]
     context["decisions"] = [(each, form_for(each)) for each in decisions]
     return render(request, "moderation/standing.html", context)

@@ -45,15 +45,18 @@ def _signer(user: User) -> signing.TimestampSigner:
 
 
 def tell_of_decisions(decisions: Sequence[Decision]) -> None:
-    """Of each as it now stands, so also of the answer to its appeal."""
-    users = User.objects.in_bulk([each.account_id for each in decisions])
+    """Of each as it now stands, so also of the answer to its appeal. For a group, its owner."""
+    subjects = User.objects.in_bulk([each.account_id for each in decisions])
+    told_ids = {id: subject.owner_id or id for id, subject in subjects.items()}
+    users = User.objects.in_bulk(told_ids.values())
     notify_from_site(Kind.DECISION, users)
     for decision in decisions:
-        for user, address in mailing.readers([users[decision.account_id]]):
+        told = users.get(told_ids[decision.account_id])
+        for user, address in mailing.readers([told] if told else []):
             way_in = [] if user.is_active else [signed(user)]
             context = {
                 "decision": decision,
-                "user": user,
+                "user": subjects[decision.account_id],
                 "link": mailing.link("standing", *way_in),
             }
             news = _("Your appeal is answered") if decision.outcome else decision.get_kind_display()

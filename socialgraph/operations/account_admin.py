@@ -10,7 +10,8 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
@@ -53,13 +54,21 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
     ACCOUNT_COLUMN = "pk"
     form = ChangeForm
     change_password_form = PasswordForm
-    list_display = ["username", "display_name", "email", "state", "is_staff", "date_joined"]
-    list_filter = ["state", "date_joined", "is_staff", "must_confirm_email"]
+    list_display = [
+        "username",
+        "display_name",
+        "email",
+        "state",
+        "is_staff",
+        "is_topic",
+        "date_joined",
+    ]
+    list_filter = ["state", "date_joined", "is_staff", "is_topic", "must_confirm_email"]
     filter_horizontal = []  # A screen reader cannot use Django's two-pane chooser.
     actions = ["warn", "suspend", "restore", "clear_spam"]
     search_fields = ["username"]
     search_help_text = _("A username or email address. A * at either end stands for anything.")
-    readonly_fields = ["state", "last_login", "date_joined", "counts", "named_values"]
+    readonly_fields = ["state", "last_login", "date_joined", "counts", "named_values", "owner"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "state", "counts"]}),
         (_("Profile"), {"fields": ["display_name", "bio", "named_values", "no_profile_fields"]}),
@@ -67,6 +76,11 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
         (_("Limits"), {"fields": ["must_confirm_email", "new_until"]}),
         (_("Permissions"), {"fields": ["is_staff", "is_superuser", "groups", "user_permissions"]}),
         (_("Dates"), {"fields": ["last_login", "date_joined"]}),
+    ]
+    # Nobody signs in as a topic, so it has no password, address or permissions.
+    topic_fieldsets = [
+        (None, {"fields": ["username", "owner", "state", "counts", "date_joined"]}),
+        *fieldsets[1:3],
     ]
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
@@ -76,6 +90,8 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
         return super().has_delete_permission(request, obj) and _outranks(request, obj)
 
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj and obj.is_topic:
+            return self.topic_fieldsets
         if obj is None or is_superuser(request):
             return super().get_fieldsets(request, obj)
         return [
@@ -108,6 +124,13 @@ class UserAdmin(AccountActions, LargeTableAdmin[User], auth_admin.UserAdmin[User
     @admin.display(description=_("counts"))
     def counts(self, user: User) -> str:
         return render_to_string("admin/counts.html", {"rows": compare_counts(user.pk)})
+
+    @admin.display(description=_("owner"))
+    def owner(self, topic: User) -> str:
+        if (owner := User.objects.filter(pk=topic.owner_id or 0).first()) is None:
+            return "-"
+        address = reverse("admin:accounts_user_change", args=[owner.pk])
+        return format_html('<a href="{}">{}</a>', address, owner)
 
     @admin.display(description=_("fields"))
     def named_values(self, user: User) -> str:

@@ -22,7 +22,7 @@ BOXES = {
     (Kind.QUOTE,): _("Quotes"),
     (Kind.POLL, Kind.UNSENT): _("Ended polls, and scheduled posts that fail"),
     (Kind.FOLLOW,): _("New followers"),
-    (Kind.REQUEST, Kind.APPROVED): _("Follow requests, and their approval"),
+    (Kind.REQUEST, Kind.JOIN_REQUEST, Kind.APPROVED): _("Follow requests, and their approval"),
     (Kind.LIKE,): _("Likes"),
     (Kind.REPOST,): _("Reposts"),
     (Kind.POST,): _("Posts by people with “Notify me of posts” on"),

@@ -11,12 +11,14 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.auth.access import create_personal_token
+from accounts.models import User
 from accounts.oauth.views import OUT_OF_BAND
 from feeds.cards import services as cards
 from feeds.cards.pages import Summary
 from feeds.models import Post
 from feeds.posts.view_counts import flush_views
 from feeds.trends import counting
+from socialgraph.community.groups.services import create_group
 from socialgraph.community.invitations.services import invite_by_mail, make_link
 from socialgraph.community.mailing import unsubscribe_link
 from socialgraph.community.models import Announcement, Invitation, SignUpRequest, SiteProfile
@@ -51,6 +53,12 @@ def person(start, **fields):
     )
 
 
+def group_of(owner, start, number=0, **fields):
+    name = f"{start}{number}".ljust(30, "w")
+    profile = {"username": name, "display_name": worst(49) + start, "bio": worst(500)}
+    return User.objects.get(pk=create_group(owner_id=owner.id, **profile, **fields))
+
+
 def set_the_scene(size=1):
     """Each list has `size` times as many rows."""
     SiteProfile.objects.create(
@@ -67,6 +75,7 @@ def set_the_scene(size=1):
     post = api.publish(
         f"{worst(300)} #tag", media_ids=[upload(api, description=worst(99)).json()["id"]]
     )
+    club = group_of(me, "l", locked=True)
     for n in range(size):
         friend, fan, asker, foe, known = (person(f"{letter}{n}") for letter in "bcdeh")
         follow(me, friend), follow(friend, me, approved=True), follow(fan, me, approved=True)
@@ -101,6 +110,11 @@ def set_the_scene(size=1):
         link = make_link(inviter=me, key=str(n), note=worst(100), pack=own)
         invite_by_mail(inviter_id=me.id, people=[(worst(50), f"{'w' * 50}{n}@example.com")])
         api.post("reports", account_id=friend.id)
+        follow(friend, club, approved=True), follow(asker, club), block(club, foe)
+        in_club = as_friend.publish(worst(200), to=[club.id])
+        follow(me, joined := group_of(friend, "m", number=n))
+        closed = group_of(known, "n", number=n, locked=True)
+        as_friend.publish(worst(200), to=[joined.id])
         words = [{"keyword": worst(256)}, {"keyword": "spoiler"}]
         own_filter = api.post(
             "/api/v2/filters", title=worst(256), context=CONTEXTS, keywords_attributes=words
@@ -169,6 +183,11 @@ def set_the_scene(size=1):
         "report": report["id"],
         "key": EmailConfirmationHMAC(other).key,
         "signed": unsubscribe_link("wants_digest", me.id).rpartition("/")[2],
+        "club": club.username,
+        "club_id": club.id,
+        "in_club": in_club,
+        "joined": joined.username,
+        "closed": closed.username,
         "markup": MARKUP,
         "others_post": liked,
         "pack": own.pk,
@@ -253,6 +272,18 @@ MEMBER_PAGES = [
     "/people/{id}/moderate",
     "/posts/{others_post}/remove",
     "/members",
+    "/groups",
+    "/groups/joined",
+    "/groups/new",
+    "/groups/{club_id}/edit",
+    "/groups/{club_id}/members",
+    "/groups/{club_id}/requests",
+    "/groups/{club_id}/barred",
+    "/@{club}",
+    "/@{club}/followers",
+    "/@{friend}/{in_club}",
+    "/@{joined}",
+    "/@{closed}",
     "/packs",
     "/packs/new",
     "/packs/{pack}",
@@ -319,6 +350,8 @@ VISITOR_PAGES = [
     "/invite/{code}",
     "/moderation/{suspension}",
     "/members",
+    "/groups",
+    "/@{club}",
     "/packs/{pack}",
     "/unsubscribe/{signed}",
     "/nowhere",

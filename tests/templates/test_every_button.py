@@ -37,7 +37,7 @@ MAKERS = {
     "oauth/authorize",
     "site_announcement_add",
 }
-TAKE_MORE = ("delete_post", "revoke_quotes")
+TAKE_MORE = ("delete_post", "revoke_quotes", "bar_member")
 # These change none of the facts, are sent with nothing chosen or changed, or need a push service.
 IDLE = (
     r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
@@ -80,7 +80,7 @@ KEEP = """() => {
 }"""
 TYPED = dict.fromkeys(["status", "title", "comment", "name", "bio", "reason", "text"], "typed")
 TYPED |= {"password": PASSWORD, "email": "typed@example.com", "login": "a".ljust(30, "w")}
-TYPED |= {"words": "typed"}
+TYPED |= {"words": "typed", "display_name": "typed"}
 TYPED |= {"names": "typed@example.com", "daily_cap": "3", "members": "f".ljust(30, "w")}
 
 

@@ -81,6 +81,12 @@ class LoadedPost(msgspec.Struct, frozen=True):
         return self.row.is_open and not self.is_for_topics
 
     @property
+    def audience(self) -> str:
+        """Its visibility as it now works: locking a topic closes what was written in the open."""
+        row = self.row
+        return _TOPICS if row.topic_ids and row.is_open and self.is_for_topics else row.visibility
+
+    @property
     def original_or_self(self) -> "LoadedPost":
         return self.original or self
 

@@ -10,6 +10,7 @@ def stamp(post: LoadedPost) -> str:
     row = (post := post.original_or_self).row
     content = version(row.edited_at) + folds + ("c" if post.card else "")
     content += "e" if post.poll and post.poll.has_ended else ""
+    content += f"t{len(post.topics)}{post.audience[0]}" if post.topics else ""
     if quote := quote_in(post):
         content += quote.state[0] + version(quote.post.row.edited_at if quote.post else None)
     return f"{content}.{row.reply_count}"

@@ -12,6 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
+from accounts.profiles.cache import Account
+from accounts.profiles.selectors import accounts_by_id
 from core.errors import Refused
 from core.web.actions import Outcome, Parts, answer, to_sign_in, wants_parts
 from core.web.pages import for_readers, id_in_query, member_page, signed_in_id
@@ -24,7 +26,7 @@ from feeds.posts.parameters import (
 from feeds.posts.scheduled.services import schedule
 from feeds.posts.selectors.permissions import may_quote
 from feeds.posts.selectors.reading import read_post, read_posts
-from feeds.posts.selectors.visibility import no_such_post, visible_post
+from feeds.posts.selectors.visibility import no_such_post, visible_post, visible_posts
 from feeds.posts.services import corrections
 from feeds.posts.views.drafts import Draft
 from feeds.posts.views.forms import content_of, take_images
@@ -131,13 +133,30 @@ def _outcome(request: HttpRequest, user: User, draft: Draft, post_id: int) -> Ou
     if not (wants_parts(request) and "stays" in request.POST):
         return post.address if draft.parent_id else draft.back
     parent = read_posts(user.pk, [post.row.parent_id or 0]).get(post.row.parent_id or 0)
-    fresh = Draft.reply(user, parent) if parent else Draft.new(user, draft.back)
+    if parent:
+        fresh = Draft.reply(user, parent)
+    elif topic := _topic_of(draft):
+        fresh = Draft.to_topic(user, topic, draft.back)
+    else:
+        fresh = Draft.new(user, draft.back)
     return Parts("feeds/posts/posted.html", {"post": post, "parent": parent, "draft": fresh})
 
 
 def _show(request: HttpRequest, draft: Draft) -> HttpResponse:
     if wants_parts(request):
         return answer(request, Parts("feeds/posts/refusal.html", {"draft": draft}))
-    quoted_ids = [int(draft.quoted_id[:18])] if draft.quoted_id.isdecimal() else []
-    quoted = read_posts(request.user.pk, quoted_ids).values()
+    if draft.topic_id:
+        draft.fit_topic(_topic_of(draft))
+    for parent in visible_posts(request.user.pk, _ids(draft.parent_id)).values():
+        draft.fit_parent(parent)
+    quoted = read_posts(request.user.pk, _ids(draft.quoted_id)).values()
     return render(request, "feeds/posts/compose.html", {"draft": draft, "quoted": quoted})
+
+
+def _topic_of(draft: Draft) -> Account | None:
+    return next(iter(accounts_by_id(_ids(draft.topic_id)).values()), None)
+
+
+def _ids(typed: str) -> list[int]:
+    """The id in a hidden field, if it holds one."""
+    return [int(typed[:18])] if typed.isdecimal() else []

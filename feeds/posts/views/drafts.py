@@ -8,7 +8,8 @@ from uuid import uuid4
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import User
+from accounts.models import User, Visibility
+from accounts.profiles.cache import Account
 from core.clips.limits import MIME_TYPES
 from core.text.lengths import CODE_POINTS_PER_CHARACTER
 from core.text.links import LINK
@@ -32,6 +33,9 @@ POLL_DURATIONS = {
     str(7 * DAY): _("For a week"),
     str(30 * DAY): _("For 30 days"),
 }
+# The visibilities that a post can get in an open group, and a reply in a thread for members.
+IN_OPEN_GROUP = (Visibility.PUBLIC, Visibility.UNLISTED, Visibility.TOPICS)
+IN_CLOSED_THREAD = (Visibility.TOPICS, Visibility.MUTUALS)
 
 
 @dataclass
@@ -59,6 +63,11 @@ class Draft:
     due_at: str = ""
     parent_id: str = ""
     quoted_id: str = ""
+    topic_id: str = ""
+    topic: Account | None = None
+    """The group that it goes to, unless that has gone meanwhile."""
+    offered: Sequence[str] = ()
+    """The visibilities to choose from, where they are not the usual ones."""
     post_id: int | None = None
     """The post that it edits."""
     version: str = ""
@@ -84,11 +93,19 @@ class Draft:
         return cls(back, user.default_visibility, quote_policy=user.quote_policy)
 
     @classmethod
+    def to_topic(cls, user: User, topic: Account, back: str) -> Self:
+        draft = cls.new(user, back)
+        draft.topic_id = str(topic.id)
+        draft.fit_topic(topic)
+        return draft
+
+    @classmethod
     def reply(cls, user: User, parent: LoadedPost) -> Self:
         """A reply starts no wider than its parent, and under the same warning."""
         draft, author = cls._about(user, parent, parent.address), parent.author
         draft.text = "" if author.id == user.pk else f"@{author.username} "
         draft.parent_id = str(parent.id)
+        draft.fit_parent(parent)
         return draft
 
     @classmethod
@@ -96,6 +113,8 @@ class Draft:
         """So does a quote."""
         draft = cls._about(user, quoted, back)
         draft.quoted_id = str(quoted.id)
+        if draft.visibility == Visibility.TOPICS:  # It goes to no topic, and this is the nearest.
+            draft.visibility = Visibility.MUTUALS
         return draft
 
     @classmethod
@@ -103,7 +122,7 @@ class Draft:
         row, poll = post.row, post.poll
         return cls(
             post.address,
-            row.visibility,
+            post.audience,
             row.text,
             row.warning,
             row.images,
@@ -137,17 +156,31 @@ class Draft:
             due_at=form.get("scheduled_at", ""),
             parent_id=form.get("in_reply_to_id", ""),
             quoted_id=form.get("quoted_status_id", ""),
+            topic_id=form.get("to", ""),
             version=form.get("version", "")[:MAX_KEY_LENGTH],
             key=form.get("key", "")[:MAX_KEY_LENGTH] or uuid4().hex,
         )
+
+    def fit_topic(self, topic: Account | None) -> None:
+        self.topic = topic
+        self._offer(IN_OPEN_GROUP if topic and not topic.locked else [Visibility.TOPICS])
+
+    def fit_parent(self, parent: LoadedPost) -> None:
+        if parent.is_for_topics:
+            self._offer(IN_CLOSED_THREAD)
 
     def key_for(self, content: object) -> str:
         """For what cannot be corrected: the same form makes no second, unless it says otherwise."""
         return repr((self.key, content))
 
+    def _offer(self, visibilities: Sequence[str]) -> None:
+        self.offered = visibilities
+        if self.visibility not in visibilities:
+            self.visibility = Visibility.TOPICS
+
     @classmethod
     def _about(cls, user: User, post: LoadedPost, back: str) -> Self:
         draft = cls.new(user, back)
-        draft.visibility = narrower(post.row.visibility, draft.visibility)
+        draft.visibility = narrower(post.audience, draft.visibility)
         draft.warning = post.row.warning
         return draft

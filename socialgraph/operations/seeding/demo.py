@@ -10,6 +10,7 @@ from accounts.auth.addresses import vouch_for_main
 from accounts.models import User
 from feeds.trends import counting
 from socialgraph.operations.seeding.figures import add_figures, add_viewers
+from socialgraph.operations.seeding.groups import add_groups
 from socialgraph.operations.seeding.history import History
 from socialgraph.operations.seeding.people import add_people
 from socialgraph.operations.seeding.script import ADMIN, MEMBER, read_cast, read_posts
@@ -25,6 +26,7 @@ def create() -> None:
             uploads.add_to_profile(ids[name], person)
         for name in (ADMIN, MEMBER):
             _allow_sign_in(User.objects.get(username=name))
+        ids |= add_groups(cast, ids, uploads, now)
         History(ids, uploads, now, random).play(read_posts())
         add_figures(now, random)
         counting.count()

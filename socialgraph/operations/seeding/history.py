@@ -102,6 +102,7 @@ class History:
             author_id=author_id,
             parent_id=self._post_ids[post.to] if post.to else None,
             quoted_id=self._post_ids[post.quote] if post.quote else None,
+            topic_ids=[self.account_ids[post.group]] if post.group else [],
             poll={"options": post.poll, "expires_in": POLL_SECONDS} if post.poll else None,
             reply_policy=post.reply_policy,
             visibility=post.visibility,

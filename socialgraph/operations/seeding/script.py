@@ -23,8 +23,18 @@ class Person(msgspec.Struct, forbid_unknown_fields=True):
     filters: dict[str, list[str]] = {}
 
 
+class Group(msgspec.Struct, forbid_unknown_fields=True):
+    display_name: str
+    bio: str
+    picture: str
+    owner: str
+    members: list[str]
+    locked: bool = False
+
+
 class Cast(msgspec.Struct, forbid_unknown_fields=True):
     people: dict[str, Person]
+    groups: dict[str, Group]
     new_to_ada: list[str]
     given_names: list[str]
     family_names: list[str]
@@ -48,6 +58,7 @@ class ScriptedPost(msgspec.Struct, forbid_unknown_fields=True):
     by: str
     key: str = ""
     to: str = ""
+    group: str = ""
     repost: str = ""
     visibility: str = Visibility.PUBLIC
     language: str = ""

@@ -32,6 +32,10 @@ class Uploads:
         update_profile(account_id=account_id, **files)
         self._profile_names += User.objects.values_list(*PROFILE_IMAGES).get(pk=account_id)
 
+    def add_to_group(self, group_id: int, picture: str) -> None:
+        update_profile(account_id=group_id, avatar=PICTURES[picture]().as_file())
+        self._profile_names.append(User.objects.get(pk=group_id).avatar)
+
     def add_picture(self, owner_id: int, name: str, description: str) -> int:
         """With `pan of` before its name, it is a clip."""
         canvas = PICTURES[name.removeprefix(PAN)]()

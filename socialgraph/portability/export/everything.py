@@ -43,6 +43,7 @@ PROFILE = """
     language time_zone default_visibility quote_policy message_policy
 """
 FOLLOW = "created_at shows_reposts notifies daily_cap"
+GROUP = "id username display_name bio locked date_joined"
 DECISION = "kind created_at rules reason post_texts appeal outcome answer"
 MUTE = "created_at hides_notifications expires_at"
 
@@ -78,6 +79,9 @@ def everything(user: User, origin: str) -> Iterator[str]:
         "filters": _filters(me),
         "followed_tags": _own(FollowedTag, "name", account_id=me),
         "starter_packs": _packs(me),
+        "groups": (fields_of(group, GROUP) for group in User.objects.owned_by(me)),
+        "group_members": _in_groups(me, Follow, "follower_id", "followee_id"),
+        "group_bars": _in_groups(me, Block, "target_id", "account_id"),
         "posts": own.posts(),
         "scheduled_posts": own.scheduled(),
         "messages_received": own.received_messages(),
@@ -105,6 +109,12 @@ def _people(model: type[Model], column: str, names: str, **owner: int) -> Iterat
         {"username": name, "id": getattr(row, column), **fields_of(row, names)}
         for name, row in rows
     )
+
+
+def _in_groups(owner_id: int, model: type[Model], column: str, by: str) -> Iterator[Json]:
+    for group in User.objects.owned_by(owner_id):
+        for person in _people(model, column, "created_at", **{by: group.pk}):
+            yield {"group_id": group.pk, **person}
 
 
 def _lists(owner_id: int) -> Iterator[Json]:

@@ -36,12 +36,13 @@ NEEDS = {
     "write:accounts": """
         PATCH:accounts/update_credentials POST:accounts/delete POST:accounts/:id/note
         POST:announcements/:id/dismiss POST:statuses/:id/pin POST:statuses/:id/unpin
+        POST:groups PATCH:groups/:id DELETE:groups/:id
     """,
     "read:follows": """
         GET:accounts/relationships GET:accounts/familiar_followers GET:follow_requests
         GET:follow_requests/sent GET:accounts/:id/common_following GET:accounts/:id/new_to_you
         GET:accounts/:id/followers_you_know GET:accounts/:id/all_following GET:accounts/:id/path
-        GET:followed_tags
+        GET:followed_tags GET:groups GET:groups/:id/requests
     """,
     "read:follows read:statuses": "*GET:tags/:id",
     "write:follows": """
@@ -49,6 +50,7 @@ NEEDS = {
         POST:accounts/:id/remove_from_followers POST:accounts/remove_from_followers
         POST:follow_requests/:id/authorize POST:follow_requests/:id/reject
         POST:tags/:id/follow POST:tags/:id/unfollow
+        POST:groups/:id/authorize POST:groups/:id/reject POST:groups/:id/remove
     """,
     "read:filters": """
         GET:filters GET:filters/:id GET:v2/filters GET:v2/filters/:id GET:v2/filters/:id/keywords
@@ -62,8 +64,11 @@ NEEDS = {
     "push": """
         GET:push/subscription POST:push/subscription PUT:push/subscription DELETE:push/subscription
     """,
-    "read:blocks": "GET:blocks",
-    "write:blocks": "POST:accounts/:id/block POST:accounts/:id/unblock",
+    "read:blocks": "GET:blocks GET:groups/:id/blocks",
+    "write:blocks": """
+        POST:accounts/:id/block POST:accounts/:id/unblock POST:groups/:id/block
+        POST:groups/:id/unblock
+    """,
     "read:mutes": "GET:mutes",
     "write:mutes": """
         POST:accounts/:id/mute POST:accounts/:id/unmute POST:statuses/:id/mute
@@ -91,7 +96,7 @@ NEEDS = {
         POST:statuses PUT:statuses/:id DELETE:statuses/:id POST:statuses/:id/reblog
         POST:statuses/:id/unreblog POST:markers POST:polls/:id/votes
         PUT:statuses/:id/interaction_policy POST:statuses/:id/quotes/:id/revoke
-        PUT:scheduled_statuses/:id DELETE:scheduled_statuses/:id
+        PUT:scheduled_statuses/:id DELETE:scheduled_statuses/:id DELETE:groups/:id/statuses/:id
     """,
     "read:favourites": "GET:favourites",
     "write:favourites": "POST:statuses/:id/favourite POST:statuses/:id/unfavourite",

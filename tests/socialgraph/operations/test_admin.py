@@ -17,6 +17,7 @@ from feeds.models import Conversation, Membership, Post, PostTrend, Strike, Vote
 from feeds.posts.view_counts import flush_views
 from feeds.trends import counting
 from follows.models import Follow, FollowRequest, GraphBuild
+from socialgraph.community.groups.services import create_group
 from socialgraph.community.models import (
     Announcement,
     AnnouncementDismissal,
@@ -61,6 +62,7 @@ def fill_community(one, two):
     rename(account_id=one.id, username=f"new{one.id}")
     AnnouncementDismissal.objects.create(account=one, announcement=Announcement.objects.create())
     save_pack(owner_id=one.id, pack_id=None, title="Some", description="", members=[two.id])
+    create_group(owner_id=one.id, display_name="Some")
     PushSubscription.objects.create(account=one, is_standard=True, kinds=[])
     Roster.objects.create(owner=one, rows=[])
     Export.objects.create(account=one)
@@ -135,6 +137,18 @@ def test_every_model_has_pages_whose_queries_do_not_grow(admin):
     for model in MODELS:
         assert admin.get(url(model, "changelist"), {"q": "root"}).status_code == 200, model
         assert admin.get(url(model, "change", model.objects.first().pk)).status_code == 200, model
+
+
+def test_topics_are_filtered_and_a_group_shows_its_owner_and_no_way_in(admin, alice):
+    id = create_group(owner_id=alice.id, display_name="Club")
+
+    listed = admin.get(url(User, "changelist"), {"is_topic__exact": 1}).context["cl"].result_list
+    page = admin.get(url(User, "change", id)).text
+    admin.post(url(User, "change", id), {"username": "ours", "email": "a@example.com"})
+
+    assert [each.pk for each in listed] == [id]
+    assert f'href="{url(User, "change", alice.id)}">alice' in page
+    assert User.objects.values_list("username", "email").get(pk=id) == ("ours", "")
 
 
 @pytest.mark.skipif(citus.workers() != [], reason="a sharded table has no estimate")

@@ -54,6 +54,8 @@ function saveDraft(form) {
 function restoreDraft(form) {
   const draft = JSON.parse(sessionStorage.getItem(draftName(form)));
   if (!draft?.texts || form.querySelector(".refusal > *")) return;
+  // A group that has been locked meanwhile no longer offers the wider ones.
+  if (!form.querySelector(`.tools [value="${draft.texts.visibility}"]`)) delete draft.texts.visibility;
   for (const [name, value] of Object.entries(draft.texts)) form.elements[name].value = value;
   if (draft.texts.spoiler_text) form.querySelector(".warning").open = true;
   keptOf(form).forEach((field, place) => {
