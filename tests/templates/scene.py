@@ -76,6 +76,8 @@ def set_the_scene(size=1):
         f"{worst(300)} #tag", media_ids=[upload(api, description=worst(99)).json()["id"]]
     )
     club = group_of(me, "l", locked=True)
+    follow(member := person("o"), club, approved=True)
+    in_club = Api(member).publish(worst(200), to=[club.id])
     for n in range(size):
         friend, fan, asker, foe, known = (person(f"{letter}{n}") for letter in "bcdeh")
         follow(me, friend), follow(friend, me, approved=True), follow(fan, me, approved=True)
@@ -111,10 +113,8 @@ def set_the_scene(size=1):
         invite_by_mail(inviter_id=me.id, people=[(worst(50), f"{'w' * 50}{n}@example.com")])
         api.post("reports", account_id=friend.id)
         follow(friend, club, approved=True), follow(asker, club), block(club, foe)
-        in_club = as_friend.publish(worst(200), to=[club.id])
         follow(me, joined := group_of(friend, "m", number=n))
         closed = group_of(known, "n", number=n, locked=True)
-        as_friend.publish(worst(200), to=[joined.id])
         words = [{"keyword": worst(256)}, {"keyword": "spoiler"}]
         own_filter = api.post(
             "/api/v2/filters", title=worst(256), context=CONTEXTS, keywords_attributes=words
@@ -185,6 +185,7 @@ def set_the_scene(size=1):
         "signed": unsubscribe_link("wants_digest", me.id).rpartition("/")[2],
         "club": club.username,
         "club_id": club.id,
+        "member": member.username,
         "in_club": in_club,
         "joined": joined.username,
         "closed": closed.username,
@@ -281,7 +282,7 @@ MEMBER_PAGES = [
     "/groups/{club_id}/barred",
     "/@{club}",
     "/@{club}/followers",
-    "/@{friend}/{in_club}",
+    "/@{member}/{in_club}",
     "/@{joined}",
     "/@{closed}",
     "/packs",

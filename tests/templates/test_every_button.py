@@ -38,6 +38,8 @@ MAKERS = {
     "site_announcement_add",
 }
 TAKE_MORE = ("delete_post", "revoke_quotes", "bar_member")
+# It names no group.
+TO_AN_OWNER = '"kind": "join_request"'
 # These change none of the facts, are sent with nothing chosen or changed, or need a push service.
 IDLE = (
     r"\w*logout|account_\w+|mfa_\w+|\w+_change(list)?|edit_pr\w+|clear_\w+|repair_\w+|report_post"
@@ -232,7 +234,8 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
             if any(moved) or not is_as_it_should_be_again(route, effect, again):
                 faults.append((where, moved, again))
             if shown and route not in TAKE_MORE:
-                faults += [(where, row) for _, row in effect if not re.search(shown, row)]
+                about = f"{shown}|{TO_AN_OWNER}"
+                faults += [(where, row) for _, row in effect if not re.search(about, row)]
             if is_member and not effect and (route, name) != ("oauth/authorize", ""):  # Deny
                 idle.append(where)
 

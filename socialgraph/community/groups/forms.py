@@ -11,7 +11,7 @@ from core.text.forms import LineField, MultilineField
 
 
 class GroupForm(forms.Form):
-    display_name = LineField(label=_("Name"), max_length=MAX_DISPLAY_NAME_LENGTH)
+    display_name = LineField(label=_("Group name"), max_length=MAX_DISPLAY_NAME_LENGTH)
     bio = MultilineField(label=_("Description"), max_length=MAX_BIO_LENGTH, required=False)
     locked = forms.BooleanField(
         label=_("Approve members"),

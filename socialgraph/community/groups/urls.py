@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from socialgraph.community.groups import api, views
 
@@ -15,7 +15,7 @@ group_api = [
 on_member = [
     path(name, views.press, {"name": name}, name=f"{name}_member") for name in views.BUTTONS
 ]
-on_group = [
+on_group: list[URLPattern | URLResolver] = [
     path("edit", views.edit, name="edit_group"),
     path("delete", views.delete, name="delete_group"),
     *(path(kind, views.people, {"kind": kind}, name=f"group_{kind}") for kind in views.LISTS),

@@ -125,8 +125,8 @@ def edit(request: HttpRequest, group_id: int) -> HttpResponse:
 def delete(request: HttpRequest, user_id: int, group_id: int) -> str:
     name = {"name": selectors.own_group(user_id, group_id).full_name}
     question = _(
-        "Delete the group %(name)s for good? Its posts stay their authors', and those that were "
-        "for members can no longer be read by them."
+        "Delete the group %(name)s for good? Authors keep their posts, but members can no "
+        "longer read those that were only for them."
     )
     ask_first(request, question % name, yes=_("Delete group"))
     services.delete_group(owner_id=user_id, group_id=group_id)

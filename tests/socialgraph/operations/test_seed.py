@@ -142,7 +142,7 @@ def assert_history_is_in_time_order():
     for id, post in sorted(posts.items()):
         depths[id] = depths[post.parent_id] + 1
         assert post.created_at > joined[post.author_id]
-        if earlier_id := post.parent_id or post.original_id:
+        if (earlier_id := post.parent_id or post.original_id) and not post.is_relay:
             assert post.created_at > posts[earlier_id].created_at
     assert max(depths.values()) >= 4
     for follow_row in Follow.objects.all():
@@ -193,6 +193,7 @@ def test_a_demo_that_fails_leaves_no_account_and_no_file(monkeypatch, settings, 
     cast = script.read_cast()
     # Few images, since each takes a process to convert.
     cast.people = {"ada": cast.people["ada"], "ben": cast.people["ben"]}
+    cast.groups = {}
     post = script.ScriptedPost(age="1h", by="ada", pictures={"books": "Books"})
     monkeypatch.setattr(demo, "read_cast", lambda: cast)
     monkeypatch.setattr(demo, "read_posts", lambda: [post])

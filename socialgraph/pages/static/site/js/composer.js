@@ -54,8 +54,10 @@ function saveDraft(form) {
 function restoreDraft(form) {
   const draft = JSON.parse(sessionStorage.getItem(draftName(form)));
   if (!draft?.texts || form.querySelector(".refusal > *")) return;
-  // A group that has been locked meanwhile no longer offers the wider ones.
-  if (!form.querySelector(`.tools [value="${draft.texts.visibility}"]`)) delete draft.texts.visibility;
+  // Once a group is locked or unlocked, the draft's own may not be on offer. It then takes a narrow one.
+  const isOffered = (value) => form.querySelector(`.tools [value="${value}"]`);
+  const visibility = [draft.texts.visibility, "topics", "mutuals"].find(isOffered);
+  if (draft.texts.visibility && visibility) draft.texts.visibility = visibility;
   for (const [name, value] of Object.entries(draft.texts)) form.elements[name].value = value;
   if (draft.texts.spoiler_text) form.querySelector(".warning").open = true;
   keptOf(form).forEach((field, place) => {
