@@ -12,6 +12,7 @@ from core.outbox.writes import (
     invalidate,
     invalidate_streamed,
     mark_repeat,
+    once,
     spread,
     update,
 )
@@ -27,6 +28,7 @@ __all__ = [
     "invalidate",
     "invalidate_streamed",
     "mark_repeat",
+    "once",
     "spread",
     "update",
 ]

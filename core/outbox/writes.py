@@ -1,11 +1,11 @@
 """The transaction of a write, and what follows its commit."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.utils import timezone
@@ -17,6 +17,8 @@ from core.outbox import holds, invalidations, jobs
 from core.outbox.news import News, rows_for
 from core.redis import client
 from core.redis.calls import Call
+
+T = TypeVar("T")
 
 # The owner of work that belongs to no one account.
 SITE = 0
@@ -38,6 +40,7 @@ class _Write:
     updates: list[Call] = field(default_factory=list)
     news: list[News] = field(default_factory=list)
     jobs: list[Outbox] = field(default_factory=list)
+    known: dict[Callable[[], Any], Any] = field(default_factory=dict)
     is_repeat: bool = False
     has_streamed_keys: bool = False
 
@@ -99,6 +102,15 @@ def enqueue(handler: jobs.Handler, **payload: Any) -> None:
     write.jobs.append(
         Outbox(account_id=owner_id, queue=handler.queue, handler=handler.name, payload=payload)
     )
+
+
+def once(read: Callable[[], T]) -> T:
+    """What `read` gives, asked once in a write however many of its receivers want it."""
+    known = _current.get().known
+    if read not in known:
+        known[read] = read()
+    result: T = known[read]
+    return result
 
 
 def mark_repeat() -> None:

@@ -16,7 +16,7 @@ from socialgraph.integrations.models import Delivery
 from socialgraph.integrations.webhooks.jobs import deliver
 
 # Not by the ORM: see `sql.prepared`.
-_LISTENING = "SELECT id, key_id FROM webhook WHERE is_active AND %s = ANY(events)"
+_ACTIVE = "SELECT id, key_id, events FROM webhook WHERE is_active"
 
 
 class Happening(NamedTuple):
@@ -35,7 +35,11 @@ class Happening(NamedTuple):
 
 def listening(event: str) -> dict[int, int | None]:
     """The webhooks that want it, each with the id of its key."""
-    return dict(sql.prepared(_LISTENING, [str(event)]))
+    return {id: key_id for id, key_id, events in outbox.once(_active) if event in events}
+
+
+def _active() -> list[tuple[int, int | None, list[str]]]:
+    return sql.prepared(_ACTIVE, [])
 
 
 def announce(event: str, happenings: Iterable[Happening]) -> None:

@@ -124,7 +124,8 @@ NEEDS = {
     """,
     "service": """
         GET:service/accounts/:id PUT:service/accounts/:id DELETE:service/accounts/:id
-        POST:service/follows
+        POST:service/follows POST:service/history POST:service/accounts/:id/tokens
+        GET:service/posts/:id PUT:service/posts/:id DELETE:service/posts/:id
     """,
 }
 EXPECTED = {
