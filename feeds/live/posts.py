@@ -14,6 +14,7 @@ from core.live.audience import Audience
 from core.live.hub import judges
 from feeds.live.listeners import OpenPage, PostEvent, Reader, post_topic
 from feeds.live.streams import PUBLIC, Stream, tag_topic
+from feeds.models import Post
 from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.posts.cache import POSTS, CachedPost
 from feeds.posts.selectors.loading import LoadedPost, Posts, load_for_each
@@ -52,6 +53,8 @@ def tell_of_deletion(audience: Audience, news: PostDeleted) -> None:
     if author:
         # A deleted repost may have lost its original. A relay was shown as that, under its id.
         shown_id = row.original_id if row.is_relay and row.original_id else row.id
+        if shown_id != row.id:
+            _spare_those_who_keep(shown_id, candidates)
         _tell_streams("delete", replace(row, id=shown_id, original_id=None), candidates)
         _nudge_pages(audience, row, row.id, row.parent_id)
         for page in audience.of_accounts(OpenPage, [row.author_id, *row.addressee_ids]):
@@ -60,6 +63,19 @@ def tell_of_deletion(audience: Audience, news: PostDeleted) -> None:
         for listeners in candidates.values():
             for listener, streams in listeners.items():
                 listener.withdraw(row.id, streams)
+
+
+def _spare_those_who_keep(post_id: int, candidates: Candidates) -> None:
+    """Drop the streams whose feeds still have, by another way, a post that has left a topic."""
+    if not (candidates and (post := POSTS.get(post_id))):
+        return
+    relays = Post.objects.filter(author_id__in=post.topic_ids, original_id=post_id, is_relay=True)
+    for row in (post, *POSTS.get_many(list(relays.values_list("pk", flat=True))).values()):
+        for loaded in _loaded_for(candidates, row) if row else ():
+            for id, posts in loaded.items():
+                keeping = _carrying("update", candidates[id], posts)
+                for streams in candidates[id].values():
+                    streams[:] = [each for each in streams if each.feed not in keeping]
 
 
 def _candidates(

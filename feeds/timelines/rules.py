@@ -10,10 +10,11 @@ from follows.relations.selectors import FollowStatus
 
 def involves_nobody_muted(post: LoadedPost) -> bool:
     """It is not by, reposted from or in reply to an account that is muted or blocked."""
+    answered = (post.original_or_self if post.row.is_relay else post).parent_relationship
     return not (
         post.relationship.is_muted_or_blocked
         or (post.original and post.original.relationship.is_muted_or_blocked)
-        or (post.parent_relationship and post.parent_relationship.is_muted_or_blocked)
+        or (answered and answered.is_muted_or_blocked)
     )
 
 

@@ -23,7 +23,7 @@ from feeds.posts.selectors.reading import (
     unwrap_relays,
 )
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
-from feeds.posts.selectors.visibility import visible_original
+from feeds.posts.selectors.visibility import may_see_feed, visible_original
 from feeds.timelines import rules
 from feeds.timelines.history import post_ids_by
 from feeds.timelines.home.candidates import HomeCandidates
@@ -108,7 +108,9 @@ def profile_feed(
     viewer_id: int | None, author: Account, cursor: Cursor, only: FeedFilter = EVERYTHING
 ) -> Page[LoadedPost]:
     """An account's own posts. A mute does not apply: the viewer came to look."""
-    if author.suspended or relationship(viewer_id, author).is_blocked:
+    if author.suspended:
+        return Page([])
+    if (owner := relationship(viewer_id, author)).is_blocked or not may_see_feed(viewer_id, owner):
         return Page([])
     candidates = _posts(_in_feeds(), author_id=author.id)
     return read_page(
@@ -119,7 +121,8 @@ def profile_feed(
 def pinned_posts(viewer_id: int | None, author: Account) -> list[LoadedPost]:
     """The one that was pinned last comes first."""
     ids = [id for (id,) in sql.prepared(_PINNED, [author.id])]
-    return list(read_posts(viewer_id, ids, filtered(Context.PROFILE)).values())
+    is_open_to_viewer = keep(lambda post: may_see_feed(viewer_id, post.relationship))
+    return list(read_posts(viewer_id, ids, is_open_to_viewer, filtered(Context.PROFILE)).values())
 
 
 def public_feed(

@@ -264,3 +264,73 @@ def test_warm_home_costs_the_same_for_any_number_of_topics():
         return cost
 
     assert_same(*at_sizes(scenario, 2, 15), queries=1, round_trips=12)
+
+
+def test_a_locked_topics_feed_does_not_show_an_outsider_even_what_addresses_them(shop):
+    id = shop("secret").publish(f"@{shop.user('fan').username}")
+    shop("secret").post(f"statuses/{id}/pin")
+
+    assert "fan" in readers(shop, id)
+    for query in ({}, {"pinned": True}):
+        assert shop("fan").walk("accounts/ext:secret/statuses", **query) == []
+        assert shop("member").walk("accounts/ext:secret/statuses", **query) == [id]
+
+
+def test_a_topic_has_not_reposted_what_was_sent_to_it(shop):
+    id = send(shop, "p")
+    shop("fan").post(f"statuses/{id}/reblog")
+
+    assert [shop(name).get(f"statuses/{id}")["reblogged"] for name in ("p", "fan")] == [False, True]
+
+
+def test_a_topic_brings_no_reply_to_a_muted_account_home(shop):
+    reply = send(shop, "p", in_reply_to_id=shop("fan").publish())
+    assert shop("member").walk(HOME) == [reply]
+
+    shop("member").post("accounts/ext:fan/mute")
+
+    assert shop("member").walk(HOME) == []
+
+
+def test_a_stream_withdraws_what_is_taken_out_only_once_no_way_is_left(shop, listen):
+    id = send(shop, "p", "q")
+    member, both = listen(shop.user("member")), listen(shop.user("both"))
+
+    take_out(topic_id=shop.user("p").id, post_id=id)
+    assert member.ids() == both.ids() == []
+
+    take_out(topic_id=shop.user("q").id, post_id=id)
+    assert (member.ids(), both.ids()) == ([("user", "delete", id)], [])
+
+
+@pytest.fixture
+def reply_for_mutuals(shop):
+    """`fan` and `member` are both its author's mutuals."""
+    shop.follow(("author", "fan"), ("author", "member"), ("member", "author"))
+    parent = shop("both").publish(to=["ext:secret"])
+    id = shop("author").publish(in_reply_to_id=parent, visibility="mutuals")
+    assert readers(shop, id) == {"author", "member"}
+    return id
+
+
+def test_unlocking_does_not_open_a_reply_for_mutuals_to_outsiders(shop, reply_for_mutuals):
+    shop.put("secret", locked=False)
+
+    assert readers(shop, reply_for_mutuals) == {"author", "member"}
+
+
+@pytest.mark.xfail(strict=True, reason="With no topic left, nothing says that it was in one.")
+def test_taking_a_reply_for_mutuals_out_does_not_open_it_to_outsiders(shop, reply_for_mutuals):
+    take_out(topic_id=shop.user("secret").id, post_id=reply_for_mutuals)
+
+    assert readers(shop, reply_for_mutuals) == {"author"}
+
+
+@pytest.mark.xfail(strict=True, reason="Reposting and its undoing take the relay for a repost.")
+def test_a_topic_that_reposts_its_post_and_undoes_that_still_has_it(shop):
+    id = send(shop, "p")
+
+    for verb in ("reblog", "unreblog"):
+        shop("p").request("post", f"statuses/{id}/{verb}")
+
+    assert shop().walk("accounts/ext:p/statuses") == [id]

@@ -22,7 +22,7 @@ from follows.relations.selectors import Relationship, relationships_by_id, relat
 
 # A quote is shown, and of a quote in that, whether it could be.
 QUOTE_DEPTH = 2
-_TOPICS = Visibility.TOPICS.value
+_TOPICS, _MUTUALS = Visibility.TOPICS.value, Visibility.MUTUALS.value
 
 
 class LoadedPost(msgspec.Struct, frozen=True):
@@ -70,10 +70,13 @@ class LoadedPost(msgspec.Struct, frozen=True):
     @property
     def is_for_topics(self) -> bool:
         """Whether it is only for its topics' followers: as written, or since one was locked."""
-        return self.row.visibility == _TOPICS or (
-            bool(self.row.topic_ids)
-            and sum(not each.account.locked for each in self.topics) < len(self.row.topic_ids)
-        )
+        row = self.row
+        if not row.topic_ids or row.visibility == _TOPICS:
+            return row.visibility == _TOPICS
+        # None can be sent to a topic, so it has these from a parent that was for their followers.
+        if row.visibility == _MUTUALS and row.topic_ids != (row.author_id,):
+            return True
+        return sum(not each.account.locked for each in self.topics) < len(row.topic_ids)
 
     @property
     def is_open(self) -> bool:

@@ -14,23 +14,23 @@ from feeds.posts.cache import CachedPost
 _OWN_MARKS = """
     SELECT '{kind}', asked FROM unnest(%({kind})s::bigint[]) AS asked, LATERAL (
         SELECT id FROM {table} WHERE {owner} = ANY(ARRAY[%(me)s::bigint]) AND {post} = asked
-        ORDER BY {owner} LIMIT 1
+        AND {condition} ORDER BY {owner} LIMIT 1
     ) AS mark
 """
 _MARKS_ON_ONE = """
     SELECT '{kind}', viewer FROM unnest(%({kind})s::bigint[]) AS viewer, LATERAL (
         SELECT id FROM {table} WHERE {owner} = ANY(ARRAY[viewer]) AND {post} = %({kind}_id)s
-        ORDER BY {owner} LIMIT 1
+        AND {condition} ORDER BY {owner} LIMIT 1
     ) AS mark
 """
 _OWN, _ON_ONE = (
     "UNION ALL".join(
-        statement.format(kind=kind, table=table, owner=owner, post=post)
-        for kind, table, owner, post in (
-            ("liked", "post_like", "account_id", "post_id"),
-            ("reposted", "post", "author_id", "original_id"),
-            ("bookmarked", "bookmark", "account_id", "post_id"),
-            ("muted", "thread_mute", "account_id", "thread_id"),
+        statement.format(kind=kind, table=table, owner=owner, post=post, condition=condition)
+        for kind, table, owner, post, condition in (
+            ("liked", "post_like", "account_id", "post_id", "true"),
+            ("reposted", "post", "author_id", "original_id", "NOT is_relay"),
+            ("bookmarked", "bookmark", "account_id", "post_id", "true"),
+            ("muted", "thread_mute", "account_id", "thread_id", "true"),
         )
     )
     for statement in (_OWN_MARKS, _MARKS_ON_ONE)

@@ -17,7 +17,7 @@ def may_see(post: LoadedPost) -> bool:
     author, row = post.relationship, post.row
     if author.account.suspended or author.is_blocked:
         return False
-    if post.original and not (may_see(post.original) and _may_see_reposts(post)):
+    if post.original and not (may_see(post.original) and may_see_feed(post.viewer_id, author)):
         return False
     if row.is_open and not row.topic_ids:
         return True
@@ -36,10 +36,9 @@ def _is_in_audience(post: LoadedPost) -> bool:
     return post.row.is_open or visibility == Visibility.TOPICS
 
 
-def _may_see_reposts(repost: LoadedPost) -> bool:
+def may_see_feed(viewer_id: int | None, owner: Relationship) -> bool:
     """A locked topic's whole feed is for its followers."""
-    author = repost.author
-    return not (author.is_topic and author.locked) or _is_in(repost.relationship, repost.viewer_id)
+    return not (owner.account.is_topic and owner.account.locked) or _is_in(owner, viewer_id)
 
 
 def _is_in(topic: Relationship, viewer_id: int | None) -> bool:
