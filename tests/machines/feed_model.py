@@ -1,7 +1,7 @@
 """The rules of feeds in plain Python. It shares no code with the product."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from tests.machines.graph_model import Graph, No
@@ -23,6 +23,13 @@ class Item:
     quote_policy: str = "public"
     reply_policy: str = "everyone"
     votes: dict | None = None
+    ref: str = ""
+    is_backdated: bool = False
+    topics: set = field(default_factory=set)
+    sent: dict = field(default_factory=dict)
+    """The topics whose feeds it was sent to, each with its place in that topic's day."""
+    is_closed: bool = False
+    """Whether it is for its topics' followers for good."""
 
 
 class Feeds(Graph):
@@ -35,6 +42,20 @@ class Feeds(Graph):
         # Who follows #tag, hides "hello", has made their list exclusive, and keeps out of search.
         self.tag_followers, self.filterers = set(), set()
         self.exclusive, self.unsearchable = set(), set()
+        # The accounts that are topics, and those that are the service key's.
+        self.topics, self.keyed = set(), set()
+
+    def is_locked_topic(self, id):
+        return id in self.topics and self.people[id].locked
+
+    def is_in(self, viewer, topic):
+        return viewer == topic or self.follows(viewer, topic)
+
+    def is_shut_out(self, viewer, id):
+        return self.is_locked_topic(id) and not self.is_in(viewer, id)
+
+    def is_held(self, item):
+        return item.is_closed or any(map(self.is_locked_topic, item.topics))
 
     def sees(self, viewer, id):
         item = self.items.get(id)
@@ -42,23 +63,27 @@ class Feeds(Graph):
             return False
         if item.original and not self.sees(viewer, item.original):
             return False
-        return (
-            viewer in (item.author, item.answered, *item.to)
-            or {
-                "public": True,
-                "unlisted": True,
-                "private": self.follows(viewer, item.author),
-                "mutuals": self.status(viewer, item.author) == "mutual",
-                "direct": False,
-            }[item.visibility]
-        )
+        if item.original and self.is_shut_out(viewer, item.author):
+            return False
+        if viewer in (item.author, item.answered, *item.to):
+            return True
+        if self.is_held(item) and not any(self.is_in(viewer, each) for each in item.topics):
+            return False
+        return {
+            "public": True,
+            "unlisted": True,
+            "topics": True,
+            "private": self.follows(viewer, item.author),
+            "mutuals": self.status(viewer, item.author) == "mutual",
+            "direct": False,
+        }[item.visibility]
 
     def target(self, actor, id):
         if not (self.here(actor) and self.sees(actor, id)):
             raise No
         return self.items[id].original or id
 
-    def draft_post(self, author, visibility, time, text, parent, quoted, **more):
+    def draft_post(self, author, visibility, time, text, parent, quoted, topics, way, **more):
         if not self.here(author):
             raise No
         parent, quoted = (id and self.target(author, id) for id in (parent, quoted))
@@ -70,7 +95,44 @@ class Feeds(Graph):
             raise No
         if visibility == "direct" and len(self.members_of(item)) > 1 and not self.reached(item):
             raise No
+        if parent and visibility != "direct" and self.is_held(self.items[parent]):
+            item.topics, item.is_closed = set(self.items[parent].topics), True
+        self.send(item, topics, way)
         return item
+
+    def send(self, item, topics, way):
+        if not all(self.may_post_to(item.author, each, way) for each in topics):
+            raise No
+        own = {item.author} & self.topics if item.visibility != "direct" else set()
+        item.topics |= {*topics, *own}
+        item.sent = {each: 0 for each in topics if each != item.author}
+        if item.visibility in ("mutuals", "direct"):
+            if topics:
+                raise No
+        elif item.is_closed or any(map(self.is_locked_topic, item.topics)):
+            item.visibility, item.is_closed = "topics", True
+        elif topics and item.visibility == "private":
+            raise No
+
+    def may_post_to(self, author, topic, way):
+        """A key's history takes a locked topic's approval as given."""
+        if topic not in self.topics or not self.here(topic) or self.blocked(author, topic):
+            return False
+        is_own = {author, topic} <= self.keyed
+        if way == "history":
+            return is_own
+        return self.is_in(author, topic) or (
+            way == "key" and is_own and not self.is_locked_topic(topic)
+        )
+
+    def take_out(self, topic, id):
+        """Says if it was there. What a topic wrote itself stays."""
+        item = self.items[id]
+        if topic not in item.topics or topic == item.author:
+            return False
+        item.topics.remove(topic)
+        item.sent.pop(topic, None)
+        return True
 
     def may_reply(self, actor, parent, visibility):
         if parent.visibility == "direct" != visibility:
@@ -88,6 +150,8 @@ class Feeds(Graph):
     def may_quote(self, actor, item):
         if actor == item.author:
             return item.visibility != "direct"
+        if self.is_held(item):
+            return False
         is_allowed = {
             "public": True,
             "followers": self.follows(actor, item.author),
@@ -138,6 +202,8 @@ class Feeds(Graph):
         original = self.target(author, id)
         if self.items[original].visibility not in ("public", "unlisted") or visibility == "direct":
             raise No
+        if self.is_held(self.items[original]):
+            raise No
         return Item(author, visibility, time, original=original)
 
     def add(self, id, item):
@@ -153,6 +219,9 @@ class Feeds(Graph):
             elif item.answered in (None, item.author):
                 self.made[item.author, item.time.date()] += 1
                 item.place = self.made[item.author, item.time.date()]
+            for topic in item.sent:
+                self.made[topic, item.time.date()] += 1
+                item.sent[topic] = self.made[topic, item.time.date()]
             self.items[id] = item
 
     def remove_item(self, id):
@@ -162,8 +231,10 @@ class Feeds(Graph):
         super().delete(a)
         for id in [id for id, item in self.items.items() if item.author == a]:
             self.remove_item(id)
-        for item in self.items.values():
+        for id, item in self.items.items():
             (item.votes or {}).pop(a, None)
+            self.take_out(a, id)
+        self.topics.discard(a)
 
     def catch_up(self):
         for item in self.items.values():
@@ -218,6 +289,26 @@ class Feeds(Graph):
             return False
         return item.answered in (None, reader, item.author) or self.follows(reader, item.answered)
 
+    def passes_through(self, reader, id, topic):
+        if not (self.hears(reader, id) and self.is_in(reader, topic)):
+            return False
+        if reader == topic:
+            return True
+        cap = self.ties[reader, topic].options["daily_cap"]
+        return (reader, topic) not in self.mutes and not 0 < cap < self.items[id].sent[topic]
+
+    def ways(self, reader, id, by_tag=False):
+        """The accounts through which a post comes to a reader: its author, and then its topics."""
+        item = self.items[id]
+        topics = [each for each in item.sent if self.passes_through(reader, id, each)]
+        return [item.author, *topics] if self.passes(reader, id, by_tag) else topics
+
+    def way_home(self, reader, id):
+        """The first of those that no exclusive list has, if there is one."""
+        set_aside = self.members if reader in self.exclusive else ()
+        ways = self.ways(reader, id, reader in self.tag_followers)
+        return next((each for each in ways if (reader, each) not in set_aside), None)
+
     def without_repeats(self, ids):
         def is_repeat(id):
             item = self.items[id]
@@ -236,11 +327,8 @@ class Feeds(Graph):
         return [id for id in sorted(posts, reverse=True) if test(id, self.items[id])]
 
     def home(self, reader):
-        def belongs(id, item):
-            is_set_aside = reader in self.exclusive and (reader, item.author) in self.members
-            return not is_set_aside and self.passes(reader, id, reader in self.tag_followers)
-
-        return self.unfiltered(reader, self.without_repeats(self.where(belongs)))
+        ids = self.where(lambda id, item: self.way_home(reader, id))
+        return self.unfiltered(reader, self.without_repeats(ids))
 
     def unfiltered(self, reader, ids):
         def is_hidden(item):
@@ -277,17 +365,21 @@ class Feeds(Graph):
 
     def mutuals(self, reader):
         authors = {reader, *(id for id in self.followers(reader) if self.follows(reader, id))}
-        return [id for id in self.home(reader) if self.items[id].author in authors]
+        return [id for id in self.home(reader) if self.way_home(reader, id) in authors]
 
     def listed(self, reader):
         ids = self.where(
-            lambda id, item: (reader, item.author) in self.members and self.passes(reader, id)
+            lambda id, item: any((reader, each) in self.members for each in self.ways(reader, id))
         )
         return self.unfiltered(reader, self.without_repeats(ids))
 
+    def posts_of(self, account):
+        return self.where(lambda id, item: account in (item.author, *item.sent))
+
     def profile(self, viewer, author):
-        ids = self.where(lambda id, item: item.author == author and self.sees(viewer, id))
-        return self.unfiltered(viewer, ids)
+        if self.blocked(viewer, author) or self.is_shut_out(viewer, author):
+            return []
+        return self.unfiltered(viewer, [n for n in self.posts_of(author) if self.sees(viewer, n)])
 
     def public(self, viewer):
         ids = self.where(

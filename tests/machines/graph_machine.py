@@ -109,8 +109,8 @@ class GraphMachine(RuleBasedStateMachine):
     def make_model(self):
         return Graph(settings.SOCIALGRAPH_MAX_FOLLOWS, settings.SOCIALGRAPH_MAX_BLOCKS)
 
-    def newcomer(self):
-        user = make_user()
+    def newcomer(self, **fields):
+        user = make_user(**fields)
         self.ways["api"].meet(user)
         self.graph.people[user.id] = Person()
         return user.id

@@ -70,7 +70,10 @@ class ByApi(Services):
         self.apis[user.id] = Api(user)
 
     def call(self, a, path, method="post", **body):
-        response = self.apis[a].request(method, path, body)
+        return self.call_as(self.apis[a], path, method, **body)
+
+    def call_as(self, api, path, method="post", **body):
+        response = api.request(method, path, body)
         if response.status_code != 200:
             assert response.status_code in (401, 403, 404, 422)
             raise Refused(response.json()["error"])
