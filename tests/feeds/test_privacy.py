@@ -1,5 +1,9 @@
-"""Every visibility, against every kind of viewer, on every route that can show a post."""
+"""Every visibility, against every kind of viewer, on every route that can show a post.
 
+Then the same for a post in a topic, and for one by an account that only members may know of.
+"""
+
+import re
 from datetime import timedelta
 from functools import partial
 from types import SimpleNamespace
@@ -21,6 +25,7 @@ from feeds.signals import notified
 from socialgraph.api import absent
 from tests.support import stores
 from tests.support.images import upload
+from tests.support.keys import Product
 from tests.support.people import (
     Api,
     befriend,
@@ -119,7 +124,7 @@ SHOWING = {
     f"{POST}/likes": [shows("get", "/posts/{post}/likes", by="status")],
     f"{POST}/reposts": [shows("get", "/posts/{post}/reposts", by="status")],
     "^media/(?P<size>full|preview)/(?P<name>[0-9a-f]{32}\\.(?:jpeg|png))$": [
-        shows("get", "/media/full/{image}", by="address")
+        shows("get", f"/media/{size}/{{image}}", by="address") for size in ("full", "preview")
     ],
     "api/v1/timelines/home": [
         shows("get", "timelines/home", FOLLOWERS),
@@ -129,7 +134,7 @@ SHOWING = {
     "api/v1/timelines/public": [shows("get", "timelines/public", only=PUBLIC)],
     "api/v1/timelines/tag/<str:tag>": [shows("get", "timelines/tag/tag", only=PUBLIC)],
     "api/v1/timelines/list/<id:list_id>": [shows("get", "timelines/list/{list}", FOLLOWERS)],
-    "api/v1/accounts/<id:account_id>/statuses": [
+    "api/v1/accounts/<account:account_id>/statuses": [
         shows("get", "accounts/{author}/statuses", only=IN_FEEDS),
         shows("get", "accounts/{author}/statuses?pinned=1", only=IN_FEEDS),
         shows("get", "accounts/{host}/statuses", only=REPOSTABLE),
@@ -235,6 +240,11 @@ SHOWING = {
     "api/v1/notifications/requests/<id:conversation_id>": [
         shows("get", "notifications/requests/{post}", set())
     ],
+    # Only for its author's key: see the test of refs.
+    "api/v1/service/posts/<path:ref>": [
+        shows(method, "service/posts/ref", set()) for method in ("get", "put", "delete")
+    ],
+    "api/v1/service/history": [shows("post", "service/history", set())],
 }
 
 STREAM_ROUTES = {"api/v1/streaming", "api/v1/streaming/<path:name>"}
@@ -254,15 +264,15 @@ CARRYING = {
 OTHERS_BY_PREFIX = ("admin/", "accounts/")
 LISTS = "followers following mutuals common_following followers_you_know new_to_you all_following"
 WITHOUT_POSTS = {
-    "api/v1/accounts/<id:account_id>/": f"""
+    "api/v1/accounts/<account:account_id>/": f"""
         follow unfollow remove_from_followers block unblock mute unmute lists path note {LISTS}
     """,
     "api/v1/accounts/": """
-        <id:account_id> lookup delete verify_credentials update_credentials
+        <account:account_id> lookup delete verify_credentials update_credentials
         relationships familiar_followers search unfollow remove_from_followers
     """,
-    "api/v1/admin/accounts/<id:account_id>/": "action unsuspend",
-    "api/v1/follow_requests/": "sent <id:account_id>/authorize <id:account_id>/reject",
+    "api/v1/admin/accounts/<account:account_id>/": "action unsuspend",
+    "api/v1/follow_requests/": "sent <account:account_id>/authorize <account:account_id>/reject",
     "api/v1/notifications/": "unread_count clear <id:notification_id>/dismiss",
     "api/v2/notifications/": """
         unread_count clear policy <str:group_key>/accounts <str:group_key>/dismiss
@@ -280,8 +290,9 @@ WITHOUT_POSTS = {
     "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
     "api/v1/": """
         accounts follow_requests blocks mutes markers media lists instance audience insights
-        suggestions suggestions/<id:account_id> preferences instance/rules apps
+        suggestions suggestions/<account:account_id> preferences instance/rules apps
         apps/verify_credentials service/follows service/accounts/<str:external_id>
+        service/accounts/<str:external_id>/tokens
         filters filters/<id:keyword_id> followed_tags tags/<str:name> trends trends/tags
     """,
     "api/": "v2/filters v2/media v2/instance v2/suggestions schema/ docs/",
@@ -344,6 +355,18 @@ def test_every_route_is_in_the_table_or_known_to_show_no_post():
     }
 
 
+def settle_in(user, host):
+    """Follow the host and the hashtag. Gives the ids of a new list and filter."""
+    api = Api(user)
+    follow(user, host)
+    api.post("tags/tag/follow")
+    terms = {"contexts": ["home"], "action": "blur", "keywords": [{"text": CAUGHT}]}
+    return {
+        "list": api.post("lists", title="Some")["id"],
+        "filter": create_filter(account_id=user.id, title="Some", **terms),
+    }
+
+
 def set_the_scene(visibility, *, quoted=None):
     """With `quoted`, the post has no secret of its own, and quotes one of that visibility."""
     author, host = make_user("author"), make_user("host")
@@ -352,16 +375,7 @@ def set_the_scene(visibility, *, quoted=None):
     befriend(author, host)
     own = {}
     for kind, user in viewers.items():
-        follow(user, host)
-        own[kind] = {"list": Api(user).post("lists", title="Some")["id"]}
-        Api(user).post("tags/tag/follow")
-        own[kind]["filter"] = create_filter(
-            account_id=user.id,
-            title="Some",
-            contexts=["home"],
-            action="blur",
-            keywords=[{"text": CAUGHT}],
-        )
+        own[kind] = settle_in(user, host)
         if kind in ONCE_CLOSE:
             befriend(user, author)
             Api(user).post(f"lists/{own[kind]['list']}/accounts", account_ids=[author.id])
@@ -453,6 +467,11 @@ def is_shown(call, api, browser, ids):
     return response.status_code == 200
 
 
+def reaches(calls, call, kind, visibility):
+    same = (each for each in calls if (each.method, each.path) == (call.method, call.path))
+    return any(kind in each.reaches and visibility in each.only for each in same)
+
+
 @pytest.mark.parametrize("visibility", MAY_SEE)
 def test_a_post_is_shown_to_exactly_those_who_may_see_it(visibility):
     wrong = []
@@ -463,34 +482,29 @@ def test_a_post_is_shown_to_exactly_those_who_may_see_it(visibility):
                 may_see = kind in MAY_SEE[visibility] or (
                     call.by == "address" and visibility in REPOSTABLE
                 )
-                same = [
-                    each for each in calls if (each.method, each.path) == (call.method, call.path)
-                ]
-                expected = may_see and any(kind in e.reaches and visibility in e.only for e in same)
+                expected = may_see and reaches(calls, call, kind, visibility)
                 if is_shown(call, api, browser, ids) != expected:
                     wrong.append((kind, call.method, call.path, "hidden" if expected else "shown"))
 
     assert wrong == []
 
 
-@pytest.mark.parametrize("visibility", MAY_SEE)
-def test_streams_and_pushes_tell_exactly_those_who_may_see_it_as_they_are_sent(
-    visibility, listen, new_device
-):
-    """The news comes late: after the follows have ended, and the mentions are edited out."""
-    viewers = {kind: (api, ids) for kind, api, _, ids in set_the_scene(visibility) if api.token}
+def tell_late(viewers, listen, new_device):
+    """Spread the post's news again, and delete it. Also gives what each heard before that."""
     listeners, devices = {}, {kind: new_device() for kind in viewers}
     for kind, (api, ids) in viewers.items():
         streams = [stream.format(**ids) for stream in CARRYING]
         listeners[kind] = listen(None, *streams, token=api.token)
         devices[kind].subscribe(api)
     post = Post.objects.get(pk=ids["post"])
+    relays = Post.objects.filter(original_id=post.pk, is_relay=True)
     told = list(
         Notification.objects.filter(post_id=post.pk, kind="mention").values_list("recipient", "pk")
     )
 
     with outbox.atomic(outbox.SITE):
-        outbox.spread(PostPublished(post.pk), PostEdited(post.pk))
+        for id in (post.pk, *relays.values_list("pk", flat=True)):
+            outbox.spread(PostPublished(id), PostEdited(id))
         outbox.spread(*(Notified(*each) for each in told))
         if post.is_message:
             everyone = User.objects.values_list("pk", flat=True)
@@ -501,10 +515,20 @@ def test_streams_and_pushes_tell_exactly_those_who_may_see_it_as_they_are_sent(
     stores.run_jobs()
     before = {kind: listener.heard() for kind, listener in listeners.items()}
     delete_posts(author_id=post.author_id, post_ids=[post.pk])
+    return listeners, devices, before
+
+
+@pytest.mark.parametrize("visibility", MAY_SEE)
+def test_streams_and_pushes_tell_exactly_those_who_may_see_it_as_they_are_sent(
+    visibility, listen, new_device
+):
+    """The news comes late: after the follows have ended, and the mentions are edited out."""
+    viewers = {kind: (api, ids) for kind, api, _, ids in set_the_scene(visibility) if api.token}
+    listeners, devices, before = tell_late(viewers, listen, new_device)
 
     for kind, listener in listeners.items():
         may_see, heard = kind in MAY_SEE[visibility], before[kind]
-        heard += [each for each in listener.heard() if each[2] == post.pk]
+        heard += [each for each in listener.heard() if each[2] == viewers[kind][1]["post"]]
         expected = {
             stream.split()[0]
             for stream, call in CARRYING.items()
@@ -577,3 +601,260 @@ def test_a_repost_for_mutuals_is_given_away_to_nobody_else(alice, bob):
     assert api.get("notifications") == api.get(f"statuses/{post}/reblogged_by") == []
     for verb in ("favourite", "unfavourite", "reblog", "unreblog"):
         assert api.refusal("post", f"statuses/{repost}/{verb}")[0] == 404
+
+
+# Each kind of viewer of a topic's post, and the kind above whose routes lead it to that post. The
+# first four were in the topic, and liked and bookmarked the post. Only `member` still is in it.
+# `fan` is the author's mutual, and `key` a service key that acts for nobody.
+ROLES = {
+    "member": "follower",
+    "requester": "requester",
+    "removed": "removed",
+    "fan": "mutual",
+    "mentioned": "mentioned",
+    "stranger": "stranger",
+    "anonymous": "anonymous",
+    "key": "anonymous",
+}
+ONCE_IN_TOPIC = ("member", "requester", "removed", "fan")
+INSIDERS = {"member", "mentioned"}
+# Who may see the post, and the visibility above whose routes it is on.
+TOPIC_CASES = {
+    "written locked": (INSIDERS, "private"),
+    "locked later": (INSIDERS, "public"),
+    "in a locked thread": (INSIDERS, "private"),
+    "open": (ROLES.keys(), "public"),
+    "by a members-only key": (ROLES.keys() - {"anonymous"}, "public"),
+}
+# To save time, the routes pass over these: an open topic has no requests, and all members are alike
+# to a members-only key.
+ALIKE = {
+    "open": {"requester", "mentioned"},
+    "by a members-only key": {"requester", "mentioned", "removed", "fan"},
+}
+# `relay` is the row by which the topic has the post.
+OF_TOPIC = [
+    shows("get", path)
+    for path in (
+        *("/@topic", "/@topic/media", "/@topic/{relay}", "/jump?next=/@topic&day=2060-01-01"),
+        *("accounts/{topic}/statuses", "accounts/{topic}/statuses?only_media=1"),
+        *("statuses/{relay}", "statuses?id[]={relay}", "statuses/{relay}/history"),
+        "v2/search?q=http://testserver/@topic/{relay}",
+    )
+]
+
+
+def set_the_topics_scene(case):
+    """As `set_the_scene`. Gives the key too, whose accounts are the author and the viewers."""
+    is_thread, is_locked = case == "in a locked thread", TOPIC_CASES[case][0] == INSIDERS
+    product = Product(is_public=case != "by a members-only key")
+    names = [kind for kind in ROLES if ROLES[kind] != "anonymous"]
+    for name in ("author", *names):
+        product.put(name, username=name, display_name=f"{name} of the key")
+    author, viewers = product.user("author"), {kind: product.user(kind) for kind in names}
+    host, topic = make_user("host"), make_user("topic", is_topic=True)
+    as_author, as_host = Api(author), Api(host)
+    own = {kind: settle_in(user, host) for kind, user in viewers.items()}
+    befriend(author, host), befriend(author, viewers["fan"])
+    for user in (author, host, *map(viewers.get, ONCE_IN_TOPIC)):
+        follow(user, topic)
+    for kind in ONCE_IN_TOPIC:
+        listed = [topic.id, author.id] if kind == "fan" else [topic.id]
+        Api(viewers[kind]).post(f"lists/{own[kind]['list']}/accounts", account_ids=listed)
+    change(topic, locked=is_locked and case != "locked later")
+
+    sent = {"to": [topic.id], "visibility": "public"}
+    question = as_host.publish(**sent if is_thread else {})
+    if is_thread:
+        sent = {"in_reply_to_id": question, "visibility": "public"}
+    image_id = upload(as_author, description=SECRET).json()["id"]
+    poll = {"options": [SECRET, "No"], "expires_in": 600}
+    held = {"spoiler_text": SECRET, "media_ids": [image_id], "poll": poll, "ref": "ref"}
+    post = as_author.publish(f"{SECRET} #tag @{' @'.join(viewers)}", **held, **sent)
+    edit(author_id=author.id, post_id=post, text=f"{SECRET} #tag @mentioned")
+    as_author.post(f"statuses/{post}/pin")
+    reply = as_author.publish(f"{SECRET} @mentioned", **sent | {"in_reply_to_id": question})
+    PostTrend.objects.bulk_create(PostTrend(id, 3, 1) for id in (post, reply))
+    later = Poll.objects.get().ends_at
+    ids = {
+        "author": author.id,
+        "host": host.id,
+        "topic": topic.id,
+        "image": Image.objects.get().name,
+        "image_id": image_id,
+        "post": post,
+        "relay": 0 if is_thread else Post.objects.get(original_id=post).pk,
+        "question": question,
+        "answer": as_host.publish(in_reply_to_id=post, visibility="public"),
+        "repost": as_host.request("post", f"statuses/{post}/reblog").json().get("id", 0),
+        "poll": Poll.objects.get().pk,
+        "scheduled": as_author.post("statuses", status=SECRET, scheduled_at=later, **sent)["id"],
+        "members": author.id,
+        "is_message": False,
+        **dict.fromkeys(["list", "filter", "notification"], 0),
+    }
+    for kind, user in viewers.items():
+        own[kind]["notification"] = Notification.objects.get(recipient=user, post_id=post).pk
+        for verb in ("favourite", "bookmark") if kind in ONCE_IN_TOPIC else ():
+            Api(user).post(f"statuses/{post}/{verb}")
+    stores.run_jobs()
+
+    change(topic, locked=is_locked)
+    unfollow(viewers["fan"], topic), unfollow(viewers["requester"], topic)
+    if is_locked:
+        follow(viewers["requester"], topic)
+    Api(topic).act("remove_from_followers", viewers["removed"])
+
+    seats = {kind: (Api(user), signed_in(user), ids | own[kind]) for kind, user in viewers.items()}
+    return product, seats | {"anonymous": (Api(), Client(), ids), "key": (product(), None, ids)}
+
+
+def is_due_in_topic(case, kind, calls, call):
+    """As the table says for its role, but for where a topic's post differs from a person's."""
+    (audience, visibility), path = TOPIC_CASES[case], call.path
+    is_locked, is_thread = audience == INSIDERS, case == "in a locked thread"
+    if kind not in audience:
+        return False
+    if is_locked and re.search("/reblog$|quoted_status_id|rising|trends", path):
+        return False
+    if is_thread and path.startswith("/jump"):  # That tab has no replies.
+        return False
+    if calls is OF_TOPIC:
+        return not is_thread and (kind == "member" or not is_locked)
+    if kind == "mentioned" and is_locked:  # Of the thread, it may see only what mentions it.
+        if "{question}" in path and is_thread:
+            return path == "/posts/{question}/replies"
+        if "{answer}" in path and case != "locked later":
+            return False
+    if kind == "member":  # It follows the topic, and not the author.
+        is_from_follows = re.search(r"^/$|home|list|catch_up", path)
+        if "in:follows" in path or (is_thread and is_from_follows):
+            return False
+    return reaches(calls, call, ROLES[kind], visibility)
+
+
+@pytest.mark.parametrize("case", TOPIC_CASES)
+def test_a_topics_post_is_shown_to_exactly_those_who_may_see_it(case):
+    (product, seats), wrong = set_the_topics_scene(case), []
+    for kind in sorted(seats.keys() - ALIKE.get(case, ())):
+        api, browser, ids = seats[kind]
+        for calls in [*SHOWING.values(), OF_TOPIC]:
+            # A key has no browser, and calls for its accounts where only a key can.
+            for call in (each for each in calls if browser or each.path[0] != "/"):
+                if kind == "key" and re.match(r"v2/search\?q=(?!http)", call.path):
+                    continue  # Until the test of a key's search passes.
+                is_for_key = call.path.startswith("service/") and api.token
+                expected = is_due_in_topic(case, kind, calls, call)
+                if is_shown(call, product(kind) if is_for_key else api, browser, ids) != expected:
+                    wrong.append((kind, call.method, call.path, "hidden" if expected else "shown"))
+
+    assert wrong == []
+    assert_embedded_only_for(TOPIC_CASES[case][0], product("author"), seats)
+
+
+@pytest.mark.faults
+@pytest.mark.xfail(strict=True, raises=User.DoesNotExist, reason="It asks for its time zone.")
+def test_a_key_that_acts_for_nobody_finds_only_open_posts():
+    shop = Product("author")
+    shop.topic("topic", "author", locked=True)
+    shop("author").publish(SECRET, to=["ext:topic"])
+    id = shop("author").publish(SECRET)
+
+    assert [int(each["id"]) for each in shop().get("/api/v2/search", q=SECRET)["statuses"]] == [id]
+
+
+def assert_embedded_only_for(audience, as_author, seats):
+    """In a page's preview for other sites, in a public quote, and by a member's own image link."""
+    as_member, _, ids = seats["member"]
+    quote = as_author.publish("Look", quoted_status_id=ids["post"], visibility="public")
+    for kind, (api, browser, _) in seats.items():
+        for path in ("statuses/{quote}", "timelines/public", "/@author/{quote}", "/public"):
+            if browser or path[0] != "/":
+                shown = is_shown(shows("get", path), api, browser, ids | {"quote": quote})
+                assert shown == (kind in audience), (kind, path)
+
+    is_for_anyone = "anonymous" in audience
+    previews = re.findall(r"<meta [^>]*og:[^>]*>", Client().get(f"/@author/{ids['post']}").text)
+    assert (SECRET in str(previews)) == is_for_anyone
+    [image] = as_member.get(f"statuses/{ids['post']}")["media_attachments"]
+    assert Client().get(image["url"]).status_code == 200
+    as_member.post(f"accounts/{ids['topic']}/unfollow")
+    assert (Client().get(image["url"]).status_code == 200) == ("stranger" in audience)
+
+
+@pytest.mark.parametrize("case", TOPIC_CASES)
+def test_streams_and_pushes_tell_of_a_topics_post_once_and_only_its_audience(
+    case, listen, new_device
+):
+    (audience, visibility), (_, seats) = TOPIC_CASES[case], set_the_topics_scene(case)
+    viewers = {kind: (api, ids) for kind, (api, _, ids) in seats.items() if api.token}
+    listeners, devices, before = tell_late(viewers, listen, new_device)
+    stores.run_jobs()
+
+    for kind, listener in listeners.items():
+        post, heard = viewers[kind][1]["post"], before[kind]
+        expected = {
+            stream.split()[0]
+            for stream, call in CARRYING.items()
+            if kind in audience and reaches([call], call, ROLES[kind], visibility)
+            if case != "in a locked thread" or stream == "user:notification"
+        }
+        expected |= {"user"} if "hashtag" in expected else set()
+        is_mentioned = "user:notification" in expected
+        new = [stream.split()[0] for stream, event, _ in heard if event == "update"]
+        assert sorted(new) == sorted(expected - {"user:notification"}), kind
+        told = expected | ({"user"} if is_mentioned else set())
+        assert {stream.split()[0] for stream, *_ in heard} == told, kind
+        gone = {stream.split()[0] for stream, _, what in listener.heard() if what == post}
+        assert gone == told - {"user:notification"}, kind
+        assert [push["body"] for push in devices[kind].pushes()] == [SECRET] * is_mentioned, kind
+
+
+def test_a_ref_leads_only_its_own_key_and_account_to_a_post():
+    shop, rival = Product("author", "member"), Product("author")
+    shop.topic("topic", "author", "member", locked=True)
+    post = shop("author").publish(SECRET, ref="ref", to=["ext:topic"])
+    others = [shop(), shop("member"), shop("topic"), rival("author"), Api(shop.user("author"))]
+    past = {"ref": "ref", "status": "Other", "created_at": "2020-01-01T00:00Z"}
+
+    for api in (*others, Api()):
+        for method in ("get", "put", "delete"):
+            assert SECRET not in api.request(method, "service/posts/ref").text
+    [own, members] = shop.load(past | {"account": "author"}, past | {"account": "member"})
+    [into_topic, rivals] = rival.load(
+        past | {"account": "author", "ref": "other", "to": ["topic"]}, past | {"account": "author"}
+    )
+
+    assert (own["result"], int(own["id"]), SECRET in str(own)) == ("unchanged", post, False)
+    assert [each["result"] for each in (members, rivals, into_topic)] == ["done", "done", "refused"]
+    assert SECRET in shop("author").get("service/posts/ref")["content"]
+
+
+def test_no_route_tells_a_visitor_of_a_members_only_keys_account():
+    """Not even by the public posts and lists round it, or by how it refuses."""
+    product, seats = set_the_topics_scene("by a members-only key")
+    ids, visitor, wrong = seats["anonymous"][2], Client(), []
+    product("author").post(f"statuses/{ids['question']}/favourite")
+    product("author").post(f"statuses/{ids['question']}/reblog")
+    Api(User.objects.get(pk=ids["host"])).publish("Look", quoted_status_id=ids["post"])
+
+    def fetch(route, name, account_id, post_id):
+        values = {"username": name, "account_id": account_id, "post_id": post_id}
+        path = re.sub(r"<\w+:(\w+)>", lambda found: str(values.get(found[1], "tag")), route)
+        return visitor.get(f"/{path}", {"q": "key", "acct": name, "id": account_id})
+
+    for route, _ in routes():
+        if route.startswith((*OTHERS_BY_PREFIX, "^", "api/schema", "api/v1/streaming")):
+            continue
+        around = [("host", ids["host"], ids["question"]), ("topic", ids["topic"], ids["answer"])]
+        for values in around if "<" in route else around[:1]:
+            answer = fetch(route, *values)
+            if re.search(rb'of the key|@author\b|"acct":"author"', answer.getvalue()):
+                wrong.append((route, values[0]))
+        # The host's public answer has a page, as it would below a deleted post.
+        if re.search("username|account_id|post_id|lookup", route) and route != f"{POST}/replies":
+            hidden = fetch(route, "author", ids["author"], ids["post"])
+            if hidden.status_code != fetch(route, "nobody", 10**9, 10**9).status_code:
+                wrong.append((route, hidden.status_code))
+
+    assert wrong == []
