@@ -334,3 +334,15 @@ def test_a_topic_that_reposts_its_post_and_undoes_that_still_has_it(shop):
         shop("p").request("post", f"statuses/{id}/{verb}")
 
     assert shop().walk("accounts/ext:p/statuses") == [id]
+
+
+@pytest.mark.xfail(strict=True, reason="Only fan-out tells the cache that an account is hot.")
+def test_history_reaches_warm_homes_through_a_topic_that_has_just_turned_hot(settings, shop):
+    settings.SOCIALGRAPH_HOT_FOLLOWERS = 3
+    assert shop("member").walk(HOME) == []
+    shop.follow(("fan", "p"))
+
+    past = {"account": "author", "ref": "1", "status": "Hi", "created_at": "2020-01-01T00:00Z"}
+    [loaded] = shop.load(past | {"to": ["p"]})
+
+    assert shop("member").walk(HOME) == [int(loaded["id"])]
