@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 from typing import Any
 
-from django.core.cache import cache
+from django.core.cache import caches
 
 from accounts.models import ServiceKey
 from bench.support import prose, site
@@ -84,7 +84,7 @@ def run(scale: float) -> bool:
             product.call("GET", "timelines/home", actor=reader)
         rate, results = product.load(activities)
         wrong = {"straight after": wrong_homes(), "warm": wrong_homes()}
-        cache.clear()
+        caches["redis"].clear()
         wrong["cold"] = wrong_homes()
         before = sql.rows(_DIGEST)
         repeat_rate, repeats = product.load(activities)

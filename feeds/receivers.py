@@ -96,7 +96,9 @@ def count_and_outdate_inboxes(*, posts: Sequence[Post], **kwargs: object) -> Non
     """An inbox that is built anew has them in their places. A hot author's go to none."""
     _count_in(posts)
     author_ids = {post.author_id for post in posts}
-    follows = Follow.objects.filter(followee_id__in=author_ids.difference(hot_account_ids()))
+    if hot_ids := author_ids.intersection(hot_account_ids()):
+        outbox.invalidate([hot_posts.HotAuthors.key])  # No push will say that one has turned hot.
+    follows = Follow.objects.filter(followee_id__in=author_ids - hot_ids)
     reader_ids = {*author_ids, *follows.values_list("follower_id", flat=True).distinct()}
     outbox.invalidate(Inbox(id).key for id in reader_ids)
 

@@ -753,7 +753,6 @@ def test_a_topics_post_is_shown_to_exactly_those_who_may_see_it(case):
 
 
 @pytest.mark.faults
-@pytest.mark.xfail(strict=True, raises=User.DoesNotExist, reason="It asks for its time zone.")
 def test_a_key_that_acts_for_nobody_finds_only_open_posts():
     shop = Product("author")
     shop.topic("topic", "author", locked=True)

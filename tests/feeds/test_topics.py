@@ -317,24 +317,23 @@ def test_unlocking_does_not_open_a_reply_for_mutuals_to_outsiders(shop, reply_fo
     assert readers(shop, reply_for_mutuals) == {"author", "member"}
 
 
-@pytest.mark.xfail(strict=True, reason="With no topic left, nothing says that it was in one.")
 def test_taking_a_reply_for_mutuals_out_does_not_open_it_to_outsiders(shop, reply_for_mutuals):
     take_out(topic_id=shop.user("secret").id, post_id=reply_for_mutuals)
 
     assert readers(shop, reply_for_mutuals) == {"author"}
 
 
-@pytest.mark.xfail(strict=True, reason="Reposting and its undoing take the relay for a repost.")
 def test_a_topic_that_reposts_its_post_and_undoes_that_still_has_it(shop):
     id = send(shop, "p")
 
-    for verb in ("reblog", "unreblog"):
-        shop("p").request("post", f"statuses/{id}/{verb}")
+    answers = [
+        shop("p").request("post", f"statuses/{id}/{verb}") for verb in ("reblog", "unreblog")
+    ]
 
+    assert [each.status_code for each in answers] == [422, 200]
     assert shop().walk("accounts/ext:p/statuses") == [id]
 
 
-@pytest.mark.xfail(strict=True, reason="Only fan-out tells the cache that an account is hot.")
 def test_history_reaches_warm_homes_through_a_topic_that_has_just_turned_hot(settings, shop):
     settings.SOCIALGRAPH_HOT_FOLLOWERS = 3
     assert shop("member").walk(HOME) == []
@@ -344,3 +343,13 @@ def test_history_reaches_warm_homes_through_a_topic_that_has_just_turned_hot(set
     [loaded] = shop.load(past | {"to": ["p"]})
 
     assert shop("member").walk(HOME) == [int(loaded["id"])]
+
+
+def test_a_reply_for_mutuals_to_a_post_that_was_taken_out_stays_closed(shop):
+    shop.follow(("author", "fan"), ("author", "member"), ("member", "author"))
+    parent = shop("author").publish(to=["ext:secret"])
+    take_out(topic_id=shop.user("secret").id, post_id=parent)
+
+    reply = shop("author").publish(in_reply_to_id=parent, visibility="mutuals")
+
+    assert readers(shop, reply) == {"author"}

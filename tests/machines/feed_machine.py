@@ -133,8 +133,6 @@ class FeedMachine(GraphMachine):
         poll = {"options": ["a", "b"], "expires_in": 3_600} if kind == "poll" else None
         if kind == "message":
             visibility, to, way = "direct", frozenset({self.seats[other]} - {author}), "services"
-        if self.meets_known_fault(author, visibility, parent, is_repost):
-            return
         is_plain = not (parent or quoted or poll or visibility == "direct")
         is_keyed = author in graph.keyed
         can_go = {"orm": not (quoted or poll), "key": is_keyed, "history": is_keyed and is_plain}
@@ -188,16 +186,6 @@ class FeedMachine(GraphMachine):
             tally["reply in a locked topic"] += bool(parent and item.is_closed)
             tally["loaded as history" if way == "history" else "backdated"] += is_backdated
         self.run_batches()
-
-    def meets_known_fault(self, author, visibility, parent, reposted):
-        """`test_topics.py` has a failing test of each. Drop a case here when that one passes."""
-        graph = self.graph
-        item = graph.items.get(parent or reposted)
-        item = item and graph.items.get(item.original, item)
-        if reposted:
-            return author in item.sent
-        is_for_mutuals = parent and visibility == "mutuals"
-        return is_for_mutuals and graph.is_held(item) and item.topics <= {author}
 
     def publish(self, way, **terms):
         """The post's id. The terms are the service's, whichever way it goes."""
@@ -309,8 +297,6 @@ class FeedMachine(GraphMachine):
             (topic, id)
             for id, item in sorted(graph.items.items())
             for topic in [*item.sent, *item.sent, *sorted(item.topics)]
-            # The second case of `meets_known_fault`, by another road.
-            if not (item.visibility == "mutuals" and item.topics <= {topic, item.author})
         ]:
             topic, id = choices[pick % len(choices)]
             write = partial(deletion.take_out, topic_id=topic, post_id=id)

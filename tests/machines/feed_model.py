@@ -31,6 +31,12 @@ class Item:
     is_closed: bool = False
     """Whether it is for its topics' followers for good."""
 
+    def settle(self):
+        """A closed reply for mutuals needs a topic. Its own author's holds nobody back."""
+        if self.is_closed and self.visibility == "mutuals" and self.topics <= {self.author}:
+            self.is_closed = not self.topics
+            self.visibility = "mutuals" if self.topics else "topics"
+
 
 class Feeds(Graph):
     """Each feed is a list of ids, highest first."""
@@ -109,6 +115,7 @@ class Feeds(Graph):
         if item.visibility in ("mutuals", "direct"):
             if topics:
                 raise No
+            item.settle()
         elif item.is_closed or any(map(self.is_locked_topic, item.topics)):
             item.visibility, item.is_closed = "topics", True
         elif topics and item.visibility == "private":
@@ -132,6 +139,7 @@ class Feeds(Graph):
             return False
         item.topics.remove(topic)
         item.sent.pop(topic, None)
+        item.settle()
         return True
 
     def may_reply(self, actor, parent, visibility):
@@ -202,7 +210,7 @@ class Feeds(Graph):
         original = self.target(author, id)
         if self.items[original].visibility not in ("public", "unlisted") or visibility == "direct":
             raise No
-        if self.is_held(self.items[original]):
+        if self.is_held(self.items[original]) or author in self.items[original].sent:
             raise No
         return Item(author, visibility, time, original=original)
 

@@ -46,7 +46,8 @@ def delete_posts(
 
 def undo_repost(*, author_id: int, post_id: int) -> bool:
     """Delete one's repost, even of a post that is out of sight."""
-    own = Post.objects.filter(author_id=author_id, original_id=original_id(author_id, post_id))
+    reposts = Post.objects.filter(original_id=original_id(author_id, post_id), is_relay=False)
+    own = reposts.filter(author_id=author_id)
     return bool(delete_posts(author_id=author_id, post_ids=list(own.values_list("pk", flat=True))))
 
 

@@ -69,7 +69,7 @@ def publish(
         post.reply_policy = ReplyPolicy(reply_policy).value
         if parent:
             post.visibility = visibility or narrower(post.visibility, parent.row.visibility)
-            _answer(post, parent)
+            _answer(post, parent, account)
         if quoted:
             _quote(post, quoted)
         relays = topics.send(post, topics.open_to(author_id, topic_ids, by_key=by_key), account)
@@ -120,6 +120,8 @@ def repost(
         ):
             raise Forbidden(_("Only public and unlisted posts can be reposted."))
         if earlier := Post.objects.filter(author_id=author_id, original_id=original.pk).first():
+            if earlier.is_relay:
+                raise Refused(_("That post is in this topic already."))
             return earlier.pk
         post = _draft(author_id, visibility or original.visibility, created_at)
         post.original_id = original.pk
@@ -145,7 +147,7 @@ def _locked_targets(author_id: int, *post_ids: int | None) -> list[LoadedPost | 
     return targets
 
 
-def _answer(post: Post, parent: LoadedPost) -> None:
+def _answer(post: Post, parent: LoadedPost, author: AccountState) -> None:
     if parent.row.is_message and not post.is_message:
         raise Refused(_("A message can be answered only with a message."), parameter="visibility")
     if not may_reply(parent):
@@ -154,7 +156,7 @@ def _answer(post: Post, parent: LoadedPost) -> None:
     post.thread_id = parent.row.thread
     if parent.is_for_topics and not post.is_message:  # Its thread stays with their followers.
         post.topic_ids = list(parent.row.topic_ids)
-        if post.visibility != Visibility.MUTUALS:
+        if post.visibility != Visibility.MUTUALS or not (post.topic_ids or author.is_topic):
             post.visibility = Visibility.TOPICS.value
 
 

@@ -75,6 +75,9 @@ def leave(topic_id: int, post_ids: Collection[int]) -> bool:
     """Take posts out of a topic, under their locks, as their relays go. Says if any was in it."""
     inside = Post.objects.filter(pk__in=post_ids, topic_ids__contains=[topic_id])
     POSTS.forget(post_ids)
+    # With no topic left, "mutuals" would open a reply to those of them who never were in one.
+    last = inside.filter(visibility=Visibility.MUTUALS, topic_ids=[topic_id])
+    last.update(visibility=Visibility.TOPICS)
     return bool(
         inside.update(topic_ids=Func(F("topic_ids"), Value(topic_id), function="array_remove"))
     )
