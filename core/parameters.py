@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from rest_framework import exceptions, serializers
 from rest_framework.exceptions import ParseError
 
@@ -50,6 +51,9 @@ class Parameters(serializers.Serializer[Any]):
     """How much a multipart body may hold in files."""
     UNSUPPORTED: Sequence[str] = ()
     """Mastodon's parameters that cannot be ignored without doing something else than was asked."""
+    NOT_SUPPORTED = gettext_lazy("This site does not support it.")
+    IS_STRICT_WITH_KEYS = False
+    """Whether a service key's unknown fields are refused, as a slip there would be costly."""
 
     @classmethod
     def read(cls, given: dict[str, Any]) -> dict[str, Any]:
@@ -59,12 +63,18 @@ class Parameters(serializers.Serializer[Any]):
         validated: dict[str, Any] = _shared(cls).run_validation(given)
         return validated
 
+    @classmethod
+    def refuse_unknown(cls, given: Mapping[str, Any]) -> None:
+        for name in given:
+            if name not in _shared(cls).fields and name not in cls.UNSUPPORTED:
+                raise serializers.ValidationError({name[:100]: _("There is no such field.")})
+
     def to_internal_value(self, data: dict[str, Any]) -> Any:
         if not isinstance(data, Mapping):
             self.fail("invalid", datatype=type(data).__name__)
         for name in self.UNSUPPORTED:
             if is_set(data.get(name)):
-                raise serializers.ValidationError({name: _("This site does not support it.")})
+                raise serializers.ValidationError({name: self.NOT_SUPPORTED})
         given = {
             name: value
             for name, field in self.fields.items()
@@ -78,9 +88,8 @@ class StrictParameters(Parameters):
     """For routes of our own. Mastodon's apps send much that means nothing here, and that passes."""
 
     def to_internal_value(self, data: dict[str, Any]) -> Any:
-        for name in data if isinstance(data, Mapping) else ():
-            if name not in self.fields:
-                raise serializers.ValidationError({name[:100]: _("There is no such field.")})
+        if isinstance(data, Mapping):
+            self.refuse_unknown(data)
         return super().to_internal_value(data)
 
 

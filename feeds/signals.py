@@ -14,6 +14,9 @@ post_edited = Signal()
 # posts: the rows as they were.
 posts_deleted = Signal()
 
+# post_ids, topic_id: they were taken out of it, or it is being deleted. Some may be gone too.
+posts_left_topic = Signal()
+
 # account_id, post_id, author_id: whose post it is.
 liked = Signal()
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from accounts.auth.tokens import NEVER, USER_SCOPES
@@ -15,14 +15,6 @@ from core.text.tokens import EXTERNAL_ID
 
 PREFIX = "sgs_"
 SCOPE = "service"
-
-# Whoever has since been made staff, or been given a way to sign in, is no longer the key's.
-_IS_THE_KEYS = Q(
-    account__is_staff=False,
-    account__is_superuser=False,
-    account__email="",
-    account__password__startswith="!",
-)
 
 
 def _load_keys(checksums: Sequence[str]) -> dict[str, Token]:
@@ -67,7 +59,7 @@ def accounts_of(key_id: int, external_ids: Collection[str]) -> dict[str, Service
 
 
 def _rows(key_id: int, external_ids: Collection[str]) -> QuerySet[ServiceAccount]:
-    rows = ServiceAccount.objects.filter(_IS_THE_KEYS, key_id=key_id, external_id__in=external_ids)
+    rows = ServiceAccount.objects.still_held().filter(key_id=key_id, external_id__in=external_ids)
     return rows.exclude(account__state=User.State.DELETED)
 
 
@@ -75,6 +67,15 @@ def ids_by_external_id(key_id: int, external_ids: Collection[str]) -> dict[str, 
     """As `accounts_of`, from the cache."""
     names = {actor_name(key_id, each): each for each in external_ids}
     return {names[name]: actor.account_id for name, actor in ACTORS.get_many(names).items()}
+
+
+def nameable_by(author_id: int, account_ids: Collection[int]) -> Collection[int]:
+    """Those whom an @name may mean. A private key's people know nothing of this site's names."""
+    held = ServiceAccount.objects.still_held()
+    if own := held.filter(account_id=author_id, key__is_public=False).first():
+        fellows = held.filter(key_id=own.key_id, account_id__in=account_ids)
+        return set(fellows.values_list("account_id", flat=True))
+    return account_ids
 
 
 def find_key(checksum: str, *, acting_as: str | None) -> Token | None:

@@ -1,6 +1,7 @@
 """The apps and service keys that act for accounts."""
 
 import secrets
+from typing import Self
 
 from django.conf import settings
 from django.db import models
@@ -61,6 +62,17 @@ class ServiceKey(models.Model):
         return self.name
 
 
+class ServiceAccounts(models.QuerySet["ServiceAccount"]):
+    def still_held(self) -> Self:
+        """Whoever has since been made staff, or been given a way to sign in, is not the key's."""
+        return self.filter(
+            account__is_staff=False,
+            account__is_superuser=False,
+            account__email="",
+            account__password__startswith="!",
+        )
+
+
 class ServiceAccount(models.Model):
     """An account that a service key made, under the caller's own id for it."""
 
@@ -72,6 +84,8 @@ class ServiceAccount(models.Model):
         User, models.CASCADE, related_name="+", verbose_name=_("account")
     )
     suspended_by_key = models.BooleanField(_("suspended by its key"), default=False)
+
+    objects = ServiceAccounts.as_manager()
 
     class Meta:
         db_table = "service_account"

@@ -2,6 +2,7 @@ from collections.abc import Collection
 
 from allauth.account.models import EmailAddress
 from allauth.account.signals import email_confirmed
+from django.db.models import Q
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
@@ -29,7 +30,8 @@ def forget_accounts(*, account_ids: Collection[int], **kwargs: object) -> None:
 def open_or_close_accounts(*, instance: ServiceKey, **kwargs: object) -> None:
     """A key's accounts are for members only, unless it is public."""
     own = ServiceAccount.objects.filter(key=instance).values("account_id")
-    outdated = User.objects.filter(pk__in=own, is_for_members=instance.is_public)
+    with_groups = User.objects.filter(Q(pk__in=own) | Q(owner_id__in=own))
+    outdated = with_groups.filter(is_for_members=instance.is_public)
     with outbox.atomic(outbox.SITE):
         ids = outdated.values_list("pk", flat=True).iterator()
         outbox.invalidate_streamed(map(ACCOUNTS.key, ids))

@@ -16,7 +16,7 @@ from core.errors import Refused
 from core.parameters import Distinct, Id, Parameters
 from core.text.tokens import EXTERNAL_ID
 
-EXTERNAL_ID_RULE = gettext_lazy("An external id has up to 200 letters, digits and _.:@|+=~-")
+EXTERNAL_ID_RULE = gettext_lazy("An external id has up to 200 of A-Z, a-z, 0-9 and _.:@|+=~-")
 PREFIX = "ext:"
 ACCOUNT_ID = rf"[0-9]{{1,18}}|{PREFIX}{EXTERNAL_ID}"
 # What an unknown external id stands for, so that each route treats it as any id of no account.

@@ -13,8 +13,13 @@ class Origin(str):
 
     def image(self, address: str, holder_id: int | None = None) -> str:
         """An image's whole address, with a pass for `holder_id`, or else as the site needs."""
-        return self + with_pass(address, holder_id or self._member_id)
+        needs_pass = holder_id is not None or self._is_site_for_members
+        return self + with_pass(address, (holder_id or self._own_holder_id) if needs_pass else None)
+
+    @property
+    def _own_holder_id(self) -> int | None:
+        return self.caller_id or (self.key_id and -self.key_id)
 
     @cached_property
-    def _member_id(self) -> int | None:
-        return self.caller_id if self.caller_id and site_policy().is_for_members else None
+    def _is_site_for_members(self) -> bool:
+        return self._own_holder_id is not None and site_policy().is_for_members

@@ -134,7 +134,10 @@ class ApiView(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if takes := self._operation.takes:
-            self.params = takes.read(gather(request, takes))
+            given = gather(request, takes)
+            if takes.IS_STRICT_WITH_KEYS and self.token.is_service_key:
+                takes.refuse_unknown(given)
+            self.params = takes.read(given)
             for name in account_ids.account_fields(takes):
                 account_ids.resolve(self.params, name, self.key_id)
         if "account_id" in kwargs:  # The view's method is called with `self.kwargs`.

@@ -1,10 +1,13 @@
-"""A pass in an image's address stands in for a session, since an app fetches it with no token."""
+"""A pass in an image's address stands in for a session, since an app fetches it with no token.
+
+Its holder is an account's id or, for a service key that acts for nobody, the key's id negated.
+"""
 
 from django.core import signing
 
 
 def with_pass(address: str, holder_id: int | None) -> str:
-    """The address with a pass for this account, if there is one."""
+    """The address with a pass for this holder, if there is one."""
     if holder_id is None:
         return address
     return f"{address}?pass={_signer(address).sign(str(holder_id))}"

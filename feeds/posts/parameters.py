@@ -157,6 +157,8 @@ class PastTime(serializers.DateTimeField):
 class NewActivity(NewStatus):
     """From the API, where a service key can give more."""
 
+    IS_STRICT_WITH_KEYS = True
+
     data = Data()  # type: ignore[assignment]  # The metaclass takes fields off the class.
     created_at = PastTime(
         required=False,
@@ -192,6 +194,7 @@ class Described(Attached):
 
 class StatusChanges(WholeStatus, Described):
     UNSUPPORTED = ("scheduled_at", "ref", "to", "created_at")
+    NOT_SUPPORTED = _("An edit cannot change it.")
 
     visibility = visibility_field(
         Visibility.values, help_text="It cannot change. Asking for less is refused."

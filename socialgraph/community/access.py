@@ -13,8 +13,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
 
 from accounts.auth.api import token_of
-from accounts.profiles.selectors import accounts_by_id
-from core.images.passes import pass_holder_id
+from accounts.profiles.passes import pass_viewer_id
 from core.web.actions import to_sign_in
 from core.web.middleware import View, is_api
 from socialgraph.community.about.selectors import this_site
@@ -59,7 +58,4 @@ def _has_members_token(request: HttpRequest) -> bool:
 
 
 def _has_pass(request: HttpRequest) -> bool:
-    if not request.path.startswith("/media/"):
-        return False
-    holder_id = pass_holder_id(request.path, request.GET.get("pass", ""))
-    return holder_id is not None and bool(accounts_by_id([holder_id]))
+    return request.path.startswith("/media/") and pass_viewer_id(request) is not None

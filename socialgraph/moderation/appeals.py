@@ -32,7 +32,8 @@ def answer(*, moderator_id: int, decision_id: int, grants: bool, text: str) -> b
     waiting = Decision.objects.filter(AWAITS_ANSWER, pk=decision_id)
     account_ids = list(waiting.values_list("account_id", flat=True))
     with outbox.atomic(outbox.SITE):
-        locks.acquire(exclusive=account_ids)
+        topic_ids = [id for each in waiting for id in held_posts.topic_ids_of(each)]
+        locks.acquire(exclusive=[*account_ids, *topic_ids])
         services.require_moderator(moderator_id=moderator_id, account_ids=account_ids)
         if (decision := waiting.select_for_update().first()) is None:
             return False

@@ -8,7 +8,6 @@ from django.db.models import QuerySet
 
 from accounts.profiles.selectors import accounts_by_id
 from core import outbox
-from core.db import locks
 from feeds.models import Post
 from feeds.posts import jobs as post_jobs
 from feeds.posts.services import rows, topics
@@ -30,33 +29,46 @@ Held = list[dict[str, Any]]
 
 
 def held(posts: Iterable[Post]) -> Held:
-    originals = [post for post in posts if not post.original_id]
+    """Inside the write that removes them, when their relays are still there."""
     kept: Held = msgspec.to_builtins(
-        [{name: getattr(post, name) for name in COLUMNS.split()} for post in originals]
+        [
+            {name: getattr(post, name) for name in COLUMNS.split()} | {"sent_to": _sent_to(post)}
+            for post in posts
+            if not post.original_id
+        ]
     )
     return kept
 
 
+def _sent_to(post: Post) -> list[int]:
+    """Not the topics that it has only from its parent."""
+    relays = Post.objects.filter(author_id__in=post.topic_ids, original_id=post.pk, is_relay=True)
+    return list(relays.order_by("pk").values_list("author_id", flat=True))
+
+
+def topic_ids_of(decision: Decision) -> set[int]:
+    return {id for row in decision.held_posts or [] for id in row.get("topic_ids", ())}
+
+
 def put_back(decision: Decision) -> None:
-    """Inside a write that holds the author's lock exclusively."""
+    """Inside a write that holds the locks of the author and the posts' topics exclusively."""
     posts = [_post(decision.account_id, row) for row in decision.held_posts or []]
-    wanted = {id for post in posts for id in post.topic_ids}
-    locks.acquire(exclusive=wanted)
-    present = accounts_by_id(wanted, with_suspended=True)
+    present = accounts_by_id(topic_ids_of(decision), with_suspended=True)
     targets = lock_posts(id for post in posts for id in (post.parent_id, post.quoted_id))
     for post in posts:  # An earlier release held it without its thread.
         if parent := None if post.thread_id else targets.get(post.parent_id or 0):
             post.thread_id = parent.thread_id or parent.pk
-    put_in_place([each for post in posts for each in _with_relays(post, present)])
+    sent_to = {row["id"]: row.get("sent_to", ()) for row in decision.held_posts or []}
+    put_in_place([each for p in posts for each in _with_relays(p, sent_to[p.pk], present)])
     # It may be suspended by now, or blocked by those whom it answered.
     outbox.enqueue(post_jobs.apply_account_state, account_id=decision.account_id)
     decision.held_posts = None
 
 
-def _with_relays(post: Post, topic_ids: Container[int]) -> list[Post]:
+def _with_relays(post: Post, sent_to: Iterable[int], present: Container[int]) -> list[Post]:
     """In those of its topics that are still there."""
-    post.topic_ids = [id for id in post.topic_ids if id in topic_ids]
-    if relays := topics.relays_of(post, [] if post.parent_id else post.topic_ids):
+    post.topic_ids = [id for id in post.topic_ids if id in present]
+    if relays := topics.relays_of(post, [id for id in sent_to if id in present]):
         new_ids = take_past([post.created_at] * len(relays), above=post.pk)
         rows.give_ids([post, *relays], [post.pk, *new_ids])
     return [post, *relays]

@@ -245,6 +245,10 @@ SHOWING = {
         shows(method, "service/posts/ref", set()) for method in ("get", "put", "delete")
     ],
     "api/v1/service/history": [shows("post", "service/history", set())],
+    # Only for its group's owner.
+    "groups/<id:group_id>/posts/<id:post_id>/remove": [
+        shows("post", "/groups/{author}/posts/{post}/remove", set())
+    ],
 }
 
 STREAM_ROUTES = {"api/v1/streaming", "api/v1/streaming/<path:name>"}
@@ -272,6 +276,13 @@ WITHOUT_POSTS = {
         relationships familiar_followers search unfollow remove_from_followers
     """,
     "api/v1/admin/accounts/<account:account_id>/": "action unsuspend",
+    "api/v1/groups": "/<account:account_id>",
+    "api/v1/groups/<account:account_id>/": """
+        requests blocks authorize reject remove block unblock statuses/<id:post_id>
+    """,
+    "groups/": "joined new",
+    "groups/<id:group_id>/": "edit delete members requests barred",
+    "groups/<id:group_id>/people/<id:account_id>/": "approve reject remove bar unbar",
     "api/v1/follow_requests/": "sent <account:account_id>/authorize <account:account_id>/reject",
     "api/v1/notifications/": "unread_count clear <id:notification_id>/dismiss",
     "api/v2/notifications/": """
@@ -289,7 +300,7 @@ WITHOUT_POSTS = {
     "tags/": "<str:name>/follow <str:name>/unfollow <str:tag>/strike <str:tag>/unstrike",
     "api/v1/lists/": "<id:list_id> <id:list_id>/accounts",
     "api/v1/": """
-        accounts follow_requests blocks mutes markers media lists instance audience insights
+        accounts groups follow_requests blocks mutes markers media lists instance audience insights
         suggestions suggestions/<account:account_id> preferences instance/rules apps
         apps/verify_credentials service/follows service/accounts/<str:external_id>
         service/accounts/<str:external_id>/tokens
@@ -334,7 +345,7 @@ WITHOUT_POSTS = {
         live push.js settings/push api/v1/push/subscription api/v1/streaming/health
         api/v1/announcements api/v1/directory announcements
         announcements/<id:announcement_id>/dismiss
-        members packs invitations moderation moderation/<str:signed> settings/username
+        groups members packs invitations moderation moderation/<str:signed> settings/username
         settings/make_archive settings/archive settings/archive/<id:import_id>
         lists requests requests/sent blocks mutes settings/profile
         settings/delete seen skip_to/<id:post_id> explore insights healthz readyz metrics
@@ -741,8 +752,6 @@ def test_a_topics_post_is_shown_to_exactly_those_who_may_see_it(case):
         for calls in [*SHOWING.values(), OF_TOPIC]:
             # A key has no browser, and calls for its accounts where only a key can.
             for call in (each for each in calls if browser or each.path[0] != "/"):
-                if kind == "key" and re.match(r"v2/search\?q=(?!http)", call.path):
-                    continue  # Until the test of a key's search passes.
                 is_for_key = call.path.startswith("service/") and api.token
                 expected = is_due_in_topic(case, kind, calls, call)
                 if is_shown(call, product(kind) if is_for_key else api, browser, ids) != expected:
@@ -752,7 +761,6 @@ def test_a_topics_post_is_shown_to_exactly_those_who_may_see_it(case):
     assert_embedded_only_for(TOPIC_CASES[case][0], product("author"), seats)
 
 
-@pytest.mark.faults
 def test_a_key_that_acts_for_nobody_finds_only_open_posts():
     shop = Product("author")
     shop.topic("topic", "author", locked=True)

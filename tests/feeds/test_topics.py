@@ -183,8 +183,10 @@ def test_deleting_a_topic_leaves_open_posts_open_and_closed_ones_closed(shop):
     stores.assert_reconciled()
 
 
-def test_a_removed_post_goes_back_into_its_topics_after_an_appeal(shop, admin):
-    id = send(shop, "secret", data={"a": 1})
+@pytest.mark.parametrize("is_reply", [False, True])
+def test_a_removed_post_goes_back_into_its_topics_after_an_appeal(shop, admin, is_reply):
+    parent = {"in_reply_to_id": shop("author").publish(visibility="private")} if is_reply else {}
+    id = send(shop, "secret", data={"a": 1}, **parent)
     follow(User.objects.get(username="root"), shop.user("secret"), approved=True)
     admin.post(f"/posts/{id}/remove", {"reason": "Spam"})
     assert shop("member").walk(HOME) == []
@@ -353,3 +355,23 @@ def test_a_reply_for_mutuals_to_a_post_that_was_taken_out_stays_closed(shop):
     reply = shop("author").publish(in_reply_to_id=parent, visibility="mutuals")
 
     assert readers(shop, reply) == {"author"}
+
+
+def test_a_barred_member_cannot_answer_into_the_topic(shop):
+    id = send(shop, "secret")
+    shop("secret").post("accounts/ext:author/block")
+
+    answer = shop("author").request("post", "statuses", {"status": "Hi", "in_reply_to_id": id})
+
+    assert (answer.status_code, "A block stands" in answer.json()["error"]) == (403, True)
+
+
+def test_apps_are_told_that_locking_has_closed_a_post_and_can_send_that_back(shop):
+    id = send(shop, "p")
+    shop.put("p", locked=True)
+
+    post = shop("author").get(f"statuses/{id}")
+    edit = {"status": "Hello again", "visibility": post["visibility"]}
+
+    assert (post["visibility"], post["audience"]) == ("private", "topics")
+    assert shop("author").request("put", f"statuses/{id}", edit).status_code == 200

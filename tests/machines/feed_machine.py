@@ -102,7 +102,7 @@ class FeedMachine(GraphMachine):
         return Feeds(plain.max_follows, plain.max_blocks)
 
     def newcomer(self):
-        graph, self.product = self.graph, self.product or Product()
+        graph, self.product = self.graph, self.product or Product(is_public=True)
         is_topic = len(graph.people) - len(graph.topics) == SEATS - len(TOPIC_SEATS)
         id = super().newcomer(is_topic=is_topic)
         if is_topic:

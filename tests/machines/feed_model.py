@@ -103,6 +103,8 @@ class Feeds(Graph):
             raise No
         if parent and visibility != "direct" and self.is_held(self.items[parent]):
             item.topics, item.is_closed = set(self.items[parent].topics), True
+            if any(self.blocked(author, each) for each in item.topics):
+                raise No
         self.send(item, topics, way)
         return item
 

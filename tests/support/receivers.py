@@ -9,9 +9,12 @@ from standardwebhooks import Webhook as Verifier
 from socialgraph.embedded.processes import LOOPBACK, free_port
 from socialgraph.integrations.models import Webhook
 
+# A notification would come with most of the others.
+USUAL_EVENTS = [each for each in Webhook.Event.values if each != Webhook.Event.NOTIFIED]
+
 
 class Receiver:
-    def __init__(self, events=Webhook.Event.values):
+    def __init__(self, events=USUAL_EVENTS):
         self.port, self.status, self.received = free_port(), 204, []
         self.headers, self.requests = {"Location": "/elsewhere"}, []
         self.may_answer = Event()

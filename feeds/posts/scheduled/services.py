@@ -15,6 +15,7 @@ from core.errors import NotFound, Refused
 from feeds.media import services as media
 from feeds.models import Image, Post, ScheduledPost
 from feeds.posts.scheduled.selectors import no_such_scheduled_post
+from feeds.posts.selectors.refs import post_ids_with
 from feeds.posts.services import publishing
 from feeds.signals import scheduled_post_failed
 
@@ -26,13 +27,16 @@ BATCH = 500
 def schedule(
     *, author_id: int, due_at: datetime, request_key: str = "", **terms: Any
 ) -> ScheduledPost:
-    """`terms` are those of `publish`. A repeat of a key gives the first. Raises `Refused`."""
+    """`terms` are those of `publish`. A repeated key or ref gives the first. Raises `Refused`."""
     key, own = publishing.stored_key(request_key), ScheduledPost.objects.filter(author_id=author_id)
     with transaction.atomic():
         lock_own_account(author_id, terms.get("topic_ids", ()))
         if key and (first := own.filter(request_key=key).first()):
             return first
+        if terms.get("ref") and (first := own.filter(terms__ref=terms["ref"]).first()):
+            return first
         _require_ahead(due_at)
+        _require_free_ref(author_id, terms)
         if own.count() >= MAX_SCHEDULED:
             raise Refused(_("You can schedule %(limit)d posts at most."), limit=MAX_SCHEDULED)
         terms |= _rehearsed(author_id, terms)
@@ -81,10 +85,12 @@ def start_due() -> None:
 @outbox.handler("feeds.send_scheduled")
 def send_due(progress: int | None, *, account_id: int) -> int | None:
     """One at a time, so that an account's posts keep their order after an outage."""
-    locks.acquire(shared=[account_id], quotas=[account_id])
     queued = ScheduledPost.objects.filter(author_id=account_id, is_queued=True, fault="")
-    if (row := queued.order_by("due_at", "pk").select_for_update().first()) is None:
+    if (first := queued.order_by("due_at", "pk").first()) is None:
         return None
+    locks.acquire(shared=[account_id, *_topic_ids(first)], quotas=[account_id])
+    if (row := queued.filter(pk=first.pk).select_for_update().first()) is None:
+        return outbox.AGAIN
     with translation.override(row.author.language or None):
         if fault := _fault_in_sending(row):
             queued.filter(pk=row.pk).update(fault=fault)
@@ -97,6 +103,7 @@ def _fault_in_sending(row: ScheduledPost) -> str:
         return _("Your account was suspended at the time.")
     try:
         with transaction.atomic():
+            _require_free_ref(row.author_id, row.terms)
             _remove(row)
             publishing.publish(author_id=row.author_id, **row.terms)
     except NotFound:
@@ -122,9 +129,18 @@ def _require_ahead(due_at: datetime) -> None:
         raise Refused(message, parameter="scheduled_at")
 
 
+def _require_free_ref(author_id: int, terms: dict[str, Any]) -> None:
+    if terms.get("ref") and post_ids_with(author_id, terms["ref"]):
+        raise Refused(_("A post with that ref is already published."), parameter="ref")
+
+
+def _topic_ids(*rows: ScheduledPost) -> list[int]:
+    return [id for row in rows for id in row.terms.get("topic_ids", ())]
+
+
 def _locked(author_id: int, scheduled_id: int) -> ScheduledPost:
-    lock_own_account(author_id)
     own = ScheduledPost.objects.filter(author_id=author_id, pk=scheduled_id)
+    lock_own_account(author_id, _topic_ids(*own))
     if row := own.select_for_update().first():
         return row
     raise no_such_scheduled_post()

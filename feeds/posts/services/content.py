@@ -6,6 +6,7 @@ from typing import TypedDict
 import msgspec
 from django.utils.translation import gettext as _
 
+from accounts.auth.service_keys import nameable_by
 from accounts.profiles.former_names import ids_by_kept_name
 from accounts.profiles.selectors import ids_by_name
 from core.errors import Refused
@@ -44,7 +45,8 @@ def fill(post: Post, content: Content) -> None:
         return
     known = ids_by_name(name for name in names if name not in post.mentions) | post.mentions
     known |= ids_by_kept_name([name for name in names if name not in known])
-    post.mentions = {name: known[name] for name in names if name in known}
+    ids = {*post.mentions.values(), *nameable_by(post.author_id, known.values())}
+    post.mentions = {name: known[name] for name in names if known.get(name) in ids}
 
 
 def address(post: Post, to: Collection[int]) -> None:

@@ -60,7 +60,7 @@ def take_out(*, topic_id: int, post_id: int) -> bool:
         ):
             return True
         others = [id for id, post in lock_posts([post_id]).items() if post.author_id != topic_id]
-        return topics.leave(topic_id, others)
+        return topics.drop(topic_id, others)
 
 
 def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.discard) -> list[Post]:
@@ -76,7 +76,7 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
     sql.execute(_DELETE, [ids])
     app_visibility.note_deletions(posts.values())
     POSTS.forget(ids)
-    _leave_topics([post for post in posts.values() if post.is_relay])
+    _drop_from_topics([post for post in posts.values() if post.is_relay])
     if originals := [id for id, post in posts.items() if not post.original_id]:
         Hashtag.objects.filter(post_id__in=originals).delete()
         SearchEntry.objects.filter(pk__in=originals).delete()
@@ -90,9 +90,9 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
     return list(posts.values())
 
 
-def _leave_topics(relays: Collection[Post]) -> None:
+def _drop_from_topics(relays: Collection[Post]) -> None:
     for id in {relay.author_id for relay in relays}:
-        topics.leave(id, [relay.original_id or 0 for relay in relays if relay.author_id == id])
+        topics.drop(id, [relay.original_id or 0 for relay in relays if relay.author_id == id])
 
 
 def discard_parts(gone: Collection[Post], release: Release = media.discard) -> None:

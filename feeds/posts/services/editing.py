@@ -15,6 +15,7 @@ from core.errors import Refused
 from feeds.media import services as media
 from feeds.models import Hashtag, Image, Post, PostVersion
 from feeds.posts.cache import POSTS
+from feeds.posts.selectors.visibility import visible_post
 from feeds.posts.services import polls, rows
 from feeds.posts.services.content import CONTENT_FIELDS, Content, address, fill
 from feeds.posts.services.locking import lock_own_post
@@ -45,7 +46,8 @@ def edit(
     with outbox.atomic(author_id):
         locks.acquire(shared=[author_id])
         before = lock_own_post(author_id, post_id)
-        if narrower(before.visibility, visibility) != before.visibility:
+        shown = visible_post(author_id, post_id).audience if before.topic_ids else before.visibility
+        if narrower(shown, visibility) != shown:
             raise Refused(
                 _("An edit cannot change who can read a post. Delete it instead."),
                 parameter="visibility",

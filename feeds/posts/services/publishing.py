@@ -52,8 +52,8 @@ def publish(
 
     Given no visibility, it takes its author's default or, if that is narrower, its parent's. With
     `to`, it mentions those accounts and no others, whatever its text says. It is sent to
-    `topic_ids`, for which see `topics.open_to`. With `is_backdated`, it stands at `created_at` in
-    feeds, and nobody is told.
+    `topic_ids`, for which see `topics.require_open`. With `is_backdated`, it stands at `created_at`
+    in feeds, and nobody is told.
     """
     post = _draft(author_id, visibility or Visibility.PUBLIC, created_at)
     post.request_key, post.ref = stored_key(request_key), ref
@@ -72,7 +72,8 @@ def publish(
             _answer(post, parent, account)
         if quoted:
             _quote(post, quoted)
-        relays = topics.send(post, topics.open_to(author_id, topic_ids, by_key=by_key), account)
+        chosen = topics.require_open(author_id, topic_ids, by_key=by_key)
+        relays = topics.place(post, chosen, account)
         fill(post, content)
         _address(post, to)
         post.poll_id = polls.create(poll) if poll else None
@@ -155,6 +156,8 @@ def _answer(post: Post, parent: LoadedPost, author: AccountState) -> None:
     post.parent_id, post.parent_author_id = parent.id, parent.row.author_id
     post.thread_id = parent.row.thread
     if parent.is_for_topics and not post.is_message:  # Its thread stays with their followers.
+        if barring := [topic.account for topic in parent.topics if topic.is_blocked]:
+            raise topics.blocked_from(barring[0])
         post.topic_ids = list(parent.row.topic_ids)
         if post.visibility != Visibility.MUTUALS or not (post.topic_ids or author.is_topic):
             post.visibility = Visibility.TOPICS.value

@@ -25,7 +25,7 @@ _TALLY = """
     SET posts = tally.posts + excluded.posts, places = tally.places + excluded.places
     RETURNING author_id, day, posts, places
 """
-# Only these are not as psycopg takes them. Preparing every field would halve a load's speed.
+# Only these are not as psycopg takes them. The others skip Django's preparing.
 _PREPARED = [each for each in Post._meta.fields if each.choices or isinstance(each, JSONField)]
 _PLAIN = [each.attname for each in Post._meta.fields if each not in _PREPARED]
 _COLUMNS = ", ".join([*_PLAIN, *(field.attname for field in _PREPARED)])

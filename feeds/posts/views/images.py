@@ -1,8 +1,8 @@
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_safe
 
+from accounts.profiles.passes import pass_viewer_id
 from accounts.profiles.selectors import accounts_by_id
-from core.images.passes import pass_holder_id
 from core.policy import site_policy
 from core.web.pages import for_readers
 from feeds.media.images import CachedImage
@@ -21,8 +21,8 @@ def image_file(request: HttpRequest, size: str, name: str) -> HttpResponseBase:
         raise Http404
     if not site_policy().is_for_members and _may_see(None, image):
         return media_response(request, image, size, max_age=OPEN_KEPT_SECONDS)
-    viewer_ids = [request.user.pk, pass_holder_id(name, request.GET.get("pass", ""))]
-    if any(_may_see(id, image) for id in accounts_by_id(list(filter(None, viewer_ids)))):
+    viewer_ids = [*accounts_by_id(list(filter(None, [request.user.pk]))), pass_viewer_id(request)]
+    if any(_may_see(id, image) for id in viewer_ids if id is not None):
         return media_response(request, image, size)
     raise Http404
 

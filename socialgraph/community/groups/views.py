@@ -126,7 +126,7 @@ def delete(request: HttpRequest, user_id: int, group_id: int) -> str:
     name = {"name": selectors.own_group(user_id, group_id).full_name}
     question = _(
         "Delete the group %(name)s for good? Authors keep their posts, but members can no "
-        "longer read those that were only for them."
+        "longer read those that were only for them. What was written in the open is open again."
     )
     ask_first(request, question % name, yes=_("Delete group"))
     services.delete_group(owner_id=user_id, group_id=group_id)
@@ -167,6 +167,8 @@ def remove_post(request: HttpRequest, user_id: int, group_id: int, post_id: int)
     if post := visible_posts(user_id, [post_id]).get(post_id):
         names = {"post": text.opening(post.row.warning or post.row.text), "group": group.name}
         question = _("Remove “%(post)s” from %(group)s? Its author keeps it.")
+        if post.row.is_open and not post.is_open:
+            question += " " + _("It was written in the open, and is then open again.")
         ask_first(request, question % names, yes=_("Remove from group"))
     managing.remove_post(actor_id=user_id, topic_id=group_id, post_id=post_id)
     if not wants_parts(request) and way_back(request).partition("?")[0].endswith(f"/{post_id}"):

@@ -158,10 +158,10 @@ class ServicePost(StatusView):
         delete_posts(author_id=self.user_id, post_ids=post_ids_with(self.user_id, self._whole(ref)))
 
     def _whole(self, ref: str) -> str:
-        """Routes ignore a last slash, but a ref may be an address that ends in one."""
+        """Routes ignore a last slash, but a ref may end in one. Outer spaces are no part of it."""
         if "\0" in ref:
             raise Refused(_("It cannot hold a null character."), parameter="ref")
-        return f"{ref}/" if self.request.path.endswith(f"{ref}/") else ref
+        return (f"{ref}/" if self.request.path.endswith(f"{ref}/") else ref).strip()
 
     def _first_id(self, ref: str) -> int:
         if ids := post_ids_with(self.user_id, self._whole(ref)):

@@ -49,6 +49,7 @@ def load(*, key_id: int, entries: Sequence[Entry]) -> None:
         with _noting_refusal(entry):
             if entry.account not in ids:
                 raise not_the_keys("account")
+            entry.post.author_id = ids[entry.account]
             fill(entry.post, {"text": entry.text, "data": entry.data})
     with outbox.atomic(outbox.SITE):
         locks.acquire(exclusive=ids.values())
@@ -70,26 +71,26 @@ def _those_to_store(
             entry.post, entry.refusal = stored[key], None
         elif not entry.refusal:
             with _noting_refusal(entry):
-                _address(entry, accounts, blocks)
+                _place(entry, accounts, blocks)
                 entry.post.quote_policy = states[entry.post.author_id].quote_policy
                 stored[key], entry.is_new = entry.post, True
                 yield entry
 
 
-def _address(entry: Entry, accounts: Mapping[str, Account], blocks: Set[frozenset[int]]) -> None:
-    """Give its post an author, an audience and relays. Raises `Refused`."""
+def _place(entry: Entry, accounts: Mapping[str, Account], blocks: Set[frozenset[int]]) -> None:
+    """Give its post an audience and relays. Raises `Refused`."""
     if (author := accounts.get(entry.account)) is None:
         raise Refused(_("That account is suspended."), parameter="account")
     post, targets = entry.post, []
     for name in entry.to:
         if (topic := accounts.get(name)) is None or not topic.is_topic:
-            raise topics.no_such_topic()
+            raise Refused(_("this key has no topic %(name)s."), parameter="to", name=name)
         if frozenset([author.id, topic.id]) in blocks:
             raise topics.blocked_from(topic)
         targets.append(topic)
-    post.author_id, post.ref, post.created_at = author.id, entry.ref, entry.created_at
+    post.ref, post.created_at = entry.ref, entry.created_at
     post.visibility = entry.visibility or author.default_visibility
-    entry.relays = topics.send(post, targets, author)
+    entry.relays = topics.place(post, targets, author)
 
 
 def _blocks_with_topics(accounts: Collection[Account]) -> set[frozenset[int]]:

@@ -13,6 +13,7 @@ from accounts.lifecycle import services as lifecycle
 from accounts.models import ServiceAccount, ServiceKey, User
 from accounts.profiles.services import update_profile
 from core import outbox
+from core.api import account_ids
 from core.db import locks, sql
 from core.errors import Forbidden, Refused
 
@@ -76,6 +77,8 @@ def _stored(key_id: int, external_id: str) -> QuerySet[ServiceAccount]:
 
 
 def _create(key_id: int, external_id: str, profile: dict[str, Any]) -> ServiceAccount:
+    if external_id.startswith(account_ids.PREFIX):
+        raise Refused(_("Leave out ext: here."), parameter="external_id")
     if _stored(key_id, external_id).exists():  # Its last events must still carry the id.
         raise Refused(_("external_id: that account is still being deleted. Try again shortly."))
     [(is_public,)] = sql.rows(_IS_PUBLIC, [key_id])

@@ -16,7 +16,10 @@ from socialgraph.integrations.models import Delivery
 from socialgraph.integrations.webhooks.jobs import deliver
 
 # Not by the ORM: see `sql.prepared`.
-_ACTIVE = "SELECT id, key_id, events FROM webhook WHERE is_active"
+_ACTIVE = """
+    SELECT id, key_id, events FROM webhook
+    WHERE is_active AND NOT EXISTS (SELECT FROM service_key WHERE id = key_id AND NOT is_active)
+"""
 
 
 class Happening(NamedTuple):
@@ -46,8 +49,8 @@ def announce(event: str, happenings: Iterable[Happening]) -> None:
     if not (keys_by_webhook := listening(event)):
         return
     happenings = list(happenings)
-    account_ids = {id for each in happenings for id in each.account_ids}
-    rows = ServiceAccount.objects.filter(account_id__in=account_ids)
+    account_ids = {id for each in happenings for id in (*each.account_ids, *each.concerns)}
+    rows = ServiceAccount.objects.still_held().filter(account_id__in=account_ids)
     known, deliveries = {row.account_id: row for row in rows}, []
     for each in happenings:
         event_id = uuid4()

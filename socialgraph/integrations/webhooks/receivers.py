@@ -1,6 +1,6 @@
 """Turns the domain's signals into events, inside the write."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.dispatch import Signal, receiver
 
@@ -12,7 +12,7 @@ from core.api.entities import Json
 from feeds import receivers as _apps_first  # noqa: F401
 from feeds.models import Notification, Post
 from feeds.notifications.selectors import LoadedNotification, notification_if_shown
-from feeds.signals import notified, post_edited, post_published, posts_deleted
+from feeds.signals import notified, post_edited, post_published, posts_deleted, posts_left_topic
 from follows import signals as follow_signals
 from follows.models import FollowRequest
 from follows.signals import FollowKey, FollowRow
@@ -55,6 +55,15 @@ def announce_block(*, signal: Signal, account_id: int, target_id: int, **kwargs:
 @receiver(list(_POST_EVENTS))
 def announce_post(*, signal: Signal, post: Post, **kwargs: object) -> None:
     announce(_POST_EVENTS[signal], [_of_post(post)])
+
+
+@receiver(posts_left_topic)
+def announce_leavers(*, post_ids: Collection[int], topic_id: int, **kwargs: object) -> None:
+    """The topic's key hears of it too, for the last time."""
+    edits = map(_of_post, Post.objects.filter(pk__in=post_ids).iterator())
+    announce(
+        Event.EDITED, (each._replace(concerns=[topic_id, *each.account_ids]) for each in edits)
+    )
 
 
 @receiver(posts_deleted)

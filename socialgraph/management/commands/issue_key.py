@@ -9,7 +9,7 @@ from socialgraph.integrations.service.services import give_new_secret
 
 
 class Command(BaseCommand):
-    help = "Make a service key, and print 'NAME SECRET'. The secret cannot be had again."
+    help = "Make a service key, and print its secret, which cannot be had again."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME")
@@ -23,4 +23,6 @@ class Command(BaseCommand):
             key.full_clean()
         except ValidationError as error:
             raise CommandError(f"NAME: {error.messages[0]}") from None
-        self.stdout.write(f"{key.name} {give_new_secret(key)}")
+        if ServiceKey.objects.filter(name=key.name, is_active=True).exists():
+            raise CommandError(f"A key is called {key.name} already. Give another name.")
+        self.stdout.write(give_new_secret(key))

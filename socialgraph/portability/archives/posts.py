@@ -186,7 +186,8 @@ def _placed(source: Source, arrivals: Sequence[_Arrival], room: float) -> list[P
     old = [each.old for each in arrivals]
     known = source.post_ids({id for o in old for id in (o.parent_id, o.original_id, o.quoted_id)})
     seen = visible_posts(me, list(known.values()))
-    locked = lock_posts(id for id, post in seen.items() if not post.row.is_message)
+    in_closed_topics = {id for id, post in seen.items() if post.topics and post.is_for_topics}
+    locked = lock_posts(id for id in seen.keys() - in_closed_topics if not seen[id].row.is_message)
     closed = {id for id, post in seen.items() if not may_reply(post)}
     targets = {old_id: locked[id] for old_id, id in known.items() if id in locked}
     own_reposts = Post.objects.filter(author_id=me, original_id__in=locked)

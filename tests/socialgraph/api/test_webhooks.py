@@ -44,7 +44,7 @@ def test_each_change_that_commits_is_one_event(alice, bob, locked):
     events = list(receiver.events().values())
     assert [event["type"] for event in events] == [
         *("follow.created", "request.created", "post.created", "follow.deleted"),
-        *("block.created", "account.deleted", "post.deleted"),
+        *("block.created", "account.deleted", "block.deleted", "post.deleted"),
     ]
     assert events[0]["data"]["follower"] == {
         "id": str(alice.id),

@@ -275,7 +275,7 @@ def test_a_profile_reads_as_a_group(alice, bob):
 
     page = signed_in(bob).get("/@club").text
 
-    assert all(words in page for words in (">Join<", " Member<", "Owner", "Only members can post"))
+    assert all(words in page for words in (">Join<", ">Member<", "Owner", "Only members can post"))
     assert not any(words in page for words in ("Following", "Send a message", "are connected"))
 
 

@@ -7,7 +7,9 @@ import pytest
 import requests
 from django.utils import timezone
 
-from feeds.models import Notification, Post
+from feeds.models import Notification, Post, ScheduledPost
+from feeds.tasks import start_what_is_due
+from tests.feeds.posts.test_scheduled import let_time_pass
 from tests.support import stores
 from tests.support.costs import assert_same, at_sizes, measured
 from tests.support.keys import Product
@@ -56,6 +58,7 @@ def test_data_comes_back_as_it_was_sent_with_or_without_text(shop, alice):
         ({"created_at": "2007-12-31T00:00Z"}, "created_at"),
         ({"created_at": "2999-01-01T00:00Z"}, "created_at"),
         ({"created_at": "yesterday"}, "created_at"),
+        ({"visiblity": "private"}, "visiblity"),
         ({"created_at": "2020-01-01T00:00Z", "visibility": "direct"}, "created_at"),
         ({"created_at": "2020-01-01T00:00Z", "scheduled_at": "2999-01-01T00:00Z"}, "created_at"),
     ],
@@ -92,6 +95,14 @@ def test_a_post_is_read_changed_and_deleted_by_its_ref(shop, ref):
     assert noor.publish("Anew", ref=ref) != id
 
 
+def test_outer_spaces_are_no_part_of_a_ref(shop):
+    shop("noor").publish(ref=" spaced ")
+
+    shop("noor").request("delete", "service/posts/%20spaced%20")
+
+    assert not Post.objects.exists()
+
+
 def test_a_delete_by_ref_cancels_a_scheduled_post(shop):
     noor, later = shop("noor"), (timezone.now() + timedelta(days=1)).isoformat()
     for ref in ("1", "2"):
@@ -100,6 +111,22 @@ def test_a_delete_by_ref_cancels_a_scheduled_post(shop):
     noor.request("delete", "service/posts/1")
 
     assert len(noor.get("scheduled_statuses")) == 1
+
+
+def test_a_ref_is_scheduled_once_and_never_over_a_published_post(shop):
+    noor, later = shop("noor"), (timezone.now() + timedelta(days=1)).isoformat()
+    body = {"status": "Later", "ref": "1", "scheduled_at": later}
+    assert noor.post("statuses", **body) == noor.post("statuses", **body | {"status": "Other"})
+
+    noor.publish("Now", ref="1")
+    let_time_pass()
+    start_what_is_due()
+    stores.run_jobs()
+
+    taken = "A post with that ref is already published."
+    assert [each.fault for each in ScheduledPost.objects.all()] == [taken]
+    noor.publish("Now", ref="2")
+    assert noor.refusal("post", "statuses", body | {"ref": "2"}) == (422, f"ref: {taken}")
 
 
 def test_racing_repeats_make_one_post(shop):
@@ -170,7 +197,7 @@ def test_each_post_of_a_load_has_its_own_result(shop):
     )
 
     assert [each["result"] for each in results] == ["done", "unchanged", *["refused"] * 6]
-    causes = ["no such account", "suspended", "no such topic", "block", "500", "blank"]
+    causes = ["no such account", "suspended", "no topic", "block", "500", "blank"]
     assert all(cause in each["error"] for cause, each in zip(causes, results[2:], strict=True))
     assert results[0]["id"] == results[1]["id"]
     assert shop("noor").get("service/posts/1")["audience"] == "topics"

@@ -87,3 +87,32 @@ def test_a_keys_webhook_hears_only_of_its_accounts_and_only_its_ids(shop, alice,
         "external_id": None,
         "service_key_id": None,
     }
+
+
+@pytest.mark.parametrize("lost", ["the key", "the account"])
+def test_a_keys_webhook_hears_no_more_of_what_it_has_lost(shop, alice, bob, lost):
+    mia = shop.user("mia")
+    with Receiver(["follow.created"]).up() as receiver:
+        receiver.webhook.key = shop.key
+        receiver.webhook.save()
+        follow(alice, mia)
+        shop.key.is_active = lost != "the key"
+        shop.key.save()
+        mia.email = "mia@example.org" if lost == "the account" else ""
+        mia.save()
+        follow(bob, mia)
+
+        assert [data["follower"]["id"] for _type, data in heard(receiver)] == [str(alice.id)]
+
+
+def test_a_topics_key_hears_that_a_post_was_taken_out(alice):
+    shop = Product(is_public=True)
+    topic_id = shop.topic("p")["id"]
+    follow(alice, shop.user("p"))
+    id = Api(alice).publish(to=[topic_id])
+    with Receiver(["post.updated"]).up() as receiver:
+        receiver.webhook.key = shop.key
+        receiver.webhook.save()
+        shop("p").request("delete", f"groups/ext:p/statuses/{id}")
+
+        assert [(data["id"], data["to"]) for _type, data in heard(receiver)] == [(str(id), [])]

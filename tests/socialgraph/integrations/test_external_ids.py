@@ -68,6 +68,8 @@ def test_every_parameter_that_names_an_account_takes_one():
 
 def test_every_account_in_an_answer_to_a_key_says_its_external_id(shop, alice):
     other = Product("theirs").user("theirs")
+    shop.key.is_public = True
+    shop.key.save()
     shop.topic("shop:1", "mia")
     names = f"@{shop.user('auth0|noor').username} @alice @{other.username}"
     id = shop("mia").publish(names, to=["ext:shop:1"])
@@ -114,7 +116,7 @@ def test_an_external_id_needs_a_key(shop, alice):
 
     assert Api(alice).refusal("get", "accounts/ext:mia") == refusal
     assert Api().refusal("get", "accounts", id="ext:mia") == refusal
-    assert "200 letters" in shop().refusal("get", "accounts", id="ext:a b")[1]
+    assert "200 of A-Z" in shop().refusal("get", "accounts", id="ext:a b")[1]
 
 
 def test_an_id_follows_its_account_through_suspension_deletion_and_reuse(shop):
@@ -191,8 +193,8 @@ def test_a_new_keys_accounts_and_posts_are_for_members_only(shop, alice):
     stores.assert_reconciled()
 
 
-def test_the_command_makes_a_key_and_prints_its_secret_last():
-    secret = stores.manage("issue_key", "My shop").split()[-1]
+def test_the_command_makes_a_key_and_prints_its_secret():
+    secret = stores.manage("issue_key", "My shop").strip()
     stores.manage("issue_key", "Open", "--public")
 
     assert service(secret).request("put", "service/accounts/1").json()["external_id"] == "1"
@@ -202,6 +204,14 @@ def test_the_command_makes_a_key_and_prints_its_secret_last():
     }
     with pytest.raises(CommandError, match="NAME"):
         stores.manage("issue_key", "n" * 61)
+    with pytest.raises(CommandError, match="called Open already"):
+        stores.manage("issue_key", "Open")
+
+
+def test_an_id_that_begins_with_the_prefix_makes_no_second_account():
+    refusal = Product("41")().refusal("put", "service/accounts/ext:41")
+
+    assert refusal == (422, "external_id: Leave out ext: here.")
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def test_it_has_every_route_and_does_the_walk_through(site, package):
         route["operationId"] for methods in paths.values() for route in methods.values()
     )
     models, connect = import_module(f"{PACKAGE}.models"), import_module(PACKAGE).AuthenticatedClient
-    key = stores.manage("issue_key", "Shop").split()[-1]
+    key = stores.manage("issue_key", "Shop").strip()
 
     def call(name, *path, token=key, **given):
         with connect(site, token) as client:
