@@ -19,7 +19,8 @@ from av.stream import Disposition
 
 from core.clips import limits
 from core.clips.limits import Fault
-from core.clips.tracks import Audio, Faulty, Video
+from core.clips.tracks import Audio, Video
+from core.converters import Faulty
 
 # Formats of still images, in the same container as MP4.
 STILL_BRANDS = ("avif", "heic", "heix", "mif1")

@@ -5,28 +5,21 @@
 
 import io
 import json
-import shutil
-import signal
 import subprocess
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryFile
+from tempfile import NamedTemporaryFile
 from typing import IO, Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from core import converters
 from core.clips import limits
 from core.clips.limits import Fault
 from core.errors import Refused
 
-CONVERTER = [sys.executable, "-m", "core.clips.converter"]
-# From here, Python finds the package whether or not it is installed.
-ROOT = Path(__file__).parents[2]
+CONVERTER = "core.clips.converter"
 HEADER_CPU_SECONDS = 5
-# Out of time, or of memory.
-_FATAL_SIGNALS = (-signal.SIGPROF, -signal.SIGSEGV, -signal.SIGABRT, -signal.SIGKILL)
 # On a busy machine it gets little of a processor, and a stuck one uses none.
 WAITING_FACTOR, STARTING_SECONDS = 4, 20
 
@@ -81,19 +74,14 @@ def cause(fault: int) -> str:
 def _run(file: IO[bytes], cpu_seconds: float, *paths: str) -> Any:
     if file.seek(0, io.SEEK_END) > limits.MAX_BYTES:
         raise Unusable(Fault.TOO_LARGE)
-    file.seek(0)
-    with TemporaryFile() as upload:
-        shutil.copyfileobj(file, upload)
-        upload.seek(0)
-        command = [*CONVERTER, str(cpu_seconds), *paths]
-        seconds = WAITING_FACTOR * cpu_seconds + STARTING_SECONDS
-        try:
-            ended = subprocess.run(
-                command, stdin=upload, stdout=subprocess.PIPE, cwd=ROOT, timeout=seconds
-            )
-        except subprocess.TimeoutExpired:
-            raise Unusable(Fault.TOO_COSTLY) from None
-    if ended.returncode in _FATAL_SIGNALS:
+    seconds = WAITING_FACTOR * cpu_seconds + STARTING_SECONDS
+    try:
+        ended = converters.run(
+            CONVERTER, file, cpu_seconds, *paths, stdout=subprocess.PIPE, timeout=seconds
+        )
+    except subprocess.TimeoutExpired:
+        raise Unusable(Fault.TOO_COSTLY) from None
+    if ended.returncode in converters.FATAL_SIGNALS:
         raise Unusable(Fault.TOO_COSTLY)
     if ended.returncode in tuple(Fault):
         raise Unusable(Fault(ended.returncode))

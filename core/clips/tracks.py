@@ -13,6 +13,7 @@ from av.filter import Graph
 from PIL import Image
 
 from core.clips.limits import MAX_PIXELS, STORED_FRAME_RATE, Fault, stored_size
+from core.converters import Faulty
 
 H264 = {"preset": "veryfast", "crf": "23", "maxrate": "2500k", "bufsize": "5M", "threads": "1"}
 # By the quarter turns, anticlockwise, that a phone notes beside its frames.
@@ -26,11 +27,6 @@ POSTER_SECOND = 0.5
 SAMPLE_RATE, AUDIO_BIT_RATE = 48_000, 128_000
 WAVEFORM = "showwavespic=s=800x200:colors=0x5fd3c4:scale=sqrt:filter=peak"
 BACKGROUND = "#173532"
-
-
-class Faulty(Exception):
-    def __init__(self, fault: Fault) -> None:
-        self.fault = fault
 
 
 class Filters:

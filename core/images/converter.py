@@ -22,7 +22,8 @@ from typing import IO, NamedTuple
 import blurhash
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from core.images.decoding import Unusable, count_pixels, decode, is_webp
+from core.converters import Faulty
+from core.images.decoding import count_pixels, decode, is_webp
 from core.images.limits import Fault, preview_size
 
 
@@ -92,10 +93,10 @@ def _blurhash(image: Image.Image) -> str:
     return str(blurhash.encode(rows))
 
 
-def _fault_of(error: Exception) -> Fault | None:
+def _fault_of(error: Exception) -> int | None:
     """`None` for a failure that is not the image's."""
     match error:
-        case Unusable():
+        case Faulty():
             return error.fault
         case UnidentifiedImageError():
             return Fault.UNKNOWN_FORMAT

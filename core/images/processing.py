@@ -5,22 +5,17 @@
 
 import io
 import json
-import shutil
 import signal
-import subprocess
-import sys
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
 from django.utils.translation import gettext as _
 
+from core import converters
 from core.errors import Refused, TooMany
 from core.images.limits import MAX_BYTES, MAX_PIXELS, MAX_SIDE, MAX_WEBP_PIXELS, Fault
 
-CONVERTER = [sys.executable, "-m", "core.images.converter"]
-# From here, Python finds the package whether or not it is installed.
-ROOT = Path(__file__).parents[2]
+CONVERTER = "core.images.converter"
 
 
 class NoStill(Refused):
@@ -47,12 +42,8 @@ def process(file: IO[bytes], *crop: int) -> Processed:
     """
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
         raise NoStill(_("An image can have %(limit)d MB at most."), limit=MAX_BYTES >> 20)
-    file.seek(0)
-    with TemporaryFile() as upload, TemporaryFile() as output:
-        shutil.copyfileobj(file, upload)
-        upload.seek(0)
-        command = [*CONVERTER, *map(str, crop)]
-        ended = subprocess.run(command, stdin=upload, stdout=output, cwd=ROOT)
+    with TemporaryFile() as output:
+        ended = converters.run(CONVERTER, file, *crop, stdout=output)
         if refusal := _refusal(ended.returncode):
             raise refusal
         ended.check_returncode()
@@ -76,7 +67,7 @@ def _refusal(status: int) -> Refused | None:
         Fault.TOO_LONG: _("An image can have %(limit)s pixels on a side at most.")
         % {"limit": f"{MAX_SIDE:,}"},
         Fault.TOO_COSTLY: costly,
-        -signal.SIGPROF: costly,
+        **dict.fromkeys(converters.FATAL_SIGNALS, costly),
     }
     kinds: dict[int, type[Refused]] = {Fault.UNKNOWN_FORMAT: NoImage, Fault.ANIMATED: NoStill}
     return kinds.get(status, Refused)(causes[status]) if status in causes else None
