@@ -4,13 +4,13 @@ import sys
 from http import HTTPStatus
 
 from django.core.exceptions import DisallowedHost
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
+from core.db.recovery import is_outage
 from core.images import backends
 from core.web.middleware import is_api
 from core.web.pages import for_readers
@@ -40,8 +40,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
     else:
         response = HttpResponse(render_to_string("500.html"))
     response.status_code = 500
-    # An outage: of PostgreSQL, or of the images' storage.
-    if isinstance(error, OperationalError | InterfaceError | backends.Unavailable):
+    if is_outage(error) or isinstance(error, backends.Unavailable):
         response.status_code, response["Retry-After"] = 503, RETRY_SECONDS
     return response
 

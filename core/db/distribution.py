@@ -7,7 +7,7 @@ import psycopg
 from django.db import connection, transaction
 from psycopg.sql import SQL, Identifier
 
-from core.db import shards, sql
+from core.db import sql
 
 SHARDS = 32
 
@@ -36,7 +36,7 @@ def distribute(
     Each worker must let the coordinator's own user in, and reach the coordinator as we do.
     """
     sql.execute("CREATE EXTENSION IF NOT EXISTS citus")
-    shards.detect(connection=connection)
+    connection.close()  # A connection learns of Citus as it is made.
     if not (known := sql.rows(_WORKERS)):
         info = connection.connection.info
         sql.execute("SELECT citus_set_coordinator_host(%s, %s)", [info.host, info.port])

@@ -6,7 +6,7 @@ may replay any row, at any time, in any order.
 
 from collections.abc import Sequence
 
-from core.db import shards, sql
+from core.db import recovery, shards, sql
 from core.models import Outbox, Queue
 from core.outbox import news
 from core.redis import client
@@ -37,6 +37,7 @@ def replay() -> bool:
     """Apply one batch of pending rows, and say if that was all. Raises `Unavailable`."""
     rows = list(Outbox.objects.filter(queue=Queue.CACHE).order_by("run_at", "pk")[:REPLAY_ROWS])
     if rows:
+        recovery.recover()
         keys = {key for row in rows if row.handler != news.NEWS for key in row.payload}
         apply(rows, client.unlink(keys))
     return len(rows) < REPLAY_ROWS

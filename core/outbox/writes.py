@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.batches import batched
-from core.db import sql
+from core.db import recovery, sql
 from core.models import Outbox, Queue
 from core.outbox import holds, invalidations, jobs
 from core.outbox.news import News, rows_for
@@ -132,6 +132,9 @@ def _insert(rows: Sequence[Outbox]) -> None:
 
 
 def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:
+    if recovery.is_in_doubt():  # Its rows stay, for whoever next finds the write whole.
+        holds.hold_answer()
+        return
     try:
         if write.has_streamed_keys:
             invalidations.replay_all()

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import shutil
-import subprocess
 import tarfile
 import tempfile
 import time
@@ -12,17 +11,15 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
-import psycopg
 import redis
-from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from core.images.backup_lock import BACKUP_LOCK
-from socialgraph.embedded import StartError, images, programs, services, valkey
+from socialgraph.embedded import StartError, dumps, images, services, valkey
 from socialgraph.embedded.home import Home
 
 # Format 1 took the home's `media/`, even from a site whose images were in a bucket.
 FORMAT = 2
-MANIFEST, DUMP, MEDIA = "socialgraph.json", "database.dump", "media"
+MANIFEST, MEDIA = "socialgraph.json", "media"
 SECRET_KEY = "django"
 
 
@@ -35,13 +32,12 @@ def write(home: Home, database_url: str, file: Path) -> None:
     manifest = json.dumps({"format": FORMAT, "settings": settings, "secret_key": key}).encode()
     store = images.store(home, settings | {k: v for k, v in os.environ.items() if v})
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".socialgraph-") as folder:
-        dump, draft = Path(folder, DUMP), Path(folder, "draft")
-        draft.touch(mode=0o600)
+        (draft := Path(folder, "draft")).touch(mode=0o600)
         with _keeping_images(database_url), tarfile.open(draft, "w") as archive:
             _add(archive, MANIFEST, manifest)
             # Before the images: a row is committed only after its files are stored.
-            _run("pg_dump", database_url, "--format=custom", f"--file={dump}")
-            archive.add(dump, DUMP)
+            for dump in dumps.write(database_url, Path(folder)):
+                archive.add(dump, dump.name)
             for name in store.image_names():
                 with suppress(FileNotFoundError):  # An upload that failed, and never had a row.
                     _add(archive, f"{MEDIA}/{name}", store.read(name))
@@ -83,27 +79,21 @@ def restore(home: Home, urls: Mapping[str, str], file: Path) -> None:
         home.folder("secrets")
         home.write(f"secrets/{SECRET_KEY}", manifest["secret_key"])
         _empty_caches(urls)
-        options = ("--single-transaction", "--no-owner", "--no-privileges", "--no-comments")
-        _run("pg_restore", database_url, *options, str(Path(folder, DUMP)))
+        dumps.restore(database_url, Path(folder))
     home.update_env(settings)
-    with _connect(database_url) as database:
+    with dumps.connect(database_url) as database:
         database.execute("VACUUM ANALYZE")
 
 
 def has_site(database_url: str) -> bool:
-    with _connect(database_url) as database:
+    with dumps.connect(database_url) as database:
         return bool(database.execute("SELECT FROM pg_tables WHERE schemaname = 'public'").rowcount)
 
 
 @contextmanager
 def _keeping_images(database_url: str) -> Iterator[None]:
     """Hold `BACKUP_LOCK`. If it was lost on the way, the block's end raises."""
-    with _connect(database_url) as database, database.transaction():
-        if database.execute("SELECT FROM pg_extension WHERE extname = 'citus'").rowcount:
-            raise StartError(
-                "A dump of shards is not of one moment. Back Citus up with its own restore points, "
-                "and upgrade with: socialgraph manage migrate"
-            )
+    with dumps.connect(database_url) as database, database.transaction():
         database.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         database.execute("SELECT pg_advisory_xact_lock(%s)", [BACKUP_LOCK])
         yield
@@ -123,20 +113,9 @@ def _empty_caches(urls: Mapping[str, str]) -> None:
             try:
                 valkey.empty(urls[name])
             except ValueError:  # Its text may quote the password.
-                raise _malformed(name) from None
+                raise dumps.malformed(name) from None
             except redis.RedisError as error:
                 raise StartError(f"The server at {name} could not be emptied: {error}") from None
-
-
-def _connect(database_url: str) -> psycopg.Connection:
-    try:
-        return psycopg.connect(database_url, autocommit=True)
-    except psycopg.ProgrammingError:  # Its text may quote the password.
-        raise _malformed("DATABASE_URL") from None
-
-
-def _malformed(name: str) -> StartError:
-    return StartError(f"{name} cannot be read. Check its scheme, and percent-encode its password.")
 
 
 def _unpack(file: Path, folder: Path) -> None:
@@ -152,16 +131,3 @@ def _unpack(file: Path, folder: Path) -> None:
         # tarfile takes a file that was cut between two entries for a whole one.
         if file.stat().st_size < archive.offset + 2 * tarfile.BLOCKSIZE:
             raise ValueError("its end is missing")
-
-
-def _run(program: str, database_url: str, *arguments: str) -> None:
-    """Of the server's own version, and with the password kept out of the process list."""
-    with _connect(database_url) as database:
-        folder = programs.postgres_folder(database.info.server_version // 10_000)
-    terms = conninfo_to_dict(database_url)
-    password = terms.pop("password", os.environ.get("PGPASSWORD", ""))
-    environment = {**os.environ, "PGPASSWORD": str(password)}
-    command = [str(folder / program), f"--dbname={make_conninfo('', **terms)}", *arguments]
-    result = subprocess.run(command, env=environment, capture_output=True, text=True)
-    if result.returncode:
-        raise StartError(f"{program} failed:\n{result.stderr.strip()}")

@@ -6,8 +6,8 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,31 +19,37 @@ from socialgraph.embedded.processes import LOOPBACK, Process, running
 
 MAJOR = 18
 NAME = "socialgraph"
+VERSION = "data/PG_VERSION"
 SETTINGS = {
     "listen_addresses": LOOPBACK,
     "unix_socket_directories": "",
-    "max_connections": "200",
+    "max_connections": "250",
     "shared_buffers": "256MB",
     "max_wal_size": "4GB",
     "jit": "off",
 }
 
 
-@contextmanager
 def serving(
     home: Home, port: int, *, durable: bool, refresh: bool
-) -> Iterator[tuple[str, Process]]:
+) -> AbstractContextManager[tuple[str, Process]]:
     """Run the home's PostgreSQL, which is made on first use. Yields its URL and its process."""
-    folder = home.folder("postgres")
-    version = folder / "data" / "PG_VERSION"
+    version = home.folder("postgres") / VERSION
     major = int(version.read_text()) if version.exists() else MAJOR
     binaries = programs.postgres_folder(major, refresh=refresh)
-    password = home.secret("postgres")
+    return serving_from(binaries, home, port, settings={"fsync": "on" if durable else "off"})
+
+
+@contextmanager
+def serving_from(
+    binaries: Path, home: Home, port: int, *, settings: Mapping[str, str]
+) -> Iterator[tuple[str, Process]]:
+    folder, password = home.folder("postgres"), home.secret("postgres")
     server = f"postgres://{NAME}:{password}@{LOOPBACK}:{port}"
-    settings = {**SETTINGS, "port": str(port), "fsync": "on" if durable else "off"}
+    settings = {**SETTINGS, "port": str(port), **settings}
 
     with _unprivileged(folder) as (seen_as, options):
-        if not version.exists():
+        if not (folder / VERSION).exists():
             _initialise(binaries, folder, seen_as, password, options)
         _drop_stale_pid_file(folder / "data" / "postmaster.pid")
         command: list[str | Path] = [binaries / "postgres", "-D", seen_as / "data"]

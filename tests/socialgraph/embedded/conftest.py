@@ -5,14 +5,11 @@ from uuid import uuid4
 import pytest
 
 from core.db import sql
-from tests.support import citus
 
 
 @pytest.fixture
 def empty_database():
     """The URL of a new database on the tests' server."""
-    if citus.workers():
-        pytest.skip("Citus is backed up by its own means")
     name = f"empty_{uuid4().hex}"
     sql.execute(f"CREATE DATABASE {name}")
     yield urlsplit(os.environ["DATABASE_URL"])._replace(path=name).geturl()

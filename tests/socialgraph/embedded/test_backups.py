@@ -1,4 +1,4 @@
-"""What a backup holds of the images, and where a restore puts them."""
+"""What a backup holds, and where a restore puts the images."""
 
 import io
 import json
@@ -16,7 +16,7 @@ from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import free_port
 from tests.support import servers, stores
 from tests.support.images import picture, upload
-from tests.support.people import Api, change
+from tests.support.people import Api, change, follow, make_users
 from tests.support.proxy import tls_proxy
 
 pytestmark = pytest.mark.usefixtures("empty_database")
@@ -89,6 +89,30 @@ def test_an_image_that_is_deleted_during_a_backup_is_in_it_and_goes_after(home, 
     assert {home.path / name for name in contents(file)} >= images
     stores.run_jobs()
     assert files_in(home.path / "media") == set()
+
+
+def test_a_backup_is_of_one_moment_on_any_number_of_servers(home, file, alice, empty_database):
+    early, late = make_users(10), make_users(10)
+    for each in early:
+        follow(each, alice)
+
+    with ThreadPoolExecutor() as pool:
+        with psycopg.connect(servers.environment()["DATABASE_URL"]) as obstacle:
+            obstacle.execute("LOCK django_migrations")
+            backup = pool.submit(back_up, home, file)
+            waiting = "SELECT FROM pg_stat_activity WHERE %s = ANY(pg_blocking_pids(pid))"
+            stores.eventually(lambda: sql.rows(waiting, [obstacle.info.backend_pid]))
+            for each in late:
+                follow(each, alice)
+        backup.result()
+    restore(file, empty_database)
+
+    with psycopg.connect(empty_database) as restored:
+        fans = restored.execute("SELECT follower_id FROM follow ORDER BY id").fetchall()
+        [counts] = restored.execute(
+            "SELECT sum(follower_count), sum(following_count) FROM user_stat"
+        )
+    assert (fans, counts) == ([(each.id,) for each in early], (10, 10))
 
 
 def test_a_buckets_images_are_backed_up_and_restored_into_another(

@@ -1,22 +1,30 @@
 import re
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Event
 
+import psycopg
 import pytest
 from django.core.management import CommandError
-from django.db import connection
+from django.db import connection, transaction
 
 from core.db import sql
 from core.db.distribution import SHARDS
 from follows.discovery import graph
 from follows.models import Follow
 from socialgraph.management.commands.distribute import OWNERS
-from tests.support import citus, stores
+from tests.support import citus, servers, stores
 from tests.support.costs import in_trust_check
-from tests.support.people import Api, follow
+from tests.support.people import Api, follow, make_users
+from tests.support.races import in_parallel
 
 on_citus = pytest.mark.skipif(not citus.workers(), reason="DATABASE_URL is not Citus")
 SHARD = re.compile(rf"\b(?:{'|'.join(OWNERS)})_\d{{6}}\b")
+CUT_OFF = """
+    SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+    WHERE query LIKE 'PREPARE TRANSACTION%' AND datname = current_database()
+"""
 
 
 @contextmanager
@@ -121,6 +129,59 @@ def test_distributing_again_changes_nothing(alice, bob):
 
     assert citus.distribute(citus.workers()).count(" shards") == len(citus.workers())
     assert Api().lists(bob) == ([alice.id], [])
+
+
+def connect(**address):
+    return psycopg.connect(servers.environment()["DATABASE_URL"], autocommit=True, **address)
+
+
+@contextmanager
+def between_phases(coordinator):
+    """A commit waits for a standby that never comes, with every worker prepared."""
+    coordinator.execute("ALTER SYSTEM SET synchronous_standby_names = 'nobody'")
+    coordinator.execute("SELECT pg_reload_conf()")
+    try:
+        show = "SHOW synchronous_standby_names"
+        stores.eventually(lambda: coordinator.execute(show).fetchone()[0])
+        yield
+    finally:
+        coordinator.execute("ALTER SYSTEM RESET synchronous_standby_names")
+        coordinator.execute("SELECT pg_reload_conf()")
+
+
+@on_citus
+@pytest.mark.parametrize("lost", range(2))
+def test_a_write_that_loses_a_node_between_its_phases_is_whole_once_answered(alice, lost):
+    find = """
+        SELECT nodename, nodeport FROM pg_dist_shard_placement
+        WHERE shardid = get_shard_id_for_distribution_column('follow', %s::bigint)
+    """
+    [own] = sql.rows(find, [alice.id])
+    bob = next(each for each in make_users(20) if sql.rows(find, [each.id]) != [own])
+    host, port = sql.rows(find, [(alice, bob)[lost].id])[0]
+    api = Api(alice)
+    assert (api.status(bob), api.lists(bob)) == ("none", ([], []))
+
+    written, may_commit = Event(), Event()
+
+    def write():
+        with transaction.atomic():
+            follow(alice, bob)
+            written.set()
+            may_commit.wait(60)
+
+    with connect() as coordinator, ThreadPoolExecutor() as pool:
+        writing = pool.submit(in_parallel, [write])
+        written.wait(60)
+        with between_phases(coordinator), connect(host=host, port=port) as worker:
+            may_commit.set()
+            waiting = "SELECT FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+            stores.eventually(lambda: coordinator.execute(waiting).rowcount)
+            assert worker.execute(CUT_OFF).rowcount == 1
+        writing.result()
+
+    assert (api.status(bob), api.lists(bob)) == ("following", ([alice.id], []))
+    stores.assert_reconciled()
 
 
 @pytest.mark.parametrize(
