@@ -69,7 +69,7 @@ services:
 
   outgoing:
     <<: *worker
-    command: celery --app=socialgraph.celery worker --queues=mail,webhooks,archives,push,clips,cards --pool=threads --concurrency=16 --without-mingle --without-gossip
+    command: celery --app=socialgraph.celery worker --queues=mail,webhooks,archives,push,clips,cards --pool=threads --concurrency=24 --without-mingle --without-gossip
 
   beat:
     <<: *app

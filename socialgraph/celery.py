@@ -1,6 +1,7 @@
 import os
 
 from celery import Celery
+from celery.beat import PersistentScheduler
 from celery.signals import task_prerun
 from django.db import close_old_connections
 
@@ -12,6 +13,12 @@ app = Celery("socialgraph")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # The apps reach it as `current_app`, on any thread.
 app.autodiscover_tasks()
+
+
+class Beat(PersistentScheduler):
+    def adjust(self, n: float, drift: float = 0) -> float:
+        """Celery's own wakes 10 ms early and spins, which is a quarter of an idle site's work."""
+        return n
 
 
 @task_prerun.connect

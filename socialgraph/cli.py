@@ -17,9 +17,9 @@ from django.db import OperationalError
 from socialgraph import __version__
 from socialgraph.embedded import StartError
 from socialgraph.embedded.processes import exit_on_signals
-from socialgraph.embedded.supervisor import DEFAULT_PORT, WEB_WORKERS
+from socialgraph.embedded.supervisor import DEFAULT_PORT
 
-# Each holds up to eleven of the embedded PostgreSQL's 200 connections.
+# Each holds up to twelve of the embedded PostgreSQL's 250 connections.
 MAX_WEB_WORKERS = 16
 
 
@@ -68,7 +68,12 @@ def _parser() -> argparse.ArgumentParser:
 
     takes = command("serve", production.serve, "run a real site on loopback, behind your proxy")
     takes("--port", type=port, default=DEFAULT_PORT, help="default: %(default)s")
-    takes("--workers", type=workers, default=WEB_WORKERS, help="web processes; default: 2")
+    takes(
+        "--workers",
+        type=workers,
+        default=1,
+        help="web processes, default 1; more bring more workers",
+    )
 
     command("backup", production.backup, "write the site to one file")("file", type=Path)
     command("restore", production.restore, "fill an empty home from a backup")("file", type=Path)

@@ -17,23 +17,24 @@ from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import LOOPBACK, free_port, running
 
 DEFAULT_PORT = 8000
-WEB_WORKERS = 2
 PYTHON = [sys.executable, "-m"]
 CELERY = [*PYTHON, "celery", "--app=socialgraph.celery", "--quiet"]
-# Each worker's queues. They are apart so that a large fan-out or a slow receiver delays
-# nothing else.
+# Each worker's queues, on a site that is scaled up. They are apart so that a large fan-out or a
+# slow receiver delays nothing else.
 WORKERS = ("default,graph", "fanout", "mail,webhooks,archives,push,clips,cards")
 POOLS = {
     # One process keeps the cache busy while the other is in SQL.
     "fanout": ["--concurrency=2"],
     # Its jobs wait on other servers or take long, so each has a thread.
-    "mail,webhooks,archives,push,clips,cards": ["--pool=threads", "--concurrency=16"],
+    "mail,webhooks,archives,push,clips,cards": ["--pool=threads", "--concurrency=24"],
+    # A process costs 100 MB, so a small site has one for all, with the threads of all three.
+    ",".join(WORKERS): ["--pool=threads", "--concurrency=28"],
 }
 # Celery's warning about root concerns pickled messages, and ours are JSON.
 QUIET = {"PYTHONWARNINGS": "ignore:You're running the worker with superuser privileges"}
 
 
-def web_command(port: int, workers: int = WEB_WORKERS) -> list[str]:
+def web_command(port: int, workers: int) -> list[str]:
     where = [f"--host={LOOPBACK}", f"--port={port}"]
     return [*PYTHON, "socialgraph.front", *where, f"--workers={workers}"]
 
@@ -47,6 +48,15 @@ def worker_command(*queues: str) -> list[str]:
 
 def beat_command(schedule: Path) -> list[str]:
     return [*CELERY, "beat", f"--schedule={schedule}"]
+
+
+def celery_commands(home: Home, *, is_small: bool) -> dict[str, list[str]]:
+    """By each process's name. A small site's worker is its beat too."""
+    schedule = home.folder("beat") / "schedule"
+    if is_small:
+        return {"Celery": [*worker_command(*WORKERS), "--beat", f"--schedule={schedule}"]}
+    workers = {f"The Celery worker for {queues}": worker_command(queues) for queues in WORKERS}
+    return workers | {"Celery beat": beat_command(schedule)}
 
 
 def is_healthy(port: int) -> bool:
@@ -75,7 +85,7 @@ def supervise(
     environment: Mapping[str, str],
     *,
     port: int,
-    web_workers: int = WEB_WORKERS,
+    web_workers: int = 1,
     worker: bool = True,
     report: str = "",
 ) -> NoReturn:
@@ -89,9 +99,8 @@ def supervise(
         start("The web server", web_command(port, web_workers))
         servers.processes[-1].wait_until(lambda: is_healthy(port))
         if worker:
-            for queue in WORKERS:
-                start(f"The Celery worker for {queue}", worker_command(queue))
-            start("Celery beat", beat_command(home.folder("beat") / "schedule"))
+            for name, command in celery_commands(home, is_small=web_workers == 1).items():
+                start(name, command)
 
         local = f"http://{LOOPBACK}:{port}"
         public = {**home.read_env(), **environment}.get("SOCIALGRAPH_URL", local)

@@ -31,6 +31,7 @@ def serving(
         f"port {port}",
         f"requirepass {password}",
         'save ""',
+        "hz 2",  # Its housekeeping, which at the usual 10 is a fifth of an idle site's work.
         *MEMORY[role],
         *config,
     ]
