@@ -54,6 +54,14 @@ def require_present(account_ids: Iterable[int]) -> dict[int, AccountState]:
     return found
 
 
+def require_not_deleted(account_ids: Iterable[int]) -> dict[int, AccountState]:
+    """As `require_present`, but a suspended account will do."""
+    found = account_states(account_ids)
+    if any(account.state == User.State.DELETED for account in found.values()):
+        raise no_such_account()
+    return found
+
+
 def lock_own_account(account_id: int, also: Iterable[int] = ()) -> AccountState:
     """Lock an account and its quota, for a write of its own. Raises as `require_present` does.
 

@@ -1,8 +1,6 @@
 from typing import Literal, Self
 
-from accounts.models import Visibility
 from core.outbox.news import News
-from core.text.tokens import hashtags
 from feeds.models import Post
 from feeds.posts.cache import CachedPost
 
@@ -21,7 +19,6 @@ class PostDeleted(News, frozen=True):
 
     @classmethod
     def of(cls, post: Post) -> Self:
-        tags = hashtags(post.text) if post.visibility == Visibility.PUBLIC else ()
         remains = CachedPost(
             post.pk,
             post.author_id,
@@ -35,7 +32,7 @@ class PostDeleted(News, frozen=True):
             topic_ids=tuple(post.topic_ids),
             is_relay=post.is_relay,
             mentions=post.mentions,
-            tags=tuple(tags),
+            tags=tuple(post.public_tags),
         )
         return cls(remains)
 

@@ -1,7 +1,7 @@
-"""All that a post, a message, a like or a follow causes in this app, in order, inside the write."""
+"""All that this app does on a signal, in order, inside the write that sends it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from django.dispatch import Signal, receiver
 
@@ -18,6 +18,7 @@ from feeds.insights.audience import request_sketches
 from feeds.models import OPEN, Post
 from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.notifications import jobs as notification_jobs
+from feeds.notifications import silencing
 from feeds.notifications.services import (
     Kind,
     Outcome,
@@ -29,7 +30,7 @@ from feeds.notifications.services import (
 from feeds.polls.services import withdraw_votes
 from feeds.posts import jobs as post_jobs
 from feeds.posts.feed_settings import FEED_SETTINGS
-from feeds.posts.services import counts, quotes
+from feeds.posts.services import counts, quotes, topics
 from feeds.timelines.home import hot_posts, pull_list
 from feeds.timelines.home.inboxes import Inbox
 from feeds.timelines.home.jobs import fan_out
@@ -38,13 +39,16 @@ from feeds.timelines.home.jobs import fan_out
 # the counts before it notifies.
 from follows import receivers as _follows_first  # noqa: F401
 from follows import signals as follow_signals
-from follows.models import Follow
+from follows.models import Block, Follow, Mute
 from follows.signals import FollowKey, FollowRow
 
 
 @receiver(signals.post_published)
-def count_and_deliver(*, post: Post, relays: Sequence[Post], **kwargs: object) -> None:
+def count_and_deliver(
+    *, post: Post, relays: Sequence[Post], previous_id: int, **kwargs: object
+) -> None:
     _count_in([post, *relays])
+    pull_list.add([post, *relays], previous_id=previous_id)
     for each in (post, *relays):
         outbox.enqueue(fan_out, post_id=each.pk, author_id=each.author_id)
         outbox.spread(PostPublished(each.pk))
@@ -57,21 +61,26 @@ def _count_in(posts: Sequence[Post]) -> None:
     counts.add_to_targets(posts, 1)
     account_counts.add([Change(id, posts=n, posted_at=latest[id]) for id, n in made.items()])
     hot_posts.RECENT.forget(made)
-    pull_list.forget()
 
 
 @receiver(signals.post_edited)
 def tell_streams_of_edit(*, post: Post, **kwargs: object) -> None:
-    relays = Post.objects.filter(author_id__in=post.topic_ids, original_id=post.pk, is_relay=True)
+    relays = topics.stored_relays(post.pk, post.topic_ids)
     outbox.spread(*map(PostEdited, [post.pk, *relays.values_list("pk", flat=True)]))
 
 
 @receiver([signals.post_published, signals.post_edited])
-def notify_of_post(*, post: Post, **kwargs: object) -> None:
-    """Tell its addressees, and the author of what it reposts or quotes. Nobody is told twice."""
-    notify(Kind.MENTION, ((post.author_id, id) for id in post.addressee_ids), post.pk)
+def notify_of_post(*, post: Post, before: Post | None = None, **kwargs: object) -> None:
+    """Tell its addressees, and the author of what it reposts or quotes. Nobody is told twice.
+
+    An edit tells only of what it changed, since an earlier notification may have expired.
+    """
+    told_ids = before.addressee_ids if before else set()
+    notify(Kind.MENTION, ((post.author_id, id) for id in post.addressee_ids - told_ids), post.pk)
     if post.quoted_id:
         quoted = Post.objects.filter(pk=post.quoted_id).exclude(author_id__in=post.addressee_ids)
+        if before:
+            quoted = quoted.filter(author_id__in=told_ids)
         notify(Kind.QUOTE, ((post.author_id, each.author_id) for each in quoted), post.pk)
     # Only of an open repost, or the notification would give away what may be hidden.
     if post.original_id and post.visibility in OPEN:
@@ -95,6 +104,7 @@ def notify_subscribers(*, post_id: int, author_id: int, **kwargs: object) -> Non
 def count_and_outdate_inboxes(*, posts: Sequence[Post], **kwargs: object) -> None:
     """An inbox that is built anew has them in their places. A hot author's go to none."""
     _count_in(posts)
+    pull_list.forget()
     author_ids = {post.author_id for post in posts}
     if hot_ids := author_ids.intersection(hot_account_ids()):
         outbox.invalidate([hot_posts.HotAuthors.key])  # No push will say that one has turned hot.
@@ -110,7 +120,7 @@ def uncount_and_withdraw(*, posts: Sequence[Post], **kwargs: object) -> None:
     lost = Counter(post.author_id for post in posts)
     account_counts.add([Change(id, posts=-number) for id, number in lost.items()])
     hot_posts.RECENT.forget(lost)
-    pull_list.forget()
+    pull_list.remove_deleted(posts)
     outbox.spread(*map(PostDeleted.of, posts))
     mark_undone(Kind.REPOST, [(p.author_id, p.original_id) for p in posts if p.original_id])
     if originals := [post.pk for post in posts if not post.original_id]:
@@ -176,14 +186,19 @@ def notify_of_answers(*, keys: Sequence[FollowKey], approved: bool, **kwargs: ob
 
 
 @receiver(follow_signals.follows_imported)
-def catch_up_with_import(*, follower_ids: Callable[[], Iterable[int]], **kwargs: object) -> None:
-    outbox.invalidate_streamed(Inbox(id).key for id in follower_ids())
+def sketch_hot_accounts(**kwargs: object) -> None:
     request_sketches(hot_account_ids())
 
 
 @receiver([follow_signals.blocked, follow_signals.unblocked])
 def recount_replies(*, account_id: int, target_id: int, **kwargs: object) -> None:
     outbox.enqueue(post_jobs.recount_replies, account_id=target_id, answered_id=account_id)
+
+
+@receiver(follow_signals.relationships_changed, sender=Block)
+@receiver(follow_signals.relationships_changed, sender=Mute)
+def silence_notifications(*, keys: Sequence[tuple[int, int]], **kwargs: object) -> None:
+    silencing.reconsider(keys)
 
 
 @receiver(follow_signals.blocked)
@@ -201,6 +216,7 @@ def forget_feed_settings(*, owner_ids: Iterable[int], **kwargs: object) -> None:
 def recount_or_delete(*, account_id: int, **kwargs: object) -> None:
     outbox.enqueue(post_jobs.apply_account_state, account_id=account_id)
     outbox.enqueue(notification_jobs.forget_account, account_id=account_id)
+    outbox.enqueue(silencing.follow_state, account_id=account_id)
 
 
 @receiver(account_deleted)

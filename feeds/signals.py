@@ -3,12 +3,13 @@
 from django.dispatch import Signal
 
 # post: the new row, which may be a reply or a repost. relays: its topics' new rows.
+# previous_id: the highest id before theirs.
 post_published = Signal()
 
 # post_id, author_id: it has left the pull list. It is sent by a worker, and may be sent again.
 post_pushed = Signal()
 
-# post: the row as it now is.
+# post: the row as it now is. before: the row as it was.
 post_edited = Signal()
 
 # posts: the rows as they were.

@@ -3,7 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from feeds.catch_up import api as catch_up_api
 from feeds.catch_up import views as catch_up_views
 from feeds.conversations import api as conversations_api
-from feeds.conversations import requests_api
+from feeds.conversations import policy_api, requests_api
 from feeds.conversations import views as conversations_views
 from feeds.filters import api as filters_api
 from feeds.filters import api_v1
@@ -19,7 +19,7 @@ from feeds.polls.views import vote
 from feeds.posts.api import quotes, reactions, statuses
 from feeds.posts.scheduled import api as scheduled_api
 from feeds.posts.scheduled import views as scheduled_views
-from feeds.posts.selectors import threads
+from feeds.posts.selectors.reactions import likers, reposters
 from feeds.posts.views import composer, posts
 from feeds.posts.views.images import image_file
 from feeds.tags import api as tags_api
@@ -125,13 +125,13 @@ post_pages = [
     path("history", posts.history, name="post_history"),
     path("quotes", timelines_views.quotes, name="quotes"),
     path("replies", posts.replies, name="replies_to"),
-    path("likes", posts.people, {"select": threads.likers}, name="likers"),
-    path("reposts", posts.people, {"select": threads.reposters}, name="reposters"),
+    path("likes", posts.people, {"select": likers}, name="likers"),
+    path("reposts", posts.people, {"select": reposters}, name="reposters"),
 ]
 groups_api = [
     path("unread_count", notifications_api.UnreadGroupCount.as_view()),
     path("clear", notifications_api.ClearGroups.as_view()),
-    path("policy", requests_api.NotificationPolicy.as_view()),
+    path("policy", policy_api.NotificationPolicy.as_view()),
     path("<str:group_key>", notifications_api.GroupDetail.as_view()),
     path("<str:group_key>/accounts", notifications_api.GroupAccounts.as_view()),
     path("<str:group_key>/dismiss", notifications_api.DismissGroup.as_view()),

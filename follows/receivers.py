@@ -8,7 +8,6 @@ from django.dispatch import Signal, receiver
 from accounts.counts import services as counts
 from accounts.signals import account_state_changed
 from core import outbox
-from core.outbox.news import Gap
 from follows import signals
 from follows.discovery import replication
 from follows.index.updates import update_sets
@@ -51,9 +50,8 @@ def take_off_lists(*, follows: Sequence[FollowRow], **kwargs: object) -> None:
 
 
 @receiver(signals.follows_imported)
-def rebuild_graph_and_end_streams(**kwargs: object) -> None:
+def rebuild_graph(**kwargs: object) -> None:
     outbox.enqueue(replication.rebuild)
-    outbox.spread(Gap())
 
 
 @receiver(account_state_changed)

@@ -1,7 +1,7 @@
 """Each is sent inside the write's transaction, and only when rows really changed.
 
-Their receivers run in this order: `follows/receivers.py`, `feeds/receivers.py`, and those of
-`socialgraph/integrations/webhooks`.
+Their receivers run in this order: `follows/receivers.py`, `feeds/receivers.py`, and those in
+`socialgraph`.
 """
 
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class FollowRow(NamedTuple):
 # is_private: whether only the first of them may know.
 relationships_changed = Signal()
 # follows: the rows that entered `follow`. quiet: true for imported or restored ones, which
-# bring no notification. Webhooks hear of them all the same.
+# bring no notification. Webhooks hear of them all the same, unless `import_edges` sends is_loaded.
 followed = Signal()
 # follows: the rows that left `follow`, and so no longer count. A suspension sends this too.
 unfollowed = Signal()
@@ -38,8 +38,7 @@ follows_ended_for_good = Signal()
 requested = Signal()
 # keys: the requests that were answered. approved: whether they are now follows.
 requests_answered = Signal()
-# follower_ids: a function that streams the ids of the accounts, here before the import, that it
-# gave new follows. An import is too large to send its rows.
+# An import has stored follows among the accounts that it made. They are too many to send.
 follows_imported = Signal()
 # account_id, target_id: a block that is new, or is lifted.
 blocked = Signal()

@@ -11,6 +11,7 @@ import socialgraph.moderation.admin.decisions
 import socialgraph.moderation.admin.log
 import socialgraph.moderation.admin.posts
 import socialgraph.moderation.admin.reports
+import socialgraph.moderation.admin.sign_ups
 import socialgraph.moderation.admin.strikes
 import socialgraph.operations.account_admin
 import socialgraph.operations.reconcile.admin

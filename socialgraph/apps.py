@@ -22,6 +22,8 @@ class SiteConfig(AppConfig):
         import socialgraph.community.unread_mail.receivers
         import socialgraph.integrations.webhooks.receivers
         import socialgraph.moderation.receivers
+        import socialgraph.operations.lifetimes
+        import socialgraph.operations.orphans
         import socialgraph.operations.reconcile.services
         import socialgraph.portability.archives.jobs
         import socialgraph.portability.expiry

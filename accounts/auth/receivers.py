@@ -6,7 +6,8 @@ from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
-from oauth2_provider.models import AccessToken
+from django.utils import timezone
+from oauth2_provider.models import AccessToken, Application
 
 from accounts.auth import access, addresses, alerts
 from accounts.auth.service_keys import ACTORS, KEYS, actor_name
@@ -24,6 +25,12 @@ def forget_token(*, instance: AccessToken, created: bool = False, **kwargs: obje
             TOKENS.forget([instance.token_checksum])
             if instance.user_id:
                 outbox.spread(AccessChanged(instance.user_id))
+
+
+@receiver(post_delete, sender=AccessToken)
+def note_use_of_app(*, instance: AccessToken, **kwargs: object) -> None:
+    """An app keeps its registration for the next sign-in, so its lifetime starts now."""
+    Application.objects.filter(pk=instance.application_id).update(updated=timezone.now())
 
 
 @receiver(account_changed)

@@ -113,19 +113,10 @@ def correct(account_id: int, counter: CounterName, count: int) -> None:
     counts_changed.send(UserStat, account_ids=[account_id])
 
 
-def add_in_bulk(gains: str) -> None:
-    """Add the rows of a query, `(account id, followers, following)`, to the counts.
-
-    The caller holds these accounts exclusively, and invalidates them and their lists.
-    """
+def create_in_bulk(counts: str) -> None:
+    """Store a query's rows, `(account id, followers, following)`, for accounts that are new."""
     statement = f"""
-        INSERT INTO user_stat AS stat (user_id, follower_count, following_count, is_hot)
-        SELECT *, followers >= %(hot)s FROM ({gains}) AS gain (id, followers, following)
-        ON CONFLICT (user_id) DO UPDATE SET
-            follower_count = stat.follower_count + excluded.follower_count,
-            following_count = stat.following_count + excluded.following_count,
-            followers_version = stat.followers_version + (excluded.follower_count > 0)::int,
-            following_version = stat.following_version + (excluded.following_count > 0)::int,
-            is_hot = stat.is_hot OR stat.follower_count + excluded.follower_count >= %(hot)s
+        INSERT INTO user_stat (user_id, follower_count, following_count, is_hot)
+        SELECT *, followers >= %(hot)s FROM ({counts}) AS counts (id, followers, following)
     """
     sql.execute(statement, {"hot": settings.SOCIALGRAPH_HOT_FOLLOWERS})

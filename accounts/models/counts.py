@@ -9,7 +9,7 @@ LATEST_POSTERS = (models.F("last_post_at").desc(nulls_last=True), models.F("user
 
 
 class UserStat(Numbered):
-    """An account's counts. Only `accounts.counts` touches this table."""
+    """An account's counts. Only `accounts.counts` writes to this table."""
 
     user = models.OneToOneField(
         User, models.CASCADE, db_constraint=False, related_name="stat", verbose_name=_("account")

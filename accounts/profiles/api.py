@@ -3,19 +3,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.profiles.entities import AccountEntity
-from accounts.profiles.selectors import (
-    accounts_by_id,
-    may_see_account,
-    visible_account,
-)
-from core.api.account_ids import AccountIds
+from accounts.profiles.parameters import SomeAccounts
+from accounts.profiles.selectors import accounts_by_id, may_see_account, visible_account
 from core.api.views import ApiView, operation
 from core.errors import Refused
 from core.parameters import Parameters
-
-
-class SomeAccounts(Parameters):
-    id = AccountIds(max_length=40, default=list, help_text="The accounts. Also spelled `id[]`.")
 
 
 class Accounts(ApiView):

@@ -12,7 +12,12 @@ from accounts.models import (
     MAX_FIELD_LENGTH,
     MAX_PROFILE_FIELDS,
 )
+from core.api.account_ids import AccountIds
 from core.parameters import Flag, Parameters, Rows, Text
+
+
+class SomeAccounts(Parameters):
+    id = AccountIds(max_length=40, default=list, help_text="The accounts. Also spelled `id[]`.")
 
 
 class NamedValue(Parameters):

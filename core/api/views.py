@@ -150,10 +150,8 @@ class ApiView(APIView):
 
     @cached_property
     def origin(self) -> Origin:
-        origin, token = (
-            Origin(f"{self.request.scheme}://{self.request.get_host()}"),
-            self.request.auth,
-        )
+        origin = Origin(f"{self.request.scheme}://{self.request.get_host()}")
+        token = self.request.auth
         origin.caller_id = token.account_id if isinstance(token, Token) else None
         origin.key_id = self.key_id
         return origin

@@ -19,9 +19,8 @@ class Sketch(NamedTuple):
 
 def merge(sketches: Iterable[bytes], members: Iterable[int]) -> Sketch:
     """One sketch of all that these have seen, and of these members. Raises `Unavailable`."""
-    whole, part = (
-        f"sketch:{{{tag}}}:{name}" for tag in [uuid4().hex] for name in ("whole", "part")
-    )
+    scratch = f"sketch:{{{uuid4().hex}}}"
+    whole, part = f"{scratch}:whole", f"{scratch}:part"
     calls = [Call(["PFADD"], [whole]), Call(["EXPIRE"], [whole], [SCRATCH_SECONDS])]
     for registers in sketches:
         calls.append(Call(["SET"], [part], [registers, "EX", SCRATCH_SECONDS]))

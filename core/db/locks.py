@@ -42,12 +42,12 @@ def acquire(
 
 
 def take_turn(task: str) -> None:
-    """Let one transaction at a time do this task. Take it before any other lock."""
+    """Let one transaction at a time do this task. The caller minds the order of its locks."""
     sql.execute(f"SELECT {turn_call(task)}")
 
 
 def turn_call(task: str) -> str:
-    """The SQL that takes a turn, for a statement that does more and minds the order itself."""
+    """The SQL that takes a turn, for a statement that does more."""
     return f"pg_advisory_xact_lock({_TURN}, {crc32(task.encode()) >> 1})"
 
 

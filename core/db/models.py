@@ -50,11 +50,8 @@ class Numbered(models.Model):
     def __str__(self) -> str:
         accounts = [f.name for f in self._meta.fields if f.related_model is get_user_model()]
         whose = " → ".join(account_name(self, name) for name in accounts)
-        return (
-            f"{capfirst(self._meta.verbose_name)}: {whose}"
-            if whose
-            else f"{capfirst(self._meta.verbose_name)} {self.pk}"
-        )
+        kind = capfirst(self._meta.verbose_name)
+        return f"{kind}: {whose}" if whose else f"{kind} {self.pk}"
 
 
 class RowByRowQuerySet(models.QuerySet[M]):

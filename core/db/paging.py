@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
-from django.db.models import F, Lookup, Model, QuerySet
+from django.db.models import F, Model, QuerySet
+
+from core.db import sql
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
@@ -13,14 +15,6 @@ MAX_ID = 2**63 - 1
 # A page that has looked at this many candidates is sent short, with a cursor to go on from.
 CANDIDATE_BUDGET = 1_000
 LARGEST_ROUND = 200
-
-
-class _AnyOf(Lookup[Any]):
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> Any:
-        column, parameters = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s)", [*parameters, self.rhs]
 
 
 @dataclass(frozen=True)
@@ -59,14 +53,20 @@ class Window:
         The table needs an index on that column and `by`. Given a plain `=`, the planner may walk
         the primary key instead, past any number of other owners' rows. `ANY` rules that out.
         """
-        owned = rows.filter(*(_AnyOf(F(column), [value]) for column, value in owner.items()))
-        inside = owned.filter(**{f"{by}__gt": self.above, f"{by}__lt": self.below})
-        sign = "" if self.ascending else "-"
-        return inside.order_by(*(sign + column for column in (*owner, by)))[: self.size]
+        return self._ordered(rows, by, owner)[: self.size]
 
     def of_rows(self, rows: QuerySet[M, Any], column: str, **owner: int | str) -> dict[int, int]:
         """As `select`, as candidates: each row's id, with its value in `column`."""
-        return dict(self.select(rows.values_list("id", column), by="id", **owner))
+        ordered = self._ordered(rows.values_list("id", column), "id", owner)
+        return dict(sql.first(ordered, self.size))
+
+    def _ordered(
+        self, rows: QuerySet[M, Any], by: str, owner: Mapping[str, int | str]
+    ) -> QuerySet[M, Any]:
+        owned = rows.filter(*(sql.AnyOf(F(column), [value]) for column, value in owner.items()))
+        inside = owned.filter(**{f"{by}__gt": self.above, f"{by}__lt": self.below})
+        sign = "" if self.ascending else "-"
+        return inside.order_by(*(sign + column for column in (*owner, by)))
 
 
 def walk(rows: QuerySet[M], **owner: int) -> Iterator[list[M]]:

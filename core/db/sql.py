@@ -12,13 +12,21 @@ from typing import Any, TypeVar
 import msgspec
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
+from django.db.models import F, Lookup, Model, Q, QuerySet
 from psycopg.pq import Format
 
 from core.db import shards
 
 Parameters = Sequence[Any] | Mapping[str, Any] | None
 M = TypeVar("M", bound=Model)
+
+
+class AnyOf(Lookup[Any]):
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s)", [*parameters, self.rhs]
 
 
 def rows(
@@ -86,6 +94,23 @@ def probe(table: str, selected: str, **ids: Iterable[int]) -> list[tuple[Any, ..
         found = f"SELECT {selected} FROM {table} WHERE {matches} LIMIT 1"
         statement = f"SELECT found.* FROM {asked} LATERAL ({found}) AS found"
     return rows(statement, list(map(id_array, ids.values())))
+
+
+def first(ordered: QuerySet[Any, Any], count: int) -> list[tuple[Any, ...]]:
+    """The first rows of a `values_list`, by an index that has them in order.
+
+    Where old statistics promise fewer than `count`, the planner would read them all and sort. A
+    limit that it cannot see has it take the plan that starts soonest. Citus takes no such limit.
+    """
+    if shards.in_use():
+        return list(ordered[:count])
+    statement, parameters = ordered.query.sql_with_params()
+    return rows(f"{statement} LIMIT (SELECT %s)", [*parameters, count])
+
+
+def is_among(column: str, ids: Iterable[int]) -> Q:
+    """As `__in`, whose SQL takes longer to write than to run for thousands of ids."""
+    return Q(AnyOf(F(column), id_array(ids)))
 
 
 def execute(statement: str, parameters: Parameters = None) -> int:

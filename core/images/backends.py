@@ -5,13 +5,14 @@ import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from threading import Lock
 
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import FileSystemStorage, Storage
 from django.utils.translation import gettext as _
 
-from core.errors import Refused
+from core.errors import Busy
 
 logger = logging.getLogger(__name__)
 
@@ -21,10 +22,8 @@ S3_TIMEOUT_SECONDS = 3
 S3_PAUSE_SECONDS = 5
 
 
-class Unavailable(Refused):
+class Unavailable(Busy):
     """The storage is full, down or slow. The same request may work later."""
-
-    status = 503
 
 
 class Disk(FileSystemStorage):
@@ -41,6 +40,14 @@ class Disk(FileSystemStorage):
             super().delete(name)
         except OSError as error:
             raise _reported(error) from error
+
+    def written_in(self, folder: str) -> dict[str, datetime]:
+        """Each file's name, and when it was written."""
+        found = {}
+        for file in self.listdir(folder)[1] if self.exists(folder) else ():
+            with suppress(FileNotFoundError):
+                found[f"{folder}/{file}"] = self.get_modified_time(f"{folder}/{file}")
+        return found
 
 
 class S3(Storage):
@@ -73,6 +80,10 @@ class S3(Storage):
     def delete(self, name: str) -> None:
         with self._calling(), suppress(FileNotFoundError):
             self._bucket.delete(name)
+
+    def written_in(self, folder: str) -> dict[str, datetime]:
+        with self._calling():
+            return dict(self._bucket.written(f"{folder}/"))
 
     @contextmanager
     def _calling(self) -> Iterator[None]:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 
 import boto3
 from botocore.config import Config
@@ -46,10 +47,16 @@ class Bucket:
             self._client.delete_object(Bucket=self.name, Key=name)
 
     def image_names(self) -> Iterator[str]:
+        return (name for name, _at in self.written("") if IMAGE_NAME.fullmatch(name))
+
+    def written(self, prefix: str) -> Iterator[tuple[str, datetime]]:
+        """Each name that begins so, and when it was written."""
         with self._as_os_errors():
-            for page in self._client.get_paginator("list_objects_v2").paginate(Bucket=self.name):
-                keys = (entry["Key"] for entry in page.get("Contents", []))
-                yield from filter(IMAGE_NAME.fullmatch, keys)
+            pages = self._client.get_paginator("list_objects_v2")
+            for page in pages.paginate(Bucket=self.name, Prefix=prefix):
+                yield from (
+                    (each["Key"], each["LastModified"]) for each in page.get("Contents", [])
+                )
 
     @contextmanager
     def _as_os_errors(self) -> Iterator[None]:

@@ -11,6 +11,7 @@ import PIL.WebPImagePlugin  # noqa: F401  Else Pillow loads every plugin to find
 from PIL import ExifTags, Image, ImageChops, ImageCms
 from pillow_heif import register_heif_opener
 
+from core.converters import Faulty
 from core.images.limits import FORMATS, MAX_PIXELS, MAX_SIDE, MAX_WEBP_PIXELS, Fault, stored_size
 
 # By EXIF orientation.
@@ -29,18 +30,13 @@ _GREY_TOLERANCE = 4
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=2)
 
 
-class Unusable(Exception):
-    def __init__(self, fault: Fault) -> None:
-        self.fault = fault
-
-
 def is_webp(file: IO[bytes]) -> bool:
     file.seek(8)
     return file.read(4) == b"WEBP"
 
 
 def count_pixels(file: IO[bytes]) -> int:
-    """An image's pixels, from its header alone. Raises `Unusable` for one past a limit."""
+    """An image's pixels, from its header alone. Raises `Faulty` for one past a limit."""
     limit, fault = MAX_PIXELS, Fault.TOO_MANY_PIXELS
     if is_webp(file):
         limit, fault = MAX_WEBP_PIXELS, Fault.TOO_MANY_WEBP_PIXELS
@@ -48,13 +44,13 @@ def count_pixels(file: IO[bytes]) -> int:
     try:
         image = Image.open(file, formats=FORMATS)
     except Image.DecompressionBombError:
-        raise Unusable(fault) from None
+        raise Faulty(fault) from None
     with image:
         if max(image.size) > MAX_SIDE:
-            raise Unusable(Fault.TOO_LONG)
+            raise Faulty(Fault.TOO_LONG)
         # A phone's JPEG or HEIC may hold further images, which are not frames.
         if image.format in ("GIF", "PNG", "WEBP") and getattr(image, "is_animated", False):
-            raise Unusable(Fault.ANIMATED)
+            raise Faulty(Fault.ANIMATED)
         return image.width * image.height
 
 

@@ -1,4 +1,4 @@
-"""The listeners of one web process, by account and by topic."""
+"""The listeners of one web process, by account and by subject."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Set
@@ -20,7 +20,7 @@ PER_ACCOUNT, PER_ADDRESS, PER_PROCESS = 20, 500, 10_000
 
 class _Seat(NamedTuple):
     address: str | None
-    topics: Set[Hashable]
+    subjects: Set[Hashable]
 
 
 class Audience:
@@ -29,7 +29,7 @@ class Audience:
     def __init__(self) -> None:
         self._seats: dict[Listener, _Seat] = {}
         self._by_account: dict[int, set[Listener]] = {}
-        self._by_topic: dict[Hashable, set[Listener]] = {}
+        self._by_subject: dict[Hashable, set[Listener]] = {}
         self._by_address: Counter[str | None] = Counter()
         self._lock = Lock()
         self._open = Gauge(
@@ -48,7 +48,7 @@ class Audience:
             self._open.set(len(self._seats))
 
     def update(self, listener: Listener) -> None:
-        """Note its topics anew."""
+        """Note its subjects anew."""
         with self._lock:
             if seat := self._unseat(listener):
                 self._seat(listener, seat.address)
@@ -74,8 +74,8 @@ class Audience:
     def of_accounts(self, kind: type[L], account_ids: Iterable[int]) -> set[L]:
         return self._find(kind, self._by_account, account_ids)
 
-    def of_topics(self, kind: type[L], topics: Iterable[Hashable]) -> set[L]:
-        return self._find(kind, self._by_topic, topics)
+    def of_subjects(self, kind: type[L], subjects: Iterable[Hashable]) -> set[L]:
+        return self._find(kind, self._by_subject, subjects)
 
     def _find(self, kind: type[L], index: dict[Key, set[Listener]], keys: Iterable[Key]) -> set[L]:
         with self._lock:
@@ -94,11 +94,11 @@ class Audience:
             raise TooMany(message, limit=PER_ADDRESS)
 
     def _seat(self, listener: Listener, address: str | None) -> None:
-        seat = self._seats[listener] = _Seat(address, listener.topics)
+        seat = self._seats[listener] = _Seat(address, listener.subjects)
         self._by_address[address] += 1
         self._by_account.setdefault(listener.account_id, set()).add(listener)
-        for topic in seat.topics:
-            self._by_topic.setdefault(topic, set()).add(listener)
+        for subject in seat.subjects:
+            self._by_subject.setdefault(subject, set()).add(listener)
 
     def _unseat(self, listener: Listener) -> _Seat | None:
         if seat := self._seats.pop(listener, None):
@@ -106,8 +106,8 @@ class Audience:
             if not self._by_address[seat.address]:
                 del self._by_address[seat.address]
             _strike(self._by_account, listener.account_id, listener)
-            for topic in seat.topics:
-                _strike(self._by_topic, topic, listener)
+            for subject in seat.subjects:
+                _strike(self._by_subject, subject, listener)
         return seat
 
 

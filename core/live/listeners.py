@@ -35,7 +35,7 @@ class Listener:
         """Whether its token or session is still good."""
 
     @property
-    def topics(self) -> Set[Hashable]:
+    def subjects(self) -> Set[Hashable]:
         """What the hub finds it by, besides its account."""
         raise NotImplementedError
 

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from core.db import sql
 from core.db.paging import Window
+from feeds.models import IS_NO_MESSAGE_SQL
 
 # The newest posts of the reader's follows, with so many at most by each, and of followed hashtags.
 NEWEST, BY_EACH, TAGGED = 600, 30, 100
@@ -32,7 +33,7 @@ _RARE = f"""
             count(*) FILTER (WHERE created_at > %(since)s) AS lately
         FROM (
             SELECT id, original_id, created_at FROM post
-            WHERE author_id = ANY(ARRAY[author.author_id]) AND visibility <> 'direct'
+            WHERE author_id = ANY(ARRAY[author.author_id]) AND {IS_NO_MESSAGE_SQL}
             ORDER BY author_id DESC, id DESC LIMIT {RARE_POSTS + 1}
         ) AS latest
     ) AS own, unnest(ids) AS id

@@ -24,7 +24,7 @@ from feeds.timelines.history import post_ids_by, post_ids_tagged
 from feeds.timelines.home import pull_list
 from feeds.timelines.home.candidates import heard_in_home
 from feeds.timelines.markers.selectors import last_read_id
-from feeds.timelines.selectors import HOME_FILTERS, HOME_RULES
+from feeds.timelines.selectors import HOME_FILTERS, home_rules
 from follows.index.selectors import followers_among
 
 SIZE = 20
@@ -89,7 +89,7 @@ def _missed(
         given[id] = _by_others(responses[shown.id], shown.author.id)
         if (given[id] or id in rare_ids) and reader_id not in (post.author.id, shown.author.id):
             worthy[id] = post
-    in_home = apply_rules(worthy, [*HOME_RULES, HOME_FILTERS])
+    in_home = apply_rules(worthy, [*home_rules(), HOME_FILTERS])
     return [Missed(post, given[id], id in rare_ids) for id, post in in_home.items()]
 
 

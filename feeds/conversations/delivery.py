@@ -73,11 +73,13 @@ def note_changes(messages: Sequence[Post], event: MessageEvent) -> None:
     for message in messages:
         ids[message.author_id, message.thread_id].append(message.pk)
     for (author_id, id), own in ids.items():
-        outbox.enqueue(catch_up, account_id=author_id, conversation_id=id, ids=own, event=event)
+        outbox.enqueue(
+            renew_conversation, account_id=author_id, conversation_id=id, ids=own, event=event
+        )
 
 
 @outbox.handler("feeds.renew_conversation", inline_batches=1)
-def catch_up(
+def renew_conversation(
     progress: None, *, account_id: int, conversation_id: int, ids: list[int], event: MessageEvent
 ) -> None:
     with outbox.atomic(account_id):

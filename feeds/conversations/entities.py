@@ -23,9 +23,8 @@ class ConversationEntity(Entity):
     @classmethod
     def of(cls, conversation: LoadedConversation, origin: Origin) -> Self:
         last = conversation.last
-        own = (
-            [last.author] if last else []
-        )  # Apps expect one, even when all the others are deleted.
+        # Apps expect an account, even when all the others are deleted.
+        own = [last.author] if last else []
         accounts = [other.account for other in conversation.others] or own
         return cls(
             str(conversation.id),

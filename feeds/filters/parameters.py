@@ -10,6 +10,7 @@ from feeds.models import MAX_KEYWORD_LENGTH, Filter, FilterContext
 
 LONGEST_SECONDS = 10 * 366 * 24 * 60 * 60
 KEYWORD_HELP = "A word or phrase to catch, whatever its letter case or accents."
+WHOLE_WORD_HELP = "Catch nothing inside a longer word."
 TITLE_HELP = "What a folded post shows instead."
 
 
@@ -46,9 +47,7 @@ class Expiring(Parameters):
 class KeywordChanges(Parameters):
     keyword = Text(MAX_KEYWORD_LENGTH, source="text", help_text=KEYWORD_HELP)
     whole_word = Flag(
-        source="is_whole_word",
-        required=False,
-        help_text="Catch nothing inside a longer word. True for a new one.",
+        source="is_whole_word", required=False, help_text=f"{WHOLE_WORD_HELP} True for a new one."
     )
 
 
@@ -98,14 +97,10 @@ class PhraseChanges(Expiring):
     phrase = Text(MAX_KEYWORD_LENGTH, source="text", allow_blank=False, help_text=KEYWORD_HELP)
     context = _contexts(required=False)  # type: ignore[assignment]  # As above.
     irreversible = Flag(required=False, help_text="Hide, where it would fold.")
-    whole_word = Flag(
-        source="is_whole_word", required=False, help_text="Catch nothing inside a longer word."
-    )
+    whole_word = Flag(source="is_whole_word", required=False, help_text=WHOLE_WORD_HELP)
 
 
 class NewPhrase(PhraseChanges):
     phrase = Text(MAX_KEYWORD_LENGTH, source="text", required=True, help_text=KEYWORD_HELP)
     context = _contexts(required=True)
-    whole_word = Flag(
-        source="is_whole_word", default=False, help_text="Catch nothing inside a longer word."
-    )
+    whole_word = Flag(source="is_whole_word", default=False, help_text=WHOLE_WORD_HELP)

@@ -1,4 +1,4 @@
-"""Each raises `NotFound`, for what is another's too."""
+"""Each `own_` look-up raises `NotFound`, for what is another's too."""
 
 from django.utils.translation import gettext as _
 

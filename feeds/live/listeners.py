@@ -29,11 +29,11 @@ PostEvent = Literal["update", "status.update", "delete"]
 Change = Literal["bell", "feed", "messages", "people", "posts", "all"]
 
 
-def post_topic(post_id: int) -> Hashable:
+def post_subject(post_id: int) -> Hashable:
     return "post", post_id
 
 
-def account_topic(account_id: int) -> Hashable:
+def account_subject(account_id: int) -> Hashable:
     return "account", account_id
 
 
@@ -42,8 +42,8 @@ class Reader(Listener):
     streams: tuple[Stream, ...] = ()
 
     @property
-    def topics(self) -> Set[Hashable]:
-        return {stream.topic for stream in self.streams if stream.topic}
+    def subjects(self) -> Set[Hashable]:
+        return {stream.subject for stream in self.streams if stream.subject}
 
     def show(self, event: PostEvent, post: LoadedPost, streams: Sequence[Stream]) -> None:
         raise NotImplementedError
@@ -133,9 +133,9 @@ class OpenPage(Reader):
     profile_id = 0
 
     @property
-    def topics(self) -> Set[Hashable]:
-        watched = {*map(post_topic, self.post_ids), account_topic(self.profile_id)}
-        return super().topics | watched
+    def subjects(self) -> Set[Hashable]:
+        watched = {*map(post_subject, self.post_ids), account_subject(self.profile_id)}
+        return super().subjects | watched
 
     def nudge(self, change: Change) -> None:
         self.line.send(Event("changed", change))

@@ -8,7 +8,7 @@ from core.api.entities import EmptyEntity
 from core.live.audience import Audience
 from core.live.hub import judges
 from core.live.listeners import Listener
-from feeds.live.listeners import App, OpenPage, account_topic
+from feeds.live.listeners import App, OpenPage, account_subject
 from feeds.models import Notification
 from feeds.news import FiltersChanged, Notified, UnreadChanged
 from feeds.notifications.entities import NotificationEntity
@@ -76,7 +76,7 @@ def tell_of_filters(audience: Audience, news: FiltersChanged) -> None:
 
 @judges(AccountChanged)
 def tell_of_account(audience: Audience, news: AccountChanged) -> None:
-    for page in audience.of_topics(OpenPage, [account_topic(news.account_id)]):
+    for page in audience.of_subjects(OpenPage, [account_subject(news.account_id)]):
         page.nudge("people")
 
 

@@ -12,15 +12,15 @@ from core.batches import batched
 from core.errors import NotFound
 from core.live.audience import Audience
 from core.live.hub import judges
-from feeds.live.listeners import OpenPage, PostEvent, Reader, post_topic
-from feeds.live.streams import PUBLIC, Stream, tag_topic
-from feeds.models import Post
+from feeds.live.listeners import OpenPage, PostEvent, Reader, post_subject
+from feeds.live.streams import PUBLIC, Stream, tag_subject
 from feeds.news import PostDeleted, PostEdited, PostPublished
 from feeds.posts.cache import POSTS, CachedPost
 from feeds.posts.selectors.loading import LoadedPost, Posts, load_for_each
 from feeds.posts.selectors.presenting import present_to_each
 from feeds.posts.selectors.reading import apply_rules, keep, unwrap_relays
-from feeds.tags.selectors import followers_among
+from feeds.posts.services.topics import stored_relays
+from feeds.tags.selectors import tag_followers_among
 from follows.index.sets import Followers
 from follows.lists.selectors import lists_holding
 
@@ -69,7 +69,7 @@ def _spare_those_who_keep(post_id: int, candidates: Candidates) -> None:
     """Drop the streams whose feeds still have, by another way, a post that has left a topic."""
     if not (candidates and (post := POSTS.get(post_id))):
         return
-    relays = Post.objects.filter(author_id__in=post.topic_ids, original_id=post_id, is_relay=True)
+    relays = stored_relays(post_id, post.topic_ids)
     for row in (post, *POSTS.get_many(list(relays.values_list("pk", flat=True))).values()):
         for loaded in _loaded_for(candidates, row) if row else ():
             for id, posts in loaded.items():
@@ -82,15 +82,15 @@ def _candidates(
     audience: Audience, row: CachedPost, author: Account | None, addressee_ids: Collection[int] = ()
 ) -> Candidates:
     near_ids = {*_listening_followers(audience, row.author_id, author), *addressee_ids}
-    if tags := _public_tags(row):
-        near_ids.update(followers_among(tags, audience.account_ids()))
-    near, topics = audience.of_accounts(Reader, near_ids), _topics(row)
+    if tags := row.public_tags:
+        near_ids.update(tag_followers_among(tags, audience.account_ids()))
+    near, subjects = audience.of_accounts(Reader, near_ids), _subjects(row)
     list_ids = [int(s.argument) for each in near for s in each.streams if s.name == "list"]
     holding = set(map(str, lists_holding(row.author_id, among=list_ids)))
     found: Candidates = defaultdict(dict)
-    for listener in near | audience.of_topics(Reader, topics):
+    for listener in near | audience.of_subjects(Reader, subjects):
         for stream in listener.streams:
-            if stream.topic in topics or (
+            if stream.subject in subjects or (
                 listener in near
                 and (
                     stream.argument in holding if stream.name == "list" else stream.is_from_follows
@@ -148,7 +148,7 @@ def _notifies(post: LoadedPost) -> bool:
 def _nudge_pages(audience: Audience, row: CachedPost, *shown_ids: int | None) -> None:
     """Those that show one of these posts, and whose reader may see this one."""
     pages = defaultdict(list)
-    for page in audience.of_topics(OpenPage, map(post_topic, filter(None, shown_ids))):
+    for page in audience.of_subjects(OpenPage, map(post_subject, filter(None, shown_ids))):
         pages[page.account_id].append(page)
     for loaded in _loaded_for(pages, row):
         for reader_id, posts in loaded.items():
@@ -171,13 +171,9 @@ def _listening_followers(audience: Audience, author_id: int, author: Account | N
     return {author_id, *Followers(author_id).probe(audience.account_ids()).values()}
 
 
-def _public_tags(row: CachedPost) -> tuple[str, ...]:
-    return row.tags if row.visibility == Visibility.PUBLIC else ()
-
-
-def _topics(row: CachedPost) -> set[Hashable]:
+def _subjects(row: CachedPost) -> set[Hashable]:
     if row.visibility != Visibility.PUBLIC:
         return set()
-    tags = set(map(tag_topic, _public_tags(row)))
+    tags = set(map(tag_subject, row.tags))
     is_in_public_feed = not row.original_id and row.parent_author_id in (None, row.author_id)
     return tags | {PUBLIC} if is_in_public_feed else tags

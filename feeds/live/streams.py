@@ -31,7 +31,7 @@ SCOPES = {
 PUBLIC = "public"
 
 
-def tag_topic(name: str) -> Hashable:
+def tag_subject(name: str) -> Hashable:
     return "tag", name
 
 
@@ -47,7 +47,7 @@ class Stream(NamedTuple):
     @property
     def feed(self) -> "Stream":
         """The same for all the streams that have the same rules."""
-        if self.topic is None:
+        if self.subject is None:
             return self
         return Stream("public:media" if self.name.endswith(":media") else "public")
 
@@ -56,10 +56,10 @@ class Stream(NamedTuple):
         return self.name in ("user", "mutuals", "list")
 
     @property
-    def topic(self) -> Hashable:
+    def subject(self) -> Hashable:
         """Of one that carries the posts of anyone."""
         if self.name.startswith("hashtag"):
-            return tag_topic(tag_name(self.argument.removeprefix("#")))
+            return tag_subject(tag_name(self.argument.removeprefix("#")))
         return PUBLIC if self.name.startswith("public") and "remote" not in self.name else None
 
     @property
@@ -71,7 +71,7 @@ class Stream(NamedTuple):
         if self.name == "list":
             return feeds.list_rules(own_list(reader_id, int(self.argument)))
         if self.is_from_follows:
-            return feeds.MUTUALS_RULES if self.name == "mutuals" else feeds.HOME_RULES
+            return feeds.mutuals_rules() if self.name == "mutuals" else feeds.home_rules()
         only_media = self.name.endswith(":media") and not has_lost_images
         return feeds.open_rules(feeds.FeedFilter(only_media=only_media))
 

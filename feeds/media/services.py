@@ -55,10 +55,8 @@ def awaited(images: list[CachedImage]) -> list[CachedImage]:
     """These once their clips are converted or have failed, if that is soon and a thread is free."""
     if all(image.is_ready for image in images) or not _waiting_threads.acquire(blocking=False):
         return images
-    deadline, rows = (
-        time.monotonic() + WAIT_SECONDS,
-        Image.objects.filter(pk__in=[i.id for i in images]),
-    )
+    deadline = time.monotonic() + WAIT_SECONDS
+    rows = Image.objects.filter(pk__in=[image.id for image in images])
     try:
         while rows.filter(UNCONVERTED, fault=None).exists() and time.monotonic() < deadline:
             time.sleep(0.2)

@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import account_reference, owning_account
 from core.db.models import Numbered
 
+_IS_LIVE = Q(is_dismissed=False, is_undone=False, is_silenced=False)
+
 
 class Notification(Numbered):
     """Stored whatever the relationship is. What its recipient may see is judged at each reading."""
@@ -58,6 +60,8 @@ class Notification(Numbered):
     # Either way the row stays, so that doing the same again does not notify again.
     is_dismissed = models.BooleanField(_("dismissed"), default=False, db_default=False)
     is_undone = models.BooleanField(_("undone"), default=False, db_default=False)
+    # A short cut, which keeps a flood out of the indexes: see `notifications.silencing`.
+    is_silenced = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         db_table = "notification"
@@ -69,8 +73,18 @@ class Notification(Numbered):
             ),
         ]
         indexes = [
-            models.Index(fields=["recipient", "id"], name="notification_received"),
-            models.Index(fields=["recipient", "kind", "id"], name="notification_by_kind"),
+            models.Index(
+                fields=["recipient", "id"], condition=_IS_LIVE, name="notification_received"
+            ),
+            models.Index(
+                fields=["recipient", "kind", "id"], condition=_IS_LIVE, name="notification_by_kind"
+            ),
+            models.Index(
+                fields=["recipient", "actor"],
+                condition=Q(is_silenced=True),
+                name="notification_silenced",
+            ),
+            models.Index(fields=["id"], condition=Q(kind="status"), name="notification_of_bells"),
             models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
             models.Index(
                 fields=["recipient", "kind", "post_id", "created_at"], name="notification_group"

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import QuotePolicy, User, Visibility, account_reference, owning_account
 from core.db.models import Numbered, ServiceModel, account_name
 from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
+from core.text.tokens import hashtags
 
 # The least and the most that a site may set as a post's length.
 USUAL_POST_LENGTH, MAX_POST_LENGTH = 500, 5_000
@@ -24,11 +25,19 @@ MAX_DATA_BYTES = 8 * 1024
 MAX_TOPICS = 25
 
 
-# What anyone may read, and repost.
+# What anyone may read and repost, unless it is in a locked topic.
 OPEN = frozenset({Visibility.PUBLIC, Visibility.UNLISTED})
+IS_OPEN_SQL = f"visibility IN ('{Visibility.PUBLIC}', '{Visibility.UNLISTED}')"
 IS_MESSAGE = Q(visibility=Visibility.DIRECT)
+IS_NO_MESSAGE_SQL = f"visibility <> '{Visibility.DIRECT}'"
 IN_PUBLIC_FEED = Q(visibility=Visibility.PUBLIC, original_id=None) & (
     Q(parent_author_id=None) | Q(parent_author_id=F("author"))
+)
+# What may be for someone who does not follow its author.
+MAY_BE_FOR_STRANGERS = ~IS_MESSAGE & (
+    Q(visibility__in=[Visibility.PUBLIC, Visibility.UNLISTED, Visibility.TOPICS])
+    | ~Q(parent_author_id=None)
+    | ~Q(mentions={})
 )
 
 
@@ -157,6 +166,9 @@ class Post(ServiceModel, Numbered):
         indexes = [
             models.Index(fields=["author", "id"], name="post_by_author"),
             models.Index(fields=["author", "id"], condition=~IS_MESSAGE, name="post_in_feeds"),
+            models.Index(
+                fields=["author", "id"], condition=MAY_BE_FOR_STRANGERS, name="post_for_strangers"
+            ),
             models.Index(fields=["thread_id", "id"], condition=IS_MESSAGE, name="messages"),
             models.Index(fields=["quoted_id", "id"], condition=~Q(quoted_id=None), name="quotes"),
             models.Index(fields=["author"], condition=~Q(quoted_id=None), name="quotes_by_author"),
@@ -198,6 +210,11 @@ class Post(ServiceModel, Numbered):
     @property
     def is_message(self) -> bool:
         return self.visibility == Visibility.DIRECT
+
+    @property
+    def public_tags(self) -> list[str]:
+        """The hashtags whose feeds have it."""
+        return hashtags(self.text) if self.visibility == Visibility.PUBLIC else []
 
     @property
     def addressee_ids(self) -> set[int]:
@@ -267,12 +284,13 @@ class DeletedReply(Numbered):
 
 
 class MutualsDeletion(Numbered):
-    """When an account last deleted a post for mutuals. `app_visibility` says what for."""
+    """When an account last deleted a post for mutuals or topics. `app_visibility` says what for."""
 
     author = models.OneToOneField(
         User, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("author")
     )
     deleted_at = models.DateTimeField(_("deleted"), default=timezone.now)
+    was_for_topics = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
         db_table = "mutuals_deletion"

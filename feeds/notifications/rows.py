@@ -11,23 +11,29 @@ from typing import NamedTuple
 from core.db import locks, sql
 from core.db.paging import Window
 from feeds.models import Marker, Notification
+from follows.index.selectors import followee_ids_of
 
 Kind = Notification.Kind
 
 # A group counts, and lists, this many of its latest notifications.
 LARGEST_GROUP = 1_000
+# For whoever hears only of their follows: past this many, each follow's are looked up instead.
+CROWD = 2_000
 
 _LAST_COMMITTED = f"""
     SELECT coalesce(pg_sequence_last_value('notification_id_seq'), 0)
     FROM pg_advisory_xact_lock({locks.NOTIFICATIONS}, hashint8(%s))
 """
-# The rules leave the blocked and the muted out too, but a flood from one would use up the budget.
-_LIVE = """
-    recipient_id = ANY(ARRAY[%(me)s::bigint]) AND NOT (is_dismissed OR is_undone)
+_ABOVE_MARKERS = """
+    recipient_id = ANY(ARRAY[%(me)s::bigint]) AND NOT (is_dismissed OR is_undone OR is_silenced)
     AND id > (
         SELECT coalesce(max(last_read_id), %(above)s) FROM marker
         WHERE account_id = %(me)s AND timeline = ANY(%(markers)s) AND last_read_id > %(above)s
     )
+"""
+# The rules leave the blocked and the muted out too, but a flood from one would use up the budget.
+_LIVE = f"""
+    {_ABOVE_MARKERS}
     AND NOT EXISTS (SELECT FROM block WHERE account_id = %(me)s AND target_id = actor_id OFFSET 0)
     AND NOT EXISTS (SELECT FROM block WHERE account_id = actor_id AND target_id = %(me)s OFFSET 0)
     AND NOT EXISTS (
@@ -38,9 +44,20 @@ _LIVE = """
 _FROM_FOLLOWED = """
     AND actor_id IN (SELECT followee_id FROM follow WHERE follower_id = %(me)s UNION SELECT %(me)s)
 """
+# The offset is hidden from the planner, as in `sql.first`.
+_IS_CROWDED = f"""
+    SELECT id FROM notification WHERE {_ABOVE_MARKERS}
+    ORDER BY recipient_id, id OFFSET (SELECT {CROWD}) LIMIT 1
+"""
+_BY_FOLLOWS = """(
+    SELECT own.* FROM unnest((SELECT %(actor_ids)s::bigint[])) AS actor (id), LATERAL (
+        SELECT * FROM notification WHERE actor_id = ANY(ARRAY[actor.id]) AND recipient_id = %(me)s
+        ORDER BY actor_id, recipient_id, kind OFFSET 0
+    ) AS own
+) AS notification"""
 # ANY with ORDER BY holds the planner to an index by recipient: see `Window.select`.
 _WINDOW = """
-    SELECT id, kind, actor_id, post_id, created_at, outcome FROM notification
+    SELECT id, kind, actor_id, post_id, created_at, outcome FROM {source}
     WHERE {live} AND id < %(below)s AND kind = ANY(%(kinds)s) {narrowed}
     ORDER BY recipient_id {order}, id {order} LIMIT %(size)s
 """
@@ -56,7 +73,7 @@ _TOTALS = f"""
     SELECT asked.*, total.* FROM unnest(
         %(kinds)s::text[], %(post_ids)s::bigint[], %(days)s::date[]
     ) AS asked (of_kind, of_post, day), LATERAL (
-        SELECT count(*), max(id) FROM notification
+        SELECT count(*), coalesce(max(id), 0) FROM notification
         WHERE id IN ({_GROUP.format("of_kind", "of_post", "day")}) AND {{live}}
         AND EXISTS (SELECT FROM account WHERE id = actor_id AND state = 'present' OFFSET 0)
     ) AS total
@@ -115,7 +132,11 @@ class Rows:
         elif set(Kind.values) - Notification.OUR_OWN_KINDS - set(which.kinds):
             narrowed, parts = "AND kind = %(kind)s", [[kind] for kind in which.kinds]
         order = "ASC" if window.ascending else "DESC"
-        statement = _WINDOW.format(live=self._live, narrowed=narrowed, order=order)
+        source = "notification"
+        if self.only_from_followed and not which.group and sql.prepared(_IS_CROWDED, values):
+            actor_ids = [self.recipient_id, *followee_ids_of(self.recipient_id)]
+            source, values = _BY_FOLLOWS, values | {"actor_ids": sql.id_array(actor_ids)}
+        statement = _WINDOW.format(source=source, live=self._live, narrowed=narrowed, order=order)
         # The best plan for one actor, group or kind depends on which it is.
         run = sql.rows if narrowed else sql.prepared
         found = {

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from accounts.profiles.selectors import account_by_id, accounts_by_id
 from core.db.paging import Cursor, Page, Pager
 from core.errors import NotFound
-from feeds.models import Marker
+from feeds.models import FilterContext, Marker
 from feeds.notifications.rows import Kind, NotificationFilter, Row, Rows, last_committed_id
-from feeds.posts.selectors.filtering import Context, filtered
+from feeds.posts.selectors.filtering import filtered
 from feeds.posts.selectors.loading import LoadedPost, Posts
 from feeds.posts.selectors.reading import read_posts
 from feeds.posts.selectors.visibility import visible_posts
@@ -20,7 +20,7 @@ from follows.relations.selectors import Relationship, relationships_by_id
 
 Timeline = Marker.Timeline
 ALL = NotificationFilter()
-_FILTERS = filtered(Context.NOTIFICATIONS)
+_FILTERS = filtered(FilterContext.NOTIFICATIONS)
 ReadPosts = Callable[[int, Collection[int]], Posts]
 
 

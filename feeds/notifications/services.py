@@ -13,6 +13,7 @@ from feeds.models import Marker, Notification
 from feeds.news import Notified, UnreadChanged
 from feeds.notifications.rows import Group, last_committed_id
 from feeds.notifications.selectors import no_such_notification
+from feeds.notifications.silencing import IS_SILENCED
 from feeds.signals import notified
 from feeds.timelines.markers.services import save_marker
 
@@ -26,8 +27,9 @@ BATCH = 1_000
 # Within that time, and for good if it concerns a post, the same event keeps its row and its id: so
 # it stays read. Each row takes its id under a shared lock, which `last_committed_id` waits for.
 _RECORD = f"""
-    INSERT INTO notification AS old (kind, actor_id, recipient_id, post_id, created_at)
-    SELECT %(kind)s::text, *, %(post_id)s, now()
+    INSERT INTO notification AS old (kind, actor_id, recipient_id, post_id, created_at, is_silenced)
+    SELECT %(kind)s::text, *, %(post_id)s, now(),
+        {IS_SILENCED.format(to="recipient_id", by="actor_id")}
     FROM unnest((SELECT %(actors)s::bigint[]), (SELECT %(recipients)s::bigint[]))
     AS told (actor_id, recipient_id)
     WHERE pg_advisory_xact_lock_shared({locks.NOTIFICATIONS}, hashint8(recipient_id)) IS NOT NULL
@@ -50,12 +52,16 @@ _ANSWER = f"""
     FROM unnest(%s::bigint[], %s::bigint[]) AS request (asker_id, asked_id)
     WHERE (actor_id, recipient_id, kind, post_id) = (asker_id, asked_id, '{Kind.REQUEST}', 0)
 """
+# ANY with ORDER BY holds the planner to the index by actor, past a post's any number of others.
 _UNDO = """
-    UPDATE notification SET is_undone = true
-    FROM unnest(%s::bigint[], %s::bigint[]) AS act (actor_id, post_id)
-    JOIN post ON post.id = post_id
-    WHERE (notification.actor_id, recipient_id, kind, notification.post_id)
-        = (act.actor_id, post.author_id, %s, act.post_id)
+    UPDATE notification SET is_undone = true WHERE id = ANY(ARRAY(
+        SELECT told.id FROM unnest(%s::bigint[], %s::bigint[]) AS act (by_id, of_id)
+        JOIN post ON post.id = of_id, LATERAL (
+            SELECT id FROM notification WHERE actor_id = ANY(ARRAY[by_id])
+            AND (recipient_id, kind, post_id) = (post.author_id, %s, of_id)
+            ORDER BY actor_id LIMIT 1
+        ) AS told
+    ))
     RETURNING recipient_id
 """
 

@@ -89,6 +89,10 @@ class CachedPost(msgspec.Struct, frozen=True, omit_defaults=True):
         return {*self.mentions.values(), *filter(None, [self.parent_author_id])}
 
     @property
+    def public_tags(self) -> tuple[str, ...]:
+        return self.tags if self.visibility == Visibility.PUBLIC else ()
+
+    @property
     def texts(self) -> list[str]:
         """All that its author wrote in it."""
         descriptions = [image.description for image in self.images]

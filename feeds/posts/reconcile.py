@@ -10,7 +10,7 @@ from core.db import sql
 from core.differences import Difference
 from core.models import Outbox
 from core.outbox import jobs
-from feeds.models import Like, Post
+from feeds.models import IS_NO_MESSAGE_SQL, Like, Post
 from feeds.posts.jobs import apply_account_state, out_of_line
 from feeds.posts.services import counts
 from feeds.posts.services.deletion import delete_reactions
@@ -24,17 +24,16 @@ _MISCOUNTED = """
     ) AS counted (actual)
     WHERE id BETWEEN %s AND %s AND {column} <> actual
 """
-_IS_NO_MESSAGE = "visibility <> 'direct'"
 _COUNTED: dict[counts.Column, dict[str, str]] = {
-    "reply_count": {"table": "post", "pointer": "parent_id", "condition": _IS_NO_MESSAGE},
+    "reply_count": {"table": "post", "pointer": "parent_id", "condition": IS_NO_MESSAGE_SQL},
     "repost_count": {"table": "post", "pointer": "original_id", "condition": "NOT is_relay"},
-    "quote_count": {"table": "post", "pointer": "quoted_id", "condition": _IS_NO_MESSAGE},
+    "quote_count": {"table": "post", "pointer": "quoted_id", "condition": IS_NO_MESSAGE_SQL},
     "like_count": {"table": "post_like", "pointer": "post_id", "condition": "true"},
 }
 
 
 def wrong_post_counts(account_ids: Sequence[int]) -> Iterator[Difference]:
-    return wrong_counts(account_ids, "posts", Post, "author_id", _IS_NO_MESSAGE)
+    return wrong_counts(account_ids, "posts", Post, "author_id", IS_NO_MESSAGE_SQL)
 
 
 def miscounted_authors(account_ids: Sequence[int]) -> Iterator[Difference]:

@@ -5,28 +5,17 @@ from collections.abc import Mapping
 import regex
 from django.utils.text import Truncator, normalize_newlines
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from accounts.profiles.cache import Account
 from core.errors import Refused
 from core.policy import site_policy
 from core.text import markup, tokens
 from core.text.lengths import CODE_POINTS_PER_CHARACTER, characters
-from feeds.models import USUAL_POST_LENGTH, ReplyPolicy
+from feeds.models import USUAL_POST_LENGTH
 
 # As in Mastodon, whose apps count the same way.
 LINK_LENGTH = 23
 MAX_MENTIONS = 30
-REPLY_LIMITS = {
-    ReplyPolicy.FOLLOWERS.value: gettext_lazy(
-        "Only its author's followers can reply to this post."
-    ),
-    ReplyPolicy.MUTUALS.value: gettext_lazy("Only its author's mutuals can reply to this post."),
-    ReplyPolicy.MENTIONED.value: gettext_lazy(
-        "Only those whom it mentions can reply to this post."
-    ),
-}
-
 _OPENING_BLANK_LINES = regex.compile(r"\A\s*\n")
 
 

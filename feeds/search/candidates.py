@@ -9,6 +9,7 @@ from django.utils import timezone
 from accounts.models import Visibility
 from core.db import sql
 from core.db.paging import Window
+from feeds.models import IS_OPEN_SQL
 from feeds.posts import terms
 from feeds.posts.services import ids
 from feeds.search.query import Query, Scope
@@ -29,9 +30,8 @@ _IN_ORDER = f"""
 
 # The rules decide all of this again. But what they leave out would use up a page's budget, and its
 # cursor would tell of hidden matches.
-_IS_OPEN = f"visibility IN ('{Visibility.PUBLIC}', '{Visibility.UNLISTED}')"
 _IN_AUDIENCE = f"""CASE
-    WHEN {_IS_OPEN} OR author_id = %(me)s OR terms @> %(to_me)s::int[] THEN true
+    WHEN {IS_OPEN_SQL} OR author_id = %(me)s OR terms @> %(to_me)s::int[] THEN true
     WHEN visibility = '{Visibility.FOLLOWERS}' THEN author_id = ANY(%(followee_ids)s::bigint[])
     WHEN visibility = '{Visibility.MUTUALS}' THEN author_id = ANY(%(mutual_ids)s::bigint[])
     WHEN visibility = '{Visibility.TOPICS}' THEN EXISTS (
@@ -113,7 +113,7 @@ class SearchCandidates:
             "created_at >= %(since)s": query.since,
             "created_at < %(until)s": query.until,
             _IN_SCOPE[query.scope]: True,
-            _IS_OPEN if query.is_open_only else _IN_AUDIENCE: True,
+            IS_OPEN_SQL if query.is_open_only else _IN_AUDIENCE: True,
         }
         self._conditions = " AND ".join(each for each, applies in conditions.items() if applies)
         self._above = first_id_since(query.since) - 1 if query.since else 0

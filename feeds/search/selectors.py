@@ -2,8 +2,9 @@ from functools import partial
 
 from core.db.paging import Cursor, Page
 from feeds.conversations.selectors import without_cleared
+from feeds.models import FilterContext
 from feeds.posts import terms
-from feeds.posts.selectors.filtering import Context, filtered
+from feeds.posts.selectors.filtering import filtered
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import keep, read_page
 from feeds.posts.words import Word, places_of, words_of
@@ -22,7 +23,7 @@ def find_posts(viewer_id: int | None, query: Query, cursor: Cursor) -> Page[Load
         keep(partial(_may_find, query)),
         keep(partial(_matches, query)),
         without_cleared,
-        filtered(Context.PUBLIC, may_hide=False),
+        filtered(FilterContext.PUBLIC, may_hide=False),
     )
 
 

@@ -95,7 +95,7 @@ def followed_tags(account_id: int, cursor: Cursor) -> Page[LoadedTag]:
     return pager.page
 
 
-def followers_among(names: Sequence[str], account_ids: Iterable[int]) -> list[int]:
+def tag_followers_among(names: Sequence[str], account_ids: Iterable[int]) -> list[int]:
     """Those of these accounts that follow any of these hashtags."""
     return [id for (id,) in sql.rows(_FOLLOWERS, [list(names), sql.id_array(account_ids)])]
 

@@ -4,7 +4,7 @@ from django.shortcuts import render
 from core.text.tokens import MAX_TAG_LENGTH, is_tag, tag_name
 from core.web.actions import Parts, action
 from core.web.pages import member_page, page_cursor, public_page, signed_in_id
-from feeds.posts.selectors.filtering import Context
+from feeds.models import FilterContext
 from feeds.tags import selectors, services
 from feeds.timelines.selectors import tag_feed
 
@@ -17,7 +17,7 @@ def feed(request: HttpRequest, name: str) -> HttpResponse:
     name = name[:MAX_TAG_LENGTH]
     tags = selectors.load_tags(request.user.pk, [tag_name(name)] if is_tag(name) else [])
     context = {"title": f"#{name}", "page": page, "tag": next(iter(tags), None), "hint": ""}
-    context |= {"filters": Context.PUBLIC, "stream": {"stream": "hashtag", "tag": name}}
+    context |= {"filters": FilterContext.PUBLIC, "stream": {"stream": "hashtag", "tag": name}}
     return render(request, "feeds/tags/feed.html", context)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from accounts.models import Visibility
 from feeds.posts.selectors.loading import LoadedPost
 from follows.models import FollowList
 from follows.relations.selectors import FollowStatus
@@ -33,8 +32,7 @@ def followed_tag(post: LoadedPost) -> str:
     row, followed = post.row, post.settings.followed_tags
     if not followed or post.relationship.mine.follows or row.author_id == post.viewer_id:
         return ""
-    tags = row.tags if row.visibility == Visibility.PUBLIC else ()
-    return next((name for name in tags if name in followed), "")
+    return next((name for name in row.public_tags if name in followed), "")
 
 
 def belongs_in_list(follow_list: FollowList, member_ids: Collection[int], post: LoadedPost) -> bool:

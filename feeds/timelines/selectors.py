@@ -11,8 +11,17 @@ from accounts.profiles.cache import Account
 from core.db import sql
 from core.db.paging import Cursor, Page, Window
 from core.text.tokens import tag_name
-from feeds.models import IN_PUBLIC_FEED, IS_MESSAGE, Bookmark, Hashtag, Like, Post
-from feeds.posts.selectors.filtering import Context, filtered
+from feeds.models import (
+    IN_PUBLIC_FEED,
+    IS_MESSAGE,
+    MAY_BE_FOR_STRANGERS,
+    Bookmark,
+    FilterContext,
+    Hashtag,
+    Like,
+    Post,
+)
+from feeds.posts.selectors.filtering import filtered
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import (
     Candidates,
@@ -25,10 +34,10 @@ from feeds.posts.selectors.reading import (
 from feeds.posts.selectors.threads import HAS_LEFT_THREAD
 from feeds.posts.selectors.visibility import may_see_feed, visible_original
 from feeds.timelines import rules
-from feeds.timelines.history import post_ids_by
+from feeds.timelines.history import Flood, post_ids_by
 from feeds.timelines.home.candidates import HomeCandidates
-from feeds.timelines.repeats import without_repeats
-from follows.index.sets import Followers
+from feeds.timelines.repeats import Test, without_repeats
+from follows.index.selectors import followers_among
 from follows.lists.selectors import member_ids
 from follows.models import FollowList
 from follows.relations.selectors import relationship, unmuted_followee_ids
@@ -62,19 +71,26 @@ _PINNED = (
 )
 
 EVERYTHING = FeedFilter()
-HOME_RULES = (
-    keep(rules.belongs_in_home),
-    partial(without_repeats, rules.belongs_in_home),
-    unwrap_relays,
-)
-MUTUALS_RULES = (keep(rules.is_from_mutual), *HOME_RULES)
-HOME_FILTERS, PUBLIC_FILTERS = filtered(Context.HOME), filtered(Context.PUBLIC)
+HOME_FILTERS, PUBLIC_FILTERS = filtered(FilterContext.HOME), filtered(FilterContext.PUBLIC)
 
 
-def list_rules(follow_list: FollowList, members: Set[int] | None = None) -> tuple[Rule, ...]:
+def home_rules(floods: set[Flood] | None = None) -> tuple[Rule, ...]:
+    return _rules_of_follows(rules.belongs_in_home, floods)
+
+
+def mutuals_rules(floods: set[Flood] | None = None) -> tuple[Rule, ...]:
+    return keep(rules.is_from_mutual), *home_rules(floods)
+
+
+def list_rules(
+    follow_list: FollowList, members: Set[int] | None = None, floods: set[Flood] | None = None
+) -> tuple[Rule, ...]:
     ids = member_ids(follow_list) if members is None else members
-    rule = partial(rules.belongs_in_list, follow_list, ids)
-    return keep(rule), partial(without_repeats, rule), unwrap_relays
+    return _rules_of_follows(partial(rules.belongs_in_list, follow_list, ids), floods)
+
+
+def _rules_of_follows(belongs: Test, floods: set[Flood] | None) -> tuple[Rule, ...]:
+    return keep(belongs), partial(without_repeats, belongs, floods), unwrap_relays
 
 
 def open_rules(only: FeedFilter) -> tuple[Rule, ...]:
@@ -86,22 +102,24 @@ def home_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """The posts of the reader, and of every account and hashtag they follow now, to any depth."""
     home = HomeCandidates(reader_id)
     spare = cursor.limit // 4 if home.settings.filters else 0
-    return read_page(reader_id, cursor, _by_own_id(home), *HOME_RULES, HOME_FILTERS, spare=spare)
+    own_rules = home_rules(home.floods)
+    return read_page(reader_id, cursor, _by_own_id(home), *own_rules, HOME_FILTERS, spare=spare)
 
 
 def mutuals_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Home, less the posts of those who do not follow back."""
-    mutual_ids = Followers(reader_id).probe(unmuted_followee_ids(reader_id)).values()
-    candidates = _by_own_id(partial(post_ids_by, [reader_id, *mutual_ids]))
-    return read_page(reader_id, cursor, candidates, *MUTUALS_RULES, HOME_FILTERS)
+    mutual_ids, floods = followers_among(reader_id, unmuted_followee_ids(reader_id)), set[Flood]()
+    candidates = _by_own_id(partial(post_ids_by, [reader_id, *mutual_ids], floods=floods))
+    return read_page(reader_id, cursor, candidates, *mutuals_rules(floods), HOME_FILTERS)
 
 
 def list_feed(follow_list: FollowList, cursor: Cursor) -> Page[LoadedPost]:
     """What home would be if its reader followed only the list's members."""
-    reader_id, members = follow_list.owner_id, member_ids(follow_list)
+    reader_id, members, floods = follow_list.owner_id, member_ids(follow_list), set[Flood]()
     author_ids = members.intersection([reader_id, *unmuted_followee_ids(reader_id)])
-    candidates = _by_own_id(partial(post_ids_by, author_ids))
-    return read_page(reader_id, cursor, candidates, *list_rules(follow_list, members), HOME_FILTERS)
+    candidates = _by_own_id(partial(post_ids_by, author_ids, floods=floods))
+    own_rules = list_rules(follow_list, members, floods)
+    return read_page(reader_id, cursor, candidates, *own_rules, HOME_FILTERS)
 
 
 def profile_feed(
@@ -112,9 +130,12 @@ def profile_feed(
         return Page([])
     if (owner := relationship(viewer_id, author)).is_blocked or not may_see_feed(viewer_id, owner):
         return Page([])
-    candidates = _posts(_in_feeds(), author_id=author.id)
+    # For a stranger, any number of private posts would otherwise bury the rest.
+    is_near = owner.mine.follows or viewer_id == author.id
+    rows = _in_feeds() if is_near else Post.objects.filter(MAY_BE_FOR_STRANGERS)
+    candidates = _posts(rows, author_id=author.id)
     return read_page(
-        viewer_id, cursor, candidates, unwrap_relays, keep(only), filtered(Context.PROFILE)
+        viewer_id, cursor, candidates, unwrap_relays, keep(only), filtered(FilterContext.PROFILE)
     )
 
 
@@ -122,7 +143,9 @@ def pinned_posts(viewer_id: int | None, author: Account) -> list[LoadedPost]:
     """The one that was pinned last comes first."""
     ids = [id for (id,) in sql.prepared(_PINNED, [author.id])]
     is_open_to_viewer = keep(lambda post: may_see_feed(viewer_id, post.relationship))
-    return list(read_posts(viewer_id, ids, is_open_to_viewer, filtered(Context.PROFILE)).values())
+    return list(
+        read_posts(viewer_id, ids, is_open_to_viewer, filtered(FilterContext.PROFILE)).values()
+    )
 
 
 def public_feed(
@@ -148,13 +171,13 @@ def replies_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Lo
     """Raises `NotFound`."""
     parent_id = visible_original(viewer_id, post_id).id
     candidates = _posts(_in_feeds().exclude(HAS_LEFT_THREAD), parent_id=parent_id)
-    return read_page(viewer_id, cursor, candidates, filtered(Context.THREAD))
+    return read_page(viewer_id, cursor, candidates, filtered(FilterContext.THREAD))
 
 
 def quotes_feed(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[LoadedPost]:
     """Raises `NotFound`."""
     candidates = _posts(_in_feeds(), quoted_id=visible_original(viewer_id, post_id).id)
-    return read_page(viewer_id, cursor, candidates, filtered(Context.THREAD))
+    return read_page(viewer_id, cursor, candidates, filtered(FilterContext.THREAD))
 
 
 def likes_feed(reader_id: int, cursor: Cursor) -> Page[LoadedPost]:

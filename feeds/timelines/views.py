@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from core.db.paging import Page
 from core.web.actions import own_page
 from core.web.pages import member_page, page_cursor, public_page, signed_in_id
-from feeds.posts.selectors.filtering import Context
+from feeds.models import FilterContext
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.timelines import selectors
 from feeds.timelines.dates import first_id_since, start_of
@@ -20,7 +20,7 @@ from follows.lists.selectors import own_list
 def mutuals(request: HttpRequest) -> HttpResponse:
     page = selectors.mutuals_feed(signed_in_id(request), page_cursor(request))
     hint = _("Follow back someone who follows you.")
-    return _render(request, _("Mutuals"), page, hint, Context.HOME, stream="mutuals")
+    return _render(request, _("Mutuals"), page, hint, FilterContext.HOME, stream="mutuals")
 
 
 @member_page
@@ -28,7 +28,7 @@ def follow_list(request: HttpRequest, list_id: int) -> HttpResponse:
     own = own_list(signed_in_id(request), list_id)
     page = selectors.list_feed(own, page_cursor(request))
     hint = _("Add people from the menu on their profiles.")
-    return _render(request, own.title, page, hint, Context.HOME, stream="list", list=list_id)
+    return _render(request, own.title, page, hint, FilterContext.HOME, stream="list", list=list_id)
 
 
 @member_page
@@ -46,13 +46,13 @@ def bookmarks(request: HttpRequest) -> HttpResponse:
 @public_page
 def public(request: HttpRequest) -> HttpResponse:
     page = selectors.public_feed(request.user.pk, page_cursor(request))
-    return _render(request, _("Everyone"), page, filters=Context.PUBLIC, stream="public")
+    return _render(request, _("Everyone"), page, filters=FilterContext.PUBLIC, stream="public")
 
 
 @public_page
 def quotes(request: HttpRequest, post_id: int) -> HttpResponse:
     page = selectors.quotes_feed(request.user.pk, post_id, page_cursor(request))
-    return _render(request, _("Quotes"), page, filters=Context.THREAD)
+    return _render(request, _("Quotes"), page, filters=FilterContext.THREAD)
 
 
 @public_page

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.db import locks, sql
-from feeds.models import PostTrend, TagTrend
+from feeds.models import IS_OPEN_SQL, PostTrend, TagTrend
 from feeds.posts.services.ids import first_id_at
 from feeds.tags.selectors import HISTORY_DAYS, IS_FOR_VISITORS
 
@@ -35,15 +35,15 @@ _BY_AGE = f"""
         count(DISTINCT (author_id, floor(extract(epoch FROM %(now)s - created_at) / 86400)))
     {_USES} GROUP BY name, is_earlier
 """
-_OPEN = "is_counted AND NOT is_relay AND visibility IN ('public', 'unlisted')"
+_IS_COUNTED = f"is_counted AND NOT is_relay AND {IS_OPEN_SQL}"
 _REACTIONS = "like_count + repost_count + reply_count + quote_count"
 _POSTS = f"""
     SELECT id, created_at, (
         SELECT count(*) FROM (
             SELECT account_id FROM post_like WHERE post_id = liveliest.id AND is_counted
-            UNION SELECT author_id FROM post WHERE original_id = liveliest.id AND {_OPEN}
-            UNION SELECT author_id FROM post WHERE parent_id = liveliest.id AND {_OPEN}
-            UNION SELECT author_id FROM post WHERE quoted_id = liveliest.id AND {_OPEN}
+            UNION SELECT author_id FROM post WHERE original_id = liveliest.id AND {_IS_COUNTED}
+            UNION SELECT author_id FROM post WHERE parent_id = liveliest.id AND {_IS_COUNTED}
+            UNION SELECT author_id FROM post WHERE quoted_id = liveliest.id AND {_IS_COUNTED}
         ) AS people WHERE account_id <> liveliest.author_id
     ) FROM (
         SELECT * FROM (

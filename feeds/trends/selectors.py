@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 
 from accounts.models import Visibility
-from feeds.models import Hashtag, PostTrend, Strike, TagTrend
+from feeds.models import FilterContext, Hashtag, PostTrend, Strike, TagTrend
 from feeds.posts.feed_settings import settings_of
-from feeds.posts.selectors.filtering import Context, filtered, hides_text
+from feeds.posts.selectors.filtering import filtered, hides_text
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import keep, read_posts
 from feeds.tags.selectors import LoadedTag, load_tags
@@ -26,7 +26,7 @@ def rising_tags(viewer_id: int | None, limit: int, offset: int = 0) -> list[Load
     is_struck = Exists(Strike.objects.filter(tag=OuterRef("name")))
     is_in_use = Exists(Hashtag.objects.filter(name=OuterRef("name")))
     rising = TagTrend.objects.filter(~is_struck, is_in_use, score__gt=0).order_by("-score", "name")
-    is_hidden = partial(hides_text, settings_of(viewer_id), Context.PUBLIC)
+    is_hidden = partial(hides_text, settings_of(viewer_id), FilterContext.PUBLIC)
     names = [n for n in rising.values_list("name", flat=True)[:LONGEST] if not is_hidden(f"#{n}")]
     return load_tags(viewer_id, names[offset : offset + limit])
 
@@ -39,10 +39,9 @@ def rising_posts(viewer_id: int | None, limit: int, offset: int = 0) -> list[Ris
         ~Exists(Hashtag.objects.filter(post_id=OuterRef("pk"), name__in=struck_tags)),
     )
     people = dict(rising.order_by("-score", "-pk").values_list("pk", "people")[:LONGEST])
+    posts = read_posts(viewer_id, people, keep(_may_rise), filtered(FilterContext.PUBLIC))
     best: dict[int, RisingPost] = {}
-    for id, post in read_posts(
-        viewer_id, people, keep(_may_rise), filtered(Context.PUBLIC)
-    ).items():
+    for id, post in posts.items():
         best.setdefault(post.author.id, RisingPost(post, people[id]))
     return list(best.values())[offset : offset + limit]
 

@@ -75,9 +75,8 @@ class Suggestions:
         found: list[Suggestion] = []
         size = limit
         while len(found) < limit and (some := list(islice(fit, size))):
-            found += [each for each in self._explain(some) if each.is_confirmed][
-                : limit - len(found)
-            ]
+            confirmed = [each for each in self._explain(some) if each.is_confirmed]
+            found += confirmed[: limit - len(found)]
             size = min(2 * size, LARGEST_ROUND)
         self._offered.update(each.relationship.account.id for each in found)
         return found
@@ -144,7 +143,7 @@ class Suggestions:
 
     @cached_property
     def _followee_ids(self) -> list[int]:
-        """Latest first."""
+        """Latest first, from SQL. `followee_ids_of` reads the cache, and promises no order."""
         follows = Following(self.viewer_id).everyone()
         return [follows[id] for id in sorted(follows, reverse=True)]
 

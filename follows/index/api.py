@@ -5,19 +5,18 @@ from rest_framework.request import Request
 
 from accounts.profiles.cache import Account
 from accounts.profiles.entities import AccountEntity, ExternalId, external_id_for
+from accounts.profiles.parameters import SomeAccounts
 from accounts.profiles.selectors import accounts_by_id, visible_account
-from core.api.account_ids import AccountIds
 from core.api.entities import Entity, about
 from core.api.views import ApiView, operation
 from core.db.paging import Cursor
-from core.parameters import PageParameters, Parameters
+from core.parameters import PageParameters
 from follows.index import selectors
 from follows.index.parameters import ListQueryParameters
 from follows.index.queries import ListQuery
 from follows.relations.api import AccountListView
 from follows.relations.entities import ListedAccountEntity
 
-MAX_FAMILIAR_ASKED = 40
 FAMILIAR_PAGE = Cursor(limit=10)
 
 
@@ -81,12 +80,6 @@ class AllFollowing(ProfileListView):
         return self.listed(selectors.all_following(self.user_id, *self.subject(account_id)))
 
 
-class FamiliarParameters(Parameters):
-    id = AccountIds(
-        max_length=MAX_FAMILIAR_ASKED, default=list, help_text="The accounts. Also spelled `id[]`."
-    )
-
-
 class FamiliarFollowersEntity(Entity):
     """An account's followers whom I follow."""
 
@@ -96,7 +89,7 @@ class FamiliarFollowersEntity(Entity):
 
 
 class FamiliarFollowers(ApiView):
-    @operation("read:follows", takes=FamiliarParameters)
+    @operation("read:follows", takes=SomeAccounts)
     def get(self, request: Request) -> list[FamiliarFollowersEntity]:
         """For each account, up to 10 followers whom I follow and who show their lists."""
         return [self._known_followers(each) for each in accounts_by_id(self.params["id"]).values()]

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from accounts.counts.selectors import read_counts
 from accounts.models import User
 from accounts.search_text import SEARCH_TEXT, Folded
+from core.db import sql
 from core.errors import Forbidden, Refused
 from follows.index.listings import InMemory, Listing, Reversed, SetFilter, WholeSet, members_of
 from follows.index.sets import Following, FollowSet
@@ -62,7 +63,7 @@ AS_IT_IS = ListQuery()
 
 def _matching(listing: Listing, text: str) -> InMemory:
     members = dict(members_of(listing))
-    listed = User.objects.filter(pk__in=members.values()).alias(text=SEARCH_TEXT)
+    listed = User.objects.filter(sql.is_among("pk", members.values())).alias(text=SEARCH_TEXT)
     named = listed.filter(text__contains=Folded(Value(text.removeprefix("@"))))
     matches = set(named.values_list("pk", flat=True))
     return InMemory({id: account_id for id, account_id in members.items() if account_id in matches})

@@ -3,8 +3,7 @@
 from django.conf import settings
 from django.utils.translation import gettext as _
 
-from accounts.models import User
-from accounts.states import account_states, no_such_account
+from accounts.states import require_not_deleted
 from core import outbox
 from core.db import locks
 from core.errors import Refused
@@ -21,8 +20,7 @@ def set_note(*, account_id: int, target_id: int, text: str) -> bool:
     own = Note.objects.filter(account_id=account_id)
     with outbox.atomic(account_id):
         locks.acquire(shared=key, quotas=[account_id], pairs=[key])
-        if any(account.state == User.State.DELETED for account in account_states(key).values()):
-            raise no_such_account()
+        require_not_deleted(key)
         if not text:
             return delete_rows(own.filter(target_id=target_id))
         note = own.filter(target_id=target_id).first()

@@ -51,8 +51,8 @@ class OneWayRelationship(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.mutes and self.mute_hides_notifications
 
 
-# One statement, so that a follow on its way between two tables is seen in exactly one. The ORM
-# would need an OR for each pair, which plans far more slowly.
+BothWays = tuple[OneWayRelationship, OneWayRelationship]
+
 _FOLLOW = """
     jsonb_build_object(
         '{stage}', true,
@@ -60,6 +60,8 @@ _FOLLOW = """
     ) FROM {table} WHERE follower_id = one AND followee_id = other
 """
 _ASKED = "unnest((SELECT %(ones)s::bigint[]), (SELECT %(others)s::bigint[])) AS asked (one, other)"
+# One statement, so that a follow on its way between two tables is seen in exactly one. The ORM
+# would need an OR for each pair, which plans far more slowly.
 # `follow` stands apart, since it may not be joined to other tables.
 _LOAD = f"""
     WITH follows AS MATERIALIZED (
@@ -83,19 +85,18 @@ _LOAD = f"""
 """
 
 
-def _load(pairs: Sequence[Pair]) -> dict[Pair, tuple[OneWayRelationship, OneWayRelationship]]:
+def _load(pairs: Sequence[Pair]) -> dict[Pair, BothWays]:
     lows, highs = sql.columns(pairs)
     facts: defaultdict[tuple[int, ...], dict[str, Any]] = defaultdict(dict)
     asked = {"ones": sql.id_array(lows + highs), "others": sql.id_array(highs + lows)}
     for one, other, row in sql.prepared(_LOAD, asked, owner_ids=lows + highs):
         facts[one, other] |= row
-    return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), _BOTH) for pair in pairs}
+    return {pair: msgspec.convert((facts[pair], facts[pair[::-1]]), BothWays) for pair in pairs}
 
 
 # The lower id's way, then the higher's. Ask only about accounts that exist: an import does not
 # invalidate the pairs of the accounts that it makes.
-_BOTH = tuple[OneWayRelationship, OneWayRelationship]
-PAIRS = CachedValues("follow_status", id_type=tuple[int, int], shape=_BOTH, load=_load)
+PAIRS = CachedValues("follow_status", id_type=tuple[int, int], shape=BothWays, load=_load)
 
 
 def pairs_with(viewer_id: int, other_ids: Iterable[int]) -> dict[int, Pair]:
@@ -104,16 +105,14 @@ def pairs_with(viewer_id: int, other_ids: Iterable[int]) -> dict[int, Pair]:
 
 def both_ways(
     viewer_id: int, other_ids: Iterable[int], fetched: Fetched | None = None
-) -> dict[int, tuple[OneWayRelationship, OneWayRelationship]]:
+) -> dict[int, BothWays]:
     """For each other account, the viewer's way to it, and then its way to the viewer."""
     pairs = pairs_with(viewer_id, other_ids)
     found = PAIRS.get_many(pairs.values(), fetched)
     return {id: found[pair] if viewer_id < id else found[pair][::-1] for id, pair in pairs.items()}
 
 
-def stored_both_ways(
-    viewer_id: int, other_id: int
-) -> tuple[OneWayRelationship, OneWayRelationship]:
+def stored_both_ways(viewer_id: int, other_id: int) -> BothWays:
     """As `both_ways`, from SQL."""
     [(low, high)] = _load([pair_of(viewer_id, other_id)]).values()
     return (low, high) if viewer_id < other_id else (high, low)

@@ -1,4 +1,4 @@
-"""The input of a follow or a mute, for the API and for the pages."""
+"""The input of follows, mutes and notes, for the API and for the pages."""
 
 from datetime import timedelta
 from typing import Any

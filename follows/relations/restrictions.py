@@ -11,8 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts.models import User
-from accounts.states import account_states, no_such_account, require_not_owner
+from accounts.states import require_not_deleted, require_not_owner
 from core import outbox
 from core.db import locks
 from core.errors import Refused
@@ -79,9 +78,7 @@ def delete_rows(wanted: QuerySet[Any]) -> bool:
 def _add(row: Restriction) -> bool:
     key = (row.account_id, row.target_id)
     locks.acquire(shared=key, quotas=[row.account_id], pairs=[key])
-    states = account_states(key).values()
-    if any(account.state == User.State.DELETED for account in states):
-        raise no_such_account()
+    states = require_not_deleted(key).values()
     if isinstance(row, Block):
         require_not_owner(row.account_id, states)
     own_mutes = Mute.objects.filter(account_id=row.account_id)

@@ -5,6 +5,7 @@ ORM could not, so two racing writes never both send a signal.
 """
 
 from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 from accounts.models import User
@@ -20,6 +21,11 @@ _OPTIONS = "shows_reposts, notifies, daily_cap"
 
 _INSERT = """
     INSERT INTO {table} (created_at, {columns}) VALUES (now(), {values})
+    ON CONFLICT (follower_id, followee_id) DO NOTHING RETURNING id, follower_id, followee_id
+"""
+_INSERT_IMPORTED = """
+    INSERT INTO follow (follower_id, followee_id, id, created_at)
+    SELECT * FROM unnest(%s::bigint[], %s::bigint[], %s::bigint[], %s::timestamptz[])
     ON CONFLICT (follower_id, followee_id) DO NOTHING RETURNING id, follower_id, followee_id
 """
 _DELETE = """
@@ -50,6 +56,13 @@ def insert(
             model, follows=follows, quiet=quiet
         )
     return bool(follows)
+
+
+def insert_imported(table: Iterable[tuple[int, int, int, datetime]]) -> int:
+    """Each row is a follower's id, a followee's, the follow's own, and its time."""
+    if follows := _announced(sql.write_owned(_INSERT_IMPORTED, table)):
+        signals.followed.send(Follow, follows=follows, quiet=True, is_loaded=True)
+    return len(follows)
 
 
 def update(model: type[AbstractFollow], key: FollowKey, options: Mapping[str, Any]) -> bool:

@@ -130,16 +130,16 @@ def blocked_accounts(account_id: int, cursor: Cursor) -> Page[Relationship]:
 
 
 def muted_accounts(account_id: int, cursor: Cursor) -> Page[Relationship]:
-    return page_of_rows(account_id, cursor, lasting_mutes(), "target_id", account_id=account_id)
+    return page_of_rows(account_id, cursor, mutes_in_force(), "target_id", account_id=account_id)
 
 
 def unmuted_followee_ids(account_id: int) -> list[int]:
-    muted = lasting_mutes().filter(account_id=account_id).values("target_id")
+    muted = mutes_in_force().filter(account_id=account_id).values("target_id")
     follows = Follow.objects.filter(follower_id=account_id).exclude(followee_id__in=muted)
     return list(follows.values_list("followee_id", flat=True))
 
 
-def lasting_mutes() -> QuerySet[Mute]:
+def mutes_in_force() -> QuerySet[Mute]:
     return Mute.objects.exclude(expires_at__lte=timezone.now())
 
 

@@ -42,23 +42,20 @@ def held(posts: Iterable[Post]) -> Held:
 
 def _sent_to(post: Post) -> list[int]:
     """Not the topics that it has only from its parent."""
-    relays = Post.objects.filter(author_id__in=post.topic_ids, original_id=post.pk, is_relay=True)
+    relays = topics.stored_relays(post.pk, post.topic_ids)
     return list(relays.order_by("pk").values_list("author_id", flat=True))
 
 
 def topic_ids_of(decision: Decision) -> set[int]:
-    return {id for row in decision.held_posts or [] for id in row.get("topic_ids", ())}
+    return {id for row in decision.held_posts or [] for id in row["topic_ids"]}
 
 
 def put_back(decision: Decision) -> None:
     """Inside a write that holds the locks of the author and the posts' topics exclusively."""
     posts = [_post(decision.account_id, row) for row in decision.held_posts or []]
     present = accounts_by_id(topic_ids_of(decision), with_suspended=True)
-    targets = lock_posts(id for post in posts for id in (post.parent_id, post.quoted_id))
-    for post in posts:  # An earlier release held it without its thread.
-        if parent := None if post.thread_id else targets.get(post.parent_id or 0):
-            post.thread_id = parent.thread_id or parent.pk
-    sent_to = {row["id"]: row.get("sent_to", ()) for row in decision.held_posts or []}
+    lock_posts(id for post in posts for id in (post.parent_id, post.quoted_id))
+    sent_to = {row["id"]: row["sent_to"] for row in decision.held_posts or []}
     put_in_place([each for p in posts for each in _with_relays(p, sent_to[p.pk], present)])
     # It may be suspended by now, or blocked by those whom it answered.
     outbox.enqueue(post_jobs.apply_account_state, account_id=decision.account_id)

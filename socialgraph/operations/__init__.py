@@ -1,1 +1,1 @@
-"""What keeps a site running: reconcile, health, metrics, logs, the dashboard and seed."""
+"""What keeps a site running: reconcile, lifetimes, health, metrics, logs, dashboard and seed."""

@@ -1,6 +1,7 @@
 """Reads a file as text, lines or numbered rows, in flat memory, however it was saved.
 
-Both importers read through here. Whatever cannot be read raises `Refused`, naming the cause.
+Edge lists, files of people and rosters are all read through here. Whatever cannot be read raises
+`Refused`, naming the cause.
 """
 
 import csv

@@ -95,7 +95,7 @@ class Roster(Numbered):
 
 
 class StoredArchive(Numbered):
-    """An account has one at a time. `parts` holds its file."""
+    """An account has one at a time. Its file is in `ARCHIVE_FILES`."""
 
     account = models.OneToOneField(
         User, models.CASCADE, related_name="+", verbose_name=_("account")

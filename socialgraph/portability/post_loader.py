@@ -32,8 +32,7 @@ def store_posts(posts: Iterable[Post]) -> None:
 
 def _store(posts: Sequence[Post]) -> None:
     rows.tally(posts)
-    for post, id in zip(posts, ids.take([post.created_at for post in posts]), strict=True):
-        post.pk = id
+    rows.give_ids(posts, ids.take([post.created_at for post in posts])[1])
     rows.copy(posts)
     outbox.invalidate_streamed(POSTS.key(post.pk) for post in posts)
     written = Counter(post.author_id for post in posts)

@@ -21,7 +21,7 @@ from socialgraph.push.models import PushSubscription
 Policy = PushSubscription.Policy
 
 TIMEOUT_SECONDS = 5
-MOST_THREADS = 6
+MAX_THREADS = 6
 FIRST_PAUSE, LONGEST_PAUSE = timedelta(seconds=10), timedelta(hours=1)
 TOO_OLD = timedelta(days=1)
 # The last two: it was made for another key of the site's.
@@ -39,7 +39,7 @@ def push(
     if subscription.paused_until and subscription.paused_until > timezone.now():
         return outbox.Later(subscription.paused_until)
     # So that one account's slow services hold one thread, and nobody's hold up the mail.
-    if not (locks.try_turn(f"push {account_id}") and locks.try_one_of(MOST_THREADS, "push thread")):
+    if not (locks.try_turn(f"push {account_id}") and locks.try_one_of(MAX_THREADS, "push thread")):
         return outbox.Later.when_free()
     unread = notification_if_shown(account_id, notification_id, [Marker.Timeline.NOTIFICATIONS])
     if not (unread and _is_wanted(subscription, unread)):

@@ -123,7 +123,7 @@ class SubscribeParameters(ChangeParameters):
     subscription = Device(help_text="The device to push to.")
 
 
-class PageParameters(Parameters):
+class BrowserParameters(Parameters):
     subscription = Device()
     kinds = Distinct(
         child=serializers.ChoiceField(Notification.Kind.values), max_length=20, default=list

@@ -12,7 +12,7 @@ from accounts.states import lock_own_account
 from socialgraph.push.models import PushSubscription
 
 # A further one takes the place of the oldest, whose device is likeliest to be long gone.
-MOST_SUBSCRIPTIONS = 20
+MAX_SUBSCRIPTIONS = 20
 
 
 @transaction.atomic
@@ -32,7 +32,7 @@ def subscribe(
     lock_own_account(account_id)
     own = PushSubscription.objects.filter(account_id=account_id)
     own.filter(Q(**holder) | Q(endpoint=device["endpoint"])).delete()
-    own.filter(pk__in=own.order_by("-pk")[MOST_SUBSCRIPTIONS - 1 :]).delete()
+    own.filter(pk__in=own.order_by("-pk")[MAX_SUBSCRIPTIONS - 1 :]).delete()
     return PushSubscription.objects.create(
         account_id=account_id,
         token_secret=cipher().encrypt(token_secret).decode() if token_secret else "",

@@ -12,7 +12,7 @@ from core.web.pages import for_readers, member_page, validated
 from feeds.models import Notification
 from socialgraph.push import services
 from socialgraph.push.models import PushSubscription
-from socialgraph.push.parameters import PageParameters
+from socialgraph.push.parameters import BrowserParameters
 
 Kind = Notification.Kind
 
@@ -50,7 +50,7 @@ def push_settings(request: HttpRequest) -> HttpResponse:
 
 @action
 def turn_on(request: HttpRequest, user_id: int) -> str:
-    given = validated(PageParameters, request.POST)
+    given = validated(BrowserParameters, request.POST)
     if not (kinds := [each for box in BOXES if box[0] in given["kinds"] for each in box]):
         raise Refused(_("Tick at least one kind."))
     services.subscribe(

@@ -4,6 +4,7 @@ from celery.schedules import crontab
 
 from socialgraph.settings.environment import cron
 
+CELERY_BEAT_SCHEDULER = "socialgraph.celery:Beat"
 # Beat's messages may be lost, so it sends only those that the next one makes up for.
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "core.tasks.sweep", "schedule": 2, "options": {"expires": 10}},
@@ -24,7 +25,11 @@ SOCIALGRAPH_SCHEDULE = {
         cron("SOCIALGRAPH_RECONCILE_CRON", "30 3 * * *"),
     ),
     "imports": ("socialgraph.portability.people.services.discard_old", crontab(minute=5)),
-    "deliveries": ("socialgraph.integrations.webhooks.jobs.discard_old", crontab(minute=15)),
+    "lifetimes": ("socialgraph.operations.lifetimes.start_expiring", crontab(hour=4, minute=15)),
+    "orphans": (
+        "socialgraph.operations.orphans.start_sweeping",
+        crontab(day_of_week=0, hour=5, minute=0),
+    ),
     "moderation": ("socialgraph.moderation.jobs.discard_old", crontab(hour=4, minute=35)),
     "archives": ("socialgraph.portability.expiry.discard_old", crontab(minute=45)),
     "trends": ("feeds.trends.counting.count", crontab(minute="*/10")),

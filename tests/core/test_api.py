@@ -150,7 +150,7 @@ def test_answers_hold_exactly_the_fields_of_the_schema(alice, bob):
 
     for name, answer in answers.items():
         described = schema["components"]["schemas"][name]
-        assert answer.keys() == described["properties"].keys()
+        assert answer.keys() == described["properties"].keys() - {"external_id"}  # Only for keys.
         assert set(described["required"]) >= answer.keys() - {"text", "status"}
         rules = json.loads(json.dumps({**described, "components": schema["components"]}))
         errors = Draft7Validator(rules).iter_errors(answer)

@@ -375,3 +375,14 @@ def test_apps_are_told_that_locking_has_closed_a_post_and_can_send_that_back(sho
 
     assert (post["visibility"], post["audience"]) == ("private", "topics")
     assert shop("author").request("put", f"statuses/{id}", edit).status_code == 200
+
+
+def test_an_apps_redraft_does_not_take_a_closed_post_to_its_authors_followers(shop):
+    app = Api(shop.user("author"))
+    old = app.request("delete", f"statuses/{send(shop, 'secret')}").json()
+    redraft = {"status": old["text"], "visibility": old["visibility"]}
+
+    status, error = app.refusal("post", "statuses", redraft)
+
+    assert (status, "a post for a group" in error) == (422, True)
+    assert shop("author").post("statuses", **redraft)["audience"] == "private"

@@ -52,7 +52,9 @@ BUTTONS = """() => [...document.querySelectorAll("button, input")].flatMap((each
     each.dataset.place = place;
     const address = each.getAttribute("formaction") ?? each.form.getAttribute("action") ?? "";
     const row = each.closest(".post, .person, .notification, .profile");
-    const shown = row?.querySelector(row.matches(".post") ? ".when" : "a[href^='/@']")?.pathname;
+    const link = row?.matches(".post") ? ".when" : row?.matches(".profile") ? ".counts a"
+        : "a[href^='/@']";
+    const shown = row?.querySelector(link)?.pathname;
     const isInFrame = !each.closest("main");
     return {place, address: new URL(address, location).href, name: each.name, shown, isInFrame};
 })"""
@@ -60,6 +62,7 @@ PREPARE = """async (button, typed) => {
     for (let box = button; (box = box.parentElement.closest("details")); ) box.open = true;
     await new Promise((done) => setTimeout(done));  // A menu finds its room once it is open.
     for (const field of button.form.id === "press" ? [] : button.form.elements) {
+        if (field.disabled) continue;
         if (field.name === "id[]" || field.matches("[type=radio]:required")) field.checked = true;
         else if (/password[12]/.test(field.name)) field.value = `${typed.password} anew`;
         else if (field.type === "password") field.value = typed.password;

@@ -6,9 +6,7 @@ from core.api.views import ApiView
 from core.errors import NotFound, Refused
 from feeds.posts.entities import StatusEntity
 from feeds.posts.selectors.reading import read_post
-from feeds.posts.selectors.visibility import (
-    post_for_undo,
-)
+from feeds.posts.selectors.visibility import post_for_undo
 from feeds.posts.services import app_visibility, editing
 
 # As in Mastodon, whose apps leave out what the person has removed.
@@ -23,7 +21,10 @@ class StatusView(ApiView):
             given["visibility"] = audience
         elif not given.get("topic_ids"):  # No app sends those, so it would be no echo.
             given["visibility"] = app_visibility.meant_visibility(
-                self.user_id, given.get("visibility"), given.get("parent_id")
+                self.user_id,
+                given.get("visibility"),
+                given.get("parent_id"),
+                by_key=self.token.is_service_key,
             )
         return given
 

@@ -4,21 +4,10 @@ from core.api.views import operation
 from core.parameters import PageParameters
 from feeds.posts.api.base import StatusView
 from feeds.posts.entities import StatusEntity
-from feeds.posts.parameters import (
-    NewRepost,
-)
-from feeds.posts.selectors import threads
-from feeds.posts.selectors.visibility import (
-    original_id,
-)
-from feeds.posts.services import (
-    bookmarks,
-    deletion,
-    likes,
-    pins,
-    publishing,
-    thread_mutes,
-)
+from feeds.posts.parameters import NewRepost
+from feeds.posts.selectors.reactions import likers, reposters
+from feeds.posts.selectors.visibility import original_id
+from feeds.posts.services import bookmarks, deletion, likes, pins, publishing, thread_mutes
 from follows.relations.api import AccountListView
 from follows.relations.entities import ListedAccountEntity
 
@@ -108,11 +97,11 @@ class Likers(AccountListView):
     @operation("read:statuses", "read:accounts", anonymous=True, takes=PageParameters)
     def get(self, request: Request, post_id: int) -> list[ListedAccountEntity]:
         """Who liked a post, latest first."""
-        return self.listed(threads.likers(self.viewer_id, post_id, self.cursor))
+        return self.listed(likers(self.viewer_id, post_id, self.cursor))
 
 
 class Reposters(AccountListView):
     @operation("read:statuses", "read:accounts", anonymous=True, takes=PageParameters)
     def get(self, request: Request, post_id: int) -> list[ListedAccountEntity]:
         """Who reposted a post, latest first."""
-        return self.listed(threads.reposters(self.viewer_id, post_id, self.cursor))
+        return self.listed(reposters(self.viewer_id, post_id, self.cursor))

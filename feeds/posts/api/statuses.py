@@ -6,13 +6,7 @@ from core.errors import Refused
 from feeds.media.entities import MediaAttachmentEntity
 from feeds.posts.api.base import StatusView
 from feeds.posts.entities import ContextEntity, StatusEditEntity, StatusEntity, StatusSourceEntity
-from feeds.posts.parameters import (
-    MAX_KEY_LENGTH,
-    ActivityChanges,
-    Deletion,
-    NewActivity,
-    StatusIds,
-)
+from feeds.posts.parameters import MAX_KEY_LENGTH, ActivityChanges, Deletion, NewActivity, StatusIds
 from feeds.posts.scheduled import services as scheduled
 from feeds.posts.scheduled.entities import ScheduledStatusEntity
 from feeds.posts.scheduled.selectors import loaded

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from feeds.posts.selectors.filtering import Context, filtered, is_hidden
+from feeds.models import FilterContext
+from feeds.posts.selectors.filtering import filtered, is_hidden
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import keep, read_posts
 from feeds.posts.selectors.threads import ThreadRows
@@ -57,7 +58,10 @@ def thread_page(
         branches[top] = dict(islice(_branch(children, top), max(room, SHORTEST_BRANCH)))
     chosen = {id for branch in branches.values() for id in branch}
     ids = {*chosen, *above[-ANCESTORS:]} - rows.deleted
-    rules = keep(lambda post: not post.row.is_message), filtered(Context.THREAD, may_hide=False)
+    rules = (
+        keep(lambda post: not post.row.is_message),
+        filtered(FilterContext.THREAD, may_hide=False),
+    )
     seen = read_posts(viewer_id, ids, *rules)
     # What a filter hides stays, folded, where the thread would hang from nothing without it.
     unhidden = {id: post for id, post in seen.items() if not is_hidden(post)}

@@ -6,14 +6,12 @@ from itertools import islice
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from feeds.models import Filter, FilterContext
+from feeds.models import Filter
 from feeds.posts import words
 from feeds.posts.feed_settings import CachedFilter, CachedKeyword, Catch, FeedSettings
 from feeds.posts.selectors.loading import LoadedPost, Posts
 from feeds.posts.selectors.quotes import quote_in
 from feeds.posts.selectors.reading import Rule
-
-Context, Action = FilterContext, Filter.Action
 
 
 def catches_of(post: LoadedPost) -> list[Catch]:
@@ -49,7 +47,7 @@ def is_hidden(post: LoadedPost) -> bool:
 
 def fold_label(post: LoadedPost, *, of_media: bool = False) -> str:
     """What stands in place of a post that is folded or, `of_media`, of its images and clips."""
-    titles = [f.title for f in post.folded_by if (f.action == Action.FOLD_MEDIA) == of_media]
+    titles = [f.title for f in post.folded_by if (f.action == Filter.Action.FOLD_MEDIA) == of_media]
     return _("Filtered: %(titles)s") % {"titles": ", ".join(titles)} if titles else ""
 
 
@@ -69,7 +67,7 @@ def _holding(catches: list[Catch], context: str) -> tuple[CachedFilter, ...]:
 
 
 def _any_hides(filters: tuple[CachedFilter, ...]) -> bool:
-    return any(each.action == Action.HIDE for each in filters)
+    return any(each.action == Filter.Action.HIDE for each in filters)
 
 
 def _catches(settings: FeedSettings, text: str, post_ids: list[int]) -> list[Catch]:

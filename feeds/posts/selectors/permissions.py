@@ -1,11 +1,19 @@
 """What the viewer of a post may do with it. None of these fetches anything."""
 
+from django.utils.translation import gettext_lazy as _
+
 from accounts.models import QuotePolicy
 from feeds.models import ReplyPolicy
 from feeds.posts.cache import CachedPost
 from feeds.posts.selectors.loading import LoadedPost
 
 _ANYONE_REPLIES, _ANYONE_QUOTES = ReplyPolicy.EVERYONE.value, QuotePolicy.EVERYONE.value
+# What someone who may not reply is told.
+REPLY_LIMITS = {
+    ReplyPolicy.FOLLOWERS.value: _("Only its author's followers can reply to this post."),
+    ReplyPolicy.MUTUALS.value: _("Only its author's mutuals can reply to this post."),
+    ReplyPolicy.MENTIONED.value: _("Only those whom it mentions can reply to this post."),
+}
 
 
 def may_reply(post: LoadedPost) -> bool:

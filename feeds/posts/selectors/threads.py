@@ -1,4 +1,4 @@
-"""What stands round a post: its thread, and who liked and reposted it.
+"""A post's thread: what stands above it and below it.
 
 A deleted post leaves its place, so what was below it stays there. A reply by an account that its
 parent's author blocks leaves the thread, and is the top of one of its own. A message is in it only
@@ -12,13 +12,10 @@ from typing import NamedTuple, Self
 from django.db.models import Exists, OuterRef
 
 from core.db import sql
-from core.db.paging import Cursor, Page, Pager
-from feeds.models import Like, Post
+from feeds.models import IS_NO_MESSAGE_SQL
 from feeds.posts.selectors.loading import LoadedPost
 from feeds.posts.selectors.reading import read_posts
-from feeds.posts.selectors.visibility import visible_original, visible_posts
 from follows.models import Block
-from follows.relations.selectors import Relationship, page_of_rows
 
 MAX_ANCESTORS = 100
 MAX_DESCENDANTS = 500
@@ -32,13 +29,13 @@ _REPLIES_SINCE = f"""
     SELECT reply.id FROM unnest(%s::bigint[]) AS parent (id), LATERAL (
         SELECT id FROM post
         WHERE parent_id = ANY(ARRAY[parent.id]) AND id > %s AND {IS_IN_THREAD_SQL}
-        AND visibility <> 'direct'
+        AND {IS_NO_MESSAGE_SQL}
         ORDER BY parent_id, id LIMIT 100
     ) AS reply ORDER BY reply.id LIMIT 100
 """
 _IS_AFTER = "id > CASE WHEN below.id = %(id)s THEN %(after)s::bigint ELSE 0 END"
-_IS_FOR_MEMBER = """(
-    visibility <> 'direct' OR %(member_id)s::bigint IN (author_id, parent_author_id)
+_IS_FOR_MEMBER = f"""(
+    {IS_NO_MESSAGE_SQL} OR %(member_id)s::bigint IN (author_id, parent_author_id)
     OR %(member_id)s::bigint IN (SELECT value::bigint FROM jsonb_each_text(mentions))
 )"""
 # Each row is an id, its parent's, and whether it is deleted. PostgreSQL works a recursive query out
@@ -123,21 +120,6 @@ def thread(viewer_id: int | None, post: LoadedPost) -> Thread:
         descendants=[seen[id] for id in below if id in seen],
         stand_ins={id: living[each] for id, each in nearest.items() if each in living},
     )
-
-
-def likers(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
-    id = visible_original(viewer_id, post_id).id
-    return page_of_rows(viewer_id, cursor, Like.objects.all(), "account_id", post_id=id)
-
-
-def reposters(viewer_id: int | None, post_id: int, cursor: Cursor) -> Page[Relationship]:
-    id = visible_original(viewer_id, post_id).id
-    pager = Pager[Relationship](cursor)
-    while window := pager.window:
-        repost_ids = window.of_rows(Post.objects.filter(is_relay=False), "id", original_id=id)
-        reposts = visible_posts(viewer_id, repost_ids)
-        pager.add(repost_ids, {post.id: post.relationship for post in reposts.values()})
-    return pager.page
 
 
 def _is_own_reply(post: LoadedPost | None) -> bool:

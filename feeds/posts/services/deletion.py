@@ -1,4 +1,4 @@
-"""A post goes at once. Its reposts and likes, of which there may be any number, go in batches."""
+"""A post goes at once. Its reposts, likes and bookmarks, which may be many, go in batches."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
@@ -8,7 +8,16 @@ from core import outbox
 from core.db import locks, sql
 from core.db.paging import Window
 from feeds.media import services as media
-from feeds.models import Bookmark, Hashtag, Image, Like, Post, PostVersion, SearchEntry
+from feeds.models import (
+    IS_NO_MESSAGE_SQL,
+    Bookmark,
+    Hashtag,
+    Image,
+    Like,
+    Post,
+    PostVersion,
+    SearchEntry,
+)
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors.threads import IS_IN_THREAD_SQL
 from feeds.posts.selectors.visibility import original_id
@@ -23,8 +32,8 @@ _DELETE = f"""
     WITH gone AS (DELETE FROM post WHERE id = ANY(%s) RETURNING *)
     INSERT INTO deleted_reply (id, parent_id)
     SELECT id, parent_id FROM gone
-    WHERE parent_id IS NOT NULL AND visibility <> 'direct' AND {IS_IN_THREAD_SQL} AND (
-        EXISTS (SELECT FROM post WHERE parent_id = gone.id AND visibility <> 'direct' OFFSET 0)
+    WHERE parent_id IS NOT NULL AND {IS_NO_MESSAGE_SQL} AND {IS_IN_THREAD_SQL} AND (
+        EXISTS (SELECT FROM post WHERE parent_id = gone.id AND {IS_NO_MESSAGE_SQL} OFFSET 0)
         OR EXISTS (SELECT FROM deleted_reply WHERE parent_id = gone.id OFFSET 0)
     )
 """
@@ -55,9 +64,7 @@ def take_out(*, topic_id: int, post_id: int) -> bool:
     """Remove a post or a reply from a topic, and say if it was there. It stays its author's."""
     with outbox.atomic(topic_id):
         locks.acquire(shared=[topic_id])
-        if remove_posts(
-            Post.objects.filter(author_id=topic_id, original_id=post_id, is_relay=True)
-        ):
+        if remove_posts(topics.stored_relays(post_id, [topic_id])):
             return True
         others = [id for id, post in lock_posts([post_id]).items() if post.author_id != topic_id]
         return topics.drop(topic_id, others)

@@ -15,7 +15,7 @@ from core.errors import Refused
 from feeds.media import services as media
 from feeds.models import Hashtag, Image, Post, PostVersion
 from feeds.posts.cache import POSTS
-from feeds.posts.selectors.visibility import visible_post
+from feeds.posts.selectors.loading import load_posts
 from feeds.posts.services import polls, rows
 from feeds.posts.services.content import CONTENT_FIELDS, Content, address, fill
 from feeds.posts.services.locking import lock_own_post
@@ -46,7 +46,9 @@ def edit(
     with outbox.atomic(author_id):
         locks.acquire(shared=[author_id])
         before = lock_own_post(author_id, post_id)
-        shown = visible_post(author_id, post_id).audience if before.topic_ids else before.visibility
+        shown = before.visibility
+        if before.topic_ids and (loaded := load_posts(author_id, [post_id]).get(post_id)):
+            shown = loaded.audience
         if narrower(shown, visibility) != shown:
             raise Refused(
                 _("An edit cannot change who can read a post. Delete it instead."),
@@ -74,7 +76,7 @@ def edit(
         if post.is_message:
             messages_changed.send(Post, posts=[post])
         else:
-            post_edited.send(Post, post=post)
+            post_edited.send(Post, post=post, before=before)
         return True
 
 

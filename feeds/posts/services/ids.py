@@ -31,8 +31,8 @@ _TAKEN = """
 _KEEP_HIGHEST = "SELECT setval('post_id_seq', greatest(nextval('post_id_seq'), %s))"
 
 
-def take(times: Sequence[datetime]) -> list[int]:
-    """Rising ids for posts of these times, each above every id so far.
+def take(times: Sequence[datetime]) -> tuple[int, list[int]]:
+    """The highest id so far, and rising ids above it for posts of these times.
 
     No other post gets an id until this transaction ends. So posts commit in id order, and a poll
     from the highest id seen misses none. Call it late, but before `user_stat` is locked.
@@ -41,7 +41,7 @@ def take(times: Sequence[datetime]) -> list[int]:
     by_time = (first_id_at(min(time, now)) for time in times)
     wanted = list(accumulate(by_time, lambda last, id: max(last + 1, id)))
     [(free, _last)] = sql.prepared(_TAKE, [len(wanted), wanted[-1]])
-    return [max(free + number, id) for number, id in enumerate(wanted)]
+    return free - 1, [max(free + number, id) for number, id in enumerate(wanted)]
 
 
 def take_past(times: Sequence[datetime], *, above: int = 0) -> list[int]:

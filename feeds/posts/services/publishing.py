@@ -18,13 +18,13 @@ from feeds.media import services as media
 from feeds.models import OPEN, Post, ReplyPolicy
 from feeds.posts.cache import POSTS
 from feeds.posts.selectors.loading import LoadedPost
-from feeds.posts.selectors.permissions import may_quote, may_reply
+from feeds.posts.selectors.permissions import REPLY_LIMITS, may_quote, may_reply
 from feeds.posts.selectors.refs import post_ids_with
 from feeds.posts.selectors.visibility import no_such_post, visible_original
 from feeds.posts.services import backdating, polls, rows, topics
 from feeds.posts.services.content import Content, address, fill
 from feeds.posts.services.locking import lock_posts, lock_visible_original
-from feeds.posts.text import REPLY_LIMITS, mentioned_names
+from feeds.posts.text import mentioned_names
 from feeds.signals import message_sent, post_published
 
 RETRY_WINDOW = timedelta(hours=1)
@@ -120,7 +120,7 @@ def repost(
             original.topic_ids and not visible_original(author_id, original.pk).is_open
         ):
             raise Forbidden(_("Only public and unlisted posts can be reposted."))
-        if earlier := Post.objects.filter(author_id=author_id, original_id=original.pk).first():
+        for earlier in Post.objects.filter(author_id=author_id, original_id=original.pk):
             if earlier.is_relay:
                 raise Refused(_("That post is in this topic already."))
             return earlier.pk
@@ -188,12 +188,12 @@ def _store(post: Post, account: AccountState, relays: Sequence[Post] = ()) -> No
         _count_towards_day([post, *relays], account)
         for each in (post, *relays):
             each.awaits_push = True
-    rows.insert(post, relays)
+    previous_id = rows.insert(post, relays)
     POSTS.forget(each.pk for each in (post, *relays))
     if post.is_message:
         message_sent.send(Post, post=post)
     else:
-        post_published.send(Post, post=post, relays=relays)
+        post_published.send(Post, post=post, relays=relays, previous_id=previous_id)
 
 
 def _count_towards_day(posts: Sequence[Post], account: AccountState) -> None:

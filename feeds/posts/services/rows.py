@@ -8,9 +8,7 @@ from operator import attrgetter
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import JSONField
 
-from accounts.models import Visibility
 from core.db import sql
-from core.text.tokens import hashtags
 from feeds.models import Hashtag, Post
 from feeds.posts.services import ids
 from feeds.posts.terms import index_terms
@@ -60,12 +58,15 @@ def give_ids(posts: Sequence[Post], new_ids: Sequence[int]) -> None:
             original_id = id
 
 
-def insert(post: Post, relays: Sequence[Post]) -> None:
-    give_ids([post, *relays], ids.take([post.created_at] * (1 + len(relays))))
+def insert(post: Post, relays: Sequence[Post]) -> int:
+    """Returns the highest id that any post had before."""
+    previous_id, new_ids = ids.take([post.created_at] * (1 + len(relays)))
+    give_ids([post, *relays], new_ids)
     post.save_row(force_insert=True)
     if relays:
         Post.rows.bulk_create(relays)
     index([post])
+    return previous_id
 
 
 def copy(posts: Sequence[Post]) -> None:
@@ -77,9 +78,8 @@ def copy(posts: Sequence[Post]) -> None:
 def index(posts: Sequence[Post]) -> None:
     """Have search, and their hashtags' feeds, find them."""
     index_terms(posts)
-    listed = [post for post in posts if post.visibility == Visibility.PUBLIC]
     Hashtag.objects.bulk_create(
-        Hashtag(name=name, post_id=post.pk) for post in listed for name in hashtags(post.text)
+        Hashtag(name=name, post_id=post.pk) for post in posts for name in post.public_tags
     )
 
 

@@ -5,7 +5,7 @@ So it reaches the topic's feed and followers as any repost does, and once, by th
 
 from collections.abc import Collection, Iterable
 
-from django.db.models import Func, Value
+from django.db.models import Func, QuerySet, Value
 from django.utils.translation import gettext as _
 
 from accounts.models import Visibility
@@ -74,6 +74,10 @@ def relays_of(post: Post, topic_ids: Iterable[int]) -> list[Post]:
         for id in topic_ids
         if id != post.author_id
     ]
+
+
+def stored_relays(post_id: int, topic_ids: Collection[int]) -> QuerySet[Post]:
+    return Post.objects.filter(author_id__in=topic_ids, original_id=post_id, is_relay=True)
 
 
 def drop(topic_id: int, post_ids: Collection[int]) -> bool:

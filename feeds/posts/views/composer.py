@@ -19,10 +19,7 @@ from core.web.actions import Outcome, Parts, answer, to_sign_in, wants_parts
 from core.web.pages import for_readers, id_in_query, member_page, signed_in_id
 from core.web.templates import local_date
 from feeds.media import services as media
-from feeds.posts.parameters import (
-    NewPost,
-    WholeStatus,
-)
+from feeds.posts.parameters import NewPost, WholeStatus
 from feeds.posts.scheduled.services import schedule
 from feeds.posts.selectors.permissions import may_quote
 from feeds.posts.selectors.reading import read_post, read_posts

@@ -18,7 +18,7 @@ from core.web.actions import Outcome, Parts, action, ask_first, wants_parts, way
 from core.web.pages import page_cursor, public_page
 from feeds.posts import text
 from feeds.posts.selectors import branches
-from feeds.posts.selectors.permissions import may_reply
+from feeds.posts.selectors.permissions import REPLY_LIMITS, may_reply
 from feeds.posts.selectors.reading import read_post, read_posts
 from feeds.posts.selectors.versions import versions
 from feeds.posts.selectors.visibility import no_such_post, visible_post, visible_posts
@@ -70,7 +70,7 @@ def post_page(request: HttpRequest, username: str, post_id: int) -> HttpResponse
     thread = branches.thread_page(user.pk, post.id, author_id=post.author.id, after=after)
     draft = Draft.reply(user, post) if isinstance(user, User) and may_reply(post) else None
     context = {"post": post, "thread": thread, "draft": draft, "replies_since": since}
-    context["reply_limit"] = text.REPLY_LIMITS.get(post.row.reply_policy)
+    context["reply_limit"] = REPLY_LIMITS.get(post.row.reply_policy)
     return render(request, "feeds/posts/thread.html", context)
 
 

@@ -11,7 +11,7 @@ from core.cache import sets
 from core.cache.values import fetch
 from core.db.paging import Window
 from feeds.posts.feed_settings import FEED_SETTINGS, FeedSettings, settings_of
-from feeds.timelines.history import post_ids_by, post_ids_tagged
+from feeds.timelines.history import Flood, post_ids_by, post_ids_tagged
 from feeds.timelines.home import pull_list
 from feeds.timelines.home.hot_posts import RECENT, HotAuthors
 from feeds.timelines.home.inboxes import Inbox, InboxSlice
@@ -28,7 +28,7 @@ class HomeCandidates:
     """Gives the post ids in a window of one reader's home. It serves the rounds of one page."""
 
     def __init__(self, reader_id: int) -> None:
-        self.reader_id = reader_id
+        self.reader_id, self.floods = reader_id, set[Flood]()
         fetched = fetch({pull_list.PULL_LIST: [pull_list.SCOPE], FEED_SETTINGS: [reader_id]})
         # Before the inbox: a post that has left the pull list is in the inbox by then.
         self._waiting, self.settings = pull_list.read(fetched), settings_of(reader_id, fetched)
@@ -42,6 +42,8 @@ class HomeCandidates:
         return window.of_ids([*ids, *post_ids_tagged(tags, window)])
 
     def _by_follows(self, window: Window) -> list[int]:
+        if self.floods:
+            return post_ids_by(self._author_ids, window, floods=self.floods)
         cached = None if self._waiting.is_overlong else self._from_cache(window)
         reaches_below = cached is None or window.above + 1 < cached.floor
         if cached is None or (reaches_below and window.ascending):

@@ -12,12 +12,13 @@ from core.cache.values import CachedValues
 from core.db import sql
 from core.redis import client
 from core.redis.calls import Script
+from feeds.models import IS_NO_MESSAGE_SQL
 
 LONGEST = 100
 
-_NEWEST = """
+_NEWEST = f"""
     SELECT author.id, ARRAY(
-        SELECT id FROM post WHERE author_id = ANY(ARRAY[author.id]) AND visibility <> 'direct'
+        SELECT id FROM post WHERE author_id = ANY(ARRAY[author.id]) AND {IS_NO_MESSAGE_SQL}
         ORDER BY author_id DESC, id DESC LIMIT %s
     ) FROM unnest(%s::bigint[]) AS author (id)
 """

@@ -30,6 +30,6 @@ def fan_out(progress: int | None, *, post_id: int, author_id: int) -> int | None
             return max(batch)
     with outbox.atomic(author_id):
         Post.objects.filter(pk=post_id).update(awaits_push=False)
-        pull_list.forget()
+        pull_list.remove_pushed(post_id)
         post_pushed.send(Post, post_id=post_id, author_id=author_id)
     return None

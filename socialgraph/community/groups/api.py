@@ -14,7 +14,7 @@ from socialgraph.community.groups.entities import GroupEntity
 from socialgraph.community.groups.parameters import GroupChanges, Member, NewGroup
 
 
-class Groups(ApiView):
+class OwnGroups(ApiView):
     @operation("read:follows", takes=PageParameters)
     def get(self, request: Request) -> list[GroupEntity]:
         """The groups and topics that I am in, with those that I own, newest first."""
@@ -47,7 +47,7 @@ class PeopleView(ApiView):
         return self.paged(page, lambda row, origin: AccountEntity.of(row.account, origin))
 
 
-class Requests(PeopleView):
+class JoinRequests(PeopleView):
     @operation("read:follows", takes=PageParameters)
     def get(self, request: Request, account_id: int) -> list[AccountEntity]:
         """Who asks to join a group of mine, latest first."""
@@ -63,14 +63,14 @@ class Barred(PeopleView):
         return self.listed(blocked_accounts(group.id, self.cursor))
 
 
-class Approve(ApiView):
+class AdmitMember(ApiView):
     @operation("write:follows", takes=Member)
     def post(self, request: Request, account_id: int) -> None:
         """Admit an account that asks to join a group of mine."""
         managing.approve(actor_id=self.user_id, topic_id=account_id, **self.params)
 
 
-class Reject(ApiView):
+class RejectMember(ApiView):
     @operation("write:follows", takes=Member)
     def post(self, request: Request, account_id: int) -> None:
         """Reject a request to join a group of mine. The asker is not told."""

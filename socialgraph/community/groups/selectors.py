@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.profiles.cache import Account
 from accounts.profiles.selectors import accounts_by_id
+from core.db import sql
 from core.db.paging import Cursor, Page
 from core.errors import Forbidden, NotFound
 from follows.index.selectors import followee_ids_of, followers
@@ -41,7 +42,7 @@ def owned_groups(owner_id: int) -> list[Account]:
 
 def joined_ids(member_id: int) -> set[int]:
     """The topics that an account follows. In two steps, since follows may be sharded."""
-    topics = User.objects.filter(is_topic=True, pk__in=followee_ids_of(member_id))
+    topics = User.objects.filter(sql.is_among("pk", followee_ids_of(member_id)), is_topic=True)
     return set(topics.values_list("pk", flat=True))
 
 

@@ -3,10 +3,10 @@ from django.urls import URLPattern, URLResolver, include, path
 from socialgraph.community.groups import api, views
 
 group_api = [
-    path("requests", api.Requests.as_view()),
+    path("requests", api.JoinRequests.as_view()),
     path("blocks", api.Barred.as_view()),
-    path("authorize", api.Approve.as_view()),
-    path("reject", api.Reject.as_view()),
+    path("authorize", api.AdmitMember.as_view()),
+    path("reject", api.RejectMember.as_view()),
     path("remove", api.RemoveMember.as_view()),
     path("block", api.Bar.as_view()),
     path("unblock", api.LiftBar.as_view()),
@@ -23,7 +23,7 @@ on_group: list[URLPattern | URLResolver] = [
     path("posts/<id:post_id>/remove", views.remove_post, name="remove_from_group"),
 ]
 urlpatterns = [
-    path("api/v1/groups", api.Groups.as_view()),
+    path("api/v1/groups", api.OwnGroups.as_view()),
     path("api/v1/groups/<account:account_id>", api.GroupDetail.as_view()),
     path("api/v1/groups/<account:account_id>/", include(group_api)),
     path("groups", views.groups, name="groups"),

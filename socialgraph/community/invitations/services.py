@@ -3,7 +3,6 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -14,39 +13,12 @@ from core import mail, outbox
 from core.errors import Refused
 from core.models import Queue
 from socialgraph.community.about.selectors import this_site
-from socialgraph.community.models import Invitation, SiteProfile
+from socialgraph.community.invitations.selectors import may_send, usable
+from socialgraph.community.models import Invitation
 
-PERMISSION = "site.add_invitation"
 LASTS = timedelta(days=30)
 # For a member who is not staff.
 MAX_LINKS, MAX_USES = 10, 25
-
-
-def may_invite(user: Any) -> bool:
-    """Whether this account, or visitor, may make links."""
-    site = this_site()
-    if not isinstance(user, User) or site.sign_up == SiteProfile.SignUp.CLOSED:
-        return False
-    return site.members_invite or may_send(user)
-
-
-def may_send(user: Any) -> bool:
-    """Whether they may have the site mail invitations, too."""
-    return bool(user.is_staff and user.has_perm(PERMISSION))
-
-
-def usable() -> QuerySet[Invitation]:
-    """A link works for as long as its inviter is here, and may invite."""
-    inviters = Q(inviter__state=User.State.PRESENT)
-    if not this_site().members_invite:
-        allowed = User.objects.with_perm(PERMISSION, is_active=None)  # type: ignore[arg-type]  # It takes None.
-        inviters &= Q(inviter__in=allowed.filter(is_staff=True))
-    unused = Invitation.objects.filter(Q(inviter=None) | inviters, uses_left__gt=0)
-    return unused.exclude(expires_at__lte=timezone.now())
-
-
-def with_code(code: str) -> QuerySet[Invitation]:
-    return usable().filter(code=code if code.isalnum() else "")
 
 
 @transaction.atomic

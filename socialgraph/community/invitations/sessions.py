@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 
-from socialgraph.community.invitations.services import with_code
+from socialgraph.community.invitations.selectors import with_code
 from socialgraph.community.models import Invitation
 
 SESSION_KEY = "invitation"

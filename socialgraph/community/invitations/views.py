@@ -24,7 +24,7 @@ PAGE = 100
 @require_safe
 @never_cache
 def invitation(request: HttpRequest, code: str) -> HttpResponse:
-    found = services.with_code(code).select_related("inviter").first()
+    found = selectors.with_code(code).select_related("inviter").first()
     pack = (
         visible_packs(request.user.pk).filter(pk=found.pack_id).first()
         if found and found.pack_id
@@ -46,7 +46,7 @@ def invitation(request: HttpRequest, code: str) -> HttpResponse:
 def invitations(request: HttpRequest) -> HttpResponse:
     user = request.user
     assert isinstance(user, User)
-    may_invite = services.may_invite(user)
+    may_invite = selectors.may_invite(user)
     data = request.POST if request.method == "POST" and may_invite else None
     form = LinkForm(data, inviter_id=user.pk, initial={"pack": request.GET.get("pack")})
     if form.is_valid():
@@ -59,7 +59,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
             return redirect("invitations")
     context = {
         "form": form if may_invite else None,
-        "may_send": may_invite and services.may_send(user),
+        "may_send": may_invite and selectors.may_send(user),
         "totals": selectors.totals(user.pk),
         "page": selectors.invitations_by(user.pk, page_cursor(request, limit=PAGE)),
     }
@@ -68,7 +68,7 @@ def invitations(request: HttpRequest) -> HttpResponse:
 
 @action
 def send_again(request: HttpRequest, user_id: int, invitation_id: int) -> Parts:
-    if services.may_send(request.user):
+    if selectors.may_send(request.user):
         services.send_again(inviter_id=user_id, invitation_id=invitation_id)
     return _row(user_id, invitation_id)
 

@@ -14,7 +14,7 @@ from accounts.models import User
 from core.errors import Refused
 from socialgraph.community.about.selectors import stored_profile, this_site
 from socialgraph.community.following import follow_all
-from socialgraph.community.invitations import services as invitations
+from socialgraph.community.invitations import selectors as invitations
 from socialgraph.community.models import Invitation, SignUpRequest, SiteProfile
 from socialgraph.community.packs.selectors import member_ids, visible_packs
 

@@ -6,7 +6,7 @@ One job at a time works for each webhook, so a slow receiver holds one thread an
 import hmac
 import time
 from base64 import b64decode, b64encode
-from datetime import datetime, timedelta
+from datetime import timedelta
 from http import HTTPStatus
 from http.client import HTTPException
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from core.outbox import jobs
 from core.web.outgoing import post
 from socialgraph.integrations.models import Delivery, Webhook
 
-# The worker has a thread for each, and some to spare for mail.
+# Each may hold one of the worker's threads.
 MAX_WEBHOOKS = 10
 TIMEOUT_SECONDS = 10
 BATCH, BATCH_SECONDS = 200, 2
@@ -30,7 +30,6 @@ BATCH, BATCH_SECONDS = 200, 2
 LONGEST_BACKOFF_SECONDS = 60 * 60
 # About three days of trying.
 MAX_FAILURES = 80
-KEPT_FOR = timedelta(days=7)
 BREATH = timedelta(seconds=1)
 
 
@@ -72,10 +71,6 @@ def resume(webhook: Webhook) -> None:
             gone_at=None, paused_until=None
         )
         outbox.enqueue(deliver, webhook_id=webhook.pk)
-
-
-def discard_old(due_at: datetime) -> None:
-    Delivery.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
 
 
 def _send_batch(webhook: Webhook, due: QuerySet[Delivery]) -> bool:

@@ -32,8 +32,11 @@ _POST_EVENTS = {post_published: Event.POSTED, post_edited: Event.EDITED}
 
 
 @receiver(list(_FOLLOW_EVENTS))
-def announce_follows(*, signal: Signal, follows: Sequence[FollowRow], **kwargs: object) -> None:
-    announce(_FOLLOW_EVENTS[signal], (_of_follow(row.key) for row in follows))
+def announce_follows(
+    *, signal: Signal, follows: Sequence[FollowRow], is_loaded: bool = False, **kwargs: object
+) -> None:
+    if not is_loaded:
+        announce(_FOLLOW_EVENTS[signal], (_of_follow(row.key) for row in follows))
 
 
 @receiver(follow_signals.requests_answered)

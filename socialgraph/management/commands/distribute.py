@@ -14,7 +14,7 @@ OWNERS = {
     "follow": "follower_id",
     "outbox": "account_id",
 }
-MOST_SHARDS = 1_024
+MAX_SHARDS = 1_024
 
 
 def _node(text: str) -> Node:
@@ -34,8 +34,8 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, workers: list[Node], shards: int, **options: Any) -> None:
-        if not 0 < shards <= MOST_SHARDS:
-            raise CommandError(f"--shards is from 1 to {MOST_SHARDS:,}.")
+        if not 0 < shards <= MAX_SHARDS:
+            raise CommandError(f"--shards is from 1 to {MAX_SHARDS:,}.")
         self.stderr.write("Moving rows. That may take minutes.", str)
         try:
             placed = distribute(OWNERS, workers, shard_count=shards)

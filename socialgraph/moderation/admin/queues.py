@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.admin_base import M, ReadOnlyRowsAdmin
 from socialgraph.moderation.admin.actions import Moderating
+from socialgraph.moderation.models import Decision, Report
 
 
 class QueueFilter(admin.SimpleListFilter):
@@ -44,6 +45,10 @@ class QueueAdmin(Moderating, ReadOnlyRowsAdmin[M]):
         """A moderator neither sees nor closes one about a member of staff."""
         rows = super().get_queryset(request)
         return rows if request.user.is_superuser else rows.exclude(self.ABOUT_STAFF)
+
+    @admin.display(description=_("rules"))
+    def broken_rules(self, row: Decision | Report) -> str:
+        return "\n".join(row.rules) or "-"
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any

@@ -67,10 +67,6 @@ class ReportAdmin(AccountActions, QueueAdmin[Report]):
     def state(self, report: Report) -> str:
         return report.target.get_state_display() if report.target else str(_("deleted"))
 
-    @admin.display(description=_("rules"))
-    def broken_rules(self, report: Report) -> str:
-        return "\n".join(report.rules) or "-"
-
     @admin.display(description=_("comment and posts"))
     def gist(self, report: Report) -> str:
         return Truncator(" · ".join(filter(None, [report.comment, *report.post_texts]))).chars(160)

@@ -17,6 +17,7 @@ from core.differences import Difference, wrong_key
 from core.outbox.invalidations import pending_keys
 from core.redis import client
 from feeds.models import Post
+from feeds.notifications.silencing import wrongly_silenced
 from feeds.polls.reconcile import wrong_polls
 from feeds.posts import reconcile as post_checks
 from feeds.posts.cache import POSTS
@@ -38,6 +39,7 @@ ACCOUNT_CHECKS = [
     misplaced_follows,
     contradictions,
     post_checks.miscounted_authors,
+    wrongly_silenced,
     wrong_sets,
     wrong_inboxes,
     wrong_graph,

@@ -29,7 +29,7 @@ UNREAD_TIME, TIME_AWAY = timedelta(minutes=90), timedelta(days=2)
 POLL_SECONDS = 3 * 24 * 60 * 60
 LIKING_TIME = timedelta(days=2)
 # Unless the script gives a number.
-MOST_LIKES, MOST_LIKES_OF_REPLY = 8, 3
+MAX_LIKES, MAX_LIKES_OF_REPLY = 8, 3
 
 
 class Event(NamedTuple):
@@ -80,7 +80,7 @@ class History:
         """From those who followed the author by then, and so could see any post."""
         follows = Follow.objects.filter(followee_id=self.account_ids[post.by], created_at__lt=at)
         fan_ids = sorted(follows.values_list("follower_id", flat=True))
-        most = MOST_LIKES_OF_REPLY if post.to else MOST_LIKES
+        most = MAX_LIKES_OF_REPLY if post.to else MAX_LIKES
         wanted = self.random.randint(0, most) if post.likes is None else post.likes
         for fan_id in self.random.sample(fan_ids, min(wanted, len(fan_ids))):
             delay = min(post.elapsed, LIKING_TIME) * self.random.uniform(0.1, 0.95) ** 2

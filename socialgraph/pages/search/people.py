@@ -75,35 +75,35 @@ def _candidates(
     text: str, orders: list[str], followed: set[int], *, only_followed: bool
 ) -> set[Named]:
     people, wanted = User.objects.present().alias(text=SEARCH_TEXT), Folded(Value(text))
-    alike = people.filter(text__trigram_word_similar=wanted)
-
     score = _measure("word_similarity", wanted, "text") + _measure("similarity", wanted, "text")
 
     def best(rows: QuerySet[User]) -> list[Named]:
-        return _named(rows.order_by(score.desc(), "pk"))
+        read = people.filter(_IsAmong("pk", ArraySubquery(rows.values("pk")[:READ_AT_MOST])))
+        return _named(read.order_by(score.desc(), "pk"))
 
-    def followed_ones(last_threshold: float | None) -> list[Named]:
-        if followed and last_threshold != LOOSE:
-            _require_likeness(LOOSE)
-        holding = Q(text__trigram_word_similar=wanted) | Q(text__contains=wanted)
-        return best(people.filter(holding, pk__in=followed)) if followed else []
+    def alike(rows: QuerySet[User], *thresholds: float) -> set[Named]:
+        found: set[Named] = set()
+        for threshold in thresholds:
+            _require_likeness(threshold)
+            found.update(more := best(rows.filter(text__trigram_word_similar=wanted)))
+            if len(more) == MAX_RESULTS:
+                break
+        return found
 
-    if only_followed:
-        return set(followed_ones(None))
     found: set[Named] = set()
+    if followed:
+        own = people.filter(sql.is_among("pk", followed))
+        # So few are all ranked in the loosest pass.
+        thresholds = (LOOSE,) if len(followed) <= READ_AT_MOST else (CLOSE, NEAR, LOOSE)
+        found.update(best(own.filter(text__contains=wanted)), alike(own, *thresholds))
+    if only_followed:
+        return found
     if names.is_valid(text):
         by_name = people.alias(name=Upper("username")).order_by("name")
         found.update(_named(by_name.filter(name__gte=text.upper())))
-    one_off = _holding_all_but_one(orders)
-    if one_off:
-        found.update(_named(people.filter(one_off), READ_AT_MOST))
-    read = people.filter(_IsAmong("pk", ArraySubquery(alike.values("pk")[:READ_AT_MOST])))
-    for threshold in (CLOSE,) if one_off else (CLOSE, NEAR, LOOSE):
-        _require_likeness(threshold)
-        found.update(more := best(read))
-        if len(more) == MAX_RESULTS:
-            break
-    return found.union(followed_ones(threshold))
+    if one_off := _holding_all_but_one(orders):
+        return found.union(_named(people.filter(one_off), READ_AT_MOST), alike(people, CLOSE))
+    return found | alike(people, CLOSE, NEAR, LOOSE)
 
 
 def _holding_all_but_one(orders: list[str]) -> Q:

@@ -20,7 +20,8 @@ from core.web.rates import client_address
 from feeds.live.listeners import OpenPage
 from feeds.live.parameters import MOST_WATCHED, WatchParameters
 from feeds.live.streams import stream_of
-from feeds.posts.selectors.filtering import Context, filtered
+from feeds.models import FilterContext
+from feeds.posts.selectors.filtering import filtered
 from feeds.posts.selectors.reading import read_posts
 from feeds.posts.selectors.stamps import stamp
 from feeds.posts.selectors.threads import replies_since
@@ -41,7 +42,7 @@ class Shown(WatchParameters):
     feed_since = Id(required=False)
     replies_since = Id(required=False)
     thread = Id(required=False)
-    filters = serializers.ChoiceField(Context.values, required=False)
+    filters = serializers.ChoiceField(FilterContext.values, required=False)
 
 
 @for_readers
@@ -91,7 +92,7 @@ def _posts(viewer_id: int, shown: dict[str, Any]) -> dict[str, Any]:
     return {
         "gone_ids": stamps.keys() - visible,
         "changed": [post for id, post in visible.items() if stamp(post) != stamps[id]],
-        "replies": read_posts(viewer_id, new_ids, filtered(Context.THREAD)).values(),
+        "replies": read_posts(viewer_id, new_ids, filtered(FilterContext.THREAD)).values(),
         "last_reply_id": max(replies, default=0),
     }
 

@@ -41,7 +41,7 @@ def apply(source: Source, item: ArchiveItem, entry: entries.Entry) -> bool:
             return _profile(source, item, entry)
         case entries.Person():
             return _person(source, item.kind, entry)
-        case entries.Group():
+        case entries.AccountList():
             ids = dict(zip(entry.members, entry.member_ids, strict=False))
             found = source.account_ids({name: ids.get(name) for name in entry.members})
             members = list(dict.fromkeys(found[name] for name in entry.members if name in found))
@@ -139,7 +139,7 @@ def _person(source: Source, kind: str, person: entries.Person) -> bool:
     )
 
 
-def _list(me: int, old: entries.Group, member_ids: list[int]) -> bool:
+def _list(me: int, old: entries.AccountList, member_ids: list[int]) -> bool:
     """Of its members, those whom the import has followed or asked."""
     title = fitted(" ".join(old.title.split()), MAX_TITLE_LENGTH)
     if not title or old.replies_policy not in FollowList.Replies.values:
@@ -159,7 +159,7 @@ def _list(me: int, old: entries.Group, member_ids: list[int]) -> bool:
     return bool(ids) or same is None
 
 
-def _pack(me: int, old: entries.Group, member_ids: list[int]) -> bool:
+def _pack(me: int, old: entries.AccountList, member_ids: list[int]) -> bool:
     title = fitted(" ".join(old.title.split()), MAX_PACK_TITLE)
     if StarterPack.objects.filter(owner_id=me, title=title).exists():
         return False

@@ -53,7 +53,7 @@ def _split(kind: str, entry: entries.Entry) -> Iterator[tuple[str, entries.Entry
         for some in batched(entry.keywords, KEYWORDS_AT_ONCE):
             yield kind, replace(entry, keywords=list(some))
         return
-    if kind != "lists" or not isinstance(entry, entries.Group):
+    if kind != "lists" or not isinstance(entry, entries.AccountList):
         yield kind, entry
         return
     for start in range(0, len(entry.members) or 1, MEMBERS_AT_ONCE):

@@ -88,7 +88,7 @@ class Person(Struct):
     text: Text = ""
 
 
-class Group(Struct):
+class AccountList(Struct):
     """A list or a starter pack."""
 
     title: Name
@@ -120,15 +120,15 @@ class Bookmark(Struct):
     post_id: SourceId
 
 
-Entry = Profile | Post | Person | Group | Filter | Tag | Bookmark
+Entry = Profile | Post | Person | AccountList | Filter | Tag | Bookmark
 PROFILE = "profile"
 # By their names in `everything.json`, in the order in which they are imported.
 KINDS: dict[str, type[Entry]] = {
     PROFILE: Profile,
     **dict.fromkeys(["blocks", "mutes", "following", "following_suspended"], Person),
     **dict.fromkeys(["requests_sent", "notes", "dismissed_suggestions"], Person),
-    "lists": Group,
-    "starter_packs": Group,
+    "lists": AccountList,
+    "starter_packs": AccountList,
     "filters": Filter,
     "followed_tags": Tag,
     "posts": Post,

@@ -4,7 +4,9 @@ from datetime import datetime
 
 import msgspec
 from django.db.models import Count, Max, Min, Sum
+from django.utils.translation import gettext as _
 
+from core.errors import NotFound
 from socialgraph.portability.models import ArchiveImport, ArchiveItem
 
 Outcome = ArchiveItem.Outcome
@@ -28,6 +30,13 @@ class Summary:
             for kind, its_outcome, number in self.counts
             if (not kinds or kind in kinds) and outcome in (None, its_outcome)
         )
+
+
+def own_import(account_id: int, import_id: int) -> ArchiveImport:
+    """Raises `NotFound`."""
+    if found := ArchiveImport.objects.filter(account_id=account_id, pk=import_id).first():
+        return found
+    raise NotFound(_("You have no such import."))
 
 
 def summary_of(job: ArchiveImport) -> Summary:

@@ -5,9 +5,10 @@ from django.utils.translation import gettext as _
 
 from accounts.states import lock_confirmed_account
 from core import outbox
-from core.errors import NotFound, Refused
+from core.errors import Refused
 from socialgraph.portability.archives.container import Container
 from socialgraph.portability.archives.jobs import check_archive, import_archive
+from socialgraph.portability.archives.selectors import own_import
 from socialgraph.portability.files import ARCHIVE_FILES
 from socialgraph.portability.models import ArchiveImport
 
@@ -54,10 +55,3 @@ def discard(*, account_id: int, import_id: int) -> None:
         account_id=account_id, pk=import_id
     ):
         job.delete()
-
-
-def own_import(account_id: int, import_id: int) -> ArchiveImport:
-    """Raises `NotFound`."""
-    if found := ArchiveImport.objects.filter(account_id=account_id, pk=import_id).first():
-        return found
-    raise NotFound(_("You have no such import."))

@@ -56,7 +56,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @member_page
 def detail(request: HttpRequest, import_id: int) -> HttpResponse:
-    job = services.own_import(signed_in_id(request), import_id)
+    job = selectors.own_import(signed_in_id(request), import_id)
     context: dict[str, object] = {"job": job}
     if job.state not in (State.CHECKING, State.REFUSED):
         context |= {"summary": selectors.summary_of(job), "source": Source.of(job)}
@@ -65,7 +65,7 @@ def detail(request: HttpRequest, import_id: int) -> HttpResponse:
 
 @member_page
 def left_out(request: HttpRequest, import_id: int) -> StreamingHttpResponse:
-    rows = list(selectors.left_out(services.own_import(signed_in_id(request), import_id)))
+    rows = list(selectors.left_out(selectors.own_import(signed_in_id(request), import_id)))
     return attachment("left_out.csv", as_csv(chain([["Kind", "Which", "Date", "Reason"]], rows)))
 
 
@@ -77,7 +77,7 @@ def start(request: HttpRequest, user_id: int, import_id: int) -> str:
 
 @action
 def discard(request: HttpRequest, user_id: int, import_id: int) -> str:
-    name = {"name": services.own_import(user_id, import_id).file_name}
+    name = {"name": selectors.own_import(user_id, import_id).file_name}
     ask_first(
         request, _("Stop importing “%(name)s”? What is done stays.") % name, yes=_("Stop here")
     )

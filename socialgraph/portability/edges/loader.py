@@ -1,31 +1,35 @@
-"""Loads follows in bulk, in one transaction, on a site that may be live.
+"""Loads follows in bulk, on a site that may be live.
 
-The edges are copied into temporary tables and merged in SQL, so memory stays flat. Accounts that
-the load makes are in no cache and no other transaction can see them; only those that were here
-before need locks and invalidation.
+The edges are copied into temporary tables and merged in SQL, so memory stays flat. One transaction
+checks them all, makes the new accounts and stores the follows among those, which are in no cache
+and need no lock. Follows that touch an earlier account come after it, in short writes.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
+import msgspec
 from django.db import connection, transaction
 
 from accounts.counts import services as counts
-from accounts.profiles.cache import ACCOUNTS
+from accounts.profiles import former_names
 from core import outbox
-from core.db import indexes, locks, sql
+from core.batches import batched
+from core.db import indexes, sql
 from core.errors import Refused
 from core.pauses import pause_point
-from follows.index.sets import Followers, Following
 from follows.models import Follow
-from follows.relations.pairs import PAIRS
+from follows.relations import importing
+from follows.relations.importing import ImportedFollow, Obstacle
 from follows.signals import follows_imported
-from socialgraph.portability.edges.obstacles import Obstacle, drop_obstructed
+from socialgraph.portability.edges.obstacles import drop_obstructed
 
-STEPS = ("Reading", "Matching accounts", "Storing follows", "Counting", "Committing")
-READING, MATCHING, STORING, COUNTING, COMMITTING = STEPS
+STEPS = ("Reading", "Matching accounts", "Storing follows", "Counting", "Joining the site")
+READING, MATCHING, STORING, COUNTING, JOINING = STEPS
 
 
 class NamedEdge(NamedTuple):
@@ -58,7 +62,7 @@ _PREPARE = """
         follower_id bigint, followee_id bigint, created_at timestamptz, place bigint
     );
 """
-_CLEAN_UP = "DROP TABLE edge, node, wanted, held"
+_CLEAN_UP = "DROP TABLE IF EXISTS edge, node, wanted, held, numbered"
 # An account is spelled as it was first met.
 _FIND_NODES = """
     ANALYZE edge;
@@ -73,8 +77,10 @@ _FIND_NODES = """
 """
 _SIGNED_UP = """
     SELECT username FROM node JOIN account USING (id)
-    WHERE email <> '' OR left(password, 1) NOT IN ('', '!') ORDER BY place LIMIT 5
+    WHERE email <> '' OR left(password, 1) NOT IN ('', '!') OR is_topic OR is_for_members
+    ORDER BY place LIMIT 5
 """
+_NEW_AMONG = "SELECT name FROM node WHERE is_new AND lower(name) = ANY(%s) LIMIT 1"
 # A password that starts with "!" is Django's mark for none.
 _MAKE_ACCOUNTS = """
     WITH made AS (
@@ -105,10 +111,20 @@ _WANTED = """
         SELECT followee_id, follower_id, created_at, place FROM directed WHERE %s
     ) AS both_ways GROUP BY follower_id, followee_id
 """
-# Ids order the lists, so they are handed out in order of time.
+_OLD = "(SELECT id FROM node WHERE NOT is_new)"
+# Ids order the lists, so they are handed out in order of time, whenever each is stored.
+_NUMBER = f"""
+    CREATE TEMP TABLE numbered AS SELECT follower_id, followee_id,
+        nextval((SELECT pg_get_serial_sequence('follow', 'id')::regclass)) AS id, created_at, waits
+    FROM (
+        SELECT *, follower_id IN {_OLD} OR followee_id IN {_OLD} AS waits
+        FROM wanted ORDER BY created_at, place
+    ) AS ordered
+"""
+_WAITING = "SELECT follower_id, followee_id, id, created_at FROM numbered WHERE waits ORDER BY id"
 _STORE = """
-    INSERT INTO follow (follower_id, followee_id, created_at)
-    SELECT follower_id, followee_id, created_at FROM wanted ORDER BY created_at, place
+    INSERT INTO follow (follower_id, followee_id, id, created_at)
+    SELECT follower_id, followee_id, id, created_at FROM numbered WHERE NOT waits
 """
 # A copy, since `follow` may be on shards, which no temporary table can be joined to row by row.
 _FIND_HELD = """
@@ -124,18 +140,12 @@ _DROP_EXISTING = """
     DELETE FROM wanted USING held WHERE NOT is_request
     AND (wanted.follower_id, wanted.followee_id) = (held.follower_id, held.followee_id)
 """
-_GAINS = """
+_GAINED = "SELECT {} AS id, count(*) AS {} FROM numbered WHERE NOT waits GROUP BY 1"
+_GAINS = f"""
     SELECT id, coalesce(followers, 0), coalesce(following, 0) FROM node
-    LEFT JOIN (SELECT followee_id AS id, count(*) AS followers FROM wanted GROUP BY 1) a USING (id)
-    LEFT JOIN (SELECT follower_id AS id, count(*) AS following FROM wanted GROUP BY 1) b USING (id)
-    WHERE is_new OR followers > 0 OR following > 0
-"""
-_OLD = "(SELECT id FROM node WHERE NOT is_new)"
-_OLD_FOLLOWERS = f"SELECT DISTINCT follower_id FROM wanted WHERE follower_id IN {_OLD}"
-_OLD_FOLLOWEES = f"SELECT DISTINCT followee_id FROM wanted WHERE followee_id IN {_OLD}"
-_OLD_PAIRS = f"""
-    SELECT DISTINCT least(follower_id, followee_id), greatest(follower_id, followee_id)
-    FROM wanted WHERE follower_id IN {_OLD} AND followee_id IN {_OLD}
+    LEFT JOIN ({_GAINED.format("followee_id", "followers")}) AS gained USING (id)
+    LEFT JOIN ({_GAINED.format("follower_id", "following")}) AS begun USING (id)
+    WHERE is_new
 """
 
 
@@ -146,27 +156,32 @@ def load_edges(
     merge: bool = False,
     on_step: Callable[[str], object] = lambda step: None,
 ) -> Summary:
-    """Store these follows and the accounts they name, all or nothing. A repeat changes nothing.
+    """Store these follows and the accounts they name. A repeat adds only what is missing.
 
-    Raises `Refused` if a name belongs to a person who signed up, unless `merge` allows that.
+    Raises `Refused`, with nothing stored, for a bad edge, or if a name belongs to a person who
+    signed up and `merge` does not allow that.
     """
-    with outbox.atomic(outbox.SITE):
-        _read_and_match(edges, on_step)
-        locks.acquire(exclusive=_ids(_OLD))
-        _check_accounts(merge=merge)
-        sql.execute(_MAKE_ACCOUNTS)
-        _refuse_unsettled(_UNMADE)
-        on_step(STORING)
-        summary = _choose_follows(undirected=undirected)
-        with indexes.rebuilt_after(Follow, summary.new_follows):
-            sql.execute(_STORE)
-        on_step(COUNTING)
-        counts.add_in_bulk(_GAINS)
-        outbox.invalidate_streamed(_outdated_keys())
-        follows_imported.send(Follow, follower_ids=lambda: _ids(_OLD_FOLLOWERS))
-        sql.execute(_CLEAN_UP)
-        on_step(COMMITTING)
-        pause_point("import about to commit")
+    # In a file, since behind a pooler a temporary table does not outlast its transaction.
+    with TemporaryFile() as waiting:
+        with outbox.atomic(outbox.SITE):
+            _read_and_match(edges, on_step)
+            _check_accounts(merge=merge)
+            sql.execute(_MAKE_ACCOUNTS)
+            _refuse_unsettled(_UNMADE)
+            on_step(STORING)
+            summary = _choose_follows(undirected=undirected)
+            sql.execute(_NUMBER)
+            left = _set_aside(waiting)
+            with indexes.rebuilt_after(Follow, summary.new_follows - left):
+                sql.execute(_STORE)
+            on_step(COUNTING)
+            counts.create_in_bulk(_GAINS)
+            if summary.new_accounts:
+                follows_imported.send(Follow)
+            sql.execute(_CLEAN_UP)
+            pause_point("import about to commit")
+        on_step(JOINING)
+        summary = _join_site(waiting, replace(summary, new_follows=summary.new_follows - left))
     # Reads need the tables' new sizes, and their indexes to be enough, now and not a minute later.
     vacuum = "" if connection.in_atomic_block else "VACUUM "
     sql.execute(f"{vacuum}ANALYZE account, user_stat, follow")
@@ -205,6 +220,8 @@ def _check_accounts(*, merge: bool) -> None:
             f"People have signed up under names in this list ({', '.join(taken)}). "
             "Give --merge to add these follows to their accounts."
         )
+    if kept := sql.rows(_NEW_AMONG, [list(former_names.kept().values_list("name", flat=True))]):
+        raise Refused(f"The name {kept[0][0]} was given up lately, and is kept for its account.")
     _refuse_unsettled(_DELETED)
 
 
@@ -213,13 +230,28 @@ def _refuse_unsettled(statement: str) -> None:
         raise Refused(f"The account {changed[0][0]} is being made or deleted. Try again shortly.")
 
 
-def _outdated_keys() -> Iterator[str]:
-    for statement, side in ((_OLD_FOLLOWERS, Following), (_OLD_FOLLOWEES, Followers)):
-        for id in _ids(statement):
-            yield side(id).key
-            yield ACCOUNTS.key(id)
-    for ids in sql.stream(_OLD_PAIRS):
-        yield PAIRS.key(ids)
+def _set_aside(file: IO[bytes]) -> int:
+    """Write the follows that touch an earlier account, a batch to a line, and say how many."""
+    count = 0
+    for batch in batched(sql.stream(_WAITING), importing.BATCH):
+        file.write(msgspec.json.encode(batch) + b"\n")
+        count += len(batch)
+    file.seek(0)
+    return count
+
+
+def _join_site(waiting: IO[bytes], summary: Summary) -> Summary:
+    """The site may have changed since they were checked, so each batch checks again."""
+    stored, skipped = 0, Counter[Obstacle]()
+    for line in waiting:
+        new, stopped = importing.add_follows(msgspec.json.decode(line, type=list[ImportedFollow]))
+        stored, skipped = stored + new, skipped + stopped
+    return replace(
+        summary,
+        follows=summary.follows - skipped.total(),
+        new_follows=summary.new_follows + stored,
+        skipped=dict(Counter(summary.skipped) + skipped),
+    )
 
 
 def _choose_follows(*, undirected: bool) -> Summary:
@@ -238,7 +270,3 @@ def _choose_follows(*, undirected: bool) -> Summary:
     follows = wanted - sum(skipped.values())
     new_follows = follows - existing
     return Summary(accounts, new_accounts, follows, new_follows, self_loops, duplicates, skipped)
-
-
-def _ids(statement: str) -> Iterator[int]:
-    return (id for (id,) in sql.stream(statement))

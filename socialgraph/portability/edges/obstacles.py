@@ -1,18 +1,9 @@
 """The rules of `follow`, for a whole import at once. They work on the loader's temporary tables."""
 
-from enum import StrEnum
-
 from django.conf import settings
 
 from core.db import sql
-
-
-class Obstacle(StrEnum):
-    SUSPENSION = "suspended"
-    BLOCK = "blocked"
-    LOCK = "locked"
-    LIMIT = "over the follow limit"
-
+from follows.relations.importing import Obstacle
 
 _OLD_WHERE = "(SELECT id FROM node JOIN account USING (id) WHERE NOT is_new AND {})"
 _SUSPENDED = _OLD_WHERE.format("state <> 'present'")

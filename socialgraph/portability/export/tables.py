@@ -13,7 +13,7 @@ from core.batches import batched
 from core.db.paging import walk
 from follows.lists.selectors import lists_of
 from follows.models import Block, Follow, FollowRequest, ListMember
-from follows.relations.selectors import lasting_mutes
+from follows.relations.selectors import mutes_in_force
 from socialgraph.portability import columns
 
 Table = Iterator[Sequence[object]]
@@ -54,7 +54,7 @@ def blocks(account_id: int, host: str) -> Table:
 
 
 def mutes(account_id: int, host: str) -> Table:
-    rows = list(named(lasting_mutes(), "target_id", account_id=account_id))
+    rows = list(named(mutes_in_force(), "target_id", account_id=account_id))
     width = 3 if any(row.expires_at for _, row in rows) else 2
     yield [columns.ADDRESS, columns.HIDE.heading, columns.ENDS.heading][:width]
     for name, row in rows:

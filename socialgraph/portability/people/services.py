@@ -1,7 +1,7 @@
 """An import is uploaded, previewed and started here. `jobs` then works through its rows."""
 
 from collections.abc import Collection, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import IO
 
 from django.db import transaction
@@ -15,6 +15,7 @@ from core import outbox
 from core.batches import batched
 from core.db import locks
 from core.errors import Forbidden, Refused, TooMany
+from socialgraph.portability.expiry import KEPT_FOR
 from socialgraph.portability.models import Import, ImportRow
 from socialgraph.portability.people import reading
 from socialgraph.portability.people.jobs import run_import
@@ -24,7 +25,6 @@ Outcome = ImportRow.Outcome
 
 MAX_RUNNING = 3
 KEPT = 10
-KEPT_FOR = timedelta(days=7)
 _RUNNING = Q(started_at__isnull=False, finished_at=None)
 
 

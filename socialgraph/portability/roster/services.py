@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 
 from accounts.auth.addresses import confirmed
 from core.db import locks
-from socialgraph.community.invitations import services as invitations
+from socialgraph.community.invitations.selectors import usable
+from socialgraph.community.invitations.services import invite_by_mail
 from socialgraph.community.models import Invitation
 from socialgraph.portability.models import Roster
 from socialgraph.portability.roster.reading import Person, read_roster
@@ -31,7 +32,7 @@ def upload(*, owner_id: int, file: IO[bytes]) -> Roster:
 def judged(roster: Roster) -> Iterator[Judged]:
     people = [Person(*row) for row in roster.rows]
     addresses = [person.address for person in people]
-    invited = invitations.usable().filter(email__in=addresses).values_list("email", flat=True)
+    invited = usable().filter(email__in=addresses).values_list("email", flat=True)
     members = confirmed().filter(email__in=addresses).values_list("email", flat=True)
     obstacles = dict.fromkeys(invited, _("Already invited"))
     used = Invitation.objects.filter(email__in=addresses, joined__gt=0)
@@ -53,4 +54,4 @@ def send(*, owner_id: int, roster_id: int, pack_id: int | None) -> int:
         return 0
     people = [(p.name, p.address) for p, obstacle in judged(roster) if not obstacle]
     roster.delete()
-    return invitations.invite_by_mail(inviter_id=owner_id, people=people, pack_id=pack_id)
+    return invite_by_mail(inviter_id=owner_id, people=people, pack_id=pack_id)

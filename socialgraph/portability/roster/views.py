@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from core.errors import Refused
 from core.web.pages import signed_in_id
 from socialgraph.community.invitations.forms import PackChoice
-from socialgraph.community.invitations.services import may_invite, may_send
+from socialgraph.community.invitations.selectors import may_invite, may_send
 from socialgraph.portability.models import Roster
 from socialgraph.portability.roster import services
 

@@ -27,7 +27,7 @@ from socialgraph.portability.post_loader import store_posts
 from tests.support import stores
 from tests.support.costs import assert_same, at_sizes, commands, measured
 from tests.support.people import Api, follow, ids, make_user, make_users, unfollow
-from tests.support.races import WAITING_FOR_ME, in_parallel, paused_at
+from tests.support.races import WAITING_FOR_ME, in_parallel, paused_at, stalled_after_commit
 
 HOME = "timelines/home"
 
@@ -469,3 +469,36 @@ def test_an_inbox_in_another_releases_form_is_replaced(alice):
 
     assert Api(alice).walk(HOME) == [post]
     assert inbox(alice) == {post, 0}
+
+
+def test_posts_pushes_and_deletions_change_the_pull_list_in_place(alice, bob, carol):
+    follow(alice, bob)
+    write(bob)
+    pull_list.read()
+
+    def assert_held():
+        assert pull_list.PULL_LIST.peek("site") == pull_list.PULL_LIST.load(["site"])["site"]
+
+    first, _second = write(bob) + write(carol)
+    assert_held()
+    delete_posts(author_id=bob.id, post_ids=[first])
+    assert_held()
+    stores.run_jobs()
+    assert_held()
+    assert pull_list.read().authors_by_post == {}
+
+
+def test_a_post_that_overtakes_another_to_the_cache_hides_neither(alice, bob, carol):
+    follow(alice, bob), follow(alice, carol)
+    api, [earliest] = Api(alice), write(bob)
+    api.get("timelines/home")
+
+    with stalled_after_commit() as stalled:
+        write(bob)
+    [later] = write(carol)
+    polled = api.get("timelines/home", min_id=earliest)
+    for step in stalled:
+        step()
+
+    assert (len(polled), int(polled[0]["id"])) == (2, later)
+    stores.assert_reconciled()

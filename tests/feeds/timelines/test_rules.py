@@ -149,9 +149,9 @@ def test_a_flood_of_repeats_loads_little_more_than_its_candidates(alice, bob):
     stores.flush()
     api = Api(alice)
 
-    assert api.get(HOME) == []
+    first_page = [int(each["id"]) for each in api.get(HOME)]
     assert len(stores.cache.keys("*:post:*")) < 1_200
-    assert api.walk(HOME) == [each.pk for each in reposts[:10]][::-1]
+    assert first_page == api.walk(HOME) == [each.pk for each in reposts[:10]][::-1]
 
 
 def test_a_deleted_original_leaves_no_hole(alice, bob, carol):

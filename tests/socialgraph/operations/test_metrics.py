@@ -32,7 +32,9 @@ def test_a_scraper_with_the_token_reads_those_of_every_process(alice, bob, tmp_p
         for sample in family.samples
     }
     assert refused.status_code == 404
-    assert values["request_seconds_count", "2xx", "GET", "api/v1/accounts/<id:account_id>"] == 20
+    assert (
+        values["request_seconds_count", "2xx", "GET", "api/v1/accounts/<account:account_id>"] == 20
+    )
     assert values["outbox_rows", "fanout"] == 1
     assert values["outbox_lag_seconds", "fanout"] > 0 == values["outbox_lag_seconds", "cache"]
     assert (values["cache_up",], values["reconcile_differences",]) == (1, 0)

@@ -8,12 +8,15 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from accounts.models import User
+from accounts.profiles import former_names
 from core.db import sql
 from core.models import Outbox
 from follows.models import Follow
+from socialgraph.integrations.models import Delivery
 from tests.support import stores
 from tests.support.people import Api, block, follow, make_user, suspend
 from tests.support.races import paused_at
+from tests.support.receivers import Receiver
 
 TWO = {("ann", "bo"), ("cy", "bo")}
 MATRIX = "%%MatrixMarket matrix coordinate pattern"
@@ -362,6 +365,21 @@ def test_a_second_run_changes_nothing(load):
     assert tables() == before
 
 
+@pytest.mark.parametrize("kind", ["is_topic", "is_for_members"])
+def test_a_group_or_a_private_keys_account_is_joined_only_with_merge(load, kind):
+    User.objects.create_user("ann", **{kind: True})
+
+    with pytest.raises(CommandError, match="--merge"):
+        load("ann bo\n", "--no-header")
+
+
+def test_a_name_that_is_kept_for_its_former_owner_is_refused(load, alice):
+    former_names.give_up("ann", alice.id)
+
+    with pytest.raises(CommandError, match="Ann was given up lately"):
+        load("Ann bo\n", "--no-header", "--merge")
+
+
 def test_a_person_who_signed_up_is_joined_only_with_merge(load):
     make_user("Ann", password="her own")
 
@@ -401,3 +419,26 @@ def test_a_large_first_load_leaves_the_table_with_all_of_its_indexes(load):
 
     assert Follow.objects.count() == 320 * 319
     assert indexes() == before
+
+
+def test_it_holds_no_account_and_heeds_what_happens_meanwhile(load, alice, bob, carol):
+    def live_writes():
+        block(bob, alice)
+        follow(carol, alice)
+
+    with paused_at("import about to commit", meanwhile=live_writes):
+        said = load("alice bob\ncarol alice\nnew1 new2\nnew3 carol\n")
+
+    assert follows() == {("carol", "alice"), ("new1", "new2"), ("new3", "carol")}
+    assert ("follows: 3 (2 new)" in said, "blocked: 1 (skipped)" in said) == (True, True)
+    stores.assert_reconciled()
+
+
+def test_follows_of_old_and_new_accounts_share_one_order_of_time_and_are_no_events(load, alice):
+    Receiver()
+
+    load("source,target,date\nnew1,star,2021-01-01\nalice,star,2020-01-01\nnew2,star,2019-01-01\n")
+
+    star = User.objects.get(username="star")
+    names = [each["username"] for each in Api().get(f"accounts/{star.id}/followers")]
+    assert (names, Delivery.objects.count()) == (["new1", "alice", "new2"], 0)
