@@ -11,10 +11,10 @@ from pathlib import Path
 import django
 from django.core.management import call_command
 
-from bench.support import cluster, parts
+from bench.support import citus, cluster, parts
 from socialgraph.embedded import StartError, services
 from socialgraph.embedded.home import Home
-from socialgraph.embedded.processes import exit_on_signals, running
+from socialgraph.embedded.processes import LOOPBACK, exit_on_signals, running
 
 BENCHMARKS = {
     "performance": "peers on FILE, fan_out and growth, one after another",
@@ -38,6 +38,9 @@ BENCHMARKS = {
     "peers": "beside the Django peers on FILE, over HTTP, and a mixed load",
     "fan_out": "pushing to 9,000 full inboxes, beside a call for each and the floor",
     "growth": "import, memory and requests at 1,000,000 and 10,000,000 follows",
+    "skew": "every page and route under the extremes of a real network, each at two sizes",
+    "beside": "an ordinary reader beside a large import, and beside 50 posts a second",
+    "rest": "the memory and processor time of `socialgraph serve`, idle and under a mixed load",
     "drill": "checking clients, while each part is killed, paused, flushed and restarted",
     "sketches": "the error of audience and distinct viewers at 1,000,000",
 }
@@ -55,6 +58,9 @@ def main() -> int:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="an edge list")
     parser.add_argument("--scale", type=float, default=1, help="0.1 does a tenth of the work")
     parser.add_argument("--cluster", action="store_true", help="a Valkey Cluster as the cache")
+    parser.add_argument(
+        "--citus", type=Path, metavar="BIN", help="three nodes of the PostgreSQL in this folder"
+    )
     options = parser.parse_args()
     if not 0 < options.scale <= 10:
         parser.error("--scale is above 0, and 10 at most")
@@ -66,12 +72,17 @@ def main() -> int:
     exit_on_signals(status=130)
     if options.name == "performance":
         return max(_run_apart(name, options) for name in PERFORMANCE)
+    if options.name == "rest":  # `serve` starts services of its own.
+        return _verdict(import_module("bench.rest").run(options.scale))
     with tempfile.TemporaryDirectory(prefix="socialgraph-bench-") as folder, ExitStack() as stack:
         home = Home(Path(folder))
         for name, starter in services.starters(home).items():
             if name == "CACHE_URL" and options.cluster:
                 cluster.nodes += stack.enter_context(cluster.started(home, replicas=True))
                 parts.services[name] = cluster.nodes[0]
+            elif name == "DATABASE_URL" and options.citus:
+                nodes = stack.enter_context(citus.started(home, options.citus))
+                parts.services[name], *citus.workers = nodes
             else:
                 parts.services[name] = stack.enter_context(parts.Part(starter))
         os.environ |= {name: part.url for name, part in parts.services.items()} | {
@@ -81,7 +92,12 @@ def main() -> int:
         }
         django.setup()
         call_command("migrate", verbosity=0)
-        passed: bool = import_module(f"bench.{options.name}").run(options.scale, *options.files)
+        if citus.workers:
+            call_command("distribute", *(f"{LOOPBACK}:{each.port}" for each in citus.workers))
+        return _verdict(import_module(f"bench.{options.name}").run(options.scale, *options.files))
+
+
+def _verdict(passed: bool) -> int:
     print("passed" if passed else "FAILED")
     return 0 if passed else 1
 

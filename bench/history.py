@@ -123,4 +123,4 @@ def _set_up(product: Product, topics: Sequence[str], follows: dict[str, set[str]
     for kind, ids in (("person", follows), ("topic", topics)):
         for id in ids:
             product.call("PUT", f"service/accounts/{id}", {"kind": kind, "username": id})
-    load_edges(NamedEdge(one, other) for one in follows for other in follows[one])
+    load_edges((NamedEdge(one, other) for one in follows for other in follows[one]), merge=True)

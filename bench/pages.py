@@ -6,13 +6,11 @@ from pathlib import Path
 from random import Random
 
 from django.core.management import call_command
-from django.test import Client as Browser
 
-from accounts.auth.tokens import issue_token
 from accounts.models import User
 from bench.support import site
 from bench.support.cast import STARS, Cast
-from bench.support.client import Client
+from bench.support.reader import Reader
 from bench.support.timing import median_ms
 from feeds.models import Post
 from feeds.posts.services.likes import like
@@ -23,7 +21,6 @@ from socialgraph.portability.post_loader import store_posts
 
 POSTS, ROUNDS = 300_000, 300
 READERS, REPLIES, MANY_FOLLOWS = 10, 20, 10_000
-CSRF = "c" * 32
 HOME, PROFILE, WIDE = "API: home", "a profile with 20 posts", "the same, following 10,000"
 # What each may take, as a multiple of another.
 TARGETS = {
@@ -34,31 +31,6 @@ TARGETS = {
     "like and unlike": ("API: like and unlike", 2),
     "follow and unfollow": ("API: follow and unfollow", 2),
 }
-
-
-class Reader:
-    """Signed in, as a browser that takes gzip is, and as an app."""
-
-    def __init__(self, port: int, user: User) -> None:
-        (browser := Browser()).force_login(user)
-        self._client, self._token = Client(port), issue_token(account_id=user.pk)
-        self._headers = {
-            "Cookie": f"sessionid={browser.cookies['sessionid'].value}; csrftoken={CSRF}",
-            "Accept-Encoding": "gzip",
-            "Accept-Language": "en-GB,en;q=0.9",
-        }
-
-    def open(self, path: str) -> None:
-        assert self._client.call("GET", path, **self._headers).status == 200, path
-
-    def press(self, *paths: str) -> None:
-        for path in paths:
-            headers = {**self._headers, "X-CSRFToken": CSRF, "X-Parts": "1"}
-            assert self._client.call("POST", path, **headers).status == 200, path
-
-    def call(self, method: str, *paths: str) -> None:
-        for path in paths:
-            assert self._client.call(method, path, self._token).status == 200, path
 
 
 def run(scale: float, file: Path) -> bool:

@@ -16,6 +16,7 @@ from typing import Any
 from uuid import uuid4
 
 from bench.checking.spells import NO_DATABASE, NO_WEB
+from bench.checking.stream import Stream
 from bench.checking.truth import Truth
 from bench.support.client import Client
 
@@ -29,7 +30,9 @@ VERBS = {
     "unblock": 30,
     "mute": 2,
     "unmute": 15,
-    "post": 3,
+    "post": 2,
+    "poll": 1,
+    "message": 1,
 }
 # How often a write that would change nothing, or be refused, is made all the same.
 IDLE_SHARE = 0.02
@@ -37,12 +40,18 @@ IDLE_SHARE = 0.02
 BYSTANDERS = 4
 LIST_SHARE = DEEP_SHARE = 0.1
 PATIENCE_SECONDS = 120
-FAULTS = ("stale reads", "failed requests", "posts missing or repeated")
+FAULTS = (
+    "stale reads",
+    "failed requests",
+    "posts missing or repeated",
+    "posts that a stream missed",
+)
 
 
 @dataclass(frozen=True)
 class Cast:
     tokens: dict[int, str]
+    names: dict[int, str]
     shared: list[int]
     locked: set[int]
     private: list[int]
@@ -56,6 +65,10 @@ class Record:
     truth: Truth = field(default_factory=Truth)
     authors: dict[int, int] = field(default_factory=dict)
     """By post id."""
+    senders: dict[int, int] = field(default_factory=dict)
+    """By message id."""
+    voters: dict[int, int] = field(default_factory=dict)
+    """By poll id."""
     tally: Counter[str] = field(default_factory=Counter)
     slowest_refusal: float = 0
 
@@ -63,6 +76,8 @@ class Record:
         for name, ties in vars(other.truth).items():
             getattr(self.truth, name).update(ties)
         self.authors |= other.authors
+        self.senders |= other.senders
+        self.voters |= other.voters
         self.tally += other.tally
         self.slowest_refusal = max(self.slowest_refusal, other.slowest_refusal)
 
@@ -76,16 +91,19 @@ class Checker:
         self.truth, self.tally = self.record.truth, self.record.tally
         # Two connections, which may reach different processes of the server.
         self.writer, self.reader = Client(port), Client(port)
+        self.stream = Stream(port, cast.tokens[cast.watcher])
+        self._writes = {"post": self._post, "poll": self._poll, "message": self._message}
 
     def step(self) -> None:
         """A write, and the reads that check it. Repeats and refusals are checked too."""
         while True:
             a, b = self.random.sample(self.random.choice(self.pairs), 2)
             [verb] = self.random.choices(list(VERBS), list(VERBS.values()))
-            changes = self.truth.would_change(verb, a, b, locked=b in self.cast.locked)
+            is_locked = b in self.cast.locked
+            changes = verb in self._writes or self.truth.would_change(verb, a, b, locked=is_locked)
             if changes or self.random.random() < IDLE_SHARE:
                 break
-        self._post(a, b) if verb == "post" else self._relate(verb, a, b)
+        self._writes[verb](a, b) if verb in self._writes else self._relate(verb, a, b)
         self.tally["writes" if changes else "repeats and refusals"] += 1
 
     def _relate(self, verb: str, a: int, b: int) -> None:
@@ -113,8 +131,34 @@ class Checker:
         if self.random.random() < DEEP_SHARE:  # These may lag, so they need only answer.
             self._read(self.random.choice(["/api/v2/suggestions", f"accounts/{b}/path"]), a)
 
-    def _post(self, a: int, b: int) -> None:
-        id = int(self._write("statuses?status=Hello", a)["id"])
+    def _poll(self, a: int, b: int) -> None:
+        terms = "&poll[options][]=Yes&poll[options][]=No&poll[expires_in]=86400"
+        path = f"polls/{(id := int(self._post(a, b, terms)['poll']['id']))}"
+        if self.truth.is_blocked(a, b):
+            self._write(f"{path}/votes?choices[]=1", b, 404)
+            return
+        # A try whose answer was lost may have voted.
+        self._call(self.writer, "POST", f"{path}/votes?choices[]=1", b, on_retry=422)
+        self.record.voters[id] = b
+        self._read(path, a, lambda poll: [o["votes_count"] for o in poll["options"]] == [0, 1])
+
+    def _message(self, a: int, b: int) -> None:
+        path = f"statuses?visibility=direct&status=@{self.cast.names[b]}"
+        if self.truth.is_blocked(a, b):
+            self._write(path, a, 403)
+            return
+        self.record.senders[id := int(self._write(path, a)["id"])] = a
+        self._read(f"statuses/{id}", b)
+        self._read(
+            "conversations",
+            a,
+            lambda rows: id in ids_of(r["last_status"] for r in rows if r["last_status"]),
+        )
+        self._call(self.reader, "GET", f"statuses/{id}", self.cast.watcher, 404)
+
+    def _post(self, a: int, b: int, terms: str = "") -> Any:
+        self.stream.open()
+        id = int((post := self._write(f"statuses?status=Hello{terms}", a))["id"])
         self.record.authors[id] = a
         is_due = self.truth.is_in_home(a, b)
         path = f"timelines/home?max_id={id + 1}&limit=1"
@@ -127,6 +171,10 @@ class Checker:
 
         fault = "posts missing or repeated"
         self._read("timelines/home?limit=40", self.cast.watcher, is_complete, fault=fault)
+        if (has_come := self.stream.brings(id)) is False:
+            self._fault("posts that a stream missed", str(id))
+        self.tally["posts that a stream brought"] += bool(has_come)
+        return post
 
     def _write(self, path: str, caller: int, status: int = 200) -> Any:
         return self._call(self.writer, "POST", path, caller, status)
@@ -142,15 +190,24 @@ class Checker:
         if not is_right(answer := self._call(self.reader, "GET", path, viewer)):
             self._fault(fault, f"{path} gave {answer}")
 
-    def _call(self, client: Client, method: str, path: str, caller: int, status: int = 200) -> Any:
-        """Try until it is answered."""
+    def _call(
+        self,
+        client: Client,
+        method: str,
+        path: str,
+        caller: int,
+        status: int = 200,
+        on_retry: int = 0,
+    ) -> Any:
+        """Try until it is answered: with `status` or, after a failed try, with `on_retry`."""
+        expected = {status}
         headers, deadline = {"Idempotency-Key": uuid4().hex}, time.monotonic() + PATIENCE_SECONDS
         while (started := time.monotonic()) < deadline:
             answer = None
             with suppress(OSError, HTTPException):
                 answer = client.call(method, path, self.cast.tokens[caller], **headers)
             if answer and answer.status < 500:
-                if answer.status != status:
+                if answer.status not in expected:
                     self._fault("stale reads", f"{path} gave {answer}, not {status}")
                 return answer.json()
             if answer is None and NO_WEB.was_on_since(started):
@@ -161,6 +218,7 @@ class Checker:
                 self.record.slowest_refusal = max(self.record.slowest_refusal, taken)
             else:
                 self._fault("failed requests", f"{path} gave {answer}")
+            expected.add(on_retry)
             time.sleep(0.2)
         raise TimeoutError(f"{path} was never answered.")
 

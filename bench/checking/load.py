@@ -16,7 +16,7 @@ from accounts.profiles.services import update_profile
 from bench.checking.checker import FAULTS, Cast, Checker, Record, ids_of
 from bench.support import site
 from bench.support.client import Client
-from feeds.models import Post
+from feeds.models import Post, Vote
 from follows.models import Block, Follow, FollowRequest, Mute
 from follows.relations.services import follow
 
@@ -32,13 +32,15 @@ _enough = multiprocessing.Event()
 def prepare() -> Cast:
     """Before the site starts, since it takes its settings from here."""
     os.environ |= SETTINGS
-    tokens = dict(site.token_of(f"person{n}") for n in range(1 + CLIENTS + SHARED_ACCOUNTS))
+    names = [f"person{n}" for n in range(1 + CLIENTS + SHARED_ACCOUNTS)]
+    tokens = dict(map(site.token_of, names))
     watcher, *others = tokens
     for id in others:
         follow(follower_id=watcher, followee_id=id)
     for id in others[::4]:
         update_profile(account_id=id, locked=True)
-    return Cast(tokens, others[CLIENTS:], set(others[::4]), others[:CLIENTS], watcher)
+    named = dict(zip(tokens, names, strict=True))
+    return Cast(tokens, named, others[CLIENTS:], set(others[::4]), others[:CLIENTS], watcher)
 
 
 @dataclass
@@ -78,10 +80,12 @@ def audit(port: int, cast: Cast, record: Record) -> bool:
         _unlike_home(Client(port), token, id, record) for id, token in cast.tokens.items()
     )
     tally["posts"], tally["accounts that turned hot"] = len(record.authors), len(hot_account_ids())
+    tally["messages"], tally["votes"] = len(record.senders), len(record.voters)
     faults = (*FAULTS, "answered writes lost or doubled")
     for name in (*sorted(tally.keys() - faults), *faults):
         print(f"{name}: {tally[name]:,}")
-    return site.is_reconciled() and not any(tally[name] for name in faults)
+    is_whole = all(tally[name] for name in ("messages", "votes", "posts that a stream brought"))
+    return is_whole and site.is_reconciled() and not any(tally[name] for name in faults)
 
 
 def _check(number: int, port: int, cast: Cast) -> Record:
@@ -92,6 +96,7 @@ def _check(number: int, port: int, cast: Cast) -> Record:
         for kind, done in _done.items():
             with done.get_lock():
                 done.value += checker.tally[kind] - before[kind]
+    checker.stream.close()
     return checker.record
 
 
@@ -102,7 +107,8 @@ def _unlike_sql(record: Record) -> int:
         (truth.requested, FollowRequest.objects.values_list("follower", "followee")),
         (truth.blocking, Block.objects.values_list("account", "target")),
         (truth.muting, Mute.objects.values_list("account", "target")),
-        (set(record.authors.items()), Post.objects.values_list("pk", "author")),
+        (set((record.authors | record.senders).items()), Post.objects.values_list("pk", "author")),
+        (set(record.voters.items()), Vote.objects.values_list("poll_id", "account")),
     ]
     return sum(len(expected ^ set(rows)) for expected, rows in tables)
 

@@ -16,7 +16,7 @@ class Truth:
         """Make the write, and return the status that it must be answered with."""
         out, back = (a, b), (b, a)
         if verb == "follow":
-            if self.blocking & {out, back}:
+            if self.is_blocked(a, b):
                 return 403
             (self.requested if locked and out not in self.following else self.following).add(out)
         elif verb == "authorize":
@@ -42,6 +42,9 @@ class Truth:
             table.discard(ends)
         return 200
 
+    def is_blocked(self, a: int, b: int) -> bool:
+        return bool(self.blocking & {(a, b), (b, a)})
+
     def is_in_home(self, author: int, reader: int) -> bool:
         return author == reader or (reader, author) in self.following - self.muting
 
@@ -49,7 +52,7 @@ class Truth:
         pair = {(a, b), (b, a)}
         trial = Truth(*(table & pair for table in vars(self).values()))
         trial.apply(verb, a, b, locked=locked)
-        return verb == "post" or vars(trial) != {k: v & pair for k, v in vars(self).items()}
+        return vars(trial) != {k: v & pair for k, v in vars(self).items()}
 
     def relationship(self, a: int, b: int) -> dict[str, bool]:
         out, back = (a, b), (b, a)

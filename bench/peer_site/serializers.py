@@ -27,6 +27,7 @@ class AccountSerializer(Constants):
         **dict.fromkeys(["avatar", "avatar_static"], AVATAR),
         **dict.fromkeys(["header", "header_static"], HEADER),
         **dict.fromkeys(["suspended", "bot", "group"], False),
+        "indexable": True,
         **{name: [] for name in ("fields", "emojis", "roles")},
     }
 
@@ -56,7 +57,8 @@ class AccountSerializer(Constants):
 
 class PostSerializer(Constants):
     CONSTANTS = {
-        **dict.fromkeys(["reblog", "poll", "card", "quote", "ref", "language"]),
+        **dict.fromkeys(["reblog", "poll", "card", "quote", "ref", "language", "data"]),
+        "to": [],
         "quote_approval": {"automatic": ["public"], "manual": [], "current_user": "automatic"},
         **{"quotes_count": 0, "reply_policy": "everyone", "may_reply": True},
         **dict.fromkeys(["favourited", "reblogged", "bookmarked", "muted", "pinned"], False),

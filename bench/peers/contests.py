@@ -38,8 +38,8 @@ def contests(cast: Cast) -> Iterator[Contest]:
     yield warm("relationship status", cast.statuses(), friendship=4, empty=0.4)
     yield replace(warm("home", cast.homes(), orm=5, stream=8), round_seconds=LONG_ROUND_SECONDS)
     for size in STARS:
-        yield warm(f"followers, of {size:,}", cast.followers(size), orm=3, friendship=10)
-    yield warm("common follows", cast.common_follows(), orm=3, friendship=10)
+        yield warm(f"followers, of {size:,}", cast.followers(size), orm=4, friendship=10)
+    yield warm("common follows", cast.common_follows(), orm=4, friendship=10)
     writes = cast.follows_and_unfollows()
     yield Contest(
         "follow and unfollow", {"friendship": 1.5}, writes, round_seconds=LONG_ROUND_SECONDS

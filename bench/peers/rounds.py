@@ -108,7 +108,7 @@ class Arena:
         ours, *theirs = map(answers, entrants)
         for entrant, each in zip(entrants[1:], theirs, strict=True):
             seen = _in_outline if entrant.peer == "friendship" else list
-            assert seen(each) == seen(ours), f"{entrant} answers {each}\nand we answer {ours}"
+            assert seen(each) == seen(ours), f"{entrant}: {each!s:.2000}\nus: {ours!s:.2000}"
 
 
 def longest_wait() -> float:

@@ -47,6 +47,7 @@ class Node(Part):
     def _serving(self, home: Home, port: int) -> Iterator[tuple[str, Process]]:
         config = [
             "cluster-enabled yes",
+            "hz 10",
             f"cluster-port {self.bus_port}",
             f"cluster-config-file node-{port}.conf",
             f"cluster-node-timeout {NODE_TIMEOUT_SECONDS * 1000}",

@@ -14,7 +14,7 @@ import redis
 from redis.crc import key_slot
 
 from bench.checking.spells import GRACE_SECONDS, NO_DATABASE, NO_WEB, Spell
-from bench.support import cluster, parts
+from bench.support import citus, cluster, parts
 from bench.support.parts import Part
 
 # Longer than a process trusts the cache, and than a cluster waits for a node.
@@ -53,6 +53,8 @@ def plan(web: Part, workers: list[Part], beat: Part, account_ids: Sequence[int])
         "a worker": (partial(next, cycle(workers)), None),
         "beat": (lambda: beat, None),
     }
+    if citus.workers:
+        whole = {"a node of Citus": (partial(next, cycle(citus.workers)), NO_DATABASE), **whole}
     in_cluster = [
         Fault("move a slot there and back", partial(_move_slot, account_ids), _cache),
         Fault("kill -9 a primary until its replica takes over", _fail_over, _cache),

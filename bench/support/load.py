@@ -90,9 +90,12 @@ def drive(
             else:
                 selector.unregister(line.socket)
 
-        for line in [_Line(port) for _ in range(connections)]:
+        # As a proxy does, it connects when it has a request. One process would take an idle burst.
+        for _ in range(connections):
+            line = _Line(port)
             selector.register(stack.enter_context(line.socket), selectors.EVENT_READ, line)
             go_on(line)
+            time.sleep(0.001)
         while selector.get_map():
             if not (ready := selector.select(PATIENCE_SECONDS)):
                 raise TimeoutError("The server does not answer.")

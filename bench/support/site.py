@@ -25,11 +25,13 @@ from socialgraph.embedded.supervisor import (
     worker_command,
 )
 
+WEB_PROCESSES = 2
+
 
 def web(**environment: str) -> Part:
     @contextmanager
     def serving(port: int) -> Iterator[tuple[str, Process]]:
-        command = web_command(port)
+        command = web_command(port, WEB_PROCESSES)
         with running("The web server", command, env=os.environ | environment) as process:
             process.wait_until(lambda: is_healthy(port))
             yield "", process
