@@ -35,15 +35,20 @@ def run(scale: float) -> bool:
             for name, (small, large) in asks.items():
                 print(name)
                 for pair in zip(small, large, strict=True):
-                    passed &= _is_bounded(port, *pair)
+                    passed &= pair[0].is_final or _is_bounded(port, *pair)
             sql.execute("ANALYZE")
+        print("\nOnce each")
+        for small, large in asks.values():
+            for pair in zip(small, large, strict=True):
+                passed &= not pair[0].is_final or _is_bounded(port, *pair)
     return ordinary.is_unhindered(read, "throughout") and passed
 
 
 def _is_bounded(port: int, small: Ask, large: Ask) -> bool:
     senders = {size: _sender(port, ask) for size, ask in enumerate((small, large))}
     try:
-        ms = median_ms(senders, ROUNDS, warming=WARMING)
+        rounds, warming = (1, 0) if large.is_final else (ROUNDS, WARMING)
+        ms = median_ms(senders, rounds, warming=warming)
     except AssertionError as refusal:
         print(f"  {large.label:52} failed: {refusal}")
         return False
@@ -67,12 +72,10 @@ def _sender(port: int, ask: Ask) -> Callable[[], object]:
 
     def send() -> None:
         paths.append(path := paths.pop(0))
-        if ask.is_write:
-            reader.call("POST", path)
-        elif path.startswith("/") and not path.startswith("/api/"):
+        if path.startswith("/") and not path.startswith("/api/"):
             reader.open(path)
         else:
-            reader.call("GET", path)
+            reader.call(ask.method, path)
 
     return send
 

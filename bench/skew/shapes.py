@@ -24,7 +24,9 @@ class Ask(NamedTuple):
     user: User
     label: str
     paths: Sequence[str]
-    is_write: bool = False
+    method: str = "GET"
+    is_final: bool = False
+    """Whether it can be done only once, which is after all the others."""
     is_by_follows: bool = False
     """Whether it may grow, as the reader's own follows do."""
     shows: str = ""
@@ -40,7 +42,7 @@ def _reads(
 
 
 def _writes(user: User, *paths: str, **ids: object) -> Ask:
-    return Ask(user, f"POST {paths[0]}", [path.format(**ids) for path in paths], is_write=True)
+    return Ask(user, f"POST {paths[0]}", [path.format(**ids) for path in paths], "POST")
 
 
 def _by_follows(asks: Iterator[Ask]) -> Iterator[Ask]:
@@ -76,6 +78,8 @@ def viral_post(crowd: Crowd) -> Iterator[Ask]:
         yield _writes(reader, f"statuses/{{id}}/{verb}", f"statuses/{{id}}/un{verb}", id=id)
     for field in ("in_reply_to_id", "quoted_status_id"):
         yield _writes(reader, f"statuses?status=Hi&{field}={{id}}", id=id)
+    yield Ask(reader, "POST a vote", [f"polls/{poll_id}/votes?choices=1"], "POST", is_final=True)
+    yield Ask(author, "DELETE the post", [f"statuses/{id}"], "DELETE", is_final=True)
 
 
 def many_follows(crowd: Crowd) -> Iterator[Ask]:

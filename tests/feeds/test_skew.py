@@ -60,7 +60,7 @@ def test_a_route_reads_no_more_rows_of_a_larger_extreme(shape):
     read = {
         one.label: (rows_read(one), rows_read(other))
         for one, other in zip(small, large, strict=True)
-        if not (one.is_write or (one.paths[0].startswith("/") and "/api/" not in one.paths[0]))
+        if one.method == "GET" and (one.paths[0][0] != "/" or "/api/" in one.paths[0])
     }
 
     assert read

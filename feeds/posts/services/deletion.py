@@ -25,7 +25,7 @@ from feeds.posts.services import app_visibility, polls, topics
 from feeds.posts.services.locking import lock_posts, lock_with_targets
 from feeds.signals import messages_deleted, posts_deleted
 
-BATCH = 500
+BATCH, INLINE_BATCHES = 500, 6
 Release = Callable[[QuerySet[Image]], object]
 # A reply that has been answered leaves its place in the thread. Messages leave no trace.
 _DELETE = f"""
@@ -89,7 +89,9 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
         SearchEntry.objects.filter(pk__in=originals).delete()
         if release:
             discard_parts([posts[id] for id in originals], release)
-        outbox.enqueue(delete_reactions, post_ids=originals)
+        reactions = sum(post.repost_count + post.like_count for post in posts.values())
+        is_viral = reactions > INLINE_BATCHES * BATCH
+        outbox.enqueue(delete_reactions_later if is_viral else delete_reactions, post_ids=originals)
     if in_feeds := [post for post in posts.values() if not post.is_message]:
         posts_deleted.send(Post, posts=in_feeds)
     if messages := [post for post in posts.values() if post.is_message]:
@@ -112,7 +114,7 @@ def discard_parts(gone: Collection[Post], release: Release = media.discard) -> N
     PostVersion.objects.filter(post_id__in=[post.pk for post in gone if post.edited_at]).delete()
 
 
-@outbox.handler("feeds.delete_reactions", inline_batches=6)
+@outbox.handler("feeds.delete_reactions", inline_batches=INLINE_BATCHES)
 def delete_reactions(progress: int | None, *, post_ids: Sequence[int]) -> int | None:
     """Remove a batch of the reposts of deleted posts or, after those, their likes and bookmarks."""
     reposts = list(Post.objects.filter(original_id__in=post_ids)[:BATCH])
@@ -125,6 +127,10 @@ def delete_reactions(progress: int | None, *, post_ids: Sequence[int]) -> int | 
         remove_posts(reposts)
         Like.rows.filter(pk__in=[like.pk for like in likes]).delete()
     return outbox.AGAIN
+
+
+# For more than the writer could finish, so that it does not keep its caller waiting in vain.
+delete_reactions_later = outbox.handler("feeds.delete_reactions_later")(delete_reactions.step)
 
 
 @outbox.handler("feeds.delete_all", inline_batches=2)
