@@ -1,8 +1,12 @@
 import os
+import signal
+from multiprocessing.connection import wait
+from threading import Thread
+from typing import Any
 
 from celery import Celery
 from celery.beat import PersistentScheduler
-from celery.signals import task_prerun
+from celery.signals import task_prerun, worker_ready
 from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "socialgraph.settings")
@@ -19,6 +23,18 @@ class Beat(PersistentScheduler):
     def adjust(self, n: float, drift: float = 0) -> float:
         """Celery's own wakes 10 ms early and spins, which is a quarter of an idle site's work."""
         return n
+
+
+@worker_ready.connect
+def end_with_beat(*, sender: Any, **kwargs: object) -> None:
+    """With `--beat`, beat is a child process, and Celery would go on without it."""
+
+    def watch() -> None:
+        wait([beat.sentinel])
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    if beat := sender.controller.beat:
+        Thread(target=watch, daemon=True).start()
 
 
 @task_prerun.connect

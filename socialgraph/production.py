@@ -30,6 +30,7 @@ def setup(*, url: str, admin: str, email: str, email_url: str, sender: str, **si
         "DEFAULT_FROM_EMAIL": sender or email,
     }
     with services.started(home) as servers:
+        print("Preparing the database", flush=True)
         environment = environment_for(home, servers.urls) | settings
         site["name"] = site["name"] or str(urlsplit(url).hostname)[:40]
         chosen = (f"{name}={value}" for name, value in site.items())

@@ -12,7 +12,7 @@ from accounts import names
 from core.errors import Refused
 from socialgraph.portability.edges.edge_lists import EdgeList, FirstRow
 from socialgraph.portability.edges.headings import Columns
-from socialgraph.portability.edges.loader import STEPS, Summary, load_edges, preview_edges
+from socialgraph.portability.edges.loader import JOINING, STEPS, Summary, load_edges, preview_edges
 from socialgraph.portability.lines import read_lines
 
 BAR = "{desc:18} {percentage:3.0f}%|{bar}| {elapsed}"
@@ -57,7 +57,7 @@ class Command(BaseCommand):
     ) -> None:
         if not names.is_valid(f"{prefix}0"):
             raise CommandError(f"--prefix {prefix!r} cannot start a username. {names.RULE}")
-        quiet = options["verbosity"] == 0
+        quiet, begun = options["verbosity"] == 0, set[str]()
         try:
             with (
                 file.open("rb") as source,
@@ -65,6 +65,7 @@ class Command(BaseCommand):
             ):
 
                 def show(step: str) -> None:
+                    begun.add(step)
                     bar.n = STEPS.index(step)
                     bar.set_description_str(step)
 
@@ -79,6 +80,10 @@ class Command(BaseCommand):
                 summary = load(edges, undirected=edges.undirected, merge=merge, on_step=show)
                 bar.n = len(STEPS)
                 bar.set_description_str("Done")
+        except KeyboardInterrupt:
+            if JOINING in begun and not dry_run:
+                self.stderr.write("A part of it is stored. Run it again to add the rest.")
+            raise
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         except Refused as refusal:

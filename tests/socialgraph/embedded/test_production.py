@@ -2,16 +2,21 @@
 
 import os
 import re
+import signal
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import pytest
 import requests
 
+from bench.support.parts import descendants
+from core.models import ScheduledRun
 from socialgraph.embedded import StartError, backups, services
 from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import free_port, running
+from socialgraph.embedded.supervisor import celery_commands
 from tests.socialgraph.embedded.test_dev import COMMAND, environment, run
+from tests.support import servers, stores
 from tests.support.images import picture
 from tests.support.proxy import tls_proxy
 
@@ -122,3 +127,14 @@ def test_an_operators_own_database_is_remembered(tmp_path):
         "DATABASE_URL": own,
         "GRAPH_URL": "off",
     }
+
+
+def test_a_small_sites_worker_ends_when_its_beat_is_killed(tmp_path):
+    [command] = celery_commands(Home(tmp_path), is_small=True).values()
+
+    with running("Celery", command, env=servers.environment()) as worker:
+        stores.eventually(ScheduledRun.objects.exists)  # Beat has had a sweep run.
+        [beat] = descendants(worker.popen.pid)
+        os.kill(beat, signal.SIGKILL)
+
+        stores.eventually(lambda: worker.popen.poll() is not None)
