@@ -1,6 +1,6 @@
 import os
 import signal
-from multiprocessing.connection import wait
+import time
 from threading import Thread
 from typing import Any
 
@@ -30,7 +30,8 @@ def end_with_beat(*, sender: Any, **kwargs: object) -> None:
     """With `--beat`, beat is a child process, and Celery would go on without it."""
 
     def watch() -> None:
-        wait([beat.sentinel])
+        while beat.is_alive():
+            time.sleep(1)
         os.kill(os.getpid(), signal.SIGTERM)
 
     if beat := sender.controller.beat:

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import combinations, islice
 
 from django.contrib.postgres.expressions import ArraySubquery
@@ -81,29 +82,32 @@ def _candidates(
         read = people.filter(_IsAmong("pk", ArraySubquery(rows.values("pk")[:READ_AT_MOST])))
         return _named(read.order_by(score.desc(), "pk"))
 
+    resembles, holds = Q(text__trigram_word_similar=wanted), Q(text__contains=wanted)
+    require = lru_cache(1)(_require_likeness)  # A repeat of the last threshold costs nothing.
+
     def alike(rows: QuerySet[User], *thresholds: float) -> set[Named]:
         found: set[Named] = set()
         for threshold in thresholds:
-            _require_likeness(threshold)
-            found.update(more := best(rows.filter(text__trigram_word_similar=wanted)))
+            require(threshold)
+            found.update(more := best(rows))
             if len(more) == MAX_RESULTS:
                 break
         return found
 
     found: set[Named] = set()
-    if followed:
-        own = people.filter(sql.is_among("pk", followed))
-        # So few are all ranked in the loosest pass.
-        thresholds = (LOOSE,) if len(followed) <= READ_AT_MOST else (CLOSE, NEAR, LOOSE)
-        found.update(best(own.filter(text__contains=wanted)), alike(own, *thresholds))
-    if only_followed:
-        return found
-    if names.is_valid(text):
-        by_name = people.alias(name=Upper("username")).order_by("name")
-        found.update(_named(by_name.filter(name__gte=text.upper())))
-    if one_off := _holding_all_but_one(orders):
-        return found.union(_named(people.filter(one_off), READ_AT_MOST), alike(people, CLOSE))
-    return found | alike(people, CLOSE, NEAR, LOOSE)
+    if not only_followed:
+        if names.is_valid(text):
+            by_name = people.alias(name=Upper("username")).order_by("name")
+            found.update(_named(by_name.filter(name__gte=text.upper())))
+        if one_off := _holding_all_but_one(orders):
+            found.update(_named(people.filter(one_off), READ_AT_MOST))
+        found |= alike(people.filter(resembles), *([CLOSE] if one_off else [CLOSE, NEAR, LOOSE]))
+    own = people.filter(sql.is_among("pk", followed))
+    if len(followed) > READ_AT_MOST:
+        found.update(best(own.filter(holds)), alike(own.filter(resembles), CLOSE, NEAR, LOOSE))
+    elif followed:
+        found |= alike(own.filter(resembles | holds), LOOSE)
+    return found
 
 
 def _holding_all_but_one(orders: list[str]) -> Q:
