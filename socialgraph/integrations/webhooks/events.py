@@ -53,10 +53,10 @@ def announce(event: str, happenings: Iterable[Happening]) -> None:
     rows = ServiceAccount.objects.still_held().filter(account_id__in=account_ids)
     known, deliveries = {row.account_id: row for row in rows}, []
     for each in happenings:
-        event_id = uuid4()
+        event_id, head = uuid4(), {"type": event, "timestamp": timestamp(timezone.now())}
         key_ids = {known[id].key_id for id in each.concerns or each.account_ids if id in known}
         deliveries += [
-            Delivery(webhook_id=id, event_id=event_id, body=_body(event, each, known, key_id))
+            Delivery(webhook_id=id, event_id=event_id, body=_body(head, each, known, key_id))
             for id, key_id in keys_by_webhook.items()
             if key_id is None or key_id in key_ids
         ]
@@ -66,7 +66,7 @@ def announce(event: str, happenings: Iterable[Happening]) -> None:
 
 
 def _body(
-    event: str, happening: Happening, known: Mapping[int, ServiceAccount], key_id: int | None
+    head: Json, happening: Happening, known: Mapping[int, ServiceAccount], key_id: int | None
 ) -> str:
     def account(id: int) -> Json:
         """An external id is unique only together with its key, and is not another key's to know."""
@@ -82,5 +82,4 @@ def _body(
         role: list(map(account, ids)) if isinstance(ids, list) else account(ids)
         for role, ids in happening.roles.items()
     }
-    data = happening.facts | accounts
-    return json.dumps({"type": event, "timestamp": timestamp(timezone.now()), "data": data})
+    return json.dumps(head | {"data": happening.facts | accounts})
