@@ -4,7 +4,10 @@ import os
 import subprocess
 import sys
 
+from accounts.counts import services as counts
+from accounts.counts.selectors import hot_account_ids, read_counts
 from bench.support.cast import Cast
+from core import outbox
 from core.db import sql
 
 PEER_SETTINGS = "bench.peer_site.settings"
@@ -35,7 +38,15 @@ def copy_for_peers(cast: Cast) -> None:
     command = [sys.executable, "-m", "django", "migrate", "--verbosity=0", "--skip-checks"]
     subprocess.run(command, env=os.environ | {"DJANGO_SETTINGS_MODULE": PEER_SETTINGS}, check=True)
     sql.execute(_COPY)
+    empty_buckets()
     sql.execute("ALTER TABLE authtoken_token ALTER key TYPE varchar(64)")
     sql.execute(_TOKENS, sql.columns(cast.tokens.items()))
     sql.execute("VACUUM ANALYZE")
     sql.execute("CHECKPOINT")
+
+
+def empty_buckets() -> None:
+    """The peers read a count from one row, so a hot account's must all be there."""
+    with outbox.atomic(outbox.SITE):
+        for id, held in read_counts(list(hot_account_ids())).items():
+            counts.correct(id, "followers", held.followers)
