@@ -17,7 +17,7 @@ from core import outbox
 from core.db import locks
 from follows.models import DormantFollow, FollowRequest
 from follows.relations import rows
-from follows.relations.pairs import PAIRS, pair_of
+from follows.relations.pairs import PAIRS, from_side_of, pair_of
 
 # It holds two locks for each follow, and a live write may wait for the whole of it.
 BATCH = 200
@@ -47,15 +47,15 @@ def add_follows(follows: Sequence[ImportedFollow]) -> tuple[int, Counter[Obstacl
         pairs = PAIRS.load(list({pair_of(*key) for key in keys}))
         allowed, skipped = [], Counter[Obstacle]()
         for each, key in zip(follows, keys, strict=True):
-            mine, theirs = pairs[pair_of(*key)][:: 1 if key[0] < key[1] else -1]
+            mine, theirs = from_side_of(*key, pairs)
+            if mine.follows or mine.dormant:
+                continue
             obstacles = {
                 Obstacle.SUSPENSION: any(states[id].state != User.State.PRESENT for id in key),
                 Obstacle.BLOCK: mine.blocks or theirs.blocks,
                 Obstacle.LOCK: states[each.followee_id].locked or mine.requests,
                 Obstacle.LIMIT: held[each.follower_id] >= settings.SOCIALGRAPH_MAX_FOLLOWS,
             }
-            if mine.follows or mine.dormant:
-                continue
             if any(obstacles.values()):
                 skipped[next(obstacle for obstacle, stops in obstacles.items() if stops)] += 1
             else:

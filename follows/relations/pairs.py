@@ -1,7 +1,7 @@
 """The pair key: the whole relationship of two accounts, both ways, in one cached value."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -116,3 +116,11 @@ def stored_both_ways(viewer_id: int, other_id: int) -> BothWays:
     """As `both_ways`, from SQL."""
     [(low, high)] = _load([pair_of(viewer_id, other_id)]).values()
     return (low, high) if viewer_id < other_id else (high, low)
+
+
+def from_side_of(
+    viewer_id: int, other_id: int, pairs: Mapping[Pair, tuple[OneWayRelationship, ...]]
+) -> tuple[OneWayRelationship, ...]:
+    """Of loaded pairs: the viewer's way, and then the other's. Nothing if it is not among them."""
+    ways = pairs.get(pair_of(viewer_id, other_id), ())
+    return ways if viewer_id < other_id else ways[::-1]

@@ -11,7 +11,13 @@ from accounts.profiles.selectors import accounts_by_id, may_see_account
 from core.cache.values import Fetched, fetch
 from core.db.paging import Cursor, Page, Pager, Window
 from follows.models import Block, Follow, FollowRequest, Mute
-from follows.relations.pairs import PAIRS, OneWayRelationship, Pair, both_ways, pair_of, pairs_with
+from follows.relations.pairs import (
+    PAIRS,
+    OneWayRelationship,
+    both_ways,
+    from_side_of,
+    pairs_with,
+)
 
 UNRELATED = OneWayRelationship()
 REQUESTS_COUNTED = 100
@@ -84,7 +90,7 @@ def relationships_of_each(
     found = PAIRS.get_many(pair for id in viewer_ids for pair in pairs_with(id, accounts).values())
     return {
         viewer_id: {
-            id: Relationship(account, *_from_side_of(viewer_id, id, found))
+            id: Relationship(account, *from_side_of(viewer_id, id, found))
             for id, account in accounts.items()
         }
         for viewer_id in viewer_ids
@@ -141,10 +147,3 @@ def unmuted_followee_ids(account_id: int) -> list[int]:
 
 def mutes_in_force() -> QuerySet[Mute]:
     return Mute.objects.exclude(expires_at__lte=timezone.now())
-
-
-def _from_side_of(
-    viewer_id: int, other_id: int, pairs: Mapping[Pair, tuple[OneWayRelationship, ...]]
-) -> tuple[OneWayRelationship, ...]:
-    ways = pairs.get(pair_of(viewer_id, other_id), ())
-    return ways if viewer_id < other_id else ways[::-1]

@@ -120,7 +120,9 @@ def repost(
             original.topic_ids and not visible_original(author_id, original.pk).is_open
         ):
             raise Forbidden(_("Only public and unlisted posts can be reposted."))
-        for earlier in Post.objects.filter(author_id=author_id, original_id=original.pk):
+        # Not `first`, whose order would have the planner walk all of the post's reposts.
+        own = Post.objects.filter(author_id=author_id, original_id=original.pk)
+        if earlier := next(iter(own), None):
             if earlier.is_relay:
                 raise Refused(_("That post is in this topic already."))
             return earlier.pk

@@ -154,8 +154,9 @@ class ServicePost(StatusView):
     @operation(SCOPE, takes=StrictParameters)
     def delete(self, request: Request, ref: str) -> None:
         """Delete that post, or cancel a scheduled one. If there is none, that succeeds too."""
-        cancel_by_ref(author_id=self.user_id, ref=self._whole(ref))
-        delete_posts(author_id=self.user_id, post_ids=post_ids_with(self.user_id, self._whole(ref)))
+        ref = self._whole(ref)
+        cancel_by_ref(author_id=self.user_id, ref=ref)
+        delete_posts(author_id=self.user_id, post_ids=post_ids_with(self.user_id, ref))
 
     def _whole(self, ref: str) -> str:
         """Routes ignore a last slash, but a ref may end in one. Outer spaces are no part of it."""
