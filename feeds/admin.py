@@ -98,7 +98,7 @@ admin.site.register(
     models.DeletedReply, ReadOnlyAdmin, list_display=["id", "parent_id"], fields=["id", "parent_id"]
 )
 admin.site.register(
-    models.MutualsDeletion, ReadOnlyRowsAdmin, list_display=["author", "deleted_at"]
+    models.NarrowDeletion, ReadOnlyRowsAdmin, list_display=["author", "visibility", "deleted_at"]
 )
 admin.site.register(models.Hashtag, ReadOnlyAdmin, list_display=["name", "post_id"])
 admin.site.register(

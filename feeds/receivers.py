@@ -185,7 +185,7 @@ def notify_of_answers(*, keys: Sequence[FollowKey], approved: bool, **kwargs: ob
         notify(Kind.APPROVED, ((followee_id, follower_id) for follower_id, followee_id in keys))
 
 
-@receiver(follow_signals.follows_imported)
+@receiver(follow_signals.import_finished)
 def sketch_hot_accounts(**kwargs: object) -> None:
     request_sketches(hot_account_ids())
 
@@ -216,7 +216,7 @@ def forget_feed_settings(*, owner_ids: Iterable[int], **kwargs: object) -> None:
 def recount_or_delete(*, account_id: int, **kwargs: object) -> None:
     outbox.enqueue(post_jobs.apply_account_state, account_id=account_id)
     outbox.enqueue(notification_jobs.forget_account, account_id=account_id)
-    outbox.enqueue(silencing.follow_state, account_id=account_id)
+    outbox.enqueue(silencing.apply_account_state, account_id=account_id)
 
 
 @receiver(account_deleted)

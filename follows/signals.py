@@ -28,7 +28,7 @@ class FollowRow(NamedTuple):
 # is_private: whether only the first of them may know.
 relationships_changed = Signal()
 # follows: the rows that entered `follow`. quiet: true for imported or restored ones, which
-# bring no notification. Webhooks hear of them all the same, unless `import_edges` sends is_loaded.
+# bring no notification. Webhooks hear of them all the same, unless `import_edges` sends is_bulk.
 followed = Signal()
 # follows: the rows that left `follow`, and so no longer count. A suspension sends this too.
 unfollowed = Signal()
@@ -40,6 +40,8 @@ requested = Signal()
 requests_answered = Signal()
 # An import has stored follows among the accounts that it made. They are too many to send.
 follows_imported = Signal()
+# An import has stored its last follow. Their ids may lie below those of follows made meanwhile.
+import_finished = Signal()
 # account_id, target_id: a block that is new, or is lifted.
 blocked = Signal()
 unblocked = Signal()

@@ -18,8 +18,7 @@ from psycopg.pq import TransactionStatus
 
 from core.db import shards
 
-# No longer than a write that is in doubt holds its answer.
-WHOLE_SECONDS = 1.0
+RECOVERY_SECONDS = 1.0
 
 _recovered_at = _doubted_at = -math.inf
 _thread = threading.local()
@@ -61,7 +60,7 @@ def watch(*, connection: Any, **kwargs: object) -> None:
 
 def _recover_first(execute: Callable[..., Any], *arguments: Any) -> Any:
     raw = connections[DEFAULT_DB_ALIAS].connection
-    is_due = is_in_doubt() or time.monotonic() > _recovered_at + WHOLE_SECONDS
+    is_due = is_in_doubt() or time.monotonic() > _recovered_at + RECOVERY_SECONDS
     if is_due and raw.info.transaction_status == TransactionStatus.IDLE:
         recover()
         raw.commit()  # Its lock must not last as long as the transaction that is to begin.

@@ -9,7 +9,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 
+from core.db.recovery import RECOVERY_SECONDS
 from core.outbox.invalidations import TRUST_SECONDS
+
+# By then each process has looked at the outbox, and has had Citus finish a write that is in doubt.
+HOLD_SECONDS = max(TRUST_SECONDS, RECOVERY_SECONDS)
 
 
 @dataclass
@@ -33,6 +37,6 @@ def deferred() -> Iterator[Hold]:
 
 def hold_answer() -> None:
     if hold := _deferred.get():
-        hold.until = time.monotonic() + TRUST_SECONDS
+        hold.until = time.monotonic() + HOLD_SECONDS
     else:
-        time.sleep(TRUST_SECONDS)
+        time.sleep(HOLD_SECONDS)

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any, Self
 
@@ -84,6 +84,10 @@ class Handler:
     """Whether a new job is announced to the workers, or waits for the sweep."""
     delay_seconds: int = 0
     """How long after its write a job comes into being."""
+
+    def left_to_workers(self) -> Self:
+        """The same, for one job of which the writer should run no batch."""
+        return replace(self, inline_batches=0)
 
 
 def handler(
@@ -204,17 +208,17 @@ def _stored(row: Outbox) -> QuerySet[Outbox]:
     return Outbox.objects.filter(account_id=row.account_id, pk=row.pk)
 
 
-def start(rows: Sequence[Outbox]) -> None:
+def start(new: Sequence[tuple[Outbox, Handler]]) -> None:
     """Set the jobs of a newly committed write going."""
-    announced = [row for row in rows if _handlers[row.handler].wakes_worker]
+    announced = [(row, handler) for row, handler in new if handler.wakes_worker]
     if len(announced) <= MOST_INLINE_JOBS:
-        announced = [row for row in announced if _outlasts_inline_batches(row)]
-    for queue in {row.queue for row in announced}:
+        announced = [job for job in announced if _outlasts_inline_batches(*job)]
+    for queue in {row.queue for row, _handler in announced}:
         wake_worker(queue)
 
 
-def _outlasts_inline_batches(row: Outbox) -> bool:
-    return all(run_next(due() & _stored(row)) for _ in range(_handlers[row.handler].inline_batches))
+def _outlasts_inline_batches(row: Outbox, handler: Handler) -> bool:
+    return all(run_next(due() & _stored(row)) for _ in range(handler.inline_batches))
 
 
 def wake_worker(queue: str) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -39,7 +39,7 @@ class _Write:
     stale_keys: set[str] = field(default_factory=set)
     updates: list[Call] = field(default_factory=list)
     news: list[News] = field(default_factory=list)
-    jobs: list[Outbox] = field(default_factory=list)
+    new_jobs: list[tuple[Outbox, jobs.Handler]] = field(default_factory=list)
     known: dict[Callable[[], Any], Any] = field(default_factory=dict)
     is_repeat: bool = False
     has_streamed_keys: bool = False
@@ -70,7 +70,7 @@ def atomic(account_id: int) -> Iterator[None]:
             outer.news, write.news = outer.news + write.news, []
         keys = write.stale_keys.union(*(call.keys for call in write.updates))
         cache_rows = [*write.cache_rows(keys), *rows_for(account_id, write.news)]
-        _insert([*cache_rows, *write.jobs])
+        _insert([*cache_rows, *(row for row, _handler in write.new_jobs)])
         transaction.on_commit(lambda: _after_commit(write, cache_rows), robust=True)
 
 
@@ -99,9 +99,8 @@ def enqueue(handler: jobs.Handler, **payload: Any) -> None:
     """A job belongs to the `account_id` in its payload, or else to the write's account."""
     write = _current.get()
     owner_id = payload.get("account_id", write.account_id)
-    write.jobs.append(
-        Outbox(account_id=owner_id, queue=handler.queue, handler=handler.name, payload=payload)
-    )
+    row = Outbox(account_id=owner_id, queue=handler.queue, handler=handler.name, payload=payload)
+    write.new_jobs.append((row, handler))
 
 
 def once(read: Callable[[], T]) -> T:
@@ -135,14 +134,21 @@ def _after_commit(write: _Write, cache_rows: list[Outbox]) -> None:
     if recovery.is_in_doubt():  # Its rows stay, for whoever next finds the write whole.
         holds.hold_answer()
         return
+    has_reached_cache = False
     try:
-        if write.has_streamed_keys:
-            invalidations.replay_all()
-        elif cache_rows:
-            invalidations.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
-        # See `mark_repeat`. A write that changed nothing may always be one.
-        if (write.is_repeat or not cache_rows) and not invalidations.replay():
+        with suppress(client.Unavailable):
+            has_reached_cache = _reach_cache(write, cache_rows)
+    finally:  # Also if PostgreSQL has failed since the commit.
+        if not has_reached_cache:
             holds.hold_answer()
-    except client.Unavailable:
-        holds.hold_answer()
-    jobs.start(write.jobs)
+    jobs.start(write.new_jobs)
+
+
+def _reach_cache(write: _Write, cache_rows: list[Outbox]) -> bool:
+    """Apply all that the write's answer depends on, and say if that was done."""
+    if write.has_streamed_keys:
+        invalidations.replay_all()
+    elif cache_rows:
+        invalidations.apply(cache_rows, [*write.updates, *client.unlink(write.stale_keys)])
+    # See `mark_repeat`. A write that changed nothing may always be one.
+    return invalidations.replay() if write.is_repeat or not cache_rows else True

@@ -7,8 +7,9 @@ from feeds.models.filters import (
     FilterKeyword,
 )
 from feeds.models.insights import DailyFigures, FollowerSketch, ViewBucket
+from feeds.models.marks import Bookmark, Like, ThreadMute
 from feeds.models.media import MAX_DESCRIPTION_LENGTH, UNCONVERTED, Image
-from feeds.models.notifications import Marker, Notification
+from feeds.models.notifications import IS_LIVE, Marker, Notification
 from feeds.models.polls import Poll, Vote
 from feeds.models.posts import (
     IN_PUBLIC_FEED,
@@ -23,16 +24,13 @@ from feeds.models.posts import (
     MAY_BE_FOR_STRANGERS,
     OPEN,
     USUAL_POST_LENGTH,
-    Bookmark,
     DeletedReply,
-    Like,
-    MutualsDeletion,
+    NarrowDeletion,
     Post,
     PostTally,
     PostVersion,
     ReplyPolicy,
     ScheduledPost,
-    ThreadMute,
 )
 from feeds.models.search import SearchEntry
 from feeds.models.tags import FollowedTag, Hashtag
@@ -40,6 +38,7 @@ from feeds.models.trends import PostTrend, Strike, TagTrend
 
 __all__ = [
     "IN_PUBLIC_FEED",
+    "IS_LIVE",
     "IS_MESSAGE",
     "IS_NO_MESSAGE_SQL",
     "IS_OPEN_SQL",
@@ -69,7 +68,7 @@ __all__ = [
     "Like",
     "Marker",
     "Membership",
-    "MutualsDeletion",
+    "NarrowDeletion",
     "Notification",
     "Poll",
     "Post",

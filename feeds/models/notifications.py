@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import account_reference, owning_account
 from core.db.models import Numbered
 
-_IS_LIVE = Q(is_dismissed=False, is_undone=False, is_silenced=False)
+IS_LIVE = Q(is_dismissed=False, is_undone=False, is_silenced=False)
 
 
 class Notification(Numbered):
@@ -74,20 +74,25 @@ class Notification(Numbered):
         ]
         indexes = [
             models.Index(
-                fields=["recipient", "id"], condition=_IS_LIVE, name="notification_received"
+                fields=["recipient", "id"], condition=IS_LIVE, name="notification_received"
             ),
             models.Index(
-                fields=["recipient", "kind", "id"], condition=_IS_LIVE, name="notification_by_kind"
+                fields=["recipient", "kind", "id"], condition=IS_LIVE, name="notification_by_kind"
             ),
             models.Index(
                 fields=["recipient", "actor"],
                 condition=Q(is_silenced=True),
                 name="notification_silenced",
             ),
+            models.Index(
+                fields=["actor", "recipient", "is_silenced", "id"], name="notification_of_pair"
+            ),
             models.Index(fields=["id"], condition=Q(kind="status"), name="notification_of_bells"),
             models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
             models.Index(
-                fields=["recipient", "kind", "post_id", "created_at"], name="notification_group"
+                fields=["recipient", "kind", "post_id", "created_at"],
+                condition=IS_LIVE,
+                name="notification_group",
             ),
         ]
 

@@ -1,4 +1,4 @@
-"""`feeds/orm.py` has what `save` and `delete` do for posts and likes.
+"""`feeds/orm.py` has what `save` and `delete` do for posts.
 
 Rows point at posts by plain id: a reply outlives its parent, and reposts and likes go in batches.
 """
@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import QuotePolicy, User, Visibility, account_reference, owning_account
+from accounts.models import QuotePolicy, Visibility, account_reference, owning_account
 from core.db.models import Numbered, ServiceModel, account_name
 from core.text.languages import MAX_LANGUAGE_LENGTH, validate_language
 from core.text.tokens import hashtags
@@ -45,7 +45,7 @@ def _count(name: Any) -> "models.PositiveBigIntegerField[int, int]":
     return models.PositiveBigIntegerField(name, default=0, db_default=0, editable=False)
 
 
-def _is_counted() -> "models.BooleanField[bool, bool]":
+def is_counted_field() -> "models.BooleanField[bool, bool]":
     return models.BooleanField(
         _("counted"),
         default=True,
@@ -142,7 +142,7 @@ class Post(ServiceModel, Numbered):
     quote_count = _count(_("quotes"))
     like_count = _count(_("likes"))
     view_count = _count(_("views"))
-    is_counted = _is_counted()
+    is_counted = is_counted_field()
     awaits_push = models.BooleanField(
         _("awaits push"),
         default=False,
@@ -259,17 +259,6 @@ class ScheduledPost(Numbered):
         ]
 
 
-class ThreadMute(Numbered):
-    account = owning_account(_("account"))
-    thread_id = models.BigIntegerField(_("first post"))
-
-    class Meta:
-        db_table = "thread_mute"
-        verbose_name = _("muted thread")
-        verbose_name_plural = _("muted threads")
-        constraints = [models.UniqueConstraint(fields=["account", "thread_id"], name="muted_once")]
-
-
 class DeletedReply(Numbered):
     """Joins a deleted reply's own replies to its thread."""
 
@@ -283,19 +272,20 @@ class DeletedReply(Numbered):
         indexes = [models.Index(fields=["parent_id", "id"], name="deleted_replies")]
 
 
-class MutualsDeletion(Numbered):
-    """When an account last deleted a post for mutuals or topics. `app_visibility` says what for."""
+class NarrowDeletion(Numbered):
+    """When an account last deleted a post for mutuals, or one for topics: see `app_visibility`."""
 
-    author = models.OneToOneField(
-        User, models.CASCADE, primary_key=True, related_name="+", verbose_name=_("author")
-    )
+    author = owning_account(_("author"))
+    visibility = models.CharField(_("visibility"), max_length=10)
     deleted_at = models.DateTimeField(_("deleted"), default=timezone.now)
-    was_for_topics = models.BooleanField(default=False, db_default=False, editable=False)
 
     class Meta:
-        db_table = "mutuals_deletion"
-        verbose_name = _("deletion of a post for mutuals")
-        verbose_name_plural = _("deletions of posts for mutuals")
+        db_table = "narrow_deletion"
+        verbose_name = _("deletion of a post for mutuals or topics")
+        verbose_name_plural = _("deletions of posts for mutuals or topics")
+        constraints = [
+            models.UniqueConstraint(fields=["author", "visibility"], name="last_narrow_deletion")
+        ]
 
 
 class PostTally(Numbered):
@@ -314,31 +304,3 @@ class PostTally(Numbered):
         verbose_name_plural = _("daily tallies")
         constraints = [models.UniqueConstraint(fields=["author", "day"], name="one_tally_a_day")]
         indexes = [models.Index(fields=["day"], name="tally_by_day")]
-
-
-class Like(ServiceModel, Numbered):
-    account = account_reference(_("account"))
-    post_id = models.BigIntegerField(_("post"))
-    is_counted = _is_counted()
-
-    class Meta:
-        db_table = "post_like"
-        verbose_name = _("like")
-        verbose_name_plural = _("likes")
-        constraints = [models.UniqueConstraint(fields=["account", "post_id"], name="like_once")]
-        indexes = [
-            models.Index(fields=["account", "id"], name="like_by_account"),
-            models.Index(fields=["post_id", "id"], name="like_by_post"),
-        ]
-
-
-class Bookmark(Numbered):
-    account = owning_account(_("account"))
-    post_id = models.BigIntegerField(_("post"), db_index=True)
-
-    class Meta:
-        db_table = "bookmark"
-        verbose_name = _("bookmark")
-        verbose_name_plural = _("bookmarks")
-        constraints = [models.UniqueConstraint(fields=["account", "post_id"], name="bookmark_once")]
-        indexes = [models.Index(fields=["account", "id"], name="bookmark_by_account")]

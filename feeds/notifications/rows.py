@@ -24,16 +24,15 @@ _LAST_COMMITTED = f"""
     SELECT coalesce(pg_sequence_last_value('notification_id_seq'), 0)
     FROM pg_advisory_xact_lock({locks.NOTIFICATIONS}, hashint8(%s))
 """
-_ABOVE_MARKERS = """
-    recipient_id = ANY(ARRAY[%(me)s::bigint]) AND NOT (is_dismissed OR is_undone OR is_silenced)
-    AND id > (
-        SELECT coalesce(max(last_read_id), %(above)s) FROM marker
-        WHERE account_id = %(me)s AND timeline = ANY(%(markers)s) AND last_read_id > %(above)s
-    )
-"""
+_IS_LIVE = "NOT (is_dismissed OR is_undone OR is_silenced)"
+_IS_ABOVE_MARKERS = """id > (
+    SELECT coalesce(max(last_read_id), %(above)s) FROM marker
+    WHERE account_id = %(me)s AND timeline = ANY(%(markers)s) AND last_read_id > %(above)s
+)"""
+_OWN = f"recipient_id = ANY(ARRAY[%(me)s::bigint]) AND {_IS_LIVE} AND {_IS_ABOVE_MARKERS}"
 # The rules leave the blocked and the muted out too, but a flood from one would use up the budget.
 _LIVE = f"""
-    {_ABOVE_MARKERS}
+    {_OWN}
     AND NOT EXISTS (SELECT FROM block WHERE account_id = %(me)s AND target_id = actor_id OFFSET 0)
     AND NOT EXISTS (SELECT FROM block WHERE account_id = actor_id AND target_id = %(me)s OFFSET 0)
     AND NOT EXISTS (
@@ -44,15 +43,16 @@ _LIVE = f"""
 _FROM_FOLLOWED = """
     AND actor_id IN (SELECT followee_id FROM follow WHERE follower_id = %(me)s UNION SELECT %(me)s)
 """
-# The offset is hidden from the planner, as in `sql.first`.
+# This offset and the next limit are hidden from the planner, as in `sql.first`.
 _IS_CROWDED = f"""
-    SELECT id FROM notification WHERE {_ABOVE_MARKERS}
+    SELECT id FROM notification WHERE {_OWN} AND id < %(below)s
     ORDER BY recipient_id, id OFFSET (SELECT {CROWD}) LIMIT 1
 """
-_BY_FOLLOWS = """(
+_BY_FOLLOWS = f"""(
     SELECT own.* FROM unnest((SELECT %(actor_ids)s::bigint[])) AS actor (id), LATERAL (
         SELECT * FROM notification WHERE actor_id = ANY(ARRAY[actor.id]) AND recipient_id = %(me)s
-        ORDER BY actor_id, recipient_id, kind OFFSET 0
+        AND {_IS_LIVE} AND {_IS_ABOVE_MARKERS} AND id < %(below)s AND kind = ANY(%(kinds)s)
+        ORDER BY actor_id {{order}}, is_silenced {{order}}, id {{order}} LIMIT (SELECT %(size)s)
     ) AS own
 ) AS notification"""
 # ANY with ORDER BY holds the planner to an index by recipient: see `Window.select`.
@@ -64,7 +64,7 @@ _WINDOW = """
 _GROUP = f"""
     SELECT id FROM notification
     WHERE recipient_id = %(me)s AND kind = {{0}} AND post_id = {{1}}
-    AND created_at >= {{2}}::timestamp AT TIME ZONE 'UTC'
+    AND {_IS_LIVE} AND created_at >= {{2}}::timestamp AT TIME ZONE 'UTC'
     AND created_at < ({{2}} + 1)::timestamp AT TIME ZONE 'UTC'
     ORDER BY created_at DESC LIMIT {LARGEST_GROUP}
 """
@@ -132,11 +132,12 @@ class Rows:
         elif set(Kind.values) - Notification.OUR_OWN_KINDS - set(which.kinds):
             narrowed, parts = "AND kind = %(kind)s", [[kind] for kind in which.kinds]
         order = "ASC" if window.ascending else "DESC"
-        source = "notification"
+        source, live = "notification", self._live
         if self.only_from_followed and not which.group and sql.prepared(_IS_CROWDED, values):
             actor_ids = [self.recipient_id, *followee_ids_of(self.recipient_id)]
-            source, values = _BY_FOLLOWS, values | {"actor_ids": sql.id_array(actor_ids)}
-        statement = _WINDOW.format(source=source, live=self._live, narrowed=narrowed, order=order)
+            source, live = _BY_FOLLOWS.format(order=order), _LIVE
+            values["actor_ids"] = sql.id_array(actor_ids)
+        statement = _WINDOW.format(source=source, live=live, narrowed=narrowed, order=order)
         # The best plan for one actor, group or kind depends on which it is.
         run = sql.rows if narrowed else sql.prepared
         found = {

@@ -11,6 +11,8 @@ from core.outbox import jobs
 from feeds.news import UnreadChanged
 
 BATCH = 1_000
+Key = tuple[int, str, int]
+"""Of one of an actor's notifications: its recipient, kind and post."""
 
 # Whoever lifts it waits for this lock, and so finds every row that was marked on its account.
 IS_SILENCED = """(
@@ -28,23 +30,22 @@ _SUSPENDED = (
 _IS_HIDDEN = f"({_SUSPENDED} OR {IS_SILENCED})"
 _OF_PAIR = _IS_HIDDEN.format(to="%(to)s", by="%(by)s")
 _OF_ACTOR = _IS_HIDDEN.format(to="recipient_id", by="%(by)s")
+# ANY with ORDER BY holds the planner to the index of a pair, which has the wrong ones together.
 _CORRECT = f"""
     UPDATE notification SET is_silenced = {_OF_PAIR} WHERE id = ANY(ARRAY(
-        SELECT id FROM (
-            SELECT id FROM notification WHERE actor_id = %(by)s AND recipient_id = %(to)s
-            AND is_silenced <> {_OF_PAIR} OFFSET 0
-        ) AS wrong ORDER BY id DESC LIMIT {BATCH}
+        SELECT id FROM notification WHERE actor_id = ANY(ARRAY[%(by)s::bigint])
+        AND recipient_id = %(to)s AND is_silenced = (SELECT NOT {_OF_PAIR})
+        ORDER BY actor_id DESC, is_silenced DESC, id DESC LIMIT %(size)s
     ))
 """
-_LAST_OF_BATCH = f"""
-    SELECT max(recipient_id), count(*) FROM (
-        SELECT recipient_id FROM notification WHERE actor_id = %(by)s AND recipient_id > %(after)s
-        ORDER BY recipient_id LIMIT {BATCH}
-    ) AS batch
+_NEXT_OF_ACTOR = """
+    SELECT id, recipient_id, kind, post_id FROM notification
+    WHERE actor_id = %s AND (recipient_id, kind, post_id) > (%s, %s, %s)
+    ORDER BY recipient_id, kind, post_id LIMIT (SELECT %s)
 """
-_CORRECT_ALL = f"""
-    UPDATE notification SET is_silenced = NOT is_silenced WHERE actor_id = %(by)s
-    AND recipient_id > %(after)s AND recipient_id <= %(last)s AND is_silenced <> {_OF_ACTOR}
+_CORRECT_THESE = f"""
+    UPDATE notification SET is_silenced = NOT is_silenced
+    WHERE id = ANY(%(ids)s::bigint[]) AND is_silenced <> {_OF_ACTOR} RETURNING recipient_id
 """
 _WITH_ANY = """
     SELECT * FROM unnest(%s::bigint[], %s::bigint[]) AS pair (told_id, by_id) WHERE EXISTS (
@@ -71,19 +72,21 @@ def correct(progress: int | None, *, account_id: int, actor_id: int) -> int | No
     """Newest first, so that a list that comes back begins as it should."""
     with outbox.atomic(account_id):
         locks.acquire(shared=[actor_id])
-        if corrected := sql.execute(_CORRECT, {"to": account_id, "by": actor_id}):
+        if corrected := sql.execute(_CORRECT, {"to": account_id, "by": actor_id, "size": BATCH}):
             outbox.spread(UnreadChanged(account_id))
     return outbox.AGAIN if corrected == BATCH else None
 
 
 @outbox.handler("feeds.silence_actor", inline_batches=1)
-def follow_state(progress: int | None, *, account_id: int) -> int | None:
-    """After a suspension or its end. `progress` is the last recipient that is done."""
-    locks.acquire(shared=[account_id])
-    values = {"by": account_id, "after": progress or 0}
-    [(last, count)] = sql.rows(_LAST_OF_BATCH, values)
-    sql.execute(_CORRECT_ALL, values | {"last": last})
-    return last if count == BATCH else None
+def apply_account_state(progress: Key | None, *, account_id: int) -> Key | None:
+    """After a suspension or its end. `progress` is the last of its notifications that is done."""
+    with outbox.atomic(account_id):
+        locks.acquire(shared=[account_id])
+        batch = sql.rows(_NEXT_OF_ACTOR, [account_id, *(progress or (0, "", 0)), BATCH])
+        ids = sql.id_array(row[0] for row in batch)
+        corrected = sql.rows(_CORRECT_THESE, {"by": account_id, "ids": ids})
+        outbox.spread(*(UnreadChanged(id) for (id,) in set(corrected)))
+    return batch[-1][1:] if len(batch) == BATCH else None
 
 
 def wrongly_silenced(account_ids: Sequence[int]) -> Iterator[Difference]:

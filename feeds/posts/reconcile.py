@@ -13,7 +13,7 @@ from core.outbox import jobs
 from feeds.models import IS_NO_MESSAGE_SQL, Like, Post
 from feeds.posts.jobs import apply_account_state, out_of_line
 from feeds.posts.services import counts
-from feeds.posts.services.deletion import delete_reactions, delete_reactions_later
+from feeds.posts.services.deletion import delete_reactions
 from feeds.posts.services.locking import lock_posts
 
 # One statement sees a count and its rows at one moment, so it needs no lock and no second look.
@@ -71,9 +71,7 @@ def orphaned_reposts(first_id: int, last_id: int) -> Iterator[Difference]:
     if not (suspects := set(orphans)):
         return
     # The jobs between two looks at the rows: a job ends only after its rows are gone.
-    clearing = Outbox.objects.filter(
-        handler__in=[delete_reactions.name, delete_reactions_later.name]
-    )
+    clearing = Outbox.objects.filter(handler=delete_reactions.name)
     suspects.difference_update(*(job.payload["post_ids"] for job in clearing))
     for id in suspects.intersection(orphans.all()):
         repair = partial(outbox.enqueue, delete_reactions, post_ids=[id])

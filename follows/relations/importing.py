@@ -15,6 +15,7 @@ from accounts.models import User
 from accounts.states import account_states
 from core import outbox
 from core.db import locks
+from core.pauses import pause_point
 from follows.models import DormantFollow, FollowRequest
 from follows.relations import rows
 from follows.relations.pairs import PAIRS, from_side_of, pair_of
@@ -41,6 +42,7 @@ def add_follows(follows: Sequence[ImportedFollow]) -> tuple[int, Counter[Obstacl
     """Store those that are new and allowed. Says how many, and what stopped the others."""
     keys = [(each.follower_id, each.followee_id) for each in follows]
     follower_ids = {follower_id for follower_id, _ in keys}
+    pause_point("import about to add follows")
     with outbox.atomic(outbox.SITE):
         locks.acquire(shared=chain(*keys), quotas=follower_ids, pairs=keys)
         states, held = account_states(set(chain(*keys))), _follows_held(follower_ids)

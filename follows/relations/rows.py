@@ -61,7 +61,7 @@ def insert(
 def insert_imported(table: Iterable[tuple[int, int, int, datetime]]) -> int:
     """Each row is a follower's id, a followee's, the follow's own, and its time."""
     if follows := _announced(sql.write_owned(_INSERT_IMPORTED, table)):
-        signals.followed.send(Follow, follows=follows, quiet=True, is_loaded=True)
+        signals.followed.send(Follow, follows=follows, quiet=True, is_bulk=True)
     return len(follows)
 
 

@@ -6,13 +6,15 @@ from threading import Thread
 import pytest
 import redis
 import requests
+from django import db
+from django.db import connection
 from kombu import Connection
 
 from bench.support import parts
 from core import outbox
 from core.db import sql
 from core.models import Outbox, Queue
-from core.outbox import jobs
+from core.outbox import holds, jobs
 from core.outbox.invalidations import TRUST_SECONDS
 from feeds.models import Post
 from feeds.posts.services.publishing import publish
@@ -42,6 +44,21 @@ def test_a_writer_that_died_after_its_commit_is_made_good_by_readers(alice, bob)
     assert api.status(bob) == "following"
     assert (api.counts(bob), api.lists(bob)) == ((1, 0), ([alice.id], []))
     assert not Outbox.objects.exclude(queue="graph").exists()
+
+
+@pytest.mark.faults
+def test_a_repeat_is_held_if_postgresql_fails_before_it_has_replayed(alice, bob):
+    follow(alice, bob)
+    with stalled_after_commit() as steps:
+        follow(alice, bob)
+    [after_commit] = steps
+    connection.connection.close()
+
+    with holds.deferred() as hold, pytest.raises(db.Error):
+        after_commit()
+
+    connection.close()
+    assert hold.until > 0
 
 
 def test_the_sweep_finishes_what_no_message_announced(alice, bob, start_celery):

@@ -7,7 +7,11 @@ from accounts.models import User
 from bench.skew import shapes
 from bench.skew.rows import Crowd
 from core.db import shards, sql
+from core.db.paging import Window
 from feeds.models import Notification
+from feeds.notifications import silencing
+from feeds.notifications.rows import NotificationFilter
+from feeds.notifications.selectors import rows_of
 from follows.models import Mute
 from follows.relations import restrictions
 from tests.support import stores
@@ -29,14 +33,24 @@ def crowd_of(size):
     return [id for (id,) in sql.rows(_ACCOUNTS, [size - 1])]
 
 
-def rows_read(ask):
+def rows_read_by(work):
     """Inside a transaction, where no cache hides a query."""
-    api = Api(ask.user)
+    if shards.in_use():
+        pytest.skip("the figures are one server's")
     with transaction.atomic():
         [(before,)] = sql.rows(_ROWS_READ)
+        work()
+        return sql.rows(_ROWS_READ)[0][0] - before
+
+
+def rows_read(ask):
+    api = Api(ask.user)
+
+    def read():
         answer = api.request("get", ask.paths[0])
         assert (answer.status_code, ask.shows in answer.text) == (200, True), ask.label
-        return sql.rows(_ROWS_READ)[0][0] - before
+
+    return rows_read_by(read)
 
 
 @pytest.mark.parametrize(
@@ -50,8 +64,6 @@ def rows_read(ask):
     ],
 )
 def test_a_route_reads_no_more_rows_of_a_larger_extreme(shape):
-    if shards.in_use():
-        pytest.skip("the figures are one server's")
     crowd = crowd_of(LARGE)
     small, large = (list(shape(Crowd(crowd, size / LARGE))) for size in (SMALL, LARGE))
     stores.run_jobs()
@@ -139,3 +151,47 @@ def test_reconcile_brings_back_those_whose_mute_raw_sql_removed(alice):
     stores.run_jobs()
 
     assert len(Api(alice).get("notifications")) == 1
+
+
+def notifications_by(actor, recipient, size):
+    sql.execute(
+        "INSERT INTO notification (recipient_id, actor_id, kind, post_id, created_at) "
+        "SELECT %s, %s, 'favourite', n, now() FROM generate_series(1, %s) AS n",
+        [recipient.id, actor.id, size],
+    )
+    sql.execute("ANALYZE notification")
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda me, other: rows_of(me.id).within(Window(40), NotificationFilter()),
+        lambda me, other: (
+            block(me, other),
+            silencing.correct.step(None, account_id=me.id, actor_id=other.id),
+        ),
+        lambda me, other: (
+            suspend(other),
+            silencing.apply_account_state.step(None, account_id=other.id),
+        ),
+    ],
+    ids=["a page, for who hears only of follows", "a batch of a block", "a batch of a suspension"],
+)
+def test_no_more_rows_are_read_for_more_notifications_by_one_account(work):
+    def scenario(size):
+        follow(me := make_user(hears_only_followed=True), other := make_user())
+        notifications_by(other, me, size)
+        return rows_read_by(lambda: work(me, other))
+
+    few, many = at_sizes(scenario, SMALL, LARGE)
+
+    assert many < few + 500
+
+
+def test_a_suspension_silences_any_number_of_notifications_to_one_account(alice, bob):
+    notifications_by(bob, alice, SMALL)
+
+    for change, silenced in ((suspend, SMALL), (restore, 0)):
+        change(bob)
+        stores.run_jobs()
+        assert Notification.objects.filter(is_silenced=True).count() == silenced

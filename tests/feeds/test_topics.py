@@ -386,3 +386,14 @@ def test_an_apps_redraft_does_not_take_a_closed_post_to_its_authors_followers(sh
 
     assert (status, "a post for a group" in error) == (422, True)
     assert shop("author").post("statuses", **redraft)["audience"] == "private"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_one_deletion_does_not_hide_another_from_a_redraft(shop, order):
+    app, redraft = Api(shop.user("author")), {"status": "Again", "visibility": "private"}
+
+    for id in [send(shop, "secret"), app.publish(visibility="mutuals")][::order]:
+        app.request("delete", f"statuses/{id}")
+
+    assert app.refusal("post", "statuses", redraft)[0] == 422
+    assert shop("author").post("statuses", **redraft)["audience"] == "mutuals"

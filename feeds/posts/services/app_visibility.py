@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from accounts.models import Visibility
 from accounts.profiles.selectors import account_by_id
 from core.errors import Refused
-from feeds.models import MutualsDeletion, Post
+from feeds.models import NarrowDeletion, Post
 from feeds.posts.selectors.visibility import visible_original
 
 # An app's "delete and redraft" sends the deleted post's visibility with the new one.
@@ -34,32 +34,30 @@ def meant_visibility(
         shown.append(visible_original(account_id, parent_id).row.visibility)
     if Visibility.TOPICS in shown:
         return Visibility.TOPICS
-    deleted = MutualsDeletion.objects.filter(
+    lately = NarrowDeletion.objects.filter(
         author_id=account_id, deleted_at__gt=timezone.now() - REDRAFT_WINDOW
-    ).first()
-    if deleted and deleted.was_for_topics and not by_key:
+    )
+    deleted = list(lately.values_list("visibility", flat=True))
+    if Visibility.TOPICS in deleted and not by_key:
         raise Refused(
             _(
                 "You have just deleted a post for a group, and an app cannot send one there. For "
                 "the next hour, write posts for groups or for followers on the site."
             )
         )
-    is_redraft = deleted and not deleted.was_for_topics
-    return Visibility.MUTUALS if Visibility.MUTUALS in shown or is_redraft else sent
+    return Visibility.MUTUALS if Visibility.MUTUALS in shown + deleted else sent
 
 
-def note_deletions(posts: Iterable[Post]) -> None:
-    """Remember who deleted a post for mutuals or for topics, inside the write that deletes it."""
-    narrow = (Visibility.MUTUALS, Visibility.TOPICS)
-    last = {
-        p.author_id: p.visibility for p in posts if p.visibility in narrow and not p.original_id
-    }
-    MutualsDeletion.objects.bulk_create(
+def note_deletions(author_id: int, posts: Iterable[Post]) -> None:
+    """Remember the deletion of a post for mutuals or for topics, inside the author's write."""
+    deleted = {post.visibility for post in posts if not post.original_id}
+    NarrowDeletion.objects.bulk_create(
         [
-            MutualsDeletion(author_id=id, was_for_topics=visibility == Visibility.TOPICS)
-            for id, visibility in sorted(last.items())
+            NarrowDeletion(author_id=author_id, visibility=visibility)
+            for visibility in (Visibility.MUTUALS, Visibility.TOPICS)
+            if visibility in deleted
         ],
         update_conflicts=True,
-        update_fields=["deleted_at", "was_for_topics"],
-        unique_fields=["author"],
+        update_fields=["deleted_at"],
+        unique_fields=["author", "visibility"],
     )

@@ -50,6 +50,7 @@ def delete_posts(
         locks.acquire(shared=[author_id])
         own = Post.objects.filter(author_id=author_id, pk__in=post_ids)
         gone = remove_posts(own, release=media.detach if keep_images else media.discard)
+        app_visibility.note_deletions(author_id, gone)
         return [post.pk for post in gone]
 
 
@@ -81,7 +82,6 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
         return []
     ids = list(posts)
     sql.execute(_DELETE, [ids])
-    app_visibility.note_deletions(posts.values())
     POSTS.forget(ids)
     _drop_from_topics([post for post in posts.values() if post.is_relay])
     if originals := [id for id, post in posts.items() if not post.original_id]:
@@ -90,8 +90,10 @@ def remove_posts(wanted: Iterable[Post], *, release: Release | None = media.disc
         if release:
             discard_parts([posts[id] for id in originals], release)
         reactions = sum(post.repost_count + post.like_count for post in posts.values())
+        # The writer does not begin what it could not finish, and keep its caller waiting in vain.
         is_viral = reactions > INLINE_BATCHES * BATCH
-        outbox.enqueue(delete_reactions_later if is_viral else delete_reactions, post_ids=originals)
+        handler = delete_reactions.left_to_workers() if is_viral else delete_reactions
+        outbox.enqueue(handler, post_ids=originals)
     if in_feeds := [post for post in posts.values() if not post.is_message]:
         posts_deleted.send(Post, posts=in_feeds)
     if messages := [post for post in posts.values() if post.is_message]:
@@ -127,10 +129,6 @@ def delete_reactions(progress: int | None, *, post_ids: Sequence[int]) -> int | 
         remove_posts(reposts)
         Like.rows.filter(pk__in=[like.pk for like in likes]).delete()
     return outbox.AGAIN
-
-
-# For more than the writer could finish, so that it does not keep its caller waiting in vain.
-delete_reactions_later = outbox.handler("feeds.delete_reactions_later")(delete_reactions.step)
 
 
 @outbox.handler("feeds.delete_all", inline_batches=2)

@@ -33,9 +33,9 @@ _POST_EVENTS = {post_published: Event.POSTED, post_edited: Event.EDITED}
 
 @receiver(list(_FOLLOW_EVENTS))
 def announce_follows(
-    *, signal: Signal, follows: Sequence[FollowRow], is_loaded: bool = False, **kwargs: object
+    *, signal: Signal, follows: Sequence[FollowRow], is_bulk: bool = False, **kwargs: object
 ) -> None:
-    if not is_loaded:
+    if not is_bulk:
         announce(_FOLLOW_EVENTS[signal], (_of_follow(row.key) for row in follows))
 
 

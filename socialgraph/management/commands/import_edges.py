@@ -5,6 +5,7 @@ from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
+from django import db
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
@@ -60,7 +61,7 @@ class Command(BaseCommand):
         quiet, begun = options["verbosity"] == 0, set[str]()
         try:
             with (
-                file.open("rb") as source,
+                _opened(file) as source,
                 tqdm(total=len(STEPS), bar_format=BAR, disable=quiet) as bar,
             ):
 
@@ -81,13 +82,13 @@ class Command(BaseCommand):
                 bar.n = len(STEPS)
                 bar.set_description_str("Done")
         except KeyboardInterrupt:
-            if JOINING in begun and not dry_run:
-                self.stderr.write("A part of it is stored. Run it again to add the rest.")
+            self.stderr.write(f"The import was stopped. {_what_is_stored(begun)}")
             raise
-        except OSError as error:
-            raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+        except (OSError, db.Error) as error:
+            cause = str(error).partition("\n")[0]
+            raise CommandError(f"The import failed ({cause}). {_what_is_stored(begun)}") from error
         except Refused as refusal:
-            raise CommandError(f"{refusal} Nothing was stored.") from None
+            raise CommandError(f"{refusal} {_what_is_stored(begun)}") from None
         if edges.first is None:
             raise CommandError(f"{file} holds no edges.")
         self.stderr.write(_describe(edges.first, undirected=edges.undirected), str)
@@ -104,6 +105,19 @@ class Command(BaseCommand):
         )
         for obstacle, count in summary.skipped.items():
             self.stdout.write(f"{obstacle}: {count:,} (skipped)")
+
+
+def _opened(file: Path) -> BufferedReader:
+    try:
+        return file.open("rb")
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+
+
+def _what_is_stored(steps_begun: set[str]) -> str:
+    if JOINING in steps_begun:
+        return "A part of it is stored. Run it again to add the rest."
+    return "Nothing was stored."
 
 
 def _columns(text: str) -> Columns:

@@ -25,7 +25,7 @@ from core.pauses import pause_point
 from follows.models import Follow
 from follows.relations import importing
 from follows.relations.importing import ImportedFollow, Obstacle
-from follows.signals import follows_imported
+from follows.signals import follows_imported, import_finished
 from socialgraph.portability.edges.obstacles import drop_obstructed
 
 STEPS = ("Reading", "Matching accounts", "Storing follows", "Counting", "Joining the site")
@@ -182,6 +182,9 @@ def load_edges(
             pause_point("import about to commit")
         on_step(JOINING)
         summary = _join_site(waiting, replace(summary, new_follows=summary.new_follows - left))
+    if summary.new_follows:
+        with outbox.atomic(outbox.SITE):
+            import_finished.send(Follow)
     # Reads need the tables' new sizes, and their indexes to be enough, now and not a minute later.
     vacuum = "" if connection.in_atomic_block else "VACUUM "
     sql.execute(f"{vacuum}ANALYZE account, user_stat, follow")

@@ -1,4 +1,7 @@
-"""The rules of `follow`, for a whole import at once. They work on the loader's temporary tables."""
+"""The rules of `follow`, for a whole import at once. They work on the loader's temporary tables.
+
+They take no lock, so `importing.add_follows` asks the same again of each batch that it stores.
+"""
 
 from django.conf import settings
 

@@ -7,6 +7,7 @@ from django.utils.html import strip_tags
 
 from feeds.models import Notification
 from feeds.notifications import groups, services
+from feeds.notifications.rows import LARGEST_GROUP
 from feeds.posts.services.likes import like
 from follows.relations.services import approve, reject
 from tests.support import stores
@@ -86,8 +87,23 @@ def test_a_group_is_read_listed_and_dismissed_by_its_key_without_the_hidden(alic
     assert today["notifications_count"] == 3
     assert api.walk(f"{address}/accounts", limit=2) == [fan.id for fan in reversed(fans)]
     assert Api(bob).request("get", address).status_code == 404
-    api.post(f"{address}/dismiss")
+    api.post(f"{address}/dismiss"), api.post(f"{address}/dismiss")
     assert api.get(GROUPS)["notification_groups"] == [yesterday]
+
+
+@pytest.mark.parametrize("way", ["is_silenced", "is_undone", "is_dismissed"])
+def test_a_group_is_found_below_more_hidden_notifications_than_it_counts(alice, bob, carol, way):
+    api = Api(alice)
+    follow(bob, alice), follow(carol, alice)
+    Notification.objects.bulk_create(
+        Notification(recipient=alice, kind="follow", actor_id=-n, **{way: True})
+        for n in range(1, LARGEST_GROUP + 1)
+    )
+
+    [group] = api.get(GROUPS)["notification_groups"]
+
+    assert api.get(f"{GROUPS}/{group['group_key']}")["notification_groups"] == [group]
+    assert api.walk(f"{GROUPS}/{group['group_key']}/accounts") == [carol.id, bob.id]
 
 
 def test_a_large_group_is_dismissed_in_batches_and_a_later_like_stays(alice, bob, monkeypatch):

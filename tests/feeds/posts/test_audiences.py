@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from feeds.models import MutualsDeletion, Post
-from tests.support.people import Api, befriend, change, follow, signed_in
+from feeds.models import NarrowDeletion, Post
+from socialgraph.moderation.services import remove
+from tests.support.people import Api, befriend, change, follow, make_moderator, signed_in
 
 
 def audience(api, path="statuses", **sent):
@@ -39,7 +40,15 @@ def test_private_from_an_app_keeps_a_redraft_among_mutuals_for_an_hour(alice):
     deleted = api.request("delete", f"statuses/{api.publish(visibility='mutuals')}").json()
 
     assert (deleted["visibility"], audience(api)) == ("private", "mutuals")
-    MutualsDeletion.objects.update(deleted_at=F("deleted_at") - timedelta(hours=1))
+    NarrowDeletion.objects.update(deleted_at=F("deleted_at") - timedelta(hours=1))
+    assert audience(api) == "private"
+
+
+def test_a_moderators_removal_is_no_redraft(alice):
+    api = Api(alice)
+
+    remove(moderator_id=make_moderator().id, post_ids=[api.publish(visibility="mutuals")])
+
     assert audience(api) == "private"
 
 

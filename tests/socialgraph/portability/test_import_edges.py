@@ -11,10 +11,11 @@ from accounts.models import User
 from accounts.profiles import former_names
 from core.db import sql
 from core.models import Outbox
+from feeds.insights.audience import audience_of
 from follows.models import Follow
 from socialgraph.integrations.models import Delivery
 from tests.support import stores
-from tests.support.people import Api, block, follow, make_user, suspend
+from tests.support.people import Api, block, change, follow, make_user, suspend
 from tests.support.races import paused_at
 from tests.support.receivers import Receiver
 
@@ -432,6 +433,67 @@ def test_it_holds_no_account_and_heeds_what_happens_meanwhile(load, alice, bob, 
     assert follows() == {("carol", "alice"), ("new1", "new2"), ("new3", "carol")}
     assert ("follows: 3 (2 new)" in said, "blocked: 1 (skipped)" in said) == (True, True)
     stores.assert_reconciled()
+
+
+OBSTACLES = {
+    "suspended": lambda alice, bob: suspend(bob),
+    "blocked": lambda alice, bob: block(bob, alice),
+    "locked": lambda alice, bob: change(bob, locked=True),
+    "over the follow limit": lambda alice, bob: follow(alice, make_user()),
+}
+
+
+@pytest.mark.parametrize("name", OBSTACLES)
+def test_an_obstacle_is_the_same_if_it_comes_after_the_check(load, settings, alice, bob, name):
+    settings.SOCIALGRAPH_MAX_FOLLOWS = 1
+
+    with paused_at("import about to add follows", lambda: OBSTACLES[name](alice, bob)):
+        said = load("alice bob\n")
+
+    assert said.endswith(f"{name}: 1 (skipped)\n")
+    assert load("alice bob\n") == said
+    assert ("alice", "bob") not in follows()
+
+
+@pytest.mark.parametrize(
+    ("point", "said", "stored"),
+    [
+        ("import about to commit", "Nothing was stored.", set()),
+        ("import about to add follows", "A part of it is stored. Run it again", {("cy", "di")}),
+    ],
+)
+@pytest.mark.parametrize("way", ["Ctrl-C", "PostgreSQL"])
+def test_a_stopped_import_says_what_is_stored(tmp_path, capsys, alice, way, point, said, stored):
+    (file := tmp_path / "edges").write_text("alice cy\ncy di\n")
+    [(backend,)] = sql.rows("SELECT pg_backend_pid()")
+
+    def stop():
+        if way == "Ctrl-C":
+            raise KeyboardInterrupt
+        sql.execute("SELECT pg_terminate_backend(%s, 10000)", [backend])
+
+    with paused_at(point, stop), pytest.raises((KeyboardInterrupt, CommandError)) as stopped:
+        call_command("import_edges", file, verbosity=0)
+
+    connection.close()
+    assert said in capsys.readouterr().err + str(stopped.value)
+    assert follows() == stored
+    stores.manage("import_edges", file)
+    assert follows() == {("alice", "cy"), ("cy", "di")}
+    stores.assert_reconciled()
+
+
+def test_an_audience_has_the_imported_followers_who_come_after_a_live_one(
+    load, settings, alice, bob, carol
+):
+    settings.SOCIALGRAPH_HOT_FOLLOWERS = 1
+    follow(make_user(), bob), follow(make_user(), carol)
+
+    with paused_at("import about to add follows", lambda: (follow(alice, bob), stores.run_jobs())):
+        load("new1 bob\nnew2 bob\n")
+    stores.run_jobs()
+
+    assert audience_of(alice.id, [bob.id, carol.id]).size == 5
 
 
 def test_follows_of_old_and_new_accounts_share_one_order_of_time_and_are_no_events(load, alice):
