@@ -5,6 +5,7 @@ from accounts.auth import views as auth_views
 from accounts.lifecycle import api as lifecycle_api
 from accounts.lifecycle import views as lifecycle_views
 from accounts.oauth import api as oauth_api
+from accounts.oauth import registration
 from accounts.oauth.views import Consent
 from accounts.profiles import api, forms, views
 
@@ -30,8 +31,8 @@ urlpatterns = [
     path("oauth/token", oauth_api.IssueToken.as_view()),
     path("oauth/revoke", oauth_api.RevokeToken.as_view()),
     path(".well-known/oauth-authorization-server", oauth_api.Metadata.as_view()),
-    path("api/v1/apps", oauth_api.Apps.as_view()),
-    path("api/v1/apps/verify_credentials", oauth_api.VerifyApp.as_view()),
+    path("api/v1/apps", registration.Apps.as_view()),
+    path("api/v1/apps/verify_credentials", registration.VerifyApp.as_view()),
     path("api/v1/accounts", api.Accounts.as_view()),
     path("api/v1/accounts/lookup", api.Lookup.as_view()),
     path("api/v1/accounts/delete", lifecycle_api.DeleteAccount.as_view()),

@@ -52,7 +52,7 @@ class Parameters(serializers.Serializer[Any]):
     UNSUPPORTED: Sequence[str] = ()
     """Mastodon's parameters that cannot be ignored without doing something else than was asked."""
     NOT_SUPPORTED = gettext_lazy("This site does not support it.")
-    IS_STRICT_WITH_KEYS = False
+    REFUSES_UNKNOWN_FROM_KEYS = False
     """Whether a service key's unknown fields are refused, as a slip there would be costly."""
 
     @classmethod

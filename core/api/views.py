@@ -135,7 +135,7 @@ class ApiView(APIView):
         super().initial(request, *args, **kwargs)
         if takes := self._operation.takes:
             given = gather(request, takes)
-            if takes.IS_STRICT_WITH_KEYS and self.token.is_service_key:
+            if takes.REFUSES_UNKNOWN_FROM_KEYS and self.token.is_service_key:
                 takes.refuse_unknown(given)
             self.params = takes.read(given)
             for name in account_ids.account_fields(takes):

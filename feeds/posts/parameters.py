@@ -157,7 +157,7 @@ class PastTime(serializers.DateTimeField):
 class NewActivity(NewStatus):
     """From the API, where a service key can give more."""
 
-    IS_STRICT_WITH_KEYS = True
+    REFUSES_UNKNOWN_FROM_KEYS = True
 
     data = Data()  # type: ignore[assignment]  # The metaclass takes fields off the class.
     created_at = PastTime(

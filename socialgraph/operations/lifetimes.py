@@ -77,9 +77,11 @@ def start_expiring(due_at: datetime) -> None:
 
 
 @outbox.handler("site.expire")
-def expire(progress: int | None, *, name: str) -> int | None:
+def expire(progress: int | str | None, *, name: str) -> int | str | None:
+    """`progress` is the last key that is done, so that no batch passes the rows that stay again."""
     days, ended = LIFETIMES[name]
     rows = ended(timezone.now() - timedelta(days=days))
-    ids = list(rows.values_list("pk", flat=True)[:BATCH])
-    rows.filter(pk__in=ids).delete()
-    return outbox.AGAIN if len(ids) == BATCH else None
+    ahead = rows if progress is None else rows.filter(pk__gt=progress)
+    keys: list[int | str] = list(ahead.order_by("pk").values_list("pk", flat=True)[:BATCH])
+    rows.filter(pk__in=keys).delete()
+    return keys[-1] if len(keys) == BATCH else None

@@ -1,5 +1,3 @@
-import io
-
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
@@ -14,6 +12,7 @@ from core.parameters import Flag, Ids, Parameters
 from core.web.actions import action, ask_first
 from core.web.pages import attachment, member_page, signed_in_id, validated
 from socialgraph.portability.export.tables import as_csv
+from socialgraph.portability.forms import FileOrNamesForm
 from socialgraph.portability.models import Import
 from socialgraph.portability.people import selectors, services
 
@@ -23,7 +22,7 @@ ONE_COLUMN_KINDS = [Kind.FOLLOWS, Kind.BLOCKS, Kind.MUTES]
 LOCAL_MATCHES_SHOWN = 30
 
 
-class UploadForm(forms.Form):
+class UploadForm(FileOrNamesForm):
     file = forms.FileField(
         label=_("A file"),
         required=False,
@@ -47,13 +46,11 @@ def upload(request: HttpRequest) -> HttpResponse:
     account_id = signed_in_id(request)
     form = UploadForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
-        file, names = form.cleaned_data["file"], form.cleaned_data["names"]
+        file = form.cleaned_data["file"]
         try:
-            if file and names:
-                raise Refused(_("Give a file or names, not both."))
             job = services.upload(
                 account_id=account_id,
-                file=file or io.BytesIO(names.encode()),
+                file=form.content,
                 file_name=file.name if file else "",
                 host=request.get_host(),
             )

@@ -1,5 +1,3 @@
-import io
-
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,13 +10,14 @@ from core.errors import Refused
 from core.web.pages import signed_in_id
 from socialgraph.community.invitations.forms import PackChoice
 from socialgraph.community.invitations.selectors import may_invite, may_send
+from socialgraph.portability.forms import FileOrNamesForm
 from socialgraph.portability.models import Roster
 from socialgraph.portability.roster import services
 
 SHOWN = 500
 
 
-class RosterForm(forms.Form):
+class RosterForm(FileOrNamesForm):
     file = forms.FileField(
         label=_("A spreadsheet, saved as CSV"),
         required=False,
@@ -38,12 +37,8 @@ def upload(request: HttpRequest) -> HttpResponse:
         return redirect("invitations")
     form = RosterForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
     if form.is_valid():
-        file, names = form.cleaned_data["file"], form.cleaned_data["names"]
         try:
-            if file and names:
-                raise Refused(_("Give a file or names, not both."))
-            given = file or io.BytesIO(names.encode())
-            roster = services.upload(owner_id=signed_in_id(request), file=given)
+            roster = services.upload(owner_id=signed_in_id(request), file=form.content)
         except Refused as refusal:
             form.add_error(None, str(refusal))
         else:
