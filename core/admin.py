@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Outbox, ScheduledRun
@@ -38,4 +39,15 @@ class OutboxAdmin(ReadOnlyAdmin[Outbox]):
         self.message_user(request, _("Rows queued: %(count)d.") % {"count": jobs.retry(rows)})
 
 
-admin.site.register(ScheduledRun, ReadOnlyAdmin, list_display=["name", "started_at", "due_at"])
+@admin.register(ScheduledRun)
+class ScheduledRunAdmin(ReadOnlyAdmin[ScheduledRun]):
+    list_display = ["name", "started_at", "due_at"]
+    actions = ["start"]
+
+    def has_start_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("core.change_scheduledrun")
+
+    @admin.action(description=_("Start now"), permissions=["start"])
+    def start(self, request: HttpRequest, runs: QuerySet[ScheduledRun]) -> None:
+        count = runs.update(due_at=timezone.now())
+        self.message_user(request, _("Rows queued: %(count)d.") % {"count": count})

@@ -16,6 +16,7 @@ from django.db import OperationalError
 
 from socialgraph import __version__
 from socialgraph.embedded import StartError
+from socialgraph.embedded.home import Home
 from socialgraph.embedded.processes import exit_on_signals
 from socialgraph.embedded.supervisor import DEFAULT_PORT
 
@@ -95,8 +96,8 @@ def manage(argv: list[str]) -> None:
             raise
         sys.exit(
             f"PostgreSQL is not available: {str(error).splitlines()[0]}\n"
-            "Keep bin/dev (socialgraph dev, or serve) running on the same SOCIALGRAPH_HOME, "
-            "or set DATABASE_URL."
+            f"Is the site in {Home.from_environment().path} running? Start it (bin/dev, or "
+            "socialgraph serve for a real one), or set SOCIALGRAPH_HOME or DATABASE_URL to another."
         )
     except KeyboardInterrupt:
         sys.exit(130)

@@ -27,6 +27,8 @@ def write(home: Home, database_url: str, file: Path) -> None:
     """Back a site up, even a live one, to a private file that appears whole or not at all."""
     if file.exists():
         raise StartError(f"{file} exists. Give a new name.")
+    if not file.parent.is_dir():
+        raise StartError(f"There is no folder {file.parent}. Make it first.")
     settings = {k: v for k, v in home.read_env().items() if k not in services.SECRETS}
     key = os.environ.get("SECRET_KEY") or settings.get("SECRET_KEY") or home.secret(SECRET_KEY)
     manifest = json.dumps({"format": FORMAT, "settings": settings, "secret_key": key}).encode()

@@ -129,3 +129,8 @@ def _unpacked(file: io.BufferedReader, max_bytes: int | None) -> Iterator[bytes]
 def _too_long(number: int) -> BadLine:
     cause = _("it is longer than %(limit)s characters.")
     return BadLine(number, cause % {"limit": f"{MAX_ROW_LENGTH:,}"})
+
+
+def quoted(text: str) -> str:
+    """A cell, as a message shows it."""
+    return repr(text if len(text) <= 60 else text[:60] + "…")

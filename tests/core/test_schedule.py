@@ -39,6 +39,17 @@ def test_a_site_starts_nothing_at_its_first_sweep(settings):
     assert {run.name for run in ScheduledRun.objects.all()} == set(settings.SOCIALGRAPH_SCHEDULE)
 
 
+def test_an_admin_starts_a_run_ahead_of_its_time(admin):
+    sweep()
+    run = ScheduledRun.objects.get(name="lifetimes")
+
+    admin.post("/admin/core/scheduledrun/", {"action": "start", "_selected_action": run.pk})
+    sweep()
+
+    assert started() == ["lifetimes"]
+    assert ScheduledRun.objects.get(pk=run.pk).due_at == run.due_at
+
+
 def test_each_missed_run_starts_once_however_many_sweep(overdue, settings):
     def sweep_twice(_):
         sweep()

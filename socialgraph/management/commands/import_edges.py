@@ -20,7 +20,7 @@ BAR = "{desc:18} {percentage:3.0f}%|{bar}| {elapsed}"
 
 
 class Command(BaseCommand):
-    help = "Load an edge list, all or nothing. A row 'a b' means that a follows b."
+    help = "Load an edge list. A row 'a b' means that a follows b. A bad file stores nothing."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -62,7 +62,7 @@ class Command(BaseCommand):
         try:
             with (
                 _opened(file) as source,
-                tqdm(total=len(STEPS), bar_format=BAR, disable=quiet) as bar,
+                tqdm(total=len(STEPS), bar_format=BAR, disable=quiet or None) as bar,
             ):
 
                 def show(step: str) -> None:

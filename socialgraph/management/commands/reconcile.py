@@ -23,7 +23,8 @@ class Command(BaseCommand):
     def handle(self, *, check: bool, verbosity: int, **options: Any) -> None:
         run = start(ReconcileRun(repairs=not check))
         job = Outbox.objects.filter(handler=reconcile.name, payload__run_id=run.pk)
-        with tqdm(total=User.objects.count(), unit=" accounts", disable=verbosity == 0) as bar:
+        is_hidden = None if verbosity else True  # Given `None`, tqdm draws only on a terminal.
+        with tqdm(total=User.objects.count(), unit=" accounts", disable=is_hidden) as bar:
             while not run.finished_at:
                 if failed := job.filter(failures__gt=0).first():
                     message = f"Stopped by {failed.last_error}. A worker will resume the run."

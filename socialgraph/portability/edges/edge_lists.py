@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -13,20 +12,14 @@ from socialgraph.portability.edges.banners import read_banner
 from socialgraph.portability.edges.headings import Columns
 from socialgraph.portability.edges.layout import COLUMNS_HINT, EXTRA_CELL, HEADER_HINT, WHOLE_NUMBER
 from socialgraph.portability.edges.loader import NamedEdge
-from socialgraph.portability.lines import BadLine, Row
+from socialgraph.portability.edges.times import Times
+from socialgraph.portability.lines import BadLine, Row, quoted
 
 SAMPLE_LINES = 1_000
-MILLISECONDS_FROM = 10**11
 
 _OTHER_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*(?:E[-+][0-9]+)?")
 # As data frames, R and SQL write them. `@nan` still names the account.
 _MISSING_VALUES = {"NaN", "nan", "inf", "Inf", "Infinity", "NA", "NULL", "None"}
-# A shorter number is more likely a spreadsheet's count of days, or 20240131.
-_UNIX_TIME = re.compile(r"([0-9]{9,13}(?:\.[0-9]+)?|0)(?: |$)")
-_TIME_OF_DAY = re.compile(r"[0-9]{1,2}:[0-9]{2}")
-_YEAR_FIRST = re.compile(r"^([0-9]{4})/([0-9]{2})/")
-# What may follow a time of day. A word that cannot be read, such as PM, must not just be dropped.
-_AFTER_TIME = re.compile(r"[-+][0-9]{2}:?[0-9]{2}|[AaPp][Mm]|Z|[A-Z]{3,4}")
 
 
 class FirstRow(NamedTuple):
@@ -57,7 +50,9 @@ class EdgeList:
         sample = list(islice(lines, SAMPLE_LINES))
         self._banner = read_banner(sample)
         self._layout = found = layout.detect(sample, self._banner, header, columns)
-        self._prefix = prefix
+        self._prefix, column = prefix, found.columns.time
+        sampled = layout.split(sample, found.delimiter, strict=False)
+        self._times = Times(cells[column:] for _, cells in sampled if column is not None)
         # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
         self._checks_extra = found.delimiter.isspace() and not (found.header or columns)
         self._rows = self._below_heading(layout.split(chain(sample, lines), found.delimiter))
@@ -79,10 +74,10 @@ class EdgeList:
             try:
                 if self._checks_extra and any(cells[2:3]) and not EXTRA_CELL.match(cells[2]):
                     raise ValueError(
-                        f"after two accounts, {_quote(cells[2])} is no weight or time. "
+                        f"after two accounts, {quoted(cells[2])} is no weight or time. "
                         + COLUMNS_HINT
                     )
-                moment = None if time is None else _time(_time_text(cells[time:]))
+                moment = None if time is None else self._times.read(cells[time:])
                 edge = NamedEdge(name(cells[follower]), name(cells[followee]), moment)
             except ValueError as error:
                 is_top = not (self.first or self._layout.header or self._banner)
@@ -101,7 +96,7 @@ class EdgeList:
             # Two files joined end to end repeat their header.
             if number > heading_lines and cells != header:
                 if len(cells) < width:
-                    found = _quote(" ".join(cells))
+                    found = quoted(" ".join(cells))
                     raise BadLine(number, f"expected two accounts, and found {found}.")
                 count += 1
                 yield number, cells
@@ -114,7 +109,7 @@ class EdgeList:
         words = self._accounts(self._layout.header)
         for row in rows:
             if shared := words & self._accounts(row[1]):
-                cause = f"{_quote(min(shared))} is also an account, on line {row[0]}."
+                cause = f"{quoted(min(shared))} is also an account, on line {row[0]}."
                 raise BadLine(self._layout.heading_lines, f"{cause} {HEADER_HINT}")
             yield row
 
@@ -128,7 +123,7 @@ class EdgeList:
                 if row[1] != first and words & self._accounts(row[1]):
                     yield from rows
                     return
-            found = " and ".join(map(_quote, sorted(words)))
+            found = " and ".join(map(quoted, sorted(words)))
             raise BadLine(number, f"no other edge names {found}. {HEADER_HINT}")
 
     def _unless_typed_undirected(self, rows: Iterator[Row]) -> Iterator[Row]:
@@ -151,35 +146,9 @@ class EdgeList:
         if number := WHOLE_NUMBER.fullmatch(cell):
             name = self._prefix + number[1]
         elif _OTHER_NUMBER.fullmatch(cell) or cell in _MISSING_VALUES:
-            raise ValueError(f"{_quote(cell)} is neither a whole number nor a name.")
+            raise ValueError(f"{quoted(cell)} is neither a whole number nor a name.")
         else:
             name = cell.removeprefix("@")
         if not names.is_valid(name):
-            raise ValueError(f"{_quote(name)} cannot be a username. {names.RULE}")
+            raise ValueError(f"{quoted(name)} cannot be a username. {names.RULE}")
         return name
-
-
-def _time_text(cells: list[str]) -> str:
-    """A date, its time of day and its zone may each have a cell, as where spaces divide them."""
-    if len(cells) < 2 or not _TIME_OF_DAY.match(cells[1]):
-        return "".join(cells[:1])
-    return " ".join(cells[: 3 if len(cells) > 2 and _AFTER_TIME.fullmatch(cells[2]) else 2])
-
-
-def _time(cell: str) -> datetime | None:
-    if not cell:
-        return None
-    try:
-        if unix := _UNIX_TIME.match(cell):
-            seconds = float(unix[1]) / (1000 if float(unix[1]) >= MILLISECONDS_FROM else 1)
-            return datetime.fromtimestamp(seconds, UTC)
-        moment = datetime.fromisoformat(_YEAR_FIRST.sub(r"\1-\2-", cell).removesuffix(" UTC"))
-        return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise ValueError(
-            f"cannot read {_quote(cell)} as a time. Write Unix seconds, or 2024-01-31 09:30:00."
-        ) from None
-
-
-def _quote(text: str) -> str:
-    return repr(text if len(text) <= 60 else text[:60] + "…")

@@ -8,6 +8,7 @@ from itertools import takewhile
 from accounts import names
 from socialgraph.portability.edges.banners import Banner
 from socialgraph.portability.edges.headings import Columns, Header
+from socialgraph.portability.edges.times import NAMED_DATE
 from socialgraph.portability.lines import BadLine, Row, read_rows
 
 SPACES, TABS = " ", "\t"
@@ -25,7 +26,9 @@ WHOLE_NUMBER = re.compile(r"([0-9]+)(?:\.0{1,2})?")
 # A weight, a time, networkx's attributes or a comment.
 EXTRA_CELL = re.compile(r"[-+.0-9{#%]")
 # Smaller numbers are weights: as a Unix time, nine digits already reach back to 1973.
-_TIME_CELL = re.compile(r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$")
+_TIME_CELL = re.compile(
+    r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$|" + NAMED_DATE
+)
 # Networkx's attributes or a comment, after the cells. Quotes in there are not CSV's.
 _REMARK = re.compile(r'^([^"]* [{#%]).*')
 

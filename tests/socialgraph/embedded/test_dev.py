@@ -114,7 +114,7 @@ def test_a_command_without_a_running_site_says_what_to_start(home):
     result = run(home, "manage", "reconcile")
 
     assert result.returncode == 1
-    assert "Keep bin/dev" in result.stderr
+    assert "Start it (bin/dev" in result.stderr
     assert "Traceback" not in result.stderr
 
 
