@@ -12,6 +12,8 @@ PASSWORD = "correct horse battery"
 # The first has no windows to draw, and so does the same work sooner.
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 OPTIONS = ["--disable-background-networking", "--disable-gpu"]
+# Fewer processes, and so a tenth less work. The second feature is Playwright's, which this replaces.
+OPTIONS += ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface"]
 
 
 @pytest.fixture(scope="module")

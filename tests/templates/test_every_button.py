@@ -83,6 +83,12 @@ KEEP = """() => {
         return box.dispatchEvent(new Event("added", {bubbles: true}));
     });
 }"""
+# A reading place that is reported late would give one tab a button that the other lacks. A route
+# would miss what a page sends as it closes, and would turn the browser's cache off.
+UNREPORTED = """{
+    const real = fetch;
+    window.fetch = async (to, how) => (`${to}`.endsWith("/seen") ? new Response() : real(to, how));
+}"""
 TYPED = dict.fromkeys(["status", "title", "comment", "name", "bio", "reason", "text"], "typed")
 TYPED |= {"password": PASSWORD, "email": "typed@example.com", "login": "a".ljust(30, "w")}
 TYPED |= {"words": "typed", "display_name": "typed"}
@@ -129,7 +135,7 @@ class Tab:
         page.on("response", lambda response: self._note(self.answered, response.request, response))
 
     def _note(self, into, request, what):
-        if request.method == "POST" and not request.url.endswith(("/seen", "/live/changes")):
+        if request.method == "POST" and not request.url.endswith("/live/changes"):
             into.append(what)
 
     def open(self, address):
@@ -202,8 +208,7 @@ def test_a_press_acts_once_on_what_was_shown_and_moves_nothing(visit, part):
     make_user(is_staff=True, is_superuser=True)  # The last one could not delete their account.
     cookie = {"name": "sessionid", "value": sign_in(scene.me).cookies["sessionid"].value}
     saved, page = SavedSite(), cut_off(visit(viewport={"width": 1280, "height": 500}))
-    # A reading place that is reported late would give one tab a button that the other lacks.
-    page.context.route("**/seen", lambda route: route.fulfill(status=204))
+    page.context.add_init_script(UNREPORTED)
     live, stale = Tab(page), Tab(page.context.new_page())
     visits = [*((path, True) for path in MEMBER_PAGES), *((path, False) for path in VISITOR_PAGES)]
 

@@ -114,6 +114,8 @@ def test_each_page_is_accessible_and_fits_a_small_phone(visit, part):
     member.context.add_cookies(
         [{"name": "sessionid", "value": session, "domain": "127.0.0.1", "path": "/"}]
     )
+    for page in (member, visitor):
+        page.add_init_script(AXE_SCRIPT)
     visits = [
         *((member, path) for path in MEMBER_PAGES),
         *((visitor, path) for path in VISITOR_PAGES),
@@ -122,7 +124,6 @@ def test_each_page_is_accessible_and_fits_a_small_phone(visit, part):
     for page, path in visits[part::2]:
         page.emulate_media(color_scheme="light")
         page.goto(scene.address(path))
-        page.evaluate(AXE_SCRIPT)
         found = page.evaluate(SERIOUS_FAULTS, None)
         page.emulate_media(color_scheme="dark")
         found += page.evaluate(SERIOUS_FAULTS, ["color-contrast", "link-in-text-block"])
