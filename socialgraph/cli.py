@@ -1,6 +1,7 @@
 """The `socialgraph` command."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -85,6 +86,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def manage(argv: list[str]) -> None:
+    gc.set_threshold(20_000)  # With Python's own, a first migration takes a fifth longer.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "socialgraph.settings")
     try:
         import_module(os.environ["DJANGO_SETTINGS_MODULE"])  # Django would bury a bad setting.

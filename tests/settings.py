@@ -1,5 +1,6 @@
 """The product's settings, for pytest's processes and for the servers that the tests start."""
 
+import gc
 import os
 import socket
 from pathlib import Path
@@ -11,6 +12,9 @@ from socialgraph.embedded.processes import LOOPBACK
 
 if "TEST_HOMES" not in os.environ:
     raise ImproperlyConfigured("Run bin/test: the tests flush the services that they are given.")
+
+# With Python's own threshold, collecting takes a tenth of the tests' time.
+gc.set_threshold(20_000)
 
 # Each of pytest's processes has a home of its own. A server that a test starts inherits it.
 _name = os.environ.get("PYTEST_XDIST_WORKER", "main")

@@ -28,6 +28,7 @@ SETTINGS = {
     "max_wal_size": "4GB",
     "jit": "off",
 }
+DURABILITY = ("fsync", "full_page_writes")
 
 
 def serving(
@@ -37,7 +38,8 @@ def serving(
     version = home.folder("postgres") / VERSION
     major = int(version.read_text()) if version.exists() else MAJOR
     binaries = programs.postgres_folder(major, refresh=refresh)
-    return serving_from(binaries, home, port, settings={"fsync": "on" if durable else "off"})
+    settings = dict.fromkeys(DURABILITY, "on" if durable else "off")
+    return serving_from(binaries, home, port, settings=settings)
 
 
 @contextmanager

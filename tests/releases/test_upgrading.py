@@ -6,9 +6,9 @@
 import json
 import os
 import subprocess
-import tarfile
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import unpack_archive
 
 import pytest
 from django.conf import settings
@@ -55,11 +55,6 @@ def site_in(home):
     return Site(settings.PACKAGE_DIR.parent, home, inherited)
 
 
-def unpack(file, folder):
-    with tarfile.open(file) as archive:
-        archive.extractall(folder, filter="data")
-
-
 @contextmanager
 def database_of(site):
     """Runs the home's PostgreSQL alone."""
@@ -72,7 +67,7 @@ def database_of(site):
 def lay_out_old_home(folder):
     """Its PostgreSQL's folder is too large to keep, so that is loaded from the backup's dump."""
     site = site_in(folder / "home")
-    unpack(folder / "backup.tar", folder / "backup")
+    unpack_archive(folder / "backup.tar", folder / "backup")
     with database_of(site) as url:
         program = programs.postgres_folder(postgres.MAJOR) / "pg_restore"
         subprocess.run([program, f"--dbname={url}", folder / "backup/database.dump"], check=True)
@@ -126,7 +121,7 @@ def in_shape_of(old, new):
 @pytest.mark.long(70)
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda file: file.name.partition(".")[0])
 def test_a_releases_home_and_its_backup_read_back_the_same(fixture, tmp_path, mailbox):
-    unpack(fixture, tmp_path)
+    unpack_archive(fixture, tmp_path)
     facts = json.loads((tmp_path / "facts.json").read_text(), object_hook=without_jobs_marks)
     upgraded, stored = lay_out_old_home(tmp_path)
 

@@ -11,9 +11,13 @@ from tests.support.people import signed_in
 PASSWORD = "correct horse battery"
 # The first has no windows to draw, and so does the same work sooner.
 PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
-OPTIONS = ["--disable-background-networking", "--disable-gpu"]
-# Fewer processes, and so a tenth less work. The second feature is Playwright's, which this replaces.
-OPTIONS += ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface"]
+OPTIONS = [
+    "--disable-background-networking",
+    "--disable-gpu",
+    # Fewer processes, and so a tenth less work. The last feature is one that Playwright turns on.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",
+]
 
 
 @pytest.fixture(scope="module")
