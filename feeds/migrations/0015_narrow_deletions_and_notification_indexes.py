@@ -61,8 +61,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             "notification",
             models.Index(
-                condition=models.Q(is_dismissed=False, is_silenced=False, is_undone=False),
-                fields=["recipient", "kind", "post_id", "created_at"],
+                condition=models.Q(is_silenced=False, is_undone=False),
+                fields=["recipient", "kind", "post_id", "is_dismissed", "created_at"],
                 name="notification_group",
             ),
         ),

@@ -9,7 +9,7 @@ from feeds.models.filters import (
 from feeds.models.insights import DailyFigures, FollowerSketch, ViewBucket
 from feeds.models.marks import Bookmark, Like, ThreadMute
 from feeds.models.media import MAX_DESCRIPTION_LENGTH, UNCONVERTED, Image
-from feeds.models.notifications import IS_LIVE, Marker, Notification
+from feeds.models.notifications import Marker, Notification
 from feeds.models.polls import Poll, Vote
 from feeds.models.posts import (
     IN_PUBLIC_FEED,
@@ -38,7 +38,6 @@ from feeds.models.trends import PostTrend, Strike, TagTrend
 
 __all__ = [
     "IN_PUBLIC_FEED",
-    "IS_LIVE",
     "IS_MESSAGE",
     "IS_NO_MESSAGE_SQL",
     "IS_OPEN_SQL",

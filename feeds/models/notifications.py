@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import account_reference, owning_account
 from core.db.models import Numbered
 
-IS_LIVE = Q(is_dismissed=False, is_undone=False, is_silenced=False)
+_IS_LIVE = Q(is_dismissed=False, is_undone=False, is_silenced=False)
 
 
 class Notification(Numbered):
@@ -74,10 +74,10 @@ class Notification(Numbered):
         ]
         indexes = [
             models.Index(
-                fields=["recipient", "id"], condition=IS_LIVE, name="notification_received"
+                fields=["recipient", "id"], condition=_IS_LIVE, name="notification_received"
             ),
             models.Index(
-                fields=["recipient", "kind", "id"], condition=IS_LIVE, name="notification_by_kind"
+                fields=["recipient", "kind", "id"], condition=_IS_LIVE, name="notification_by_kind"
             ),
             models.Index(
                 fields=["recipient", "actor"],
@@ -90,8 +90,8 @@ class Notification(Numbered):
             models.Index(fields=["id"], condition=Q(kind="status"), name="notification_of_bells"),
             models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
             models.Index(
-                fields=["recipient", "kind", "post_id", "created_at"],
-                condition=IS_LIVE,
+                fields=["recipient", "kind", "post_id", "is_dismissed", "created_at"],
+                condition=Q(is_undone=False, is_silenced=False),
                 name="notification_group",
             ),
         ]

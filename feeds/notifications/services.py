@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
+from django.db.models import QuerySet
+
 from core import outbox
 from core.db import locks, sql
 from core.db.paging import MAX_ID
-from feeds.models import IS_LIVE, Marker, Notification
+from feeds.models import Marker, Notification
 from feeds.news import Notified, UnreadChanged
 from feeds.notifications.rows import Group, last_committed_id
 from feeds.notifications.selectors import no_such_notification
@@ -106,12 +108,15 @@ def note_answers(keys: Collection[tuple[int, int]], outcome: str) -> None:
 
 
 def dismiss(*, recipient_id: int, which: int | Group) -> None:
-    """Remove one notification, given its id, or what a group has. Raises `NotFound` for an id."""
+    """Remove one notification, given its id, or a group. Raises `NotFound`."""
     own = Notification.objects.filter(recipient_id=recipient_id)
     with outbox.atomic(recipient_id):
         if isinstance(which, Group):
             end = min(datetime.combine(which.day, time.max, UTC), datetime.now(UTC)).isoformat()
             group = which._asdict() | {"day": which.day.isoformat()}
+            members = _members(recipient_id, end, **group)
+            if not members.filter(is_dismissed__in=[False, True]).exists():  # For the index.
+                raise no_such_notification()
             outbox.enqueue(dismiss_group, account_id=recipient_id, end=end, **group)
         elif own.filter(pk=which).update(is_dismissed=True):
             outbox.spread(UnreadChanged(recipient_id))
@@ -120,17 +125,19 @@ def dismiss(*, recipient_id: int, which: int | Group) -> None:
 
 
 @outbox.handler("feeds.dismiss_group", inline_batches=2)
-def dismiss_group(
-    progress: str | None, *, account_id: int, day: str, end: str, **group: Any
-) -> str | None:
+def dismiss_group(progress: str | None, *, account_id: int, end: str, **group: Any) -> str | None:
     """Latest first. `progress` is the time that it has come down to."""
-    own = Notification.objects.filter(IS_LIVE, recipient_id=account_id)
-    members = own.filter(created_at__range=(f"{day}T00:00Z", progress or end), **group)
+    members = _members(account_id, progress or end, **group).filter(is_dismissed=False)
     batch = dict(members.order_by("-created_at").values_list("pk", "created_at")[:BATCH])
     with outbox.atomic(account_id):
         Notification.objects.filter(pk__in=batch).update(is_dismissed=True)
         outbox.spread(UnreadChanged(account_id))
     return min(batch.values()).isoformat() if len(batch) == BATCH else None
+
+
+def _members(recipient_id: int, end: str, *, day: str, **group: Any) -> QuerySet[Notification]:
+    own = Notification.objects.filter(recipient_id=recipient_id, is_undone=False, is_silenced=False)
+    return own.filter(created_at__range=(f"{day}T00:00Z", end), **group)
 
 
 def mark_read(*, recipient_id: int, up_to: int) -> None:

@@ -54,7 +54,8 @@ class EdgeList:
         sampled = layout.split(sample, found.delimiter, strict=False)
         self._times = Times(cells[column:] for _, cells in sampled if column is not None)
         # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
-        self._checks_extra = found.delimiter.isspace() and not (found.header or columns)
+        is_named = found.header or columns or column == 2
+        self._checks_extra = found.delimiter.isspace() and not is_named
         self._rows = self._below_heading(layout.split(chain(sample, lines), found.delimiter))
         if found.header and header is None:
             self._rows = self._unless_header_is_edge(self._rows)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from accounts import names
 from socialgraph.portability.edges.banners import Banner
 from socialgraph.portability.edges.headings import Columns, Header
-from socialgraph.portability.edges.times import NAMED_DATE
+from socialgraph.portability.edges.times import begins_with_time
 from socialgraph.portability.lines import BadLine, Row, read_rows
 
 SPACES, TABS = " ", "\t"
@@ -25,10 +25,6 @@ COLUMNS_HINT = "Give --columns FOLLOWER,FOLLOWEE[,TIME] by their numbers, as in 
 WHOLE_NUMBER = re.compile(r"([0-9]+)(?:\.0{1,2})?")
 # A weight, a time, networkx's attributes or a comment.
 EXTRA_CELL = re.compile(r"[-+.0-9{#%]")
-# Smaller numbers are weights: as a Unix time, nine digits already reach back to 1973.
-_TIME_CELL = re.compile(
-    r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$|" + NAMED_DATE
-)
 # Networkx's attributes or a comment, after the cells. Quotes in there are not CSV's.
 _REMARK = re.compile(r'^([^"]* [{#%]).*')
 
@@ -132,12 +128,7 @@ def _could_be_header(rows: list[Row], columns: Columns) -> bool:
 
 def _columns_by_content(rows: list[Row]) -> Columns:
     """The first two, and a third or fourth that holds times."""
-    times = (
-        column
-        for _, cells in rows
-        for column in (3, 2)
-        if column < len(cells) and _TIME_CELL.match(cells[column])
-    )
+    times = (column for _, cells in rows for column in (3, 2) if begins_with_time(cells[column:]))
     columns = Columns(time=next(times, None))
     if columns.time != 2 and (line := _line_with_a_third_account(rows, columns.time)):
         cause = "the third cell may be an account too, and a row must be one pair."

@@ -13,10 +13,10 @@ MILLISECONDS_FROM = 10**11
 HINT = "Write 2024-01-31 09:30:00 or Unix seconds, or give --columns without the time's."
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-NAMED_DATE = rf"(?i:[0-9]{{1,2}}[- ]{_MONTH}[- ][0-9]{{4}}|{_MONTH} [0-9]{{1,2}},? [0-9]{{4}})"
+_NAMED_DATE = rf"(?i:[0-9]{{1,2}}[- ]{_MONTH}[- ][0-9]{{4}}|{_MONTH} [0-9]{{1,2}},? [0-9]{{4}})"
 # Only these go to dateutil, which would also fill in missing parts, and drop an unknown zone.
 _SPELLED = re.compile(
-    rf"(?:[0-9]{{4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,2}}|{NAMED_DATE})"
+    rf"(?:[0-9]{{4}}[-/.][0-9]{{1,2}}[-/.][0-9]{{1,2}}|{_NAMED_DATE})"
     r"(?:,? [0-9]{1,2}:[0-9:.]+(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[-+][0-9]{2}:?[0-9]{2}))?)?"
 )
 _YEAR_LAST = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.]([0-9]{4})\b(.*)", re.DOTALL)
@@ -25,6 +25,15 @@ _UNIX_TIME = re.compile(r"([0-9]{9,13}(?:\.[0-9]+)?|0)(?: |$)")
 _TIME_OF_DAY = re.compile(r"[0-9]{1,2}:[0-9]{2}")
 # What may follow a time of day. A zone that cannot be read must not just be dropped.
 _AFTER_TIME = re.compile(r"[-+][0-9]{2}:?[0-9]{2}|[AaPp][Mm]|Z|[A-Z]{3,4}")
+# Smaller numbers are weights: as a Unix time, nine digits already reach back to 1973.
+_LIKE_A_TIME = re.compile(
+    r"\d{9,13}(\.\d+)?$|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}|1[.,]\d+E\+?0?9$|" + _NAMED_DATE
+)
+
+
+def begins_with_time(cells: list[str]) -> bool:
+    """Whether these cells seem to be meant as one, even if it cannot be read."""
+    return bool(_LIKE_A_TIME.match(_text(cells)))
 
 
 class Times:
@@ -56,6 +65,8 @@ class Times:
 
 def _text(cells: list[str]) -> str:
     """A date, its time of day and its zone may each have a cell, as where spaces divide them."""
+    if len(cells) > 2 and re.fullmatch(_NAMED_DATE, date := " ".join(cells[:3])):
+        cells = [date, *cells[3:]]
     if len(cells) < 2 or not _TIME_OF_DAY.match(cells[1]):
         return "".join(cells[:1])
     return " ".join([*cells[:2], *takewhile(_AFTER_TIME.fullmatch, cells[2:4])])

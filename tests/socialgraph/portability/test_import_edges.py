@@ -186,6 +186,8 @@ def test_an_undirected_row_stands_for_both_ways(load, arguments):
         "ann bo 2023-11-14 10:15:00 PM\ncy bo 2023-11-14 11:13:20 PM +01:00\n",
         "from;to;date\nann;bo;01.12.2023\ncy;bo;14.11.2023 22:13:20\n",
         "from,to,date\nann,bo,12/1/2023\ncy,bo,11/14/2023 10:13:20 PM\n",
+        "ann bo 1 Dec 2023\ncy bo 14 Nov 2023 22:13:20\n",
+        "ann\tbo\tDec 1, 2023\ncy\tbo\tNov 14, 2023 22:13:20\n",
         "ann,bo,1-Dec-2023\ncy,bo,14 November 2023 22:13:20\n",
         'from,to,date\nann,bo,"Dec 1, 2023"\ncy,bo,"Nov 14, 2023, 22:13:20 UTC"\n',
         "source,target,Follow date\nann,bo,2023/11/14 22:15\ncy,bo,2023/11/14 22:13:20\n",
