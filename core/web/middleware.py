@@ -3,8 +3,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.middleware.gzip import GZipMiddleware
+from django.http import HttpRequest, HttpResponse
 from django.template.response import SimpleTemplateResponse
 from django.urls import Resolver404, is_valid_path, resolve
 from django.utils import translation
@@ -107,14 +106,3 @@ def content_security_policy(get_response: View) -> View:
         return response
 
     return middleware
-
-
-class CompressPages(GZipMiddleware):
-    """Compresses text only: images are compressed already."""
-
-    def process_response(
-        self, request: HttpRequest, response: HttpResponseBase
-    ) -> HttpResponseBase:
-        if response.status_code == 200 and response.get("Content-Type", "").startswith("text/"):
-            return super().process_response(request, response)
-        return response

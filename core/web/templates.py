@@ -50,7 +50,7 @@ def environment(**options: Any) -> jinja2.Environment:
         "count_label": count_label,
         "date": local_date,
         "icon": icon,
-        "minute": lambda moment: f"{timezone.localtime(moment):%Y-%m-%d %H:%M}",
+        "minute": lambda moment: timezone.localtime(moment).isoformat(" ", "minutes")[:16],
         "number": lambda number: intcomma(number) if number >= 1_000 else number,
         "shorten": lambda text, most: text if len(text) <= most else Truncator(text).chars(most),
         "time_left": time_left,

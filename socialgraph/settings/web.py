@@ -69,7 +69,7 @@ MIDDLEWARE = [
     "core.web.middleware.ignore_trailing_slash",
     "socialgraph.community.access.MembersOnly",
     "core.web.middleware.answer_api",
-    "core.web.middleware.CompressPages",
+    "core.web.compression.CompressText",
     "core.web.static.Middleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
