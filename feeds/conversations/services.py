@@ -10,7 +10,7 @@ from accounts.models import Visibility
 from core import outbox
 from core.db.paging import MAX_ID, Cursor
 from feeds.conversations.selectors import membership_with, messages_in, no_such_conversation
-from feeds.models import IS_MESSAGE, Conversation, Membership, Notification, Post
+from feeds.models import Conversation, Membership, Notification
 from feeds.news import UnreadChanged
 from feeds.posts.services.publishing import publish
 
@@ -31,10 +31,11 @@ def send(*, author_id: int, to: Collection[int], **terms: Any) -> int:
 
 
 def mark_read(*, account_id: int, conversation_id: int, up_to: int = MAX_ID) -> None:
-    """The notifications of those messages have then done their work, and go."""
+    """Once the last message is read, its notification has done its work, and goes."""
     with outbox.atomic(account_id):
         own = _own(account_id, conversation_id)
-        _dismiss_notifications(own.get(), up_to)
+        if (membership := own.get()).last_message_id <= up_to:
+            _dismiss_notification(membership)
         own.update(read_id=Greatest("read_id", Least("last_message_id", up_to)))
 
 
@@ -78,10 +79,10 @@ def _own(account_id: int, conversation_id: int) -> QuerySet[Membership]:
     return own
 
 
-def _dismiss_notifications(membership: Membership, up_to: int) -> None:
-    read = Post.objects.filter(
-        IS_MESSAGE, thread_id=membership.conversation_id, pk__gt=membership.read_id, pk__lte=up_to
-    )
+def _dismiss_notification(membership: Membership) -> None:
+    """A conversation has one: that of its last message."""
     Notification.objects.filter(
-        recipient_id=membership.account_id, kind=Notification.Kind.MENTION, post_id__in=read
+        recipient_id=membership.account_id,
+        kind=Notification.Kind.MENTION,
+        post_id=membership.last_message_id,
     ).update(is_dismissed=True)

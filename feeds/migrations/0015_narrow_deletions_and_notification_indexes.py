@@ -61,8 +61,15 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             "notification",
             models.Index(
-                condition=models.Q(is_silenced=False, is_undone=False),
-                fields=["recipient", "kind", "post_id", "is_dismissed", "created_at"],
+                fields=[
+                    "recipient",
+                    "kind",
+                    "post_id",
+                    "is_dismissed",
+                    "is_undone",
+                    "is_silenced",
+                    "created_at",
+                ],
                 name="notification_group",
             ),
         ),

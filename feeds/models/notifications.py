@@ -6,7 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import account_reference, owning_account
 from core.db.models import Numbered
 
-_IS_LIVE = Q(is_dismissed=False, is_undone=False, is_silenced=False)
+_HIDDEN_BY = ("is_dismissed", "is_undone", "is_silenced")
+_IS_LIVE = Q(**dict.fromkeys(_HIDDEN_BY, False))
 
 
 class Notification(Numbered):
@@ -89,9 +90,9 @@ class Notification(Numbered):
             ),
             models.Index(fields=["id"], condition=Q(kind="status"), name="notification_of_bells"),
             models.Index(fields=["post_id"], condition=Q(post_id__gt=0), name="notification_post"),
+            # Also the one way to all of a recipient's, so it has no condition.
             models.Index(
-                fields=["recipient", "kind", "post_id", "is_dismissed", "created_at"],
-                condition=Q(is_undone=False, is_silenced=False),
+                fields=["recipient", "kind", "post_id", *_HIDDEN_BY, "created_at"],
                 name="notification_group",
             ),
         ]

@@ -10,6 +10,7 @@ from core.db import shards, sql
 from core.db.paging import Window
 from feeds.models import Notification
 from feeds.notifications import silencing
+from feeds.notifications.jobs import forget_account
 from feeds.notifications.rows import NotificationFilter
 from feeds.notifications.selectors import rows_of
 from follows.models import Mute
@@ -195,3 +196,27 @@ def test_a_suspension_silences_any_number_of_notifications_to_one_account(alice,
         change(bob)
         stores.run_jobs()
         assert Notification.objects.filter(is_silenced=True).count() == silenced
+
+
+def test_reading_a_conversation_reads_no_more_rows_for_more_unread_messages():
+    def scenario(size):
+        [first, *_] = shapes.long_conversation(Crowd(crowd_of(size), 1))
+        notifications_by(make_user(), first.user, size)
+        api = Api(first.user)
+        [conversation] = api.get("conversations")
+        return rows_read_by(lambda: api.post(f"conversations/{conversation['id']}/read"))
+
+    few, many = at_sizes(scenario, SMALL, LARGE)
+
+    assert many < few + 500
+
+
+def test_deleting_an_account_reads_no_more_rows_for_more_notifications_of_others():
+    def scenario(size):
+        notifications_by(make_user(), make_user(), size)
+        User.objects.filter(pk=(gone := make_user()).pk).update(state=User.State.DELETED)
+        return rows_read_by(lambda: forget_account.step(None, account_id=gone.pk))
+
+    few, many = at_sizes(scenario, SMALL, LARGE)
+
+    assert many < few + 500
