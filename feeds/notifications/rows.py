@@ -43,7 +43,7 @@ _LIVE = f"""
 _FROM_FOLLOWED = """
     AND actor_id IN (SELECT followee_id FROM follow WHERE follower_id = %(me)s UNION SELECT %(me)s)
 """
-# This offset and the next limit are hidden from the planner, as in `sql.first`.
+# This offset and the next two limits are hidden from the planner, as in `sql.first`.
 _IS_CROWDED = f"""
     SELECT id FROM notification WHERE {_OWN} AND id < %(below)s
     ORDER BY recipient_id, id OFFSET (SELECT {CROWD}) LIMIT 1
@@ -59,7 +59,7 @@ _BY_FOLLOWS = f"""(
 _WINDOW = """
     SELECT id, kind, actor_id, post_id, created_at, outcome FROM {source}
     WHERE {live} AND id < %(below)s AND kind = ANY(%(kinds)s) {narrowed}
-    ORDER BY recipient_id {order}, id {order} LIMIT %(size)s
+    ORDER BY recipient_id {order}, id {order} LIMIT (SELECT %(size)s)
 """
 _GROUP = f"""
     SELECT id FROM notification
