@@ -26,9 +26,6 @@ def _faults() -> Iterator[tuple[str, str]]:
     if not settings.SOCIALGRAPH_RATE_LIMITS:
         yield "W002", "SOCIALGRAPH_RATE_LIMITS is off, so passwords can be guessed without end."
     if settings.EMAIL_BACKEND.endswith("console.EmailBackend"):
-        yield (
-            "W003",
-            "EMAIL_URL names no mail server, so password reset links go to the log.",
-        )
+        yield "W003", "EMAIL_URL names no mail server, so password reset links go to the log."
     if settings.SOCIALGRAPH_URL.startswith("https://") and not settings.SOCIALGRAPH_PROXIES:
         yield "W004", "SOCIALGRAPH_PROXIES is 0, so all visitors share the proxy's rate limit."

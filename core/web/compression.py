@@ -8,6 +8,8 @@ from django.utils.cache import patch_vary_headers
 
 # Django's is fixed at 6, which is a tenth of a page's time, and saves 8% of its bytes over this.
 PAGE_LEVEL = 3
+# Django leaves what is shorter as it is.
+SHORTEST_BYTES = 200
 
 
 class CompressText(GZipMiddleware):
@@ -18,7 +20,7 @@ class CompressText(GZipMiddleware):
     ) -> HttpResponseBase:
         if response.status_code != 200 or not response.get("Content-Type", "").startswith("text/"):
             return response
-        if not isinstance(response, HttpResponse):
+        if not isinstance(response, HttpResponse) or len(response.content) < SHORTEST_BYTES:
             return super().process_response(request, response)
         patch_vary_headers(response, ["Accept-Encoding"])
         if re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")):

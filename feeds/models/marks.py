@@ -1,4 +1,4 @@
-"""What an account has done to others' posts. A repost is itself a post."""
+"""An account's marks on posts. `feeds/orm.py` has what `save` and `delete` do for likes."""
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _

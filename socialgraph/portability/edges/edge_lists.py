@@ -50,12 +50,12 @@ class EdgeList:
         sample = list(islice(lines, SAMPLE_LINES))
         self._banner = read_banner(sample)
         self._layout = found = layout.detect(sample, self._banner, header, columns)
-        self._prefix, column = prefix, found.columns.time
-        sampled = layout.split(sample, found.delimiter, strict=False)
-        self._times = Times(cells[column:] for _, cells in sampled if column is not None)
+        self._prefix, time = prefix, found.columns.time
+        timed = () if time is None else layout.split(sample, found.delimiter, strict=False)
+        self._times = Times(cells[time:] for _, cells in timed)
         # Without this, "Ann Lee Bo Kim" would read as Ann following Lee.
-        is_named = found.header or columns or column == 2
-        self._checks_extra = found.delimiter.isspace() and not is_named
+        is_third_known = found.header or columns or time == 2
+        self._checks_extra = found.delimiter.isspace() and not is_third_known
         self._rows = self._below_heading(layout.split(chain(sample, lines), found.delimiter))
         if found.header and header is None:
             self._rows = self._unless_header_is_edge(self._rows)
